@@ -1,0 +1,28 @@
+name: panel_audit
+profile: panel_audit
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+test-paths: [tests/dbt]
+
+flags:
+  send_anonymous_usage_stats: false
+
+vars:
+  seed: 1
+  n_bootstrap: 2000
+  n_permutations: 2000
+  n_flip_draws: 200
+  n_selection_draws: 400
+  flip_rate: 0.1
+  confidence_threshold: 75
+  min_category_size: 20
+  min_precision: 0.9
+  apply_reviews: false
+
+models:
+  panel_audit:
+    +materialized: table
+
+seeds:
+  panel_audit:
+    +schema: seeds

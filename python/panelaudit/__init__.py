@@ -1,0 +1,1 @@
+"""Measures whether agreement among AI models is evidence."""

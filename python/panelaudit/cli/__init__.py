@@ -1,0 +1,47 @@
+"""The `panel-audit` command. Each module in `commands` defines one subcommand, as `command`."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from panelaudit.cli import commands
+from panelaudit.errors import PanelAuditError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # `import` is a keyword, so its module is `import_`.
+        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if module.name.rstrip("_") == cmd_name:
+                command: click.Command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+                return command
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PanelAuditError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_code)
+        except BrokenPipeError:
+            raise  # click ends quietly when a pager or `head` closes the pipe
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(f"Error: {place}{error.strerror or error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="panel-audit")
+def main() -> None:
+    """Measure whether agreement among AI models is evidence.
+
+    Exit codes: 0 done, 1 the data failed a check, 2 wrong use.
+    """

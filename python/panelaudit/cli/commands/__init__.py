@@ -1,0 +1,1 @@
+"""One module a subcommand. Each imports its work inside the function, so that `--help` stays quick."""

@@ -1,0 +1,1 @@
+"""A collection on disk: its layout, its rows and the manifest that seals it."""

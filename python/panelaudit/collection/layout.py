@@ -1,0 +1,51 @@
+"""Which files of a folder belong to a collection."""
+
+import re
+from pathlib import Path
+
+from panelaudit.errors import UsageError
+
+MANIFEST = "manifest.json"
+
+_DATA_FILE = re.compile(
+    r"(questions|commitments)\.jsonl(?:\.gz)?"
+    r"|(answers|exposures|grades|reviews)/[^/.][^/]*\.jsonl(?:\.gz)?"
+    r"|(models|panels)\.csv",
+    re.IGNORECASE,
+)
+
+
+def kind_of(path: str) -> str | None:
+    """What a path inside a collection holds (`questions`, `answers`, `panels`...); None if it is no data."""
+    match = _DATA_FILE.fullmatch(path)
+    return next(filter(None, match.groups())).lower() if match else None
+
+
+def data_files(folder: Path, kind: str | None = None) -> list[str]:
+    """The data files that are present, as sorted paths relative to the folder."""
+    found = (path.relative_to(folder).as_posix() for pattern in ("*", "*/*") for path in folder.glob(pattern))
+    return sorted(
+        path
+        for path in found
+        if kind_of(path) and kind in (None, kind_of(path)) and (folder / path).is_file()
+    )
+
+
+def find_collections(root: Path) -> list[Path]:
+    """The folder itself if it is a collection, else the collections directly in it, sealed or not."""
+    if not root.is_dir():
+        raise UsageError("no such folder; give a collection's folder, or a folder of collections", root)
+    if _is_collection(root):
+        return [root]
+    found = [
+        path for path in sorted(root.iterdir()) if not path.name.startswith(".") and _is_collection(path)
+    ]
+    if not found:
+        raise UsageError(f"holds no collection: there is no {MANIFEST} in it or in its folders", root)
+    return found
+
+
+def _is_collection(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() or bool(
+        data_files(folder, "questions") and data_files(folder, "answers")
+    )
