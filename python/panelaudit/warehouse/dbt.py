@@ -1,0 +1,157 @@
+"""Runs the dbt project, in a process of its own: dbt never lets go of a file that it has opened."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from panelaudit.errors import DataError, PanelAuditError
+from panelaudit.project import PROJECT_DIR
+from panelaudit.warehouse.parse_cache import cached_parse
+
+# A warehouse is built under this name: dbt names the catalog after the file, and trips on many names.
+BUILD_NAME = "warehouse.duckdb"
+
+_MAX_FINDINGS_SHOWN = 50
+
+Select = str | Sequence[str] | None
+Variables = Mapping[str, Any] | None
+OnProgress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class DbtResult:
+    success: bool
+    output: str
+    errors: tuple[str, ...]  # one message for each node that failed, or for what stopped dbt before the first
+
+
+def run_dbt(
+    collections: Path,
+    warehouse: Path,
+    *,
+    variables: Variables = None,
+    select: Select = None,
+    environment: Mapping[str, str] | None = None,
+    command: Sequence[str] = ("build", "--exclude-resource-type", "unit_test"),
+    on_progress: OnProgress | None = None,
+    scratch: Path | None = None,
+) -> DbtResult:
+    """Runs dbt on `warehouse` in place.
+
+    `select` is dbt's: `+lift_ladder` is that table and all it needs. As a node starts, `on_progress` hears
+    its name, its number and the total. dbt's own files go in a temporary folder, under `scratch` if given.
+    """
+    warehouse = Path(warehouse).absolute()
+    variables_json = json.dumps(dict(variables or {}), sort_keys=True)
+    selectors = [select] if isinstance(select, str) else list(select or ())
+    with tempfile.TemporaryDirectory(prefix="panel-audit-dbt-", dir=scratch) as target:
+        arguments = [
+            *(sys.executable, "-P", "-m", "panelaudit.warehouse.dbt_process", *command),
+            *("--project-dir", str(PROJECT_DIR), "--profiles-dir", str(PROJECT_DIR / "profiles")),
+            *("--target-path", target, "--log-path", target, "--log-level-file", "none"),
+            *("--log-format", "json", "--no-use-colors", "--no-write-json", "--vars", variables_json),
+            *(("--select", *selectors) if selectors else ()),
+        ]
+        with (
+            cached_parse(Path(target), warehouse.name, variables_json),
+            # dbt parses afresh when the file's path changes, so it gets the bare name and runs beside it.
+            subprocess.Popen(
+                arguments,
+                cwd=warehouse.parent,
+                env=_environment(Path(collections), warehouse.name, environment or {}),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+            ) as process,
+        ):
+            try:
+                return _follow(process, on_progress)
+            finally:
+                process.kill()
+                process.wait()
+
+
+def _environment(collections: Path, warehouse: str, extra: Mapping[str, str]) -> dict[str, str]:
+    # DBT_TARGET, DBT_DEFER and their kin were set for the user's own dbt project.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
+    return {
+        **inherited,
+        "DO_NOT_TRACK": "1",
+        "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+        "PYTHONUTF8": "1",
+        "PANEL_AUDIT_COLLECTIONS": str(collections.absolute()),
+        "PANEL_AUDIT_WAREHOUSE": warehouse,
+        **extra,
+    }
+
+
+def _follow(process: "subprocess.Popen[str]", on_progress: OnProgress | None) -> DbtResult:
+    lines, errors = [], []
+    for line in process.stdout or ():
+        try:
+            event = json.loads(line)
+            name, message, data = event["info"]["name"], event["info"]["msg"], event["data"]
+        except (ValueError, LookupError, TypeError):
+            lines.append(line.rstrip())
+            continue
+        lines.append(message)
+        if name in ("RunResultError", "MainEncounteredError"):
+            errors.append(message.strip())
+        elif name == "LogStartLine" and on_progress:
+            on_progress(data["node_info"]["node_name"], data["index"], data["total"])
+    status = process.wait()
+    if status < 0:
+        errors.append(f"dbt was killed by signal {-status}; if memory ran out, set PANEL_AUDIT_MEMORY_LIMIT")
+    return DbtResult(status == 0, "\n".join(lines), tuple(errors))
+
+
+def build_or_raise(collections: Path, warehouse: Path, **options: Any) -> None:
+    """Builds a new file with `run_dbt`. A failed gate is a DataError that lists its findings."""
+    result = run_dbt(collections, warehouse, **options)
+    if result.success:
+        return
+    if findings := _gate_findings(warehouse):
+        raise DataError(findings)
+    raise PanelAuditError("the build failed:\n" + ("\n".join(result.errors) or result.output[-4000:]))
+
+
+def _gate_findings(warehouse: Path) -> str | None:
+    rows: list[tuple[Any, ...]] = []
+    with suppress(duckdb.Error), duckdb.connect(warehouse, read_only=True) as connection:
+        rows = connection.execute(
+            "select count(*) over (), collection, file, line, rule, message from main.data_issues"
+            " order by collection, file, line nulls first, rule, message limit ?",
+            [_MAX_FINDINGS_SHOWN],
+        ).fetchall()
+    if not rows:
+        return None
+    total = rows[0][0]
+    lines = [f"the data did not pass the gate ({total:,} finding{'s' * (total != 1)}):"]
+    for _, collection, file, line, rule, message in rows:
+        place = ", ".join(filter(None, (collection, file, line and f"line {line}")))
+        lines.append(f"  {place}: {message} [{rule}]")
+    if total > len(rows):
+        lines.append(f"  and {total - len(rows):,} more")
+    return "\n".join(lines)
+
+
+@contextmanager
+def temporary_warehouse(
+    collections: Path, select: Select = None, variables: Variables = None
+) -> Iterator[Path]:
+    """The path of a warehouse that is built for the block and removed after it."""
+    with tempfile.TemporaryDirectory(prefix="panel-audit-") as folder:
+        warehouse = Path(folder) / BUILD_NAME
+        build_or_raise(collections, warehouse, select=select, variables=variables)
+        yield warehouse
