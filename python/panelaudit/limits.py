@@ -1,10 +1,14 @@
 """The largest input that is accepted. docs/limits.md states the same figures."""
 
 MAX_LINE_BYTES = 16 * 2**20
+MAX_RECORD_BYTES = 256 * 2**20  # one sample of a JSON log, or one member of an archive
 MAX_FILE_BYTES = 64 * 2**30
 MAX_UNPACKED_BYTES = 64 * 2**30
+MAX_PACKING_RATIO = 500  # unpacked size over stored size
+PACKING_RATIO_FROM_BYTES = 256 * 2**20  # below this unpacked size, any ratio is harmless
 MAX_SMALL_FILE_BYTES = 16 * 2**20  # manifest.json, models.csv and panels.csv
 MAX_NESTING = 100
+MAX_COLUMNS = 16384
 MAX_MODELS = 2000
 MAX_PANELS = 1000
 MAX_OPTIONS = 26

@@ -1,0 +1,89 @@
+"""Excel workbooks."""
+
+import datetime
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator, Set
+from contextlib import closing, contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from panelaudit.errors import DataError, UsageError
+from panelaudit.tables.table import Line, Table, first_lines, n_expected, table_of_grid
+from panelaudit.textfiles import open_zip
+
+_PADDED = re.compile(r"(0+)(?:\.(0+))?")
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F])_")  # how the file format writes a control character
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, SyntaxError, TypeError, ValueError)
+
+
+def read_workbook(path: Path, expected: Set[str], sheet: str | None) -> Table:
+    with open_zip(path) as archive:
+        if not any(name.startswith("xl/") and name.endswith(".xml") for name in archive.namelist()):
+            raise DataError("this archive is no xlsx workbook; unpack it, or save it as xlsx or CSV", path)
+    with _open(path) as book:
+        names = [each.title for each in book.worksheets]
+        fits = {
+            each.title: max(n_expected(cells, expected) for _, cells in lines)
+            for each in book.worksheets
+            if each.sheet_state == "visible" and (lines := first_lines(_lines(each)))
+        }
+    if sheet is not None and sheet not in names:
+        raise UsageError(f"there is no sheet {sheet!r}; the sheets are {', '.join(names)}", path)
+    if sheet is None and not fits:
+        raise DataError("the table is empty", path)
+    chosen = sheet or max(fits, key=fits.__getitem__)
+
+    def read_lines() -> Iterator[Line]:
+        with _open(path) as book:
+            yield from _lines(book[chosen])
+
+    table = table_of_grid(path, read_lines, expected)
+    if sheet is None and len(fits) > 1:
+        others = ", ".join(repr(name) for name in fits if name != chosen)
+        table.notes.append(f"the sheet {chosen!r} was read, and not {others}")
+    return table
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[Any]:
+    import openpyxl
+
+    # It warns of styles and extensions that it does not keep; none of them is data.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    try:
+        with path.open("rb") as file, closing(openpyxl.load_workbook(file, True, data_only=True)) as book:
+            yield book
+    except _DAMAGE as error:
+        raise DataError(f"the workbook is damaged ({error})", path) from None
+
+
+def _lines(sheet: Any) -> Iterator[Line]:
+    sheet.reset_dimensions()  # some programs store a wrong size, which would cut the sheet short
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        yield number, [_as_shown(cell) for cell in row]
+
+
+def _as_shown(cell: Any) -> str:
+    """A cell as its author sees it (`85%`, `007`, `1.50`), but never rounded."""
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value).replace("\r\n", "\n")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if not isinstance(value, int | float):
+        return str(value)
+    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel keeps 15 digits
+    if cell.number_format.endswith("%"):
+        return f"{(number * 100).normalize():f}%"
+    if padded := _PADDED.fullmatch(cell.number_format):
+        whole, _, fraction = f"{number:f}".partition(".")
+        return f"{whole.zfill(len(padded[1]))}.{fraction.ljust(len(padded[2] or ''), '0')}".rstrip(".")
+    return f"{number:f}"
