@@ -1,0 +1,13 @@
+"""Seeded, simulated collections whose truth is known.
+
+    truth = simulate(folder, Settings(models=9, tasks=[Task(2000, n_options=4)], panels=3, decoy_rate=0.3))
+    truth["choice"].is_correct          # questions x models
+
+`draw(settings)` gives the same truth and writes nothing.
+"""
+
+from panelaudit.simulate.mechanism import Outcome, TaskTruth, Truth, draw
+from panelaudit.simulate.settings import Model, Panel, Settings, Task
+from panelaudit.simulate.writer import simulate
+
+__all__ = ["Model", "Outcome", "Panel", "Settings", "Task", "TaskTruth", "Truth", "draw", "simulate"]
