@@ -1,0 +1,119 @@
+{# "two hundred and five" and "2.5 million" in digits. #}
+{% macro spelled_numbers_in_digits(text, lexicon) -%}
+    {%- set last = '(?:' ~ lexicon.ordinal ~ '|' ~ lexicon.number ~ ')' -%}
+    {%- set small = '(?:' ~ lexicon.tens ~ '(?:[ -]' ~ last ~ ')?|' ~ last ~ ')\\b' -%}
+    {%- set run = '\\b(?:(?:\d+(?:\.\d+)?|a|' ~ small ~ ')(?:[ -]?' ~ lexicon.scale ~ '\\b(?:(?: and)? ' ~ small ~ ')?)+|' ~ small ~ ')' -%}
+    case when regexp_matches({{ text }}, '{{ run }}') then array_to_string(list_transform(
+        string_split(regexp_replace({{ text }}, '{{ run }}', chr(1) || '\0' || chr(1), 'g'), chr(1)),
+        {# Alone, "first" and "second" are mostly not numbers. #}
+        lambda piece, place: case when place % 2 = 1 or piece in ('first', 'second') then piece else coalesce(
+            list_transform([list_reduce(
+                list_transform(regexp_extract_all(piece, '[a-z]+|[\d.]+'), lambda word: {
+                    'total': 0::double,
+                    'part': coalesce({{ word_value('word', lexicon, ['number', 'tens', 'ordinal']) }}::double,
+                        try_cast(word as double), (word = 'a')::double),
+                    'scale': {{ word_value('word', lexicon, ['scale']) }}::double
+                }),
+                lambda so_far, next: {
+                    'total': so_far.total + if(next.scale > 100, so_far.part * next.scale, 0),
+                    'part': if(next.scale > 100, 0, so_far.part * coalesce(next.scale, 1) + next.part),
+                    'scale': next.scale
+                }
+            )], lambda spelled: if(spelled.total + spelled.part > 0 or piece = 'zero',
+                printf('%.15g', spelled.total + spelled.part), null))[1],
+            piece
+        ) end
+    ), '') else {{ text }} end
+{%- endmacro %}
+
+
+{% macro without_digit_groups(text) -%}
+    case when regexp_matches({{ text }}, '\d[, .'']\d{3}') then array_to_string(list_transform(
+        string_split(regexp_replace(
+            {{ text }},
+            '\b[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+|(?:''\d{3})+|(?:\.\d{3}){2,})\b',
+            chr(1) || '\0' || chr(1), 'g'
+        ), chr(1)),
+        lambda piece, place: if(place % 2 = 0, regexp_replace(piece, '\D', '', 'g'), piece)
+    ), '') else {{ text }} end
+{%- endmacro %}
+
+
+{#
+    One spelling for dates, signs, bounds and units. A day becomes `4th` and stands before its month, so that
+    it is never taken for a plain number. A unit is marked with `~`.
+#}
+{% macro standard_dates(text, lexicon) -%}
+    {%- set day = '0?([12]?\d|3[01])(?:st|nd|rd|th)?' -%}
+    {%- set iso = [] -%}
+    {%- for month in 'jan feb mar apr may jun jul aug sep oct nov dec'.split() -%}
+        {%- do iso.append(('\\b(\d{4})[-/]' ~ '%02d' % loop.index ~ '[-/](\d\d)\\b', '\\2 ' ~ month ~ ' \\1')) -%}
+    {%- endfor -%}
+    case when regexp_matches({{ text }}, '\d[-/.]\d\d?[-/.]\d|\b{{ lexicon.month }}\b') then {{ rewrite(
+        rewrite_if(text, '\d{4}[-/]\d\d[-/]\d', iso),
+        [
+            ('\\b0?(\d\d?)[-/.]0?(\d\d?)[-/.](\d{4})\\b', '\\1/\\2/\\3 \\3'),
+            ('\\b(' ~ lexicon.month ~ ')\.? (?:the )?' ~ day ~ '\\b|\\b' ~ day ~ '(?: of)?[ -](' ~ lexicon.month ~ ')\\b\.?',
+                '\\2\\3~th ~\\1\\4'),
+            ('\\b(' ~ lexicon.month ~ ')\.?,? (\d{4})', '~\\1 \\2'),
+            ('~~', '~'),
+        ]
+    ) }} else {{ text }} end
+{%- endmacro %}
+
+
+{% macro standard_quantities(text, lexicon) -%}
+    {%- set amount = '(\d+(?:\.\d+)?)' -%}
+    {%- set signs = [
+        ('(?:\\bus)?\$ ?(-?)' ~ amount, '\\1\\2 dollar '), ('€ ?' ~ amount, '\\1 euro '), ('£ ?' ~ amount, '\\1 pound '),
+        ('¥ ?' ~ amount, '\\1 yen '), ('₹ ?' ~ amount, '\\1 rupee '), ('(\d) ?€', '\\1 euro '),
+        ('%|\\bper cent\\b', ' percent '),
+        ('(?:°|degrees?) ?(?:c|celsius)\\b', ' celsius'), ('(?:°|degrees?) ?(?:f|fahrenheit)\\b', ' fahrenheit'),
+    ] -%}
+    {%- set spellings = [
+        ('(?:\\b(?:more|greater) than|\\bat least|\\babove|[>≥]) ?(\d)', 'over \\1'),
+        ('(?:\\b(?:less|fewer) than|\\bat most|\\bup to|\\bbelow|[<≤]) ?(\d)', 'under \\1'),
+        ('(^|[a-z] )(?:minus|negative) (\d)', '\\1-\\2'),
+        ('\\b1st\\b', 'first'), ('\\b2nd\\b', 'second'), ('(\d)(?:st|nd|rd|th)\\b', '\\1'),
+        ('\\b([a-z]{1,3})-(\d)', '\\1\\2'),
+        ('([a-z]{4})-?(\d)', '\\1 \\2'),
+        ('\\b(1\d|20)(\d\d)-(\d\d)\\b', '\\1\\2 \\1\\3'),
+        ('(\d)-', '\\1 '),
+        ('(^|[\s(-])\.(\d)', '\\10.\\2'),
+        ('(^|[^\d,])(\d+),(\d\d?)($|[^\d,])', '\\1\\2.\\3\\4'),
+        ('\\b(\d+) +(\d/\d\d?)($|[^\d/])', '\\1+\\2\\3'),
+        ('(\d) ?([ap])\.m\\b\.?', '\\1 \\2m'),
+        ('(\d):00\\b', '\\1'),
+        ('(\d) ?(b)\.?c\.?(?:e\\b\.?)?(\W|$)', '\\1 bc\\3'),
+    ] -%}
+    {%- set unit = '(\d) *(' ~ lexicon.unit ~ ')\\b' -%}
+    list_transform([{{ rewrite_if(text, '[$€£¥₹%°]|per cent|degree', signs) }}], lambda signed: list_transform(
+        [{{ rewrite_if('signed',
+            '[a-z.<>≤≥-]\d|\d[-,:a-z]|\d +(?:\d+/|[ap]\.m|b\.?c)|(?:than|least|most|above|below|up to|minus|negative|[<>≤≥]) \d',
+            spellings) }}],
+        lambda spelled: regexp_replace(spelled, '{{ unit }}', '\1 ~\2', 'g')
+    )[1])[1]
+{%- endmacro %}
+
+
+{# A word that opens with a digit or a sign, by its value: `007`, `7.0` and `14/2` are `7`. #}
+{% macro number_value(word) -%}
+    case
+        when regexp_full_match({{ word }}, '-?[1-9]\d*') then {{ word }}
+        when regexp_full_match({{ word }}, '-?\d+(?:\.\d+)?')
+            then {{ rewrite(word, [('^(-?)0+(\d)', '\\1\\2'), ('(\.\d*[1-9])0+$|\.0+$', '\\1'), ('^-0$', '0')]) }}
+        when regexp_full_match({{ word }}, '-?(?:\d{1,6}\+)?\d{1,6}/[1-9]\d{0,5}') then printf(
+            '%.14g',
+            if({{ word }}[1] = '-', -1, 1) * (
+                coalesce(try_cast(regexp_extract({{ word }}, '(\d+)\+', 1) as double), 0)
+                + regexp_extract({{ word }}, '(\d+)/', 1)::double / split_part({{ word }}, '/', 2)::double
+            )
+        )
+        when regexp_full_match({{ word }}, '-?\d{1,3}(?:\.\d{1,10})?e[-+]?\d\d?') then printf('%.15g', {{ word }}::double)
+        when ends_with({{ word }}, '~th') then replace({{ word }}, '~th', case
+            when regexp_matches({{ word }}, '^[23]?1~') then 'st' when regexp_matches({{ word }}, '^2?2~') then 'nd'
+            when regexp_matches({{ word }}, '^2?3~') then 'rd' else 'th'
+        end)
+        else {{ word }}
+    end
+{%- endmacro %}

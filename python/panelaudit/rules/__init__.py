@@ -1,0 +1,6 @@
+"""The warehouse's string rules, for Python without dbt. It runs the same macros and seeds."""
+
+from panelaudit.rules.coder import Coded, Question, Relation, code_texts, compare_keys, gold_options
+from panelaudit.rules.macros import rules_digest
+
+__all__ = ["Coded", "Question", "Relation", "code_texts", "compare_keys", "gold_options", "rules_digest"]

@@ -1,0 +1,104 @@
+"""Codes texts and compares keys in an in-memory DuckDB. A call has a fixed cost, so pass batches."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+import duckdb
+import pyarrow as pa
+
+from panelaudit.rules.macros import render
+
+Relation = Literal["same", "different", "indeterminate"]
+
+_TEXTS = pa.list_(pa.string())
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the rules read of a question. With neither `options` nor `n_options` it is open form."""
+
+    question: str | None = None
+    options: Sequence[str] | None = None
+    n_options: int | None = None
+    golds: Sequence[str] | None = None
+
+
+class Coded(NamedTuple):
+    answer_key: str | None
+    is_refusal: bool
+    rule_grade: str
+
+
+def code_texts(
+    texts: Iterable[tuple[Question, str | None]], given_keys: Sequence[str | None] | None = None
+) -> list[Coded]:
+    """Codes each (question, text), in order. A given key, where not None, is read in place of its text."""
+    rows = list(texts)
+    questions = list({id(question): question for question, _ in rows}.values())
+    key_of = {id(question): key for key, question in enumerate(questions)}
+    texts_table = {
+        "position": pa.array(range(len(rows)), pa.int64()),
+        "question_key": pa.array([key_of[id(question)] for question, _ in rows], pa.int64()),
+        "text": _strings(text for _, text in rows),
+        "given_key": _strings([None] * len(rows) if given_keys is None else given_keys),
+    }
+    coded = render("code_texts", "texts", "questions")
+    sql = f"select answer_key, is_refusal, rule_grade from ({coded}) order by position"
+    return [Coded(*row) for row in _query(sql, texts=texts_table, questions=_question_columns(questions))]
+
+
+def compare_keys(pairs: Iterable[tuple[str | None, str | None]]) -> list[Relation]:
+    """The relation between the two answer keys of each pair, in order."""
+    rows = list(pairs)
+    columns = {"key_a": _strings(a for a, _ in rows), "key_b": _strings(b for _, b in rows)}
+    sql = f"select {render('equivalence', 'key_a', 'key_b')} from pairs"
+    return [relation for (relation,) in _query(sql, pairs=columns)]
+
+
+def gold_options(golds: Iterable[tuple[Question, str | None]]) -> list[str | None]:
+    """The letter that each (choice question, gold) names, or None."""
+    rows = list(golds)
+    columns = _question_columns([question for question, _ in rows])
+    columns["gold"] = _strings(gold for _, gold in rows)
+    sql = f"select {render('gold_option', 'gold', 'options', 'n_options')} from golds"
+    return [letter for (letter,) in _query(sql, golds=columns)]
+
+
+def _question_columns(questions: Sequence[Question]) -> dict[str, Any]:
+    def lists(values: Iterable[Sequence[str] | None]) -> Any:
+        return pa.array([[_storable(text) for text in texts] if texts else None for texts in values], _TEXTS)
+
+    return {
+        "question_key": pa.array(range(len(questions)), pa.int64()),
+        "question": _strings(row.question for row in questions),
+        "options": lists(row.options for row in questions),
+        "n_options": pa.array([len(row.options or ()) or row.n_options for row in questions], pa.int32()),
+        "golds": lists(row.golds for row in questions),
+    }
+
+
+def _strings(texts: Iterable[str | None]) -> Any:
+    return pa.array([_storable(text) for text in texts], pa.large_string())
+
+
+def _storable(text: str | None) -> str | None:
+    """Arrow refuses a lone surrogate, which a reply cut off in mid-character may hold."""
+    if text is None or text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+@cache
+def _database(process_id: int) -> duckdb.DuckDBPyConnection:
+    """One for each process: a connection does not survive a fork."""
+    return duckdb.connect(config={"autoinstall_known_extensions": False})
+
+
+def _query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    with _database(os.getpid()).cursor() as cursor:
+        for name, columns in tables.items():
+            cursor.register(name, pa.table(columns))
+        return cursor.execute(sql).fetchall()
