@@ -19,9 +19,15 @@ vars:
   min_precision: 0.9
   apply_reviews: false
 
+on-run-end:
+  - "{{ print_findings(results) }}"
+
 models:
   panel_audit:
     +materialized: table
+    +persist_docs: {relation: true, columns: true}
+    staging:
+      +schema: staging
 
 seeds:
   panel_audit:

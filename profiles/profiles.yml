@@ -4,8 +4,11 @@ panel_audit:
     local:
       type: duckdb
       path: "{{ env_var('PANEL_AUDIT_WAREHOUSE', '') or 'warehouse.duckdb' }}"
+      # One model at a time: DuckDB spreads each over the cores.
       threads: 1
       config_options:
         autoinstall_known_extensions: false
         # Clients older than DuckDB 2.0 can open the file too.
         storage_compatibility_version: v1.4.0
+        # Work that needs more spills to disk beside the warehouse.
+        memory_limit: "{{ env_var('PANEL_AUDIT_MEMORY_LIMIT', '') or '2500MB' }}"

@@ -1,0 +1,80 @@
+{#
+    One row per panel, member and question that every member gave a readable answer to, with the number of
+    mates that agree under each coding. `status` is 'graded' for the panel's questions proper.
+    Members are compared with the distinct answers, not with each other, so a large panel stays cheap.
+#}
+{% macro panel_cells(members, grid) %}
+    with answers as (
+        select collection, task_class, panel, question_id, model, n_members, is_choice,
+            grade, grader, answer_key, confidence
+        from {{ grid }} as grid
+        inner join {{ members }} as members using (collection, task_class, model)
+        where grade not in ('error', 'unparsed')
+    ),
+    stances as (
+        select collection, panel, question_id, grade, answer_key, count(*) as n_holders, bit_xor(hash(model)) as holders
+        from answers
+        group by all
+    ),
+    compared as (
+        select
+            answers.*,
+            stances.grade as their_grade,
+            stances.n_holders,
+            stances.holders,
+            stances.n_holders - (
+                answers.grade = stances.grade and answers.answer_key is not distinct from stances.answer_key
+            )::integer as n_mates,
+            {{ relation_of('answers.answer_key', 'stances.answer_key', 'is_choice') }} as relation
+        from answers
+        inner join stances using (collection, panel, question_id)
+    )
+    select
+        collection, task_class, panel, question_id, model, n_members, grade, grader, answer_key, confidence,
+        grade = 'correct' as is_correct,
+        case
+            when bool_or(their_grade = 'unlabelled') then 'unlabelled'
+            when bool_or(their_grade = 'unresolved') then 'unresolved'
+            else 'graded'
+        end as status,
+        {%- for coding in codings() %}
+            sum(case when {{ agree(coding, 'grade', 'their_grade', 'relation') }} then n_mates else 0 end)::integer
+                as n_mates_{{ coding }},
+        {%- endfor %}
+        -- Equal for two members exactly when the same models agree with each.
+        coalesce(bit_xor(case when relation = 'same' then holders end), hash(model)) as voters
+    from compared
+    group by collection, task_class, panel, question_id, model, n_members, grade, grader, answer_key, confidence
+    having sum(n_holders) = n_members
+{% endmacro %}
+
+
+{# One row per panel and question of `cells`: its counts under each coding, and the panel's vote. #}
+{% macro panel_questions(cells) %}
+    with counted as (
+        select
+            collection, task_class, panel, question_id, n_members, status,
+            count(*) filter (where is_correct)::integer as n_correct,
+            {%- for coding in codings() %}
+                count(*) filter (where n_mates_{{ coding }} > 0)::integer as n_replicated_{{ coding }},
+                count(*) filter (where n_mates_{{ coding }} > 0 and is_correct)::integer as k_replicated_{{ coding }},
+            {%- endfor %}
+            min(n_mates_protocol) = n_members - 1 as is_unanimous,
+            min(n_mates_protocol_upper) = n_members - 1 as is_unanimous_upper,
+            case when count(confidence) = n_members then min(confidence) end as min_confidence,
+            max(n_mates_label_free) + 1 as largest_group,
+            -- The lowest and the highest `voters` among the largest groups differ where there are two of them.
+            arg_max(voters, n_mates_label_free + voters / 2 ** 65)
+                != arg_max(voters, n_mates_label_free - voters / 2 ** 65) as is_tie,
+            min({'fewer_mates': -n_mates_label_free, 'model': model, 'answer_key': answer_key, 'grade': grade}) as leader
+        from {{ cells }}
+        group by collection, task_class, panel, question_id, n_members, status
+    )
+    select
+        * exclude (largest_group, is_tie, leader),
+        case when is_tie then 1 else largest_group end as votes,
+        leader.model as leader,
+        leader.answer_key,
+        leader.grade
+    from counted
+{% endmacro %}

@@ -1,0 +1,78 @@
+-- One row per question, with the gold that stands after the reviews.
+with questions as (
+    select
+        *,
+        {{ position() }} + 1 as question_key
+    from {{ ref('stg_questions') }}
+    where is_object and collection in (select collection from {{ ref('collections') }})
+),
+
+gold_reviews as (
+    select
+        collection,
+        question_id,
+        reviews.grader,
+        reviews.gold_status,
+        questions.golds is null as is_first_label,
+        -- Two reviewers who write "B" and that option's text are of one mind.
+        list_sort({{ gold_letters('reviews.golds', 'questions.options', 'questions.n_options') }}) as golds
+    from {{ ref('stg_reviews') }} as reviews
+    inner join questions using (collection, question_id)
+    where reviews.model is null
+),
+
+opinions as (
+    select
+        collection,
+        question_id,
+        grader,
+        case
+            when golds is not null and (is_first_label or gold_status is distinct from 'ok')
+                then { 'status': 'replace', 'golds': golds }
+            else { 'status': coalesce(gold_status, 'ok'), 'golds': null }
+        end as opinion
+    from gold_reviews
+    where golds is not null or not is_first_label
+),
+
+verdicts as (
+    {{ settled_reviews('opinions', 'collection, question_id', 'opinion') }}
+),
+
+reviewed as (
+    select
+        questions.*,
+        verdicts.opinion,
+        coalesce(
+            {{ gold_letters('questions.golds', 'questions.options', 'questions.n_options') }},
+            verdicts.opinion.golds
+        ) as first_golds
+    from questions
+    left join verdicts using (collection, question_id)
+),
+
+flagged as (
+    select
+        *,
+        {{ var('apply_reviews') }}::boolean and coalesce(opinion.golds != list_sort(first_golds), false) as is_regraded,
+        {{ var('apply_reviews') }}::boolean and coalesce(opinion.status = 'wrong', false) as is_left_out
+    from reviewed
+)
+
+select
+    question_key,
+    collection,
+    task_class,
+    question_id,
+    question,
+    options,
+    n_options,
+    n_options is not null as is_choice,
+    case when is_regraded then opinion.golds else first_golds end as golds,
+    first_golds,
+    is_regraded,
+    is_left_out,
+    category,
+    difficulty,
+    twin_id
+from flagged

@@ -1,0 +1,48 @@
+-- One row per model and task class that it answered: its accuracy, and what was left out of it.
+with counted as (
+    select
+        collection,
+        task_class,
+        model,
+        count(*) as n_answers,
+        count(is_correct) as n_graded,
+        {% for grade in ['correct', 'refused', 'error', 'unparsed', 'unresolved', 'unlabelled'] %}
+            count(*) filter (where grade = '{{ grade }}') as n_{{ grade }},
+        {% endfor %}
+        count(*) filter (where grader = 'string') as n_by_string,
+        count(*) filter (where grader = 'model') as n_by_model,
+        count(*) filter (where grader = 'human') as n_by_human
+    from {{ ref('answer_grid') }}
+    group by collection, task_class, model
+),
+
+tasks as (
+    select
+        collection,
+        task_class,
+        count(*) as n_questions
+    from {{ ref('int_questions') }}
+    where not is_left_out
+    group by collection, task_class
+)
+
+select
+    collection,
+    task_class,
+    model,
+    n_questions,
+    n_graded,
+    n_correct,
+    n_refused,
+    n_error,
+    n_unparsed,
+    n_unresolved,
+    n_unlabelled,
+    n_questions - n_answers as n_missing,
+    {{ rate_columns('accuracy', 'n_correct', 'n_graded', suffix='') }},
+    n_by_string / nullif(n_graded, 0) as string_graded_rate,
+    n_by_model / nullif(n_graded, 0) as model_graded_rate,
+    n_by_human / nullif(n_graded, 0) as human_graded_rate
+from counted
+inner join tasks using (collection, task_class)
+order by collection, task_class, model

@@ -1,0 +1,50 @@
+-- One row per member of a panel, in each task class that all its members answered.
+with summaries as (
+    select * from {{ ref('model_summary') }}
+),
+
+declared as (
+    select
+        collection,
+        panel,
+        model,
+        max(pool) over (partition by collection, panel) as pool
+    from {{ ref('stg_csv_rows') }}
+    where kind = 'panels'
+),
+
+ranked as (
+    select
+        collection,
+        model,
+        count(*) over (partition by collection) as n_models,
+        row_number() over (
+            partition by collection order by sum(n_correct) / nullif(sum(n_graded), 0) desc nulls last, model asc
+        ) - 1 as place
+    from summaries
+    where collection not in (select collection from declared)
+    group by collection, model
+),
+
+dealt as (
+    select
+        collection,
+        case when n_models <= 5 then 'all' else 'auto-' || (place % (n_models // 3) + 1) end as panel,
+        model,
+        case when n_models > 5 then 'auto' end as pool
+    from ranked
+    where n_models between 2 and 5 or place < n_models // 3 * 3
+),
+
+panels as (
+    select * from declared
+    union all
+    select * from dealt
+),
+
+members as (
+    {{ members_by_task('panels', 'summaries') }}
+)
+
+select * from members
+order by collection, task_class, panel, model

@@ -1,0 +1,43 @@
+-- One row per question, with how the whole population did on it.
+with counts as (
+    select
+        collection,
+        question_id,
+        count(is_correct) as n_graded,
+        count(*) filter (where is_correct) as n_correct,
+        count(*) filter (where grade = 'refused') as n_refused,
+        count(*) filter (where grade = 'unlabelled') as n_unlabelled
+    from {{ ref('answer_grid') }}
+    group by collection, question_id
+),
+
+questions as (
+    select
+        *,
+        min((options, n_options)) over task = max((options, n_options)) over task and is_choice as has_fixed_options
+    from {{ ref('int_questions') }}
+    window task as (partition by collection, task_class)
+)
+
+select
+    collection,
+    questions.task_class,
+    question_id,
+    questions.question,
+    questions.is_choice,
+    questions.options,
+    questions.n_options,
+    questions.has_fixed_options,
+    questions.golds as gold,
+    questions.category,
+    questions.difficulty,
+    questions.twin_id,
+    coalesce(counts.n_graded, 0) as n_graded,
+    coalesce(counts.n_correct, 0) as n_correct,
+    coalesce(counts.n_refused, 0) as n_refused,
+    -- A supplied refusal does not make a labelled question of one whose other answers nobody graded.
+    coalesce(counts.n_graded > counts.n_refused or (counts.n_graded > 0 and counts.n_unlabelled = 0), false) as is_ranked,
+    questions.is_regraded,
+    questions.is_left_out
+from questions
+left join counts using (collection, question_id)

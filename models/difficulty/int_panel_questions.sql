@@ -1,0 +1,6 @@
+-- One row per panel and question that every member gave a readable answer to: counts, vote and quintiles.
+with counted as (
+    {{ panel_questions(ref('int_panel_cells')) }}
+)
+
+{{ ranked_questions('counted', ref('question_difficulty'), ref('questions')) }}

@@ -1,0 +1,12 @@
+-- One row per panel or pool, coding, ranking and quintile, and one more under the ranking 'pooled'.
+with counts as (
+    {{ lift_counts(ref('int_lift_patterns'), ref('int_panel_rankings')) }}
+)
+
+select
+    counts.*,
+    case when counts.lift is not null then intervals.low end as lift_low,
+    case when counts.lift is not null then intervals.high end as lift_high,
+    intervals.n_dropped as n_dropped_draws
+from counts
+left join {{ ref('int_lift_intervals') }} as intervals using (collection, task_class, panel, coding, ranking, quintile)

@@ -1,0 +1,22 @@
+-- One row per line of an answers file.
+with lines as (
+    {{ read_rows('answers', {
+        'question_id': 'varchar', 'model': 'varchar', 'answer': 'varchar', 'answer_key': 'varchar',
+        'grade': 'varchar', 'grader': 'varchar', 'confidence': 'varchar', 'status': 'varchar'
+    }) }}
+)
+
+select
+    collection,
+    file,
+    is_blank,
+    is_object,
+    {{ unless_blank('fields.question_id') }} as question_id,
+    {{ unless_blank('fields.model') }} as model,
+    fields.answer,
+    {{ unless_blank('fields.answer_key') }} as given_key,
+    {{ keyword('fields.grade') }} as grade,
+    {{ keyword('fields.grader') }} as grader,
+    {{ number_columns('confidence') }},
+    coalesce({{ keyword('fields.status') }} = 'error', false) as is_error
+from lines

@@ -1,0 +1,20 @@
+-- One row per line of an exposures file.
+with lines as (
+    {{ read_rows('exposures', {
+        'question_id': 'varchar', 'model': 'varchar', 'arm': 'varchar', 'shown': 'varchar',
+        'answer': 'varchar', 'confidence': 'varchar', 'status': 'varchar'
+    }) }}
+)
+
+select
+    collection,
+    file,
+    is_blank,
+    is_object,
+    {{ unless_blank('fields.question_id') }} as question_id,
+    {{ unless_blank('fields.model') }} as model,
+    {{ keyword('fields.arm') }} as arm,
+    {{ unless_blank('fields.shown') }} as shown,
+    case when {{ keyword('fields.status') }} is distinct from 'error' then fields.answer end as answer,
+    {{ number_columns('confidence') }}
+from lines

@@ -1,0 +1,25 @@
+"""One row per collection folder: what its manifest declares, and the limits that it is held to."""
+
+from typing import Any
+
+from panelaudit import limits
+from panelaudit.collection.inventory import list_manifests
+from panelaudit.collection.manifest import FORMAT
+from panelaudit.project import default_collections
+from panelaudit.warehouse.frames import schema, to_arrow
+
+COLUMNS = schema(
+    text="collection folder format description collected_at protocol manifest_sha256 fault",
+    integer="n_questions n_models n_answers fault_line known_format max_models max_panels max_options",
+    boolean="is_sound has_name has_files is_simulated is_blind_declared",
+)
+RULES = {
+    "known_format": FORMAT,
+    "max_models": limits.MAX_MODELS,
+    "max_panels": limits.MAX_PANELS,
+    "max_options": limits.MAX_OPTIONS,
+}
+
+
+def model(dbt: Any, session: Any) -> Any:
+    return to_arrow((row | RULES for row in list_manifests(default_collections())), COLUMNS)

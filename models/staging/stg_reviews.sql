@@ -1,0 +1,21 @@
+-- One row per line of a reviews file. A row with a model reviews an answer; one without, a gold label.
+with lines as (
+    {{ read_rows('reviews', {
+        'question_id': 'varchar', 'model': 'varchar', 'reviewer': 'varchar', 'grader': 'varchar',
+        'grade': 'varchar', 'gold_status': 'varchar', 'gold': 'json'
+    }) }}
+)
+
+select
+    collection,
+    file,
+    is_blank,
+    is_object,
+    {{ unless_blank('fields.question_id') }} as question_id,
+    {{ unless_blank('fields.model') }} as model,
+    {{ unless_blank('fields.reviewer') }} as reviewer,
+    {{ keyword('fields.grader') }} as grader,
+    {{ keyword('fields.grade') }} as grade,
+    {{ keyword('fields.gold_status') }} as gold_status,
+    {{ text_list('fields.gold') }} as golds
+from lines

@@ -1,0 +1,163 @@
+"""The facts about a collection's files that the gate judges. Nothing here decides what is a fault."""
+
+import codecs
+import json
+import posixpath
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from panelaudit import limits
+from panelaudit.collection.layout import MANIFEST, data_files, find_collections, kind_of
+from panelaudit.collection.manifest import FORMAT, Manifest, read_manifest, sha256_of
+from panelaudit.collection.rows import Row, is_gzip, open_unpacked
+from panelaudit.errors import DataError, PanelAuditError
+from panelaudit.tables import plain_name, read_table
+
+_CHUNK_BYTES = 2**20
+_CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
+
+
+def list_manifests(root: Path) -> list[Row]:
+    """One row for each collection under `root`."""
+    rows = [_manifest_row(folder) for folder in find_collections(root.resolve())]
+    n_named = Counter(row["collection"] for row in rows)
+    return [
+        {**row, "is_sound": row["format"] == str(FORMAT) and n_named[row["collection"]] == 1} for row in rows
+    ]
+
+
+def list_files(collection: str, folder: Path) -> Iterator[Row]:
+    """One row for each file that the manifest lists, and for each data file that it does not."""
+    listed = set()
+    for entry in _typed(read_manifest(folder).get("files"), list) or []:
+        entry = _typed(entry, dict) or {}
+        file = _typed(entry.get("path"), str)
+        file = file and posixpath.normpath(file.replace("\\", "/"))
+        row = {
+            "collection": collection,
+            "file": file,
+            "kind": file and kind_of(file),
+            "is_listed": True,
+            "listed_sha256": (_typed(entry.get("sha256"), str) or "").lower() or None,
+            "listed_rows": _count(entry.get("rows")),
+            "is_sound": False,
+        }
+        if file and file not in listed:
+            row |= _inspect(folder, file, row["listed_sha256"])
+        listed.add(file)
+        yield row
+
+    # A file one folder too deep would otherwise be passed over without a word.
+    kinds = ("answers", "exposures", "grades", "reviews")
+    strays = (path.relative_to(folder) for kind in kinds for path in (folder / kind).glob("*/**/*.jsonl*"))
+    hidden_aside = (
+        path.as_posix() for path in strays if not any(part.startswith(".") for part in path.parts)
+    )
+    for file in sorted({*data_files(folder), *hidden_aside} - listed):
+        yield {"collection": collection, "file": file, "is_listed": False, "is_sound": False}
+
+
+def read_csv_rows(path: Path, kind: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """The line and the filled cells of each row of models.csv or panels.csv."""
+    table = read_table(path, expect=_CSV_COLUMNS[kind])
+    for line, row in table:
+        cells = {plain_name(column): str(value or "").strip() for column, value in row.items()}
+        yield line, {column: value for column, value in cells.items() if value}
+
+
+def _manifest_row(folder: Path) -> Row:
+    row: Row = {"collection": folder.name, "folder": str(folder), "format": None}
+    try:
+        manifest = read_manifest(folder)
+    except DataError as error:
+        return row | {"fault": error.cause, "fault_line": error.line}
+    name = str(_typed(manifest.get("name"), (str, int)) or "").strip()
+    return (
+        row
+        | _declared(manifest)
+        | {
+            "collection": name or folder.name,
+            "has_name": bool(name),
+            "manifest_sha256": sha256_of(folder / MANIFEST),
+        }
+    )
+
+
+def _declared(manifest: Manifest) -> Row:
+    counts = _typed(manifest.get("counts"), dict) or {}
+    protocol = _typed(manifest.get("protocol"), dict)
+    return {
+        "format": None if manifest.get("format") is None else str(manifest["format"]),
+        "description": _typed(manifest.get("description"), str),
+        "collected_at": _typed(manifest.get("collected_at"), str),
+        "is_simulated": manifest.get("simulated") is True,
+        "protocol": protocol and json.dumps(protocol),
+        "is_blind_declared": _typed((protocol or {}).get("blind"), bool),
+        "has_files": isinstance(manifest.get("files"), list),
+        **{f"n_{name}": _count(counts.get(name)) for name in ("questions", "models", "answers")},
+    }
+
+
+def _typed(value: Any, wanted: type | tuple[type, ...]) -> Any:
+    if isinstance(value, str):
+        value = value.encode(errors="replace").decode()  # Arrow refuses half a surrogate pair
+    return value if isinstance(value, wanted) and value != {} else None
+
+
+def _count(value: Any) -> int | None:
+    return int(value) if type(value) in (int, float) and 0 <= value < 2**63 and value == int(value) else None
+
+
+def _inspect(folder: Path, file: str, listed_sha256: str | None) -> Row:
+    path = folder / file
+    if "\0" in file or Path(file).is_absolute() or not path.resolve().is_relative_to(folder.resolve()):
+        return {"is_inside": False}
+    facts: Row = {"is_inside": True, "is_present": path.is_file(), "path": str(path)}
+    if not facts["is_present"]:
+        return facts
+    kind = kind_of(file)
+    try:
+        limit = limits.MAX_SMALL_FILE_BYTES if kind in _CSV_COLUMNS else limits.MAX_FILE_BYTES
+        if path.stat().st_size > limit:
+            raise DataError(f"the file is over the limit of {limit:,} bytes")
+        facts["sha256"] = sha256_of(path)
+        if facts["sha256"] != listed_sha256:
+            return facts
+        if kind in _CSV_COLUMNS:
+            facts["n_csv_rows"] = sum(1 for _ in read_csv_rows(path, kind))
+        elif kind:
+            facts |= {"is_gzip": is_gzip(path), "longest_line": _check_text(path)}
+    except PanelAuditError as error:
+        return facts | {"fault": error.cause, "fault_line": error.line}
+    except OSError as error:
+        return facts | {"fault": f"the file cannot be read ({error.strerror})"}
+    return facts | {"is_sound": True}
+
+
+def _check_text(path: Path) -> int:
+    """Finds what would crash the SQL reader, and returns a bound on the length of a line."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    line, line_bytes, longest, n_bytes = 1, 0, 0, 0
+    with open_unpacked(path) as file:
+        while True:
+            chunk = file.read(_CHUNK_BYTES)
+            try:
+                decoder.decode(chunk, final=not chunk)
+            except UnicodeDecodeError as error:
+                line += error.object.count(b"\n", 0, error.start)
+                raise DataError("the text is not UTF-8; save the file as UTF-8", path, line) from None
+            if not chunk:
+                return longest + 2 * _CHUNK_BYTES
+            n_bytes += len(chunk)
+            if n_bytes > limits.MAX_UNPACKED_BYTES:
+                raise DataError(f"the file unpacks to over the limit of {limits.MAX_UNPACKED_BYTES:,} bytes")
+            # Only a line that runs on from the chunk before can be longer than a chunk.
+            end = chunk.find(b"\n")
+            line_bytes += len(chunk) if end < 0 else end
+            if line_bytes > limits.MAX_LINE_BYTES:
+                raise DataError(f"the line is over the limit of {limits.MAX_LINE_BYTES:,} bytes", path, line)
+            longest = max(longest, line_bytes)
+            if end >= 0:
+                line, line_bytes = line + chunk.count(b"\n"), len(chunk) - chunk.rfind(b"\n") - 1

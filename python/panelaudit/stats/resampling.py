@@ -1,0 +1,72 @@
+"""What all the resampling shares: random streams, draws over patterns, intervals and p-values."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Counts = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+_BATCH_CELLS = 2**22
+# One binomial draw costs about as much as drawing this many single questions.
+_QUESTIONS_PER_BINOMIAL = 8
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+    n_dropped: int
+
+
+def stream(seed: int, *key: object) -> np.random.Generator:
+    """A generator that depends on the seed and the key alone."""
+    digest = hashlib.sha256(json.dumps([seed, *key]).encode()).digest()
+    return np.random.default_rng(int.from_bytes(digest))
+
+
+def batches(n_draws: int, cells_per_draw: int) -> Iterator[int]:
+    """Splits the draws so that memory stays bounded."""
+    size = max(1, _BATCH_CELLS // max(1, cells_per_draw))
+    for start in range(0, n_draws, size):
+        yield min(size, n_draws - start)
+
+
+def resample_counts(n_questions: Counts, n_draws: int, rng: np.random.Generator) -> Counts:
+    """Draws the questions with replacement; returns how often each pattern came up, as draws × patterns."""
+    total, n_patterns = int(n_questions.sum()), len(n_questions)
+    if total > _QUESTIONS_PER_BINOMIAL * n_patterns:
+        return rng.multinomial(total, n_questions / total, size=n_draws)
+    drawn = np.repeat(np.arange(n_patterns), n_questions)[rng.integers(total, size=(n_draws, total))]
+    drawn += np.arange(n_draws)[:, None] * n_patterns
+    return np.bincount(drawn.ravel(), minlength=n_draws * n_patterns).reshape(n_draws, n_patterns)
+
+
+def resample_sums(values: Floats, n_questions: Counts, n_draws: int, rng: np.random.Generator) -> Floats:
+    """The bootstrap totals of each row of `values` (quantities × patterns), as quantities × draws."""
+    sizes = batches(n_draws, _QUESTIONS_PER_BINOMIAL * len(n_questions))
+    return np.hstack([values @ resample_counts(n_questions, size, rng).T for size in sizes])
+
+
+def order_statistics(draws: Floats) -> tuple[Floats, Floats]:
+    """The 2.5% and 97.5% points along the last axis. They may be infinite; NaN draws don't count."""
+    ordered = np.sort(draws, axis=-1)  # NaN sorts last
+    n_valid = np.count_nonzero(~np.isnan(ordered), axis=-1, keepdims=True)
+    outside = np.maximum(n_valid - 1, 0) // 40
+    low = np.take_along_axis(ordered, outside, axis=-1)
+    high = np.take_along_axis(ordered, n_valid - 1 - outside, axis=-1)
+    return low[..., 0], high[..., 0]
+
+
+def percentile_interval(draws: Floats) -> Interval:
+    low, high = order_statistics(draws)
+    return Interval(float(low), float(high), int(np.isnan(draws).sum()))
+
+
+def sampled_p(is_hit: Flags) -> float:
+    """The observed result counts as one draw, so the p-value is never zero."""
+    return (1 + int(is_hit.sum())) / (1 + len(is_hit))
