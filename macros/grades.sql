@@ -57,3 +57,12 @@
 {% macro option_name(letter, options) -%}
     coalesce({{ options }}[ascii({{ letter }}) - 64], {{ letter }})
 {%- endmacro %}
+
+
+{% macro gold_names(question) -%}
+    case
+        when {{ question }}.is_choice
+            then list_transform({{ question }}.gold, lambda letter: {{ option_name('letter', question ~ '.options') }})
+        else {{ question }}.gold
+    end
+{%- endmacro %}

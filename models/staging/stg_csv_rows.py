@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from panelaudit.collection.inventory import read_csv_rows
-from panelaudit.warehouse.frames import records, schema, to_arrow
+from panelaudit.inference.frames import records, schema, to_arrow
 
 COLUMNS = schema(text="collection file kind model panel pool", integer="line").append(
     pa.field("cells", pa.map_(pa.string(), pa.string()))

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.collection.inventory import list_files
-from panelaudit.warehouse.frames import records, schema, to_arrow
+from panelaudit.inference.frames import records, schema, to_arrow
 
 COLUMNS = schema(
     text="collection file kind path listed_sha256 sha256 fault",

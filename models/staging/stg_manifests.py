@@ -5,8 +5,8 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.collection.inventory import list_manifests
 from panelaudit.collection.manifest import FORMAT
+from panelaudit.inference.frames import schema, to_arrow
 from panelaudit.project import default_collections
-from panelaudit.warehouse.frames import schema, to_arrow
 
 COLUMNS = schema(
     text="collection folder format description collected_at protocol manifest_sha256 fault",

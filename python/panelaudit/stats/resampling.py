@@ -36,6 +36,14 @@ def batches(n_draws: int, cells_per_draw: int) -> Iterator[int]:
         yield min(size, n_draws - start)
 
 
+def distinct_columns(flags: Flags) -> tuple[Flags, Counts, Counts]:
+    """The distinct columns, the one that each column is, and how often each occurs."""
+    packed = np.ascontiguousarray(np.packbits(flags, axis=0).T)
+    keys = packed.view(np.uint8 if packed.shape[1] == 1 else f"V{packed.shape[1]}").ravel()
+    _, first, which, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    return flags[:, first], which, counts
+
+
 def resample_counts(n_questions: Counts, n_draws: int, rng: np.random.Generator) -> Counts:
     """Draws the questions with replacement; returns how often each pattern came up, as draws × patterns."""
     total, n_patterns = int(n_questions.sum()), len(n_questions)

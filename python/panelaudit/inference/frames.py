@@ -1,7 +1,7 @@
 """Carries small tables between SQL and the dbt Python models."""
 
 from collections import namedtuple
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
@@ -15,6 +15,7 @@ Columns = dict[str, NDArray[Any]]
 
 TASK = ("collection", "task_class")
 LADDER_ROW = (*TASK, "panel", "coding", "ranking", "quintile")
+LADDER_COUNTS = ("n_replicated", "k_replicated", "n_unreplicated", "k_unreplicated")
 
 _TYPES = {
     "text": pa.string(),
@@ -63,3 +64,12 @@ def to_arrow(rows: Iterable[Mapping[str, Any]], columns: pa.Schema) -> pa.Table:
         pa.array([row.get(field.name) for row in listed], field.type, from_pandas=True) for field in columns
     ]
     return pa.table(arrays, schema=columns)
+
+
+def with_columns(
+    relation: DuckDBPyRelation, columns: pa.Schema, compute: Callable[[dict[str, Any]], Mapping[str, Any]]
+) -> pa.Table:
+    """The relation with more columns, computed from each row."""
+    table = relation.order("all").to_arrow_table()
+    added = to_arrow(map(compute, table.to_pylist()), columns)
+    return pa.table([*table.columns, *added.columns], [*table.column_names, *added.column_names])

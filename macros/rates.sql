@@ -39,3 +39,15 @@
             + 3.754408661907416) * {{ q }} + 1)
     end
 {%- endmacro %}
+
+
+{# A sum of doubles differs in its last bits with the order of the rows. Ten significant digits do not. #}
+{% macro stable(value) -%}
+    printf('%.9e', {{ value }})::double
+{%- endmacro %}
+
+
+{# 1 where more than half the members are right, a half where exactly half are. #}
+{% macro majority_credit(n_right, n_members) -%}
+    (1 + sign(2 * {{ n_right }} - {{ n_members }})) / 2
+{%- endmacro %}

@@ -1,0 +1,113 @@
+-- One row per question where two or more models give one answer that is marked wrong, likeliest wrong gold first.
+with pairs as (
+    select
+        collection,
+        task_class,
+        unnest([model_a, model_b]) as model,
+        -- With three models there is no residual, and plain φ stands in.
+        pow(greatest(coalesce(phi_residual, phi, 0), 0), 2) as shared_variance
+    from {{ ref('int_pair_correlations') }}
+    where scope = 'pairwise'
+),
+
+tasks as (
+    select
+        collection,
+        task_class,
+        -- Open form has no count of wrong answers; it is taken as a choice among ten.
+        coalesce(avg(n_options), 10) - 1 as n_wrong_options
+    from {{ ref('questions') }}
+    group by collection, task_class
+),
+
+-- A vote weighs the log odds that it is right, shared among the model's look-alikes: n copies count once.
+weights as (
+    select
+        collection,
+        task_class,
+        model,
+        round(
+            greatest(0.05, ln(tasks.n_wrong_options * (summaries.n_correct + 1) / (summaries.n_graded - summaries.n_correct + 1)))
+            / (1 + sum(pairs.shared_variance)),
+            6
+        )::decimal(18, 6) as weight
+    from {{ ref('model_summary') }} as summaries
+    inner join tasks using (collection, task_class)
+    inner join pairs using (collection, task_class, model)
+    group by collection, task_class, model, tasks.n_wrong_options, summaries.n_correct, summaries.n_graded
+),
+
+totals as (
+    select
+        collection,
+        grid.question_id,
+        sum(weights.weight) as total_weight,
+        coalesce(sum(weights.weight) filter (where grid.is_correct), 0) as gold_weight
+    from {{ ref('answer_grid') }} as grid
+    inner join weights using (collection, task_class, model)
+    where grid.is_correct is not null
+    group by all
+),
+
+backers as not materialized (
+    select
+        collection,
+        question_id,
+        model,
+        grid.answer,
+        wrong_answers.group_key,
+        answer_key = wrong_answers.group_key as is_typical,
+        weights.weight
+    from {{ ref('answer_grid') }} as grid
+    inner join {{ ref('int_wrong_answers') }} as wrong_answers using (collection, question_id, answer_key)
+    inner join weights using (collection, task_class, model)
+    where grid.grade = 'incorrect'
+),
+
+rivals as (
+    select
+        collection,
+        question_id,
+        group_key,
+        sum(weight) as rival_weight
+    from backers
+    group by collection, question_id, group_key
+    qualify row_number() over (partition by collection, question_id order by rival_weight desc, group_key asc) = 1
+),
+
+described as (
+    select
+        collection,
+        question_id,
+        group_key,
+        rivals.rival_weight,
+        coalesce(min(backers.answer) filter (where backers.is_typical), min(backers.answer)) as answer,
+        list_sort(list(backers.model)) as rival_models
+    from backers
+    inner join rivals using (collection, question_id, group_key)
+    group by all
+)
+
+select
+    collection,
+    questions.task_class,
+    question_id,
+    (described.rival_weight - totals.gold_weight)::double / totals.total_weight::double as score,
+    row_number() over (
+        partition by collection, questions.task_class order by score desc, described.rival_weight desc, md5(question_id) asc
+    ) as rank,
+    questions.question,
+    questions.category,
+    {{ gold_names('questions') }} as gold,
+    case
+        when questions.is_choice then {{ option_name('described.group_key', 'questions.options') }} else described.answer
+    end as rival_answer,
+    described.group_key as rival_key,
+    described.rival_models,
+    len(described.rival_models) as n_rival,
+    questions.n_correct,
+    questions.n_graded
+from described
+inner join totals using (collection, question_id)
+inner join {{ ref('questions') }} as questions using (collection, question_id)
+order by collection, questions.task_class, rank

@@ -1,0 +1,98 @@
+-- One row per question and distinct wrong answer key, with the group of alike wrong answers that it falls in.
+-- `same` is not transitive, so each key joins the commonest key that it is the same as.
+with keys as (
+    select
+        collection,
+        question_id,
+        is_choice,
+        answer_key,
+        count(*) as n_models
+    from {{ ref('answer_grid') }}
+    where grade = 'incorrect' and answer_key is not null
+    group by all
+),
+
+sketched as (
+    select
+        *,
+        {{ word_sketch('answer_key') }} as sketch
+    from keys
+    where not is_choice
+),
+
+alike as (
+    select
+        collection,
+        question_id,
+        one.answer_key,
+        other.answer_key as other_key,
+        one.n_models,
+        other.n_models as n_other_models
+    from sketched as one
+    inner join sketched as other using (collection, question_id)
+    where
+        case
+            when one.sketch & other.sketch != 0 and one.answer_key != other.answer_key
+                then {{ equivalence('one.answer_key', 'other.answer_key') }} = 'same'
+        end
+),
+
+supported as (
+    select
+        *,
+        n_models + sum(n_other_models) over (partition by collection, question_id, answer_key) as support
+    from alike
+),
+
+leaders as (
+    select
+        collection,
+        question_id,
+        other_key as answer_key,
+        max((n_models, support, answer_key)) as best_other
+    from supported
+    group by collection, question_id, other_key
+),
+
+own_support as (
+    select distinct
+        collection,
+        question_id,
+        answer_key,
+        support
+    from supported
+),
+
+grouped as (
+    select
+        collection,
+        question_id,
+        answer_key,
+        keys.n_models,
+        case
+            when leaders.best_other > (keys.n_models, own_support.support, answer_key) then leaders.best_other[3]
+            else answer_key
+        end as group_key
+    from keys
+    left join leaders using (collection, question_id, answer_key)
+    left join own_support using (collection, question_id, answer_key)
+),
+
+sized as (
+    select
+        *,
+        sum(n_models) over (partition by collection, question_id, group_key)::integer as group_size
+    from grouped
+)
+
+-- An answer that one model alone gave agrees with nothing, and is of no further use.
+select
+    collection,
+    question_id,
+    answer_key,
+    group_key,
+    group_size,
+    dense_rank() over (partition by collection, question_id order by group_size desc, group_key asc)::integer
+        as group_rank
+from sized
+where group_size > 1

@@ -1,0 +1,13 @@
+-- A stored macro: the unanimous error of any panel, declared or not.
+{{ config(materialized='table_function', parameters='models', persist_docs={'relation': false, 'columns': false}) }}
+
+with members as ({{ members_named(public('model_summary')) }}),
+
+cells as ({{ panel_cells('members', public('answer_grid')) }}),
+
+counted as ({{ panel_questions('cells') }}),
+
+by_panel as ({{ consensus_by_panel('members', 'cells', 'counted', public('questions')) }})
+
+select * from by_panel
+order by collection, task_class

@@ -1,0 +1,1 @@
+"""What the dbt Python models share: turning tables of counts and bits into calls of `panelaudit.stats`."""

@@ -1,0 +1,54 @@
+"""Comparisons of two rates. An undefined result is NaN."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import bdtr, chdtrc
+
+from panelaudit.stats.resampling import Interval, percentile_interval
+
+
+def mcnemar_exact(n_first_only: int, n_second_only: int) -> float:
+    """The two-sided binomial test on the discordant pairs."""
+    n_discordant = n_first_only + n_second_only
+    return (
+        min(1.0, 2 * float(bdtr(min(n_first_only, n_second_only), n_discordant, 0.5)))
+        if n_discordant
+        else np.nan
+    )
+
+
+def mcnemar_asymptotic(n_first_only: int, n_second_only: int) -> float:
+    """χ² on one degree of freedom, with no continuity correction."""
+    n_discordant = n_first_only + n_second_only
+    return float(chdtrc(1, (n_first_only - n_second_only) ** 2 / n_discordant)) if n_discordant else np.nan
+
+
+def same_mix_p(first: Sequence[int], second: Sequence[int]) -> float:
+    """Pearson's χ² test that two sets of counts over the same kinds come from one mix."""
+    counts = np.array([first, second], float)
+    counts = counts[:, counts.any(axis=0)]
+    if not counts.any(axis=1).all():
+        return np.nan
+    if counts.shape[1] == 1:
+        return 1.0
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    return float(chdtrc(counts.shape[1] - 1, ((counts - expected) ** 2 / expected).sum()))
+
+
+def bootstrap_difference(
+    k_first: int, n_first: int, k_second: int, n_second: int, n_draws: int, rng: np.random.Generator
+) -> Interval:
+    """The first rate less the second, on separate questions."""
+    first = rng.binomial(n_first, k_first / n_first, n_draws) / n_first
+    second = rng.binomial(n_second, k_second / n_second, n_draws) / n_second
+    return percentile_interval(first - second)
+
+
+def bootstrap_paired_difference(
+    n_first_only: int, n_second_only: int, n_pairs: int, n_draws: int, rng: np.random.Generator
+) -> Interval:
+    """The first rate less the second, on the same questions."""
+    counts = np.array([n_first_only, n_second_only, n_pairs - n_first_only - n_second_only])
+    drawn = rng.multinomial(n_pairs, counts / n_pairs, n_draws)
+    return percentile_interval((drawn[:, 0] - drawn[:, 1]) / n_pairs)
