@@ -1,0 +1,233 @@
+models:
+  - name: answer_grid
+    description: >-
+      One row per question and model that answered it, with the grade that every figure uses.
+    config:
+      meta: {key: [collection, question_id, model]}
+    columns:
+      - &collection
+        name: collection
+        data_type: varchar
+        description: "{{ doc('collection') }}"
+      - &task_class
+        name: task_class
+        data_type: varchar
+        description: "{{ doc('task_class') }}"
+      - &question_id
+        name: question_id
+        data_type: varchar
+        description: "{{ doc('question_id') }}"
+      - &model
+        name: model
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: answer
+        data_type: varchar
+        description: The text as the model gave it.
+      - name: answer_key
+        data_type: varchar
+        description: >-
+          The form in which answers are compared: an option's letter, or folded words. Null agrees with
+          nothing.
+      - name: grade
+        data_type: varchar
+        description: >-
+          correct, incorrect or refused (these are graded), else error, unparsed, unresolved or unlabelled.
+      - name: grader
+        data_type: varchar
+        description: >-
+          Who gave the grade: string, model or human. Null if the answer is not graded or its grader was not
+          named.
+      - name: is_correct
+        data_type: boolean
+        description: Whether the grade is correct; null where the answer is not graded.
+      - name: confidence
+        data_type: double
+        description: The model's stated confidence, from 0 to 100.
+      - name: first_grade
+        data_type: varchar
+        description: The grade before any review was applied.
+      - &is_choice
+        name: is_choice
+        data_type: boolean
+        description: "{{ doc('is_choice') }}"
+      - &category
+        name: category
+        data_type: varchar
+        description: "{{ doc('category') }}"
+      - name: tier
+        data_type: varchar
+        description: The model's tier label.
+      - name: vendor
+        data_type: varchar
+        description: The model's vendor label.
+      - name: bloc
+        data_type: varchar
+        description: The model's bloc label.
+      - name: lineage
+        data_type: varchar
+        description: The model's lineage label. Other labels are in model_labels.
+
+  - name: questions
+    description: >-
+      One row per question, with how the whole population of models did on it.
+    config:
+      meta: {key: [collection, question_id]}
+    columns:
+      - *collection
+      - *task_class
+      - *question_id
+      - name: question
+        data_type: varchar
+        description: "{{ doc('question') }}"
+      - *is_choice
+      - name: options
+        data_type: varchar[]
+        description: The options' texts, in letter order; null if they were not stored.
+      - name: n_options
+        data_type: integer
+        description: The number of options; null for open form.
+      - name: has_fixed_options
+        data_type: boolean
+        description: Whether every question of the task class has these same options.
+      - name: gold
+        data_type: varchar[]
+        description: The accepted answers, as letters for a choice question; null if there is no gold.
+      - *category
+      - name: difficulty
+        data_type: double
+        description: The supplied difficulty; higher is harder.
+      - name: twin_id
+        data_type: varchar
+        description: Shared with the same question in another format.
+      - name: n_graded
+        data_type: bigint
+        description: Graded answers to the question.
+      - name: n_correct
+        data_type: bigint
+        description: Correct answers to it.
+      - name: n_refused
+        data_type: bigint
+        description: Refusals of it.
+      - name: is_ranked
+        data_type: boolean
+        description: Whether it has the graded answers that a difficulty score needs.
+      - name: is_regraded
+        data_type: boolean
+        description: Whether a review replaced its gold and its answers were graded again.
+      - name: is_left_out
+        data_type: boolean
+        description: >-
+          Whether a review found its gold wrong, with no correction, so that its answers are in no table.
+
+  - name: model_summary
+    description: >-
+      One row per model and task class that it answered: its accuracy, and what was left out.
+    config:
+      meta: {key: [collection, task_class, model]}
+    columns:
+      - *collection
+      - *task_class
+      - *model
+      - name: n_questions
+        data_type: bigint
+        description: Questions in the task class.
+      - name: n_graded
+        data_type: bigint
+        description: Answers that are correct, incorrect or refused.
+      - name: n_correct
+        data_type: bigint
+        description: Correct answers.
+      - name: n_refused
+        data_type: bigint
+        description: Refusals. They are graded and not correct.
+      - name: n_error
+        data_type: bigint
+        description: Failed calls, left out.
+      - name: n_unparsed
+        data_type: bigint
+        description: Answers that could not be read, left out.
+      - name: n_unresolved
+        data_type: bigint
+        description: Open-form answers that the string rules could not grade, left out.
+      - name: n_unlabelled
+        data_type: bigint
+        description: Readable answers with neither a gold nor a grade.
+      - name: n_missing
+        data_type: bigint
+        description: Questions that the model has no row for.
+      - name: accuracy
+        data_type: double
+        description: n_correct / n_graded.
+      - name: accuracy_low
+        data_type: double
+        description: The lower end of the 95% Wilson interval of accuracy.
+      - name: accuracy_high
+        data_type: double
+        description: The upper end of that interval.
+      - name: string_graded_rate
+        data_type: double
+        description: The share of its grades that string matching gave.
+      - name: model_graded_rate
+        data_type: double
+        description: The share that a model gave.
+      - name: human_graded_rate
+        data_type: double
+        description: The share that a person gave.
+
+  - name: model_labels
+    description: >-
+      One row per model and label in models.csv.
+    config:
+      meta: {key: [collection, model, label]}
+    columns:
+      - *collection
+      - *model
+      - name: label
+        data_type: varchar
+        description: The column's name, in lower case.
+      - name: value
+        data_type: varchar
+        description: The model's value in that column.
+
+  - name: panel_members
+    description: >-
+      One row per member of a panel, in each task class that all its members answered.
+    config:
+      meta: {key: [collection, task_class, panel, model]}
+    columns:
+      - *collection
+      - *task_class
+      - &panel
+        name: panel
+        data_type: varchar
+        description: "{{ doc('panel') }}"
+      - *model
+      - name: pool
+        data_type: varchar
+        description: The pool that the panel is also summed in; null if none.
+      - name: n_members
+        data_type: bigint
+        description: "{{ doc('n_members') }}"
+
+  - name: panel_answers
+    description: >-
+      One row per cell and coding. A cell is a panel, a question that all its members have graded, and one
+      member.
+    config:
+      meta: {key: [collection, panel, coding, question_id, model]}
+    columns:
+      - *collection
+      - *task_class
+      - *panel
+      - name: coding
+        data_type: varchar
+        description: "{{ doc('coding') }}"
+      - *question_id
+      - *model
+      - name: is_correct
+        data_type: boolean
+        description: Whether this member's answer is correct.
+      - name: is_replicated
+        data_type: boolean
+        description: Whether at least one mate agrees with it.

@@ -1,0 +1,7 @@
+seeds:
+  - name: paper_figures
+    description: >-
+      Figures published in Chernets (2026), "Verification Theater", doi 10.5281/zenodo.23197641.
+      Only paper_comparison may read them.
+    config:
+      column_types: {paper_value: double, paper_low: double, paper_high: double, paper_counts: varchar}
