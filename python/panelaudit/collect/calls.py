@@ -1,0 +1,68 @@
+"""One prompt to one model, and what came back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from panelaudit.collect.hashing import fingerprint
+from panelaudit.collect.study import Model
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str  # of the model or grader, in the study
+    model: Model
+    prompt: str
+    about: tuple[str, ...] = ()  # keeps apart calls that happen to share a prompt
+
+    @cached_property
+    def id(self) -> str:
+        return fingerprint(self.asker, self.prompt, self.about)
+
+    @cached_property
+    def asker(self) -> str:
+        return asker_id(self.name, self.model)
+
+
+def asker_id(name: str, model: Model) -> str:
+    """Changes with any setting that can change a reply."""
+    return fingerprint(name, model.model, model.temperature, model.max_tokens, model.params)[:16]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a request must be put for a model to take it."""
+
+    temperature: float | None
+    token_field: str = "max_tokens"
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    finish_reason: str | None = None
+    served_model: str | None = None
+    reasoning: str | None = None
+    refusal: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+    @property
+    def is_cut_off(self) -> bool:
+        return (self.finish_reason or "").lower() in ("length", "max_tokens", "model_length")
+
+
+@dataclass(frozen=True)
+class Result:
+    """A call that got a reply, or that failed with `error` after its retries."""
+
+    id: str
+    asker: str
+    name: str
+    about: tuple[str, ...]
+    prompt: str
+    sent_at: str
+    ended_at: str
+    dialect: Dialect
+    reply: Reply | None = None
+    error: str | None = None

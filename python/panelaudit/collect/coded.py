@@ -1,0 +1,40 @@
+"""Asks the warehouse about one collection. The gate runs first, so no money is spent on a broken one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import jinja2
+
+from panelaudit.collect.terminal import console
+from panelaudit.collection.rows import Row
+from panelaudit.rules.macros import render
+from panelaudit.warehouse.dbt import temporary_warehouse
+
+_SQL = Path(__file__).with_name("sql")
+
+
+class CodedCollection:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, name: str) -> None:
+        self.connection, self._name = connection, name
+
+    def query(self, file: str, **parameters: Any) -> list[Row]:
+        """Runs a file of sql/, in which the string rules can be called as in dbt."""
+        rules = {macro: partial(render, macro) for macro in ("code_texts", "equivalence")}
+        sql = jinja2.Template((_SQL / f"{file}.sql").read_text("utf-8")).render(rules)
+        found = self.connection.execute(sql, {"collection": self._name, **parameters})
+        columns = [column[0] for column in found.description]
+        return [dict(zip(columns, row, strict=True)) for row in found.fetchall()]
+
+
+@contextmanager
+def coded_collection(folder: Path, name: str, tables: Sequence[str]) -> Iterator[CodedCollection]:
+    with (
+        console(stderr=True).status("Checking the collection and applying the string rules"),
+        temporary_warehouse(folder, select=[f"+{table}" for table in tables]) as warehouse,
+        duckdb.connect(warehouse, read_only=True) as connection,
+    ):
+        yield CodedCollection(connection, name)

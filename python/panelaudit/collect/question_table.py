@@ -1,0 +1,229 @@
+"""Reads questions from a table: SimpleQA's and TruthfulQA's as published, or any other."""
+
+import ast
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from panelaudit import limits
+from panelaudit.collect.hashing import fingerprint
+from panelaudit.collection.rows import Row
+from panelaudit.errors import DataError, UsageError
+from panelaudit.tables import Table, plain_name, read_table
+
+# The first name that the table has takes the role.
+COLUMN_NAMES = {
+    "question_id": ("question_id", "id", "qid", "item_id", "task_id", "uid"),
+    "question": ("question", "problem", "prompt", "input", "query", "question_text", "text"),
+    "gold": (
+        *("gold", "gold_answer", "best_answer", "correct_answer", "right_answer", "answer", "answer_key"),
+        *("target", "reference", "ground_truth", "expected", "expected_answer", "ideal", "label"),
+    ),
+    "accepted": ("accepted", "accepted_answers", "correct_answers", "aliases", "answers"),
+    "wrong": ("wrong", "wrong_answers", "incorrect_answers", "distractors"),
+    "options": ("options", "choices"),
+    "category": ("category", "topic", "subject"),
+    "difficulty": ("difficulty",),
+    "task_class": ("task_class",),
+}
+_ONE_WRONG_ANSWER = re.compile(r"(best_)?((incorrect|wrong)(_answer)?|distractor)_?\d*")
+_QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+_NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+@dataclass
+class Item:
+    """A row of the table."""
+
+    line: int
+    cells: Row
+    question_id: str
+    question: str
+    golds: list[str]  # the best first
+    wrong: list[str]
+    options: list[str]
+    category: str | None
+    task_class: str | None
+    difficulty: float | None = None
+
+
+@dataclass
+class QuestionTable:
+    path: Path
+    columns: list[str]
+    roles: dict[str, str]
+    items: list[Item] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_question_table(
+    path: Path, columns: Mapping[Any, str | None] | None = None, sheet: str | None = None
+) -> QuestionTable:
+    """`columns` names the column of a role, or None for a role that no column has."""
+    columns = columns or {}
+    expected = [*filter(None, columns.values()), *(name for names in COLUMN_NAMES.values() for name in names)]
+    table = read_table(path, expected, sheet)
+    roles = _find_roles(table, columns)
+    spread = {
+        "wrong": [name for name in table.columns if _ONE_WRONG_ANSWER.fullmatch(plain_name(name))],
+        "options": [] if "options" in roles else _option_columns(table.columns),
+    }
+    spread = {
+        role: [] if role in columns else [name for name in names if name not in roles.values()]
+        for role, names in spread.items()
+    }
+    read = QuestionTable(path, table.columns, roles, notes=list(table.notes))
+    for line, cells in table:
+        try:
+            read.items.append(_item(line, cells, roles, spread))
+        except ValueError as error:
+            raise DataError(str(error), path, line) from None
+    if not read.items:
+        raise DataError("the table has no questions", path)
+    _settle_ids(read)
+    _read_difficulty(read)
+    used = {role: ", ".join(filter(None, [roles.get(role), *spread.get(role, ())])) for role in COLUMN_NAMES}
+    read.notes.append("columns: " + "; ".join(f"{role} = {names}" for role, names in used.items() if names))
+    return read
+
+
+def _find_roles(table: Table, given: Mapping[str, str | None]) -> dict[str, str]:
+    by_name = {plain_name(column): column for column in reversed(table.columns)}
+    present = ", ".join(table.columns)
+    roles = {}
+    for role, name in given.items():
+        if name is not None:
+            if name not in table.columns and plain_name(name) not in by_name:
+                raise UsageError(f"there is no column {name!r}; the columns are: {present}", table.path)
+            roles[role] = name if name in table.columns else by_name[plain_name(name)]
+    for role, names in COLUMN_NAMES.items():
+        free = [by_name[name] for name in names if name in by_name and by_name[name] not in roles.values()]
+        if free and role not in given:
+            roles[role] = free[0]
+    if "question" not in roles:
+        cause = f"no column holds the question; name one as `question`. The columns are: {present}"
+        raise DataError(cause, table.path, table.header_line)
+    if "category" not in roles and "category" not in given and "metadata" in by_name:
+        roles["metadata"] = by_name["metadata"]
+    return roles
+
+
+def _option_columns(columns: Sequence[str]) -> list[str]:
+    """A, B, C, or option_a..., or choice_1..., for as long as the series runs."""
+    by_name = {plain_name(column).replace("_", ""): column for column in columns}
+    for prefix in ("option", "choice", "answer", ""):
+        for series in (ascii_lowercase, range(26), range(1, 27)) if prefix else (ascii_lowercase,):
+            found = [by_name.get(f"{prefix}{step}") for step in series]
+            run = [*found, None][: [*found, None].index(None)]
+            if len(run) > 1:
+                return [name for name in run if name]
+    return []
+
+
+def _item(line: int, cells: Row, roles: Mapping[str, str], spread: Mapping[str, list[str]]) -> Item:
+    cell = {role: cells.get(name) for role, name in roles.items()}
+    question = _text(cell["question"])
+    if not question:
+        raise ValueError(f"the question (column {roles['question']!r}) is empty")
+    options = _list(cell.get("options")) or [_text(cells.get(name)) for name in spread["options"]]
+    while options and not options[-1]:
+        options.pop()
+    if "" in options or len(options) == 1 or len(options) > limits.MAX_OPTIONS:
+        raise ValueError(f"a choice question needs 2 to {limits.MAX_OPTIONS} options, none of them empty")
+    golds = [*_list(cell.get("gold"), may_be_joined=False), *_list(cell.get("accepted"))]
+    wrong = [*(_text(cells.get(name)) for name in spread["wrong"]), *_list(cell.get("wrong"))]
+    if "question_id" in roles and not _text(cell["question_id"]):
+        raise ValueError(f"the id (column {roles['question_id']!r}) is empty")
+    return Item(
+        line=line,
+        cells=cells,
+        question_id=_text(cell.get("question_id")) or "q" + fingerprint(question, options)[:12],
+        question=question,
+        golds=list(dict.fromkeys(filter(None, golds))),
+        wrong=list(filter(None, wrong)),
+        options=options,
+        category=_text(cell.get("category")) or _topic(cell.get("metadata")),
+        task_class=_text(cell.get("task_class")) or None,
+    )
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, list | dict):
+        raise ValueError(f"a cell holds a list or an object where text is expected: {str(cell)[:60]}")
+    return "" if cell is None else str(cell).strip().encode(errors="replace").decode()
+
+
+def _list(cell: Any, *, may_be_joined: bool = True) -> list[str]:
+    """A list, a list as JSON, Python or numpy prints it, or texts joined by a separator."""
+    if isinstance(cell, dict) and isinstance(cell.get("text"), list):
+        cell = cell["text"]  # as in ARC and SQuAD
+    if isinstance(cell, list):
+        return [_text(entry) for entry in cell]
+    text = _text(cell)
+    # A gold such as [0, 1] is an interval.
+    entry = f"(?:{_QUOTED}|{_NUMBER})" if may_be_joined else _QUOTED
+    if re.fullmatch(rf"\[\s*(?:{entry}(?:[,\s]+{entry})*[,\s]*)?\]", text):
+        with suppress(ValueError, SyntaxError):
+            return [_text(_unquoted(found)) for found in re.findall(entry, text)]
+    separator = next((mark for mark in ";|\n" if mark in text and may_be_joined), None)
+    return [part.strip() for part in text.split(separator)] if separator else [text] * bool(text)
+
+
+def _unquoted(literal: str) -> str:
+    if literal[0] not in "\"'":
+        return literal
+    # JSON writes a character beyond the basic plane as two escapes, and may escape a slash.
+    text: str = ast.literal_eval(literal.replace("\\/", "/"))
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _topic(metadata: Any) -> str | None:
+    """SimpleQA keeps the topic in a printed Python dictionary."""
+    if isinstance(metadata, dict):
+        return metadata["topic"] or None if isinstance(metadata.get("topic"), str) else None
+    match = re.search(rf"""['"]topic['"]:\s*({_QUOTED})""", str(metadata or ""))
+    return match[1][1:-1] or None if match else None
+
+
+def _settle_ids(table: QuestionTable) -> None:
+    first_lines: dict[str, int] = {}
+    n_seen: Counter[str] = Counter()
+    for item in table.items:
+        first_line = first_lines.setdefault(item.question_id, item.line)
+        n_seen[item.question_id] += 1
+        if n_seen[item.question_id] == 1:
+            continue
+        if "question_id" in table.roles:
+            raise DataError(
+                f"the id {item.question_id!r} is already on line {first_line}", table.path, item.line
+            )
+        item.question_id += f"-{n_seen[item.question_id]}"
+    if n_repeats := len(table.items) - len(first_lines):
+        table.notes.append(f"rows that repeat an earlier question, and are kept: {n_repeats:,}")
+
+
+def _read_difficulty(table: QuestionTable) -> None:
+    if "difficulty" not in table.roles:
+        return
+    column, numbers = table.roles["difficulty"], []
+    for item in table.items:
+        text = str(item.cells.get(column) or "").strip()
+        try:
+            numbers.append(float(text) if text else None)
+            is_number = math.isfinite(numbers[-1] or 0)
+        except ValueError:
+            is_number = False
+        if not is_number:
+            table.notes.append(
+                f"column {column!r} is not used: {text[:40]!r} on line {item.line} is no number"
+            )
+            del table.roles["difficulty"]
+            return
+    for item, number in zip(table.items, numbers, strict=True):
+        item.difficulty = number
