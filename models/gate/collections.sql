@@ -7,7 +7,8 @@ file_rows as (
     select
         collection,
         sum(listed_rows) filter (where kind = 'exposures') as n_exposures,
-        sum(listed_rows) filter (where kind = 'reviews') as n_reviews
+        sum(listed_rows) filter (where kind = 'reviews') as n_reviews,
+        bool_or(kind = 'commitments') as has_log
     from {{ ref('stg_files') }}
     group by collection
 )
@@ -24,7 +25,7 @@ select
     coalesce(file_rows.n_reviews, 0)::bigint as n_reviews,
     manifests.protocol,
     manifests.is_blind_declared,
-    false as is_blind_verified,
+    coalesce(file_rows.has_log, false) as is_blind_verified,  -- a log with any fault stops at the gate
     manifests.manifest_sha256
 from manifests
 left join file_rows using (collection)

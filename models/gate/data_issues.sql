@@ -1,7 +1,7 @@
 -- One row per fault found in the collections, faults of whole files first. Any row stops the build.
 {% set manifests, files, csv_rows = ref('stg_manifests'), ref('stg_files'), ref('stg_csv_rows') %}
 {% set questions, answers, exposures = ref('stg_questions'), ref('stg_answers'), ref('stg_exposures') %}
-{% set grades, reviews = ref('stg_grades'), ref('stg_reviews') %}
+{% set grades, reviews, commitments = ref('stg_grades'), ref('stg_reviews'), ref('stg_commitments') %}
 {% set known_grade = one_of('grade', ['correct', 'incorrect', 'refused']) %}
 {% set known_grader = one_of('grader', ['string', 'model', 'human']) %}
 {% set answer_id = ['question_id', 'model'] %}
@@ -19,7 +19,7 @@ whole_collections as (
 ),
 
 files_read as (
-    {% for staged in [questions, answers, exposures, grades, reviews] %}
+    {% for staged in [questions, answers, exposures, grades, reviews, commitments] %}
         select
             collection,
             file,
@@ -154,6 +154,7 @@ row_faults as (
         orphan_findings(grades, answers, answer_id, 'grade_without_answer', no_answer, 'whole_collections'),
         orphan_findings(reviews, answers, answer_id, 'review_without_answer', no_answer, 'whole_collections'),
         question_findings(questions, reviews, manifests),
+        commitment_findings(commitments, answers, exposures, files, 'whole_collections'),
     ] | join(' union all ') }}
 ),
 
@@ -177,7 +178,7 @@ findings as (
         row_faults.*,
         row_faults.position - files_read.first_position + 1 as line
     from row_faults
-    inner join files_read using (collection, file)
+    left join files_read using (collection, file)
     union all by name
     select
         3 as stage,

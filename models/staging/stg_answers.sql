@@ -2,7 +2,7 @@
 with lines as (
     {{ read_rows('answers', {
         'question_id': 'varchar', 'model': 'varchar', 'answer': 'varchar', 'answer_key': 'varchar',
-        'grade': 'varchar', 'grader': 'varchar', 'confidence': 'varchar', 'status': 'varchar'
+        'grade': 'varchar', 'grader': 'varchar', 'confidence': 'varchar', 'status': 'varchar', 'salt': 'varchar'
     }) }}
 )
 
@@ -18,5 +18,6 @@ select
     {{ keyword('fields.grade') }} as grade,
     {{ keyword('fields.grader') }} as grader,
     {{ number_columns('confidence') }},
-    coalesce({{ keyword('fields.status') }} = 'error', false) as is_error
+    coalesce({{ keyword('fields.status') }} = 'error', false) as is_error,
+    fields.salt
 from lines

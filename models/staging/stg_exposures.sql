@@ -2,7 +2,7 @@
 with lines as (
     {{ read_rows('exposures', {
         'question_id': 'varchar', 'model': 'varchar', 'arm': 'varchar', 'shown': 'varchar',
-        'answer': 'varchar', 'confidence': 'varchar', 'status': 'varchar'
+        'answer': 'varchar', 'confidence': 'varchar', 'status': 'varchar', 'salt': 'varchar'
     }) }}
 )
 
@@ -16,5 +16,6 @@ select
     {{ keyword('fields.arm') }} as arm,
     {{ unless_blank('fields.shown') }} as shown,
     case when {{ keyword('fields.status') }} is distinct from 'error' then fields.answer end as answer,
-    {{ number_columns('confidence') }}
+    {{ number_columns('confidence') }},
+    fields.salt
 from lines
