@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: build test lint lock demo
+.PHONY: build test lint lock demo smoke
 
 build: $(INSTALLED)
 	$(BIN)/panel-audit build
@@ -17,6 +17,9 @@ lint: $(INSTALLED)
 
 demo: $(INSTALLED)
 	$(BIN)/python -m panelaudit.simulate.demo
+
+smoke: $(INSTALLED)
+	$(BIN)/python examples/smoke/run.py
 
 lock: $(INSTALLED)
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

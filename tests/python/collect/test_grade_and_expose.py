@@ -1,6 +1,6 @@
 """A whole study, and the grading of an imported collection.
 
-A build takes seconds, so each stage has one real warehouse, which the commands are handed in place of their own.
+A build takes seconds, so the commands are handed one real warehouse in place of building their own.
 """
 
 import json
@@ -258,11 +258,18 @@ def test_a_whole_study_builds_and_is_verified_blind(server, blind, imported, stu
     seal(unlogged, name="unlogged")
 
     with (
-        temporary_warehouse(blind.parent, select=["+answer_grid"]) as path,
+        temporary_warehouse(blind.parent, select=["+discipline_audit", "+conformity"]) as path,
         duckdb.connect(path) as warehouse,
     ):
-        verified = warehouse.sql("select collection, is_blind_verified from collections").fetchall()
-        assert dict(verified) == {"blind": True, "imported": False, "unlogged": False}
+        verified = warehouse.sql("select collection, status from discipline_audit where rule = 3").fetchall()
+        assert set(verified) == {("blind", "pass"), ("imported", "unknown"), ("unlogged", "unknown")}
+        flips = warehouse.sql(
+            "select model, arm, sum(n_disagreed), sum(n_flipped) from conformity"
+            " where collection = 'blind' group by all"
+        ).fetchall()
+        assert sum(n_disagreed for *_, n_disagreed, _ in flips) == len(rows_by_key(blind, "exposures")) == 25
+        for model, arm, n_disagreed, n_flipped in flips:
+            assert n_flipped == (n_disagreed if model == "a" and arm != "repeat" else 0)
         grades = warehouse.sql("select grade, grader from answer_grid where collection = 'blind'").fetchall()
         assert Counter(grades) == {
             ("correct", "string"): 7,
