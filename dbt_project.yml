@@ -19,6 +19,9 @@ vars:
   min_precision: 0.9
   apply_reviews: false
 
+on-run-start:
+  - "{{ record_own_objects() }}"
+
 on-run-end:
   - "{{ print_findings(results) }}"
 

@@ -131,7 +131,7 @@ def _gate_findings(warehouse: Path) -> str | None:
     with suppress(duckdb.Error), duckdb.connect(warehouse, read_only=True) as connection:
         rows = connection.execute(
             "select count(*) over (), collection, file, line, rule, message from main.data_issues"
-            " order by collection, file, line nulls first, rule, message limit ?",
+            " order by rowid limit ?",
             [_MAX_FINDINGS_SHOWN],
         ).fetchall()
     if not rows:

@@ -1,0 +1,144 @@
+"""Builds a warehouse aside, and swaps it in only when it is whole."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+from filelock import FileLock, Timeout
+
+from panelaudit.collection.layout import find_collections
+from panelaudit.errors import PanelAuditError, UsageError
+from panelaudit.warehouse.dbt import BUILD_NAME, OnProgress, Variables, build_or_raise
+from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.user_objects import CatalogObject, copy_user_objects, find_user_objects
+
+# DuckDB replays these into whatever file has the warehouse's name.
+_LOG_SUFFIXES = (".wal", ".wal.checkpoint", ".wal.recovery")
+
+
+def build_warehouse(
+    collections: Path, warehouse: Path, variables: Variables = None, on_progress: OnProgress | None = None
+) -> list[CatalogObject]:
+    """Replaces `warehouse` with a build of `collections`. Returns the user's own objects, which it kept."""
+    find_collections(collections)
+    with staged(warehouse) as new:
+        build_or_raise(collections, new, variables=variables, on_progress=on_progress, scratch=new.parent)
+        return swap_in(new, warehouse)
+
+
+@contextmanager
+def staged(warehouse: Path) -> Iterator[Path]:
+    """Where to build the next `warehouse`: on its disk, so that a rename can replace it. One at a time."""
+    target = warehouse.resolve()
+    _check_replaceable(warehouse)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(target.parent, os.W_OK):
+        raise UsageError(
+            "this folder cannot be written; choose another place with --warehouse", target.parent
+        )
+    prefix = f".panel-audit-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}"
+    with _only_build(target.with_name(f"{prefix}.lock"), warehouse):
+        for left_by_killed_build in target.parent.glob(f"{prefix}-*"):
+            shutil.rmtree(left_by_killed_build, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=f"{prefix}-", dir=target.parent) as folder:
+            yield Path(folder) / BUILD_NAME
+
+
+def swap_in(new: Path, warehouse: Path) -> list[CatalogObject]:
+    """Moves `new` over `warehouse`, after giving it the user's own objects, which are returned."""
+    warehouse = warehouse.resolve()
+    _check_replaceable(warehouse)
+    theirs: list[CatalogObject] = []
+    if warehouse.exists() and _logs(warehouse):
+        with suppress(PanelAuditError):  # a reader may hold it; the log is then read with the file
+            _checkpoint(warehouse)
+    state = _state(warehouse)
+    if warehouse.exists():
+        theirs = find_user_objects(warehouse, new)
+        if theirs:
+            spare = new.with_name("old.duckdb")
+            for file in (warehouse, *_logs(warehouse)):
+                shutil.copyfile(file, f"{spare}{file.name.removeprefix(warehouse.name)}")
+            copy_user_objects(theirs, spare, new)
+    _checkpoint(new)
+    _flush(new)
+    with _writers_kept_out(warehouse):
+        if _state(warehouse) != state:
+            raise UsageError("another program changed this file just now; build again", warehouse)
+        if warehouse.exists():
+            shutil.copymode(warehouse, new)
+        for log in _logs(warehouse):
+            log.unlink()
+        new.replace(warehouse)
+    with suppress(OSError):  # not every system can flush a folder
+        _flush(warehouse.parent)
+    return theirs
+
+
+def _check_replaceable(warehouse: Path) -> None:
+    if warehouse.exists():
+        try:
+            connect(warehouse).close()
+        except UsageError as error:
+            raise UsageError(
+                f"{error.cause}. It was left as it is; --warehouse names another", warehouse
+            ) from None
+
+
+@contextmanager
+def _only_build(lock_file: Path, warehouse: Path) -> Iterator[None]:
+    lock = FileLock(lock_file)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise UsageError(
+            "another build of this warehouse is running; wait for it, or name another with --warehouse",
+            warehouse,
+        ) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock_file.unlink()  # safe while it is held: filelock rejects a lock on a file that has no name
+        lock.release()
+
+
+@contextmanager
+def _writers_kept_out(warehouse: Path) -> Iterator[None]:
+    """A reader's lock excludes writers. Windows needs none: it refuses to replace any open file."""
+    if warehouse.exists() and os.name != "nt":
+        with connect(warehouse):
+            yield
+    else:
+        yield
+
+
+def _logs(warehouse: Path) -> list[Path]:
+    return [log for suffix in _LOG_SUFFIXES if (log := Path(f"{warehouse}{suffix}")).is_file()]
+
+
+def _state(warehouse: Path) -> list[tuple[int, int]]:
+    files = [file for file in (warehouse, *_logs(warehouse)) if file.exists()]
+    return [(file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+
+
+def _checkpoint(warehouse: Path) -> None:
+    """Moves what is in the log into the file. Closing does so too, but keeps quiet when the disk is full."""
+    with connect(warehouse, read_only=False) as connection:
+        try:
+            connection.execute("checkpoint")
+        except duckdb.Error as error:
+            raise PanelAuditError(f"the warehouse could not be written: {error}") from None
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

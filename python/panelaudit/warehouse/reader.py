@@ -1,0 +1,121 @@
+"""Reads a warehouse. `panelaudit.open` returns this class."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import duckdb
+
+from panelaudit.errors import UsageError
+from panelaudit.project import default_warehouse
+from panelaudit.warehouse.files import connect, sql_name
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    description: str | None
+
+
+class Warehouse:
+    """The tables of the schema `main`, read-only: `warehouse.lift_ladder` is a DataFrame.
+
+    It goes on reading the build that it opened, even after a new one has replaced the file.
+    """
+
+    def __init__(self, path: str | PathLike[str] | None = None) -> None:
+        self.path = default_warehouse() if path is None else Path(path).expanduser()
+        self.connection = connect(self.path)
+
+    @cached_property
+    def tables(self) -> dict[str, str | None]:
+        """Each table's description, by name."""
+        listed = self.connection.execute(
+            "select table_name, table_comment from information_schema.tables"
+            " where table_catalog = current_database() and table_schema = 'main' order by table_name"
+        )
+        return dict(listed.fetchall())
+
+    @cached_property
+    def columns(self) -> dict[str, list[Column]]:
+        """Each table's columns, by the table's name."""
+        columns: dict[str, list[Column]] = {table: [] for table in self.tables}
+        for table, *column in self.connection.execute(
+            "select table_name, column_name, data_type, comment from duckdb_columns() where not internal"
+            " and database_name = current_database() and schema_name = 'main' order by column_index"
+        ).fetchall():
+            columns[table].append(Column(*column))
+        return columns
+
+    @cached_property
+    def macros(self) -> dict[str, list[str]]:
+        """Each table macro's parameters, by its name."""
+        listed = self.connection.execute(
+            "select function_name, parameters from duckdb_functions() where function_type = 'table_macro'"
+            " and database_name = current_database() and schema_name = 'main' order by function_name"
+        )
+        return dict(listed.fetchall())
+
+    def sql(self, query: str, parameters: Any = None) -> "DataFrame":
+        """A query's result. `parameters` fill its `?` or `$name` placeholders."""
+        with self.checked(query):
+            return self.connection.execute(query, parameters).df()
+
+    def rows(self, table: str) -> list[Row]:
+        """A table as dictionaries of plain values, in which NULL is None."""
+        result = self.connection.execute(f"from {sql_name('main', table)}")
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    @contextmanager
+    def checked(self, query: str) -> Iterator[None]:
+        """Refuses anything but a query, and turns its failure in the block into a UsageError."""
+        from panelaudit.warehouse.queries import check_query, explain
+
+        check_query(query)
+        try:
+            yield
+        except duckdb.ConnectionException:
+            raise UsageError("the warehouse has been closed", self.path) from None
+        except duckdb.Error as error:
+            names = {table: [column.name for column in columns] for table, columns in self.columns.items()}
+            raise UsageError(explain(error, query, names, list(self.macros))) from None
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def __getitem__(self, table: str) -> "DataFrame":
+        return self.sql(f"select * from {sql_name(table)}")
+
+    def __getattr__(self, table: str) -> "DataFrame":
+        if table.startswith("_") or table in ("connection", "path", "tables"):
+            raise AttributeError(table)
+        try:
+            return self[table]
+        except UsageError as error:
+            raise AttributeError(str(error)) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tables)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables]
+
+    def __repr__(self) -> str:
+        return f"<Warehouse {self.path}: {', '.join(self.tables)}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,76 @@
+"""Carries what a user added to a warehouse (tables, views, macros, schemas...) into its next build."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from panelaudit.errors import UsageError
+from panelaudit.warehouse.files import CATALOG, Connection, attach, connect, sql_name
+
+_DROP_AS = {"table macro": "macro table"}
+
+
+@dataclass(frozen=True)
+class CatalogObject:
+    kind: str
+    namespace: str
+    schema: str
+    name: str
+    has_comment: bool
+    is_listed: bool  # by the build that made the file, as its own
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.namespace, self.schema.lower(), self.name.lower()
+
+    def __str__(self) -> str:
+        is_plain = self.kind == "schema" or self.schema == "main"
+        return f"{self.kind} {self.name}" if is_plain else f"{self.kind} {self.schema}.{self.name}"
+
+
+def list_objects(connection: Connection) -> list[CatalogObject]:
+    query = Path(__file__).with_name("objects.sql").read_text(encoding="utf-8")
+    return [CatalogObject(*row) for row in connection.execute(query).fetchall()]
+
+
+def find_user_objects(old: Path, new: Path) -> list[CatalogObject]:
+    """What `old` holds that no build made. A name that `new` needs is a UsageError."""
+    with connect(new) as connection:
+        built = {thing.key: thing for thing in list_objects(connection)}
+    with connect(old) as connection:
+        theirs = [thing for thing in list_objects(connection) if _is_theirs(thing, built.get(thing.key))]
+    if clashes := [str(thing) for thing in theirs if thing.key in built]:
+        raise UsageError(
+            f"your own {', '.join(clashes)} would be overwritten, since the build makes one of the same name."
+            " Rename or drop yours, then build again. Nothing was changed",
+            old,
+        )
+    return theirs
+
+
+def _is_theirs(thing: CatalogObject, successor: CatalogObject | None) -> bool:
+    if thing.kind == "schema":
+        return not thing.is_listed and successor is None
+    # `create or replace` over a public table leaves our name on their rows, and takes the description off.
+    was_replaced = thing.schema == "main" and successor and successor.has_comment and not thing.has_comment
+    return not thing.is_listed or bool(was_replaced)
+
+
+def copy_user_objects(theirs: list[CatalogObject], spare: Path, new: Path) -> None:
+    """Strips `spare`, a copy of the old warehouse, down to `theirs`, and copies that into `new`.
+
+    Only a copy of a whole database keeps constraints, defaults, indexes, sequences and comments as they were.
+    """
+    with connect(spare, read_only=False) as connection:
+        try:
+            for thing in list_objects(connection):
+                if thing not in theirs and thing.kind != "schema":
+                    kind = _DROP_AS.get(thing.kind, thing.kind)
+                    connection.execute(f"drop {kind} {sql_name(CATALOG, thing.schema, thing.name)}")
+            attach(connection, new, "rebuilt", read_only=False)
+            connection.execute(f"copy from database {CATALOG} to rebuilt")
+        except duckdb.Error as error:
+            raise UsageError(
+                f"your own tables could not be carried over, so nothing was changed: {error}"
+            ) from None
