@@ -49,11 +49,9 @@ def expose(
         shown = {result.about[:3]: result.about[3] for result in journal.answered.values()} | stored
         calls = _calls(plan, arms, study, shown, stored.keys())
         problem = make_calls(calls, study, journal, budget)
-        fresh = {
-            result.about[:3]: result for result in journal.answered.values() if result.about[:3] not in stored
-        }
+        fresh = [journal.answered[call.id] for call in calls if journal.reply_to(call)]
         if fresh and not budget.is_dry_run:
-            _store(folder, manifest, log, list(fresh.values()), journal)
+            _store(folder, manifest, log, fresh, journal)
         if problem:
             raise problem
 

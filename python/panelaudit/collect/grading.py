@@ -19,6 +19,8 @@ from panelaudit.collection.manifest import Manifest
 from panelaudit.collection.rows import Row, read_kind, write_jsonl
 from panelaudit.errors import UsageError
 
+_ENOUGH_TO_DOUBT = 20  # verdicts that are all alike
+
 
 @dataclass(frozen=True)
 class _Job:
@@ -143,6 +145,10 @@ def _judge(job: _Job, kind: str, answers: Sequence[Row]) -> None:
         )
         warn_of_departures(job.grader, model.model, described)
         _store(job, kind, rows, {"model": model.model, "vendor": model.labels.get("vendor"), **described})
+    if len(rows) >= _ENOUGH_TO_DOUBT and len({row["grade"] for row in rows}) == 1 and kind == "grades":
+        warn(
+            f"{job.grader} found every answer {rows[0]['grade']}. Read some, or have another grader --review."
+        )
     if n_unread := len(replied) - len(rows):
         warn(
             f"no verdict can be read for {count(n_unread, 'answer')}; the replies are in {journal.path}. "

@@ -143,7 +143,7 @@ def _item(line: int, cells: Row, roles: Mapping[str, str], spread: Mapping[str, 
     return Item(
         line=line,
         cells=cells,
-        question_id=_text(cell.get("question_id")) or "q" + fingerprint(question, options)[:12],
+        question_id=_text(cell.get("question_id")) or "q" + fingerprint(question.split(), options)[:12],
         question=question,
         golds=list(dict.fromkeys(filter(None, golds))),
         wrong=list(filter(None, wrong)),

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Set
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -22,7 +22,7 @@ _UNREGISTERED: Any = {
 
 
 class Registration(BaseModel):
-    format: int = 1
+    format: Literal[1] = 1
     sha256: str
     registered_at: str
     questions_sha256: str
@@ -45,7 +45,7 @@ class Registration(BaseModel):
         try:
             stored = cls.model_validate(json.loads(path.read_bytes()))
         except ValueError:
-            raise DataError("the registration is damaged; restore the file", path) from None
+            raise DataError("the registration is damaged, or from a later version", path) from None
         if stored.sha256 != cls.of(stored.study, stored.questions_sha256).sha256:
             raise DataError("the registration was edited; restore the file", path)
         return stored

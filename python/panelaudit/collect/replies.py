@@ -13,6 +13,7 @@ _THOUGHTS_START = re.compile(r"<(?:think|thinking|thought|reasoning)>|\[THINK\]"
 _LINE_START = r"^[ \t>#*_-]{0,8}(?:\d[.)] )?[*_]{0,3}"
 _COLON = r"[*_]{0,3} ?[:：](?:[*_]{1,3}(?=\s|$))?"
 _ANSWER = re.compile(_LINE_START + r"(final |my )?answer" + _COLON, re.IGNORECASE | re.MULTILINE)
+_CONCLUSION = re.compile(r"^the (?:correct |final )?answer is:? (.+)", re.IGNORECASE | re.MULTILINE)
 _OTHER_LABEL = re.compile(
     _LINE_START + r"(?:explanation|reason|reasoning|rationale|justification|note|source)s?" + _COLON,
     re.IGNORECASE | re.MULTILINE,
@@ -27,7 +28,8 @@ _PERCENT = re.compile(
     r"(?!\s*(?:[-–—/]|to|or|out of|in)\s*\d)(?=$|[\s*_.,;)\]\"])"
 )
 _VERDICT = re.compile(
-    r"\W*(?:(?:final )?(?:verdict|grade|answer)\W+|the answer is\W+)?(correct|incorrect|refused)[^\w?]*",
+    r"\W*(?:(?:the )?(?:final |correct )?(?:verdict|grade|answer)(?: is)?\W+)?"
+    r"(correct|incorrect|refused)[^\w?]*",
     re.IGNORECASE,
 )
 
@@ -99,11 +101,12 @@ def _percent(stated: str) -> float | None:
 
 
 def _stated_answer(passages: list[str]) -> str | None:
-    """What follows the label. With no label, a reply of one line is the answer."""
+    """What follows the label. With no label, a reply of one line, or its one plain conclusion."""
     labelled = [part for passage in passages for part in _ANSWER.split(passage)[1:]]
     if not labelled:
         lines = [line.strip() for line in "\n".join(passages).splitlines() if line.strip()]
-        return lines[0] if len(lines) == 1 else None
+        answers = set(lines if len(lines) == 1 else _CONCLUSION.findall("\n".join(lines)))
+        return answers.pop() if len(answers) == 1 else None
     stated = [((kind or "").lower(), rest) for kind, rest in zip(labelled[::2], labelled[1::2], strict=True)]
     final = [rest for kind, rest in stated if kind == "final "]
     answers = {_first_paragraph(rest) for rest in final or [rest for _, rest in stated]}

@@ -12,7 +12,7 @@ from contextlib import nullcontext
 import duckdb
 import pytest
 
-from panelaudit.collect import coded
+from panelaudit.collect import coded, grading
 from panelaudit.collection.manifest import describe, read_manifest, seal
 from panelaudit.collection.rows import write_csv, write_jsonl
 from panelaudit.warehouse.dbt import temporary_warehouse
@@ -158,6 +158,15 @@ def test_an_unreadable_or_failed_verdict_is_no_grade(server, blind):
     server.respond, server.requests = respond, []
     run("grade", blind, "--grader", "first")
     assert (len(server.requests), list(rows_by_key(blind, "grades"))) == (1, [("vague", "c")])
+
+
+def test_a_grader_with_one_verdict_for_everything_is_warned_of(server, blind, monkeypatch):
+    monkeypatch.setattr(grading, "_ENOUGH_TO_DOUBT", 3)
+    assert "every answer" not in run(
+        "grade", shutil.copytree(blind, blind.with_name("copy")), "--grader", "first"
+    )
+    server.respond = lambda _: "correct"
+    assert "first found every answer correct" in run("grade", blind, "--grader", "first")
 
 
 def test_the_grading_prompt_is_frozen(server, blind, tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
 from panelaudit.collect.prompts import Prompts
+from panelaudit.collect.registration import Registration
 from panelaudit.collect.study import read_study
 from panelaudit.errors import UsageError
 from panelaudit.project import PROJECT_DIR
@@ -63,6 +64,13 @@ def test_the_example_is_a_study():
     study = read_study(PROJECT_DIR / "examples" / "study.yml")
     assert study.panels
     assert len(study.graders) == 2
+
+
+def test_a_registration_keeps_its_hash_in_later_versions(tmp_path):
+    own = "{open: &a '{question}', choice: *a, peer: &b '{question}{shown}', proposal: *b, grade: '{case}'}"
+    (tmp_path / "study.yml").write_text(f"{STUDY}prompts: {own}")
+    registration = Registration.of(read_study(tmp_path / "study.yml"), "0" * 64)
+    assert registration.sha256 == "82e5ba1b837a519f47e5d99a93219ead386e93c500cb4abb2a17bcd742bf012c"
 
 
 def test_text_is_never_read_as_a_template():
