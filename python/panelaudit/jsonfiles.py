@@ -45,19 +45,19 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
-def parse(text: str, path: Path, line: int | None = None) -> Any:
+def parse(text: str, path: Path, line: int | None = None, what: str = "the text is not JSON") -> Any:
     """One whole JSON text. `NaN` and `Infinity` are null."""
     try:
         value = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
-        raise _not_json(error, path, line) from None
+        raise _not_json(error, path, line, what) from None
     if text.count("[") + text.count("{") > limits.MAX_NESTING:
         _check_nesting(value, path, line)
     return value
 
 
 def parse_object(text: str, path: Path, line: int) -> dict[str, Any]:
-    row = parse(text, path, line)
+    row = parse(text, path, line, "the line is not a JSON object")
     if not isinstance(row, dict):
         raise DataError("the line is not a JSON object", path, line)
     return row
@@ -90,11 +90,13 @@ def walk(
             raise DataError("the text is not JSON (more follows its end)", path, reader.line)
 
 
-def _not_json(error: Exception, path: Path, line: int | None) -> DataError:
+def _not_json(
+    error: Exception, path: Path, line: int | None, what: str = "the text is not JSON"
+) -> DataError:
     if isinstance(error, RecursionError):
         return _too_deep(path, line)
     cause = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else error
-    return DataError(f"the text is not JSON, or is cut off ({cause})", path, line)
+    return DataError(f"{what}, or is cut off ({cause})", path, line)
 
 
 def _too_deep(path: Path, line: int | None) -> DataError:

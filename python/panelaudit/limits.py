@@ -7,6 +7,7 @@ MAX_UNPACKED_BYTES = 64 * 2**30
 MAX_PACKING_RATIO = 500  # unpacked size over stored size
 PACKING_RATIO_FROM_BYTES = 256 * 2**20  # below this unpacked size, any ratio is harmless
 MAX_SMALL_FILE_BYTES = 16 * 2**20  # manifest.json, models.csv and panels.csv
+MAX_TEXT_CHARACTERS = 2_000_000  # of an imported question or answer, so that its JSON fits on a line
 MAX_NESTING = 100
 MAX_COLUMNS = 16384
 MAX_MODELS = 2000

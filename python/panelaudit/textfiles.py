@@ -61,6 +61,11 @@ def open_zip(path: Path) -> zipfile.ZipFile:
     return archive
 
 
+def is_zip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PK\x03\x04"
+
+
 def is_gzip(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(2) == b"\x1f\x8b"

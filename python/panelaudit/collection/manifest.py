@@ -1,19 +1,26 @@
 """Reads and writes the manifest that seals a collection."""
 
-import csv
 import hashlib
 import json
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
 from panelaudit.collection.layout import MANIFEST, data_files, kind_of
-from panelaudit.collection.rows import read_jsonl
+from panelaudit.collection.rows import Row, parse_row, read_line_batches
 from panelaudit.errors import DataError
+from panelaudit.jsonfiles import as_text
+from panelaudit.tables import read_table
+from panelaudit.textfiles import check_size
 
 FORMAT = 1
 
 Manifest = dict[str, Any]
+
+_CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
 
 
 def sha256_of(path: Path) -> str:
@@ -25,8 +32,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         raise DataError("there is no manifest; `panel-audit seal` writes one", path)
-    if path.stat().st_size > limits.MAX_SMALL_FILE_BYTES:
-        raise DataError(f"the file is over the limit of {limits.MAX_SMALL_FILE_BYTES:,} bytes", path)
+    check_size(path, limits.MAX_SMALL_FILE_BYTES)
     try:
         manifest = json.loads(path.read_bytes())
     except json.JSONDecodeError as error:
@@ -45,23 +51,63 @@ def describe(folder: Path) -> Manifest:
     files = []
     for path in data_files(folder):
         kind, n_rows = kind_of(path), 0
-        if kind in ("models", "panels"):
-            with (folder / path).open(encoding="utf-8-sig", newline="") as file:
-                n_rows = sum(1 for _ in csv.DictReader(file))
+        if kind in _CSV_COLUMNS:
+            check_size(folder / path, limits.MAX_SMALL_FILE_BYTES)
+            n_rows = sum(1 for _ in read_table(folder / path, _CSV_COLUMNS[kind]))
         else:
-            for _, row in read_jsonl(folder / path):
-                n_rows += 1
-                if kind == "answers" and row.get("model") is not None:
-                    models.add(str(row["model"]))
+            for rows in _row_batches(folder / path):
+                n_rows += len(rows)
+                if kind == "answers":
+                    models |= {name for row in rows if (name := as_text(row.get("model"))).strip()}
+                if len(models) > limits.MAX_MODELS:
+                    raise DataError(f"the models are over the limit of {limits.MAX_MODELS:,}", folder / path)
         if kind in counts:
             counts[kind] += n_rows
         files.append({"path": path, "sha256": sha256_of(folder / path), "rows": n_rows})
     return {"counts": {**counts, "models": len(models)}, "files": files}
 
 
+def _row_batches(path: Path) -> Iterator[list[Row]]:
+    """A batch parses fastest as one list. Any doubt sends it line by line, to name the fault."""
+    for first, lines in read_line_batches(path):
+        filled = list(filter(bytes.strip, lines))
+        joined, rows = b",\n".join(filled), []
+        n_inner = joined.count(b"{") + joined.count(b"[") - len(filled)
+        if n_inner < limits.MAX_NESTING or all(
+            line.count(b"{") + line.count(b"[") <= limits.MAX_NESTING for line in filled
+        ):
+            with suppress(ValueError, RecursionError):
+                rows = json.loads(f"[{joined.decode()}]", parse_float=str)
+        if len(rows) != len(filled) or set(map(type, rows)) - {dict}:
+            rows = [parse_row(line, path, number) for number, line in enumerate(lines, first) if line.strip()]
+        yield rows
+
+
+def changes_since_sealed(folder: Path) -> list[str]:
+    """Each data file that was added, removed or changed."""
+    entries = read_manifest(folder).get("files")
+    listed = {
+        posixpath.normpath(as_text(entry.get("path")).replace("\\", "/")): as_text(
+            entry.get("sha256")
+        ).lower()
+        for entry in (entries if isinstance(entries, list) else ())
+        if isinstance(entry, dict)
+    }
+    present = data_files(folder)
+    changes = [f"{path} was added" for path in present if path not in listed]
+    for path, sha256 in listed.items():
+        # A manifest may also list files that are no data, such as a licence.
+        is_inside = not (posixpath.isabs(path) or path.startswith("..") or "\0" in path)
+        if not (is_inside and (folder / path).is_file()):
+            changes.append(f"{path} was removed")
+        elif sha256_of(folder / path) != sha256:
+            changes.append(f"{path} was changed")
+    return changes
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     aside = folder / f".{MANIFEST}.part"
-    aside.write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    aside.write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", "utf-8", "backslashreplace")
     aside.replace(folder / MANIFEST)
 
 

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from panelaudit.errors import UsageError
+
+
+@click.command("seal")
+@click.argument("collection", type=click.Path(path_type=Path))
+@click.option("--force", is_flag=True, help="Seal again although the files have changed.")
+def command(collection: Path, force: bool) -> None:
+    """Write the manifest of a collection made by hand.
+
+    The manifest records each file's hash and rows, and a build refuses files that differ from it.
+    On a sealed collection, this says what has changed.
+    """
+    from panelaudit.cli.terminal import printable
+    from panelaudit.collection.sealing import seal_by_hand
+
+    sealing = seal_by_hand(collection.expanduser(), force)
+    if sealing.changes:
+        click.echo("Since it was sealed:")
+    for change in sealing.changes:
+        click.echo(f"  {printable(change)}")
+    for stray in sealing.strays:
+        click.echo(f"Warning: {printable(stray)} has no place in a collection, and is not sealed", err=True)
+    if sealing.changes and not sealing.is_written:
+        raise UsageError(
+            "the collection is sealed and has changed; --force seals it as it is now", collection
+        )
+    counts = ", ".join(
+        f"{n:,} {name[:-1] if n == 1 else name}" for name, n in sealing.manifest["counts"].items()
+    )
+    click.echo(f"{'Sealed' if sealing.is_written else 'Nothing has changed in'} {collection}: {counts}.")
