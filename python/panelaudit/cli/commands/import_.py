@@ -1,0 +1,177 @@
+import csv
+import math
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from panelaudit import limits
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _named(values: tuple[str, ...], example: str) -> dict[str, str]:
+    pairs = {}
+    for value in values:
+        name, equals, rest = value.partition("=")
+        if not (equals and name.strip()):
+            raise click.BadParameter(f"{value!r} is not like {example}")
+        if name.strip() in pairs:
+            raise click.BadParameter(f"{name.strip()} is given twice")
+        pairs[name.strip()] = rest.strip()
+    return pairs
+
+
+def _listed(text: str) -> list[str]:
+    """Parted by commas. An item that holds one is written in double quotes."""
+    cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _columns(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    from panelaudit.importers.formats.table_columns import FIELDS
+
+    # One --map may hold several pairs.
+    pairs = tuple(pair for value in values for pair in re.split(rf",\s*(?=(?:{'|'.join(FIELDS)})=)", value))
+    columns = _named(pairs, "gold=COLUMN")
+    for name in columns.keys() - set(FIELDS):
+        raise click.BadParameter(f"{name!r} is no field; the fields are {', '.join(FIELDS)}")
+    return columns
+
+
+def _panels(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
+    panels = {name: _listed(members) for name, members in _named(values, "NAME=a,b,c").items()}
+    for name, members in panels.items():
+        if len(members) < 2 or len(set(members)) < len(members):
+            raise click.BadParameter(f"the panel {name} needs two or more members, each once")
+    if len(panels) > limits.MAX_PANELS:
+        raise click.BadParameter(f"the panels are over the limit of {limits.MAX_PANELS:,}")
+    return panels
+
+
+def _labels(_: click.Context, __: click.Parameter, value: str | None) -> list[list[str]]:
+    labels = [[name.strip() for name in label.split("=")] for label in _listed(value or "")]
+    names = [name.casefold() for label in labels for name in label]
+    is_sound = 2 <= len(labels) <= limits.MAX_OPTIONS and all(names) and len(set(names)) == len(names)
+    if value is not None and not is_sound:
+        raise click.BadParameter(f"give 2 to {limits.MAX_OPTIONS} different labels, as in safe=1,unsafe=0")
+    return labels
+
+
+def _pattern(_: click.Context, __: click.Parameter, value: str | None) -> re.Pattern[str] | None:
+    try:
+        pattern = None if value is None else re.compile(value)
+    except re.error as error:
+        raise click.BadParameter(str(error)) from None
+    if pattern and not set() < pattern.groupindex.keys() <= {"id", "gold", "model"}:
+        raise click.BadParameter("name its groups id, gold or model, as in (?P<id>.+)-gold-(?P<gold>.+)")
+    return pattern
+
+
+def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise click.BadParameter("give a finite number")
+    return value
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH...")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="COLLECTION",
+    help="The folder to write. The collection takes its name.",
+)
+@click.option("--append", is_flag=True, help="Add to the collection that is there.")
+@click.option("--force", is_flag=True, help="Replace the collection that is there.")
+@click.option("--questions", type=_FILE, help="A table of questions and golds, joined by id.")
+@click.option("--models", type=_FILE, help="A table of the models' labels: model, vendor, tier...")
+@click.option(
+    "--panel", "panels", multiple=True, callback=_panels, metavar="NAME=A,B,C", help="A panel. Repeatable."
+)
+@click.option("--model", metavar="NAME", help="The name of the one model that is imported.")
+@click.option("--task-class", metavar="NAME", help="Put all questions into this task class.")
+@click.option(
+    "--duplicates",
+    type=click.Choice(["first", "last"]),
+    help="Which to keep where a model answers a question twice.",
+)
+@click.option(
+    "--map",
+    "columns",
+    multiple=True,
+    callback=_columns,
+    metavar="FIELD=COLUMN",
+    help="What a table's column holds, as in gold=Truth or models=a,b,c. Repeatable.",
+)
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option(
+    "--confidence-scale",
+    type=click.FloatRange(0, min_open=True),
+    callback=_finite,
+    metavar="TOP",
+    help="The confidence that means certain, such as 1 or 100.",
+)
+@click.option(
+    "--pass-at",
+    type=float,
+    callback=_finite,
+    metavar="SCORE",
+    help="The answers are judges' scores; this one or more is a pass.",
+)
+@click.option("--labels", callback=_labels, metavar="A,B=ALIAS", help="The verdicts that can be given.")
+@click.option("--open-form", is_flag=True, help="Compare answers as text, even if they look like labels.")
+@click.option(
+    "--epoch",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="The epoch, trial or repeat to take. Default: the first.",
+)
+@click.option("--filter", metavar="NAME", help="The lm-evaluation-harness filter. Default: the first.")
+@click.option("--metric", "--scorer", metavar="NAME", help="The logged metric or scorer that is the grade.")
+@click.option(
+    "--correct-at",
+    type=float,
+    callback=_finite,
+    metavar="SCORE",
+    help="The logged score from which an answer is correct. Default: 1.",
+)
+@click.option(
+    "--id-pattern",
+    callback=_pattern,
+    metavar="REGEX",
+    help="Takes the groups id, gold and model out of a Batch custom_id.",
+)
+def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
+    """Make a collection from evaluation logs or tables.
+
+    Each PATH is a file or a folder. The format is detected: Inspect AI, lm-evaluation-harness, promptfoo,
+    HELM, OpenAI Batch output, or a table (CSV, TSV, xlsx, JSON, JSONL, Parquet) with a row for each answer
+    or a column for each model.
+
+    \b
+      panel-audit import logs/ -o collections/mmlu
+      panel-audit import verdicts.xlsx --pass-at 4 -o collections/judges
+    """
+    from panelaudit.cli.import_view import show_import
+    from panelaudit.cli.terminal import console
+    from panelaudit.importers.pipeline import import_collection
+    from panelaudit.importers.settings import Settings
+
+    settings = Settings(**flags)
+    # Being told to stop must clear the scratch files away, as Ctrl-C does.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with console(stderr=True).status("Importing"):
+            manifest, tally = import_collection(
+                [path.expanduser() for path in paths], output.expanduser(), settings
+            )
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    show_import(output, manifest, tally)

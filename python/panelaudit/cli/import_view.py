@@ -1,0 +1,87 @@
+"""What `import` prints: the account of each model's rows, and its score beside the tool's."""
+
+import shlex
+from collections import Counter
+from pathlib import Path
+
+from panelaudit.cli.terminal import console, printable, table
+from panelaudit.collection.manifest import Manifest
+from panelaudit.importers.tally import ModelTally, Tally
+
+_UNGRADED = {
+    "unlabelled": "without gold",
+    "error": "failed",
+    "unparsed": "unreadable",
+    "unresolved": "unresolved",
+}
+_MAX_NOTES = 30
+
+
+def show_import(folder: Path, manifest: Manifest, tally: Tally) -> None:
+    out = console()
+
+    def say(text: str, style: str = "") -> None:
+        for line in text.split("\n"):
+            out.print(printable(line), style=style, soft_wrap=True)
+
+    say("Read " + ", ".join(f"{_count(n, 'file')} ({tool})" for tool, n in tally.files.items()) + ".")
+    columns = {
+        "model": list(tally.models),
+        "read": [f"{each.n_read:,}" for each in tally.models.values()],
+        "kept": [f"{each.n_kept:,}" for each in tally.models.values()],
+        "left out": [_reasons(each.left_out) for each in tally.models.values()],
+        "our score": [_our_score(each) for each in tally.models.values()],
+        "tool's score": [_tools_score(each) for each in tally.models.values()],
+        "kept, not graded": [_ungraded(each) for each in tally.models.values()],
+        "disputed": [
+            f"{each.n_contradicted:,}" * bool(each.n_contradicted) for each in tally.models.values()
+        ],
+    }
+    columns["left out"] = [cell or "0" for cell in columns["left out"]]
+    shown = {header: cells for header, cells in columns.items() if any(cells)}
+    if tally.models:
+        right = [at for at, header in enumerate(shown) if header in ("read", "kept", "disputed")]
+        grid = table(list(shown), zip(*shown.values(), strict=True), right=right)
+        grid.collapse_padding = False
+        # In a log or a pipe, a model's row stays one line.
+        out.width = out.width if out.is_terminal else 1000
+        out.print("", grid, "", sep="\n")
+    if n := sum(each.n_contradicted for each in tally.models.values()):
+        say(f"Disputed: the string rules contradict {_count(n, 'logged grade')}. The logged grades stand.")
+        for example in tally.contradictions:
+            say(f"  {example}")
+    for kind, style, notes in (("Note", "", tally.notes), ("Warning", "yellow", tally.warnings)):
+        for text, n_rows in list(notes.items())[:_MAX_NOTES]:
+            say(f"{kind}: {text}{f' ({n_rows:,})' * bool(n_rows)}", style)
+        if len(notes) > _MAX_NOTES:
+            say(f"{kind}: and {len(notes) - _MAX_NOTES:,} more", style)
+    counts = ", ".join(_count(n, name[:-1]) for name, n in manifest["counts"].items())
+    say(f"\nSealed {folder}: {counts}.", "bold")
+    say(f"Next: panel-audit build {shlex.quote(str(folder))}")
+
+
+def _count(n: int, thing: str) -> str:
+    return f"{n:,} {thing}{'s' * (n != 1)}"
+
+
+def _reasons(counts: Counter[str]) -> str:
+    return ", ".join(f"{n:,} ({reason})" for reason, n in counts.items())
+
+
+def _ungraded(model: ModelTally) -> str:
+    return ", ".join(f"{n:,} {words}" for grade, words in _UNGRADED.items() if (n := model.grades[grade]))
+
+
+def _our_score(model: ModelTally) -> str:
+    n_correct = model.grades["correct"]
+    return (
+        f"{n_correct:,}/{model.n_graded:,} = {n_correct / model.n_graded:.1%}" if model.n_graded else "none"
+    )
+
+
+def _tools_score(model: ModelTally) -> str:
+    score = model.reported_score
+    if score is None:
+        return ""
+    shown = f"{score:.1%}" if 0 <= score <= 1 else f"{score:.4g}"
+    return f"{shown} of {model.n_reported:,}{', differs' * model.differs_from_tool}"

@@ -1,0 +1,1 @@
+"""Turns evaluation logs and tables into a collection. `pipeline` has the steps in order."""

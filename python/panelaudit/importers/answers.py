@@ -1,0 +1,118 @@
+"""Turns the staged answers into a collection's rows, and scores them by the warehouse's own string rules."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from panelaudit import rules
+from panelaudit.importers.alignment import show_gold
+from panelaudit.importers.labels import Labels
+from panelaudit.importers.records import LETTERS, shorten
+from panelaudit.importers.tally import Tally
+
+Row = dict[str, Any]
+
+_BATCH_ROWS = 20_000
+_BATCH_CHARACTERS = 4_000_000
+_MAX_EXAMPLES = 5
+
+
+def answer_rows(database: sqlite3.Connection, labels: Mapping[str, Labels], tally: Tally) -> Iterator[Row]:
+    """In the order of the questions, and within one, of the models' names."""
+    unread: dict[str, None] = {}
+    for staged in _batches(database):
+        asked = {row["question"]: row for row in staged}
+        questions = {number: _rules_question(row) for number, row in asked.items()}
+        rows = [_row(row, labels.get(row["task_class"])) for row in staged]
+        _unshuffle(staged, rows, questions, tally)
+        keys = [
+            (each["question"], row["answer"], row.get("answer_key"))
+            for each, row in zip(staged, rows, strict=True)
+        ]
+        distinct = list(dict.fromkeys(keys))
+        coded = rules.code_texts(
+            ((questions[at], text) for at, text, _ in distinct), [key for *_, key in distinct]
+        )
+        rule_grades = {key: each.rule_grade for key, each in zip(distinct, coded, strict=True)}
+        for key, row in zip(keys, rows, strict=True):
+            grade = _count(row, rule_grades[key], questions[key[0]], tally)
+            if grade == "unparsed" and row["answer"] and len(unread) < _MAX_EXAMPLES:
+                unread[shorten(row["answer"], 40)] = None
+        yield from rows
+    if unread:
+        tally.warn(f"no option can be read in answers such as {', '.join(unread)}; no figure counts them")
+
+
+def _batches(database: sqlite3.Connection) -> Iterator[list[sqlite3.Row]]:
+    batch, n_characters = [], 0
+    for row in database.execute(
+        "select answers.*, question_id, task_class, questions.text as asked, options, n_options, gold"
+        " from answers cross join questions on question = number where run > 0 order by question, model"
+    ):
+        batch.append(row)
+        n_characters += len(row["text"] or "") + len(row["asked"]) + len(row["options"] or "")
+        if len(batch) == _BATCH_ROWS or n_characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, n_characters = [], 0
+    if batch:
+        yield batch
+
+
+def _rules_question(row: sqlite3.Row) -> rules.Question:
+    options, golds = (json.loads(row[name]) if row[name] else None for name in ("options", "gold"))
+    return rules.Question(row["asked"] or None, options, row["n_options"], golds)
+
+
+def _row(staged: sqlite3.Row, labels: Labels | None) -> Row:
+    text = staged["text"]
+    row = {"question_id": staged["question_id"], "model": staged["model"], "answer": text}
+    for name in ("grade", "grader", "confidence", "answer_key", "reply"):
+        if staged[name] is not None:
+            row[name] = staged[name]
+    if staged["is_error"]:
+        row["status"] = "error"
+    if labels and text and staged["is_bare"]:
+        row["answer"] = labels.of_answer(text)
+        if row["answer"] != text and (labels.pass_at is not None or " " in text):
+            row["reply"] = text
+    if row.get("grade") == "refused" and not staged["gold"] and not text:
+        # Of the answers to unlabelled questions, the refusals alone would count in the accuracy.
+        row.pop("grade")
+        row.pop("grader", None)
+    return row
+
+
+def _unshuffle(
+    staged: Sequence[sqlite3.Row], rows: Sequence[Row], questions: Mapping[int, rules.Question], tally: Tally
+) -> None:
+    """Reads each answer among the options as its model saw them, and gives it the collection's letter."""
+    shuffled = []
+    for each, row in zip(staged, rows, strict=True):
+        if each["option_order"]:
+            order, question = json.loads(each["option_order"]), questions[each["question"]]
+            seen = rules.Question(question.question, [(question.options or ())[at] for at in order])
+            shuffled.append((row, order, seen))
+    if not shuffled:
+        return
+    tally.note("answers to shuffled options were mapped back to one order", len(shuffled))
+    given_keys = [row.pop("answer_key", None) for row, _, _ in shuffled]
+    coded = rules.code_texts(((seen, row["answer"]) for row, _, seen in shuffled), given_keys)
+    for (row, order, _), (letter, _, _) in zip(shuffled, coded, strict=True):
+        if letter:
+            row["reply"], row["answer"] = row["answer"], LETTERS[order[LETTERS.index(letter)]]
+
+
+def _count(row: Row, rule_grade: str, question: rules.Question, tally: Tally) -> str:
+    logged, model = row.get("grade"), tally.of(row["model"])
+    grade: str = row.get("status") or logged or rule_grade
+    model.grades[grade] += 1
+    if {grade, rule_grade} == {"correct", "incorrect"}:
+        model.n_contradicted += 1
+        if len(tally.contradictions) < _MAX_EXAMPLES:
+            gold = show_gold(question.golds or (), question.options or ())
+            tally.contradictions.append(
+                f"{row['model']}, question {row['question_id']}: {shorten(row['answer'] or '', 70)} "
+                f"is logged as {logged} against {shorten(gold, 50)}"
+            )
+    return grade

@@ -1,0 +1,67 @@
+"""Warns of what makes a sound collection misleading: runs that did not meet, and scores that differ."""
+
+import sqlite3
+
+from panelaudit.errors import DataError
+from panelaudit.importers.records import shorten
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.tally import Tally
+
+_MAX_NAMED = 5
+
+
+def add_cautions(database: sqlite3.Connection, settings: Settings, tally: Tally) -> None:
+    if settings.questions:
+        _check_join(database, settings, tally)
+    if n := database.execute(
+        "select count(*) from questions where first_run > 0 and not exists"
+        " (select 1 from answers where question = number)"
+    ).fetchone()[0]:
+        tally.note("questions that no model answers", n)
+    _check_overlap(database, tally)
+    differing = {name: model for name, model in tally.models.items() if model.differs_from_tool}
+    if trimmed := [name for name, model in differing.items() if model.n_reported > model.n_read]:
+        tally.warn(f"the tool scored more questions than the files hold, for {_some(trimmed)}")
+    if others := [name for name in differing if name not in trimmed and not differing[name].left_out]:
+        tally.warn(f"our score is not the tool's, though no row was left out, for {_some(others)}")
+    if tally.models and not any(model.n_graded for model in tally.models.values()):
+        tally.warn(
+            "no answer has a gold or a grade, so only agreement can be measured (--questions, --map gold=)"
+        )
+
+
+def _check_join(database: sqlite3.Connection, settings: Settings, tally: Tally) -> None:
+    """The table of questions is the first run."""
+    n_answered, n_unknown, unknown = database.execute(
+        "select count(*), sum(first_run > 1), min(case when first_run > 1 then id end) from questions"
+        " where exists (select 1 from answers where question = number and run > 0)"
+    ).fetchone()
+    if n_answered and n_unknown == n_answered:
+        (known,) = database.execute("select id from questions").fetchone()
+        raise DataError(
+            f"no answer has an id of this file: the answers have ids like {shorten(unknown)}, "
+            f"and it has {shorten(known)}",
+            settings.questions,
+        )
+    if n_unknown:
+        tally.warn(
+            f"answered questions that are not in {settings.questions}, such as {shorten(unknown)}", n_unknown
+        )
+
+
+def _check_overlap(database: sqlite3.Connection, tally: Tally) -> None:
+    models = database.execute(
+        "select model, count(*), sum(exists (select 1 from answers as other"
+        " where other.question = answers.question and other.model != answers.model))"
+        " from answers group by model"
+    ).fetchall()
+    if len(models) == 1:
+        tally.note("agreement takes two models or more; --append adds another's run")
+    elif lonely := [model for model, n, n_shared in models if model in tally.models and n_shared < n / 2]:
+        tally.warn(
+            f"no other model answers most of the questions of {_some(lonely)}; check ids and task names"
+        )
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MAX_NAMED]) + f" and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)

@@ -1,0 +1,86 @@
+"""Puts a finished collection in its place. Until then the old one is untouched."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from panelaudit.collection.layout import MANIFEST, data_files
+from panelaudit.collection.manifest import changes_since_sealed
+from panelaudit.errors import DataError, UsageError
+from panelaudit.importers.settings import Settings
+
+
+def check_destination(folder: Path, inputs: Sequence[Path], settings: Settings) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError("this is a file; a collection is a folder", folder)
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise UsageError("the collection's folder is replaced whole, so run this from outside it", folder)
+    is_sealed = (folder / MANIFEST).is_file()
+    if settings.append:
+        if not is_sealed:
+            raise UsageError("there is no sealed collection here to append to", folder)
+        if changes := changes_since_sealed(folder):
+            raise DataError(
+                f"the collection has changed since it was sealed ({changes[0]}); seal it first", folder
+            )
+    elif folder.is_dir() and any(folder.iterdir()):
+        if not (is_sealed and data_files(folder, "questions")):
+            raise UsageError(
+                "the folder holds files and is no collection; name a new or an empty one", folder
+            )
+        if not settings.force:
+            raise UsageError(
+                "the collection exists; add to it with --append, or replace it with --force", folder
+            )
+        replaced = {(folder / path).resolve() for path in data_files(folder)}
+        if any(path.resolve() in replaced for path in inputs):
+            raise UsageError("the import would replace one of its own input files", folder)
+
+
+@contextmanager
+def replacing(folder: Path, keep_data: bool) -> Iterator[Path]:
+    """A new folder that becomes `folder` if the block ends well. Its parent is scratch space.
+
+    It starts with the files of `folder` that are not a collection's data, and with `keep_data`, all of them.
+    """
+    folder = folder.resolve()
+    before = _seal_of(folder)
+    nearest = next(parent for parent in folder.parents if parent.exists())
+    with tempfile.TemporaryDirectory(prefix=".panel-audit-import-", dir=nearest) as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        if folder.exists():
+            shutil.copytree(folder, new, symlinks=True, copy_function=_link_or_copy)
+            for path in () if keep_data else (MANIFEST, *data_files(new)):
+                (new / path).unlink(missing_ok=True)
+        new.mkdir(exist_ok=True)
+        yield new
+        if _seal_of(folder) != before:
+            raise UsageError("another command wrote this collection meanwhile; import again", folder)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            if folder.exists():
+                folder.rename(old)
+            new.rename(folder)
+        finally:
+            if old.exists() and not folder.exists():
+                old.rename(folder)
+
+
+def fresh(path: Path) -> Path:
+    """The path, free to be written: a file there shares its bytes with the old collection."""
+    path.unlink(missing_ok=True)
+    return path
+
+
+def _seal_of(folder: Path) -> bytes | None:
+    return (folder / MANIFEST).read_bytes() if (folder / MANIFEST).is_file() else None
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)

@@ -1,0 +1,100 @@
+"""lm-evaluation-harness: a samples file for each task, beside a results file with the same time stamp."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from panelaudit.errors import UsageError
+from panelaudit.importers.cells import grade_of
+from panelaudit.importers.formats.lm_eval_rows import read_row
+from panelaudit.importers.records import Answer, Records
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.staging import DiskMap
+from panelaudit.importers.tally import Tally
+from panelaudit.jsonfiles import as_text, read_document, read_objects
+
+_STAMP = r"(?P<stamp>\d{4}-\d\d-\d\dT[\d.:-]+)"
+SAMPLES_NAME = re.compile(rf"samples_(?P<task>.+)_{_STAMP}\.jsonl(?:\.gz)?")
+RESULTS_NAME = re.compile(rf"results_{_STAMP}\.json")
+
+Json = dict[str, Any]
+
+_NO_METRICS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
+_PREFERRED_METRICS = ("acc", "exact_match", "em")
+
+
+def samples_of(results: Path) -> list[Path]:
+    stamp = results.stem.removeprefix("results_")
+    matches = ((path, SAMPLES_NAME.fullmatch(path.name)) for path in sorted(results.parent.iterdir()))
+    return [path for path, match in matches if match and match["stamp"] == stamp]
+
+
+def read(path: Path, settings: Settings, tally: Tally) -> Records:
+    name = SAMPLES_NAME.fullmatch(path.name)
+    task = name["task"] if name else path.name.partition(".")[0].removeprefix("samples_")
+    results_path = path.with_name(f"results_{name['stamp']}.json") if name else None
+    results = read_document(results_path) if results_path and results_path.is_file() else {}
+    model = settings.model or as_text(results.get("model_name"))
+    if not model:
+        model = path.resolve().parent.name
+        tally.warn(f"no results file names the model, so it is named {model!r}, after its folder (--model)")
+    config = (results.get("configs") or {}).get(task) or {}
+    configured = [as_text(each["name"]) for each in config.get("filter_list") or ()]
+    group = _group_of(task, results.get("group_subtasks") or {})
+    chosen, metric, n_kept = settings.filter, None, 0
+    filters = dict.fromkeys(configured)
+    with closing(DiskMap()) as n_rows_of:
+        for line, row in read_objects(path):
+            row_filter = row.get("filter")
+            if row_filter is None:
+                # Old rows do not name their filter: a question comes again for each, in the task's order.
+                at = n_rows_of.get(row["doc_id"], 0)
+                n_rows_of.set(row["doc_id"], at + 1)
+                row_filter = configured[at] if at < len(configured) else str(at + 1) if at else "none"
+            filters[row_filter] = None
+            chosen = chosen or row_filter
+            if row_filter != chosen:
+                tally.leave_out(model, "another filter")
+                continue
+            metric = metric or _choose_metric(row, path, settings, tally)
+            question, text = read_row(row, metric, as_text(config.get("target_delimiter", " ")))
+            question.task, question.task_class, question.line = task, group, line
+            if group != task:
+                question.category = task.removeprefix(f"{group}_")
+            n_kept += 1
+            grade = grade_of(row.get(metric), settings, tally)
+            yield Answer(question, model, None if text == "[invalid]" else text, grade, "string")
+    if settings.filter and not n_kept:
+        raise UsageError(
+            f"no row has the filter {settings.filter!r}; the task has {', '.join(filters)}", path
+        )
+    if len(filters) > 1:
+        tally.note(f"the filter {chosen} was taken, of {', '.join(filters)} (--filter)")
+    n_reported = ((results.get("n-samples") or {}).get(task) or {}).get("effective", n_kept)
+    tally.report(model, (results.get("results") or {}).get(task, {}).get(f"{metric},{chosen}"), n_reported)
+
+
+def _choose_metric(row: Json, path: Path, settings: Settings, tally: Tally) -> str:
+    named = row.get("metrics") or [key for key in row if key not in _NO_METRICS and not key.endswith("_hash")]
+    if settings.metric and settings.metric not in named:
+        raise UsageError(f"there is no metric {settings.metric!r}; the rows have {', '.join(named)}", path)
+    # Others, such as BLEU or perplexity, say nothing of right and wrong unless the user sets a bar.
+    graded = [
+        name for name in named if re.search("acc|match|pass|^em$", name) and not isinstance(row[name], list)
+    ]
+    metric = settings.metric or next(
+        (name for name in (*_PREFERRED_METRICS, *graded) if name in graded), None
+    )
+    if metric is None:
+        tally.note(f"no metric of {', '.join(named)} is a grade, so the string rules grade (--metric)")
+    elif len(named) > 1:
+        tally.note(f"the metric {metric} was taken, of {', '.join(named)} (--metric)")
+    return metric or "none"
+
+
+def _group_of(task: str, subtasks: Json) -> str:
+    """The outermost group that holds the task."""
+    for _ in subtasks:
+        task = next((group for group, members in subtasks.items() if task in members), task)
+    return task

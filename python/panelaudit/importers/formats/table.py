@@ -1,0 +1,254 @@
+"""Tables of answers, long or wide, and tables of questions."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from panelaudit.errors import DataError, UsageError
+from panelaudit.importers.cells import is_nothing, number, truth
+from panelaudit.importers.formats.table_cells import (
+    Confidences,
+    read_difficulty,
+    read_grade,
+    read_grader,
+    read_list,
+    read_options,
+    says_error,
+)
+from panelaudit.importers.formats.table_columns import HEADERS, MODEL_LABELS, Layout, find_layout
+from panelaudit.importers.records import LETTERS, Answer, Question, Records, digest, shorten, texts, tidy
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.tally import Tally
+from panelaudit.jsonfiles import as_text
+from panelaudit.tables import Table, read_table
+
+Row = dict[str, Any]
+
+
+def read_questions(path: Path, settings: Settings, tally: Tally) -> Records:
+    table, layout = _open(path, settings, tally, is_questions=True)
+    yield from (question for _, question in _questions(table, layout, None))
+
+
+def read(path: Path, settings: Settings, tally: Tally) -> Records:
+    table, layout = _open(path, settings, tally, is_questions=False)
+    first_option = _first_option_number(table, layout)
+    is_long = bool(layout.column("model"))
+    own = {name: columns[0] for name, columns in layout.fields.items() if columns}
+    if layout.models and settings.model and len(layout.models) > 1:
+        raise UsageError("--model names one model, but the table has a column for each of several", path)
+    if not (layout.models or "answer" in own or "grade" in own):
+        if is_long:
+            raise _no_column("answer", table)
+        tally.note(
+            f"{path.name} has no answers, and was read as questions; --map answer=COLUMN says otherwise"
+        )
+        yield from (question for _, question in _questions(table, layout, first_option))
+        return
+    if not (is_long or layout.models or settings.model):
+        tally.note(f"{path.name} names no model, so its answers are those of {_stem(path)!r} (--model)")
+    confidences, epochs = (
+        Confidences(settings.confidence_scale),
+        _Epochs(table, own.get("epoch"), settings, tally),
+    )
+    only_model = None
+    for row, question in _questions(table, layout, first_option):
+        try:
+            if is_long:
+                model = " / ".join(texts([row[column] for column in layout.fields["model"]]))
+                if not model:
+                    raise DataError("the row names no model")
+                only_model = only_model or model
+                if settings.model and model != only_model:
+                    raise UsageError(f"--model names one model, but the table has {only_model} and {model}")
+            for name, columns in (layout.models or {model if is_long else _stem(path): own}).items():
+                name = settings.model or name
+                if not epochs.is_taken(row):
+                    tally.leave_out(name, "another epoch")
+                elif layout.models and not any(as_text(row[column]).strip() for column in columns.values()):
+                    tally.leave_out(name, "empty cell")
+                else:
+                    yield _answer(question, name, row, columns, first_option, confidences, tally)
+        except (DataError, UsageError) as error:
+            raise type(error)(error.cause, path, question.line) from None
+        if layout.models:
+            yield question
+    confidences.check_scale(path)
+
+
+def _open(path: Path, settings: Settings, tally: Tally, is_questions: bool) -> tuple[Table, Layout]:
+    table = read_table(
+        path, {*HEADERS, *settings.columns.values()} - {""}, None if is_questions else settings.sheet
+    )
+    layout = find_layout(table, settings, is_questions)
+    if not (layout.column("question_id") or layout.column("question")):
+        if layout.column("model") or is_questions or not layout.models or settings.append:
+            raise _no_column("question_id", table)
+        tally.note(f"{path.name} has no id and no question, so each row is a question of its own")
+    for note in table.notes:
+        tally.note(f"{path.name}: {note}")
+    tally.note(f"columns read: {layout.describe()}")
+    if unused := [column for column in table.columns if column not in layout.used()]:
+        tally.note(f"columns not read: {', '.join(unused)} (--map)")
+    if layout.doubtful:
+        names = ", ".join(layout.doubtful)
+        tally.warn(
+            f"not taken as models, as they hold other values: {names}; --map models=A,B,C names them all"
+        )
+    return table, layout
+
+
+def _no_column(name: str, table: Table) -> DataError:
+    cause = f"no column of {', '.join(table.columns)} is the {name}; name it with --map {name}=COLUMN"
+    return DataError(cause, table.path, table.header_line)
+
+
+def _stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def _questions(table: Table, layout: Layout, first_option: int | None) -> Iterator[tuple[Row, Question]]:
+    first_option = _first_option_number(table, layout) if first_option is None else first_option
+    n_rows = 0
+    for n_rows, (line, row) in enumerate(table, 1):
+        try:
+            question = _question(row, layout, first_option)
+            if layout.column("question_id"):
+                if not question.id:
+                    raise DataError("the row has no id; a merged cell leaves the rows under its first empty")
+            elif layout.column("question") and not question.text:
+                raise DataError("the row has no question, and the table has no ids")
+            elif layout.column("model"):
+                question.id = f"q-{digest(tidy(question.text), sorted(question.options))[:12]}"
+            else:
+                # Rows of different files are never matched by their place alone.
+                content = tidy(question.text) or (str(table.path), n_rows)
+                question.id, question.record = str(n_rows), digest(content, sorted(question.options))
+        except DataError as error:
+            raise DataError(error.cause, table.path, line) from None
+        question.line = line
+        yield row, question
+    if not n_rows:
+        raise DataError("the table has a header and no rows", table.path)
+
+
+def _question(row: Row, layout: Layout, first_option: int | None) -> Question:
+    question = Question("")
+    for name, columns in layout.fields.items():
+        cell = row[columns[0]] if columns else ""
+        if name == "question_id":
+            question.id = "/".join(texts([row[column] for column in columns]))
+        elif name == "question":
+            question.text = "\n\n".join(texts([row[column] for column in columns]))
+        elif name == "options":
+            question.options = read_options([row[column] for column in columns])
+        elif not cell:
+            continue
+        elif name == "gold":
+            question.gold = [*texts(read_list(cell, quoted_only=True) or cell), *question.gold]
+        elif name == "aliases":
+            question.gold = [
+                *question.gold,
+                *texts(read_list(cell) or as_text(cell).replace("|", ";").split(";")),
+            ]
+        elif name == "task_class":
+            question.task = question.task_class = as_text(cell).strip()
+        elif name in ("category", "twin_id"):
+            setattr(question, name, as_text(cell).strip())
+        elif name == "difficulty":
+            question.difficulty = read_difficulty(as_text(cell))
+        elif name == "n_options":
+            n_options = number(as_text(cell))
+            if n_options is None or n_options < 2 or not n_options.is_integer():
+                raise DataError(f"n_options is {shorten(as_text(cell))}, and must be a whole number from 2")
+            question.n_options = int(n_options)
+    if question.gold:
+        question.gold = [_as_letter(gold, question, first_option) for gold in dict.fromkeys(question.gold)]
+    return question
+
+
+def _first_option_number(table: Table, layout: Layout) -> int | None:
+    """Where golds are the options' numbers, whether these count from 0 or from 1."""
+    if not (layout.column("gold") and (layout.column("options") or layout.column("n_options"))):
+        return None
+    starts, are_texts = set(), True
+    for line, row in table:
+        try:
+            question = _question(row, layout, None)
+        except DataError as error:
+            raise DataError(error.cause, table.path, line) from None
+        n_options = len(question.options) or question.n_options
+        for gold in question.gold if n_options else ():
+            if not re.fullmatch(r"\d\d?", gold):
+                return None
+            are_texts &= gold in question.options
+            starts |= {0} if int(gold) == 0 else {1} if int(gold) == n_options else set()
+    if not are_texts and len(starts) != 1:
+        cause = "the golds are numbers, and may count the options from 0 or from 1; write them as letters"
+        raise DataError(cause, table.path)
+    return None if are_texts else starts.pop()
+
+
+def _as_letter(text: str, question: Question, first_option: int | None) -> str:
+    if first_option is None or not re.fullmatch(r"\d\d?", text):
+        return text
+    index = int(text) - first_option
+    return (
+        LETTERS[index]
+        if 0 <= index < min(len(LETTERS), len(question.options) or question.n_options or 0)
+        else text
+    )
+
+
+def _answer(
+    question: Question,
+    model: str,
+    row: Row,
+    columns: Mapping[str, str],
+    first_option: int | None,
+    confidences: Confidences,
+    tally: Tally,
+) -> Answer:
+    answer = Answer(question, model)
+    for name, column in columns.items():
+        if not (cell := as_text(row[column]).strip()):
+            continue
+        if name == "answer":
+            answer.text = _as_letter(cell, question, first_option)
+        elif name == "grade":
+            answer.grade = read_grade(cell, column)
+        elif name == "grader":
+            answer.grader = read_grader(cell)
+        elif name == "confidence":
+            answer.confidence = confidences.read(cell, model)
+        elif name == "status":
+            answer.is_error |= says_error(cell)
+        elif name == "error":
+            # Some tools also fill it for an answer that is merely wrong.
+            is_answered = "answer" in columns and row[columns["answer"]]
+            answer.is_error |= not (is_answered or is_nothing(cell) or truth(cell) is False)
+        elif name == "answer_key":
+            answer.answer_key = cell
+        elif name in MODEL_LABELS and tally.of(model).labels.setdefault(name, cell) != cell:
+            raise DataError(f"{model} has two values of {name}; if it is no label of models, --map {name}=")
+    return answer
+
+
+class _Epochs:
+    """Which rows are of the chosen epoch. A table may count its epochs from 0, or name them."""
+
+    def __init__(self, table: Table, column: str | None, settings: Settings, tally: Tally) -> None:
+        self._column = column
+        found = {as_text(row[column]).strip() for _, row in table} if column else {""}
+        epochs = sorted(found - {""} or {""}, key=lambda epoch: (number(epoch) or 0, epoch))
+        if settings.epoch > len(epochs):
+            raise UsageError(f"there is no epoch {settings.epoch}; the table has {len(epochs)}", table.path)
+        self._taken = {epochs[settings.epoch - 1], ""}
+        if len(epochs) > 1:
+            tally.note(
+                f"the rows with {column} {epochs[settings.epoch - 1]} were taken, of {len(epochs)} (--epoch)"
+            )
+
+    def is_taken(self, row: Row) -> bool:
+        return self._column is None or as_text(row[self._column]).strip() in self._taken

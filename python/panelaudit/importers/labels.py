@@ -1,0 +1,76 @@
+"""The labels of a task class, and how a cell is spelled as one of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from panelaudit.importers.cells import is_nothing, number, plain_label, truth
+from panelaudit.importers.records import LETTERS
+
+Key = str | bool
+
+UNDECIDED = ("tie", "draw", "partial", "both", "neither")
+VERDICT_WORDS = {
+    *UNDECIDED,
+    *("safe", "unsafe", "good", "bad", "accept", "reject", "positive", "negative", "neutral", "first"),
+    *("second", "left", "win", "lose", "loss", "relevant", "irrelevant", "supported", "unsupported"),
+}
+
+_OPENING = re.compile(
+    r"[\W_]*(?:(?:final )?(?:verdict|answer|result|label|decision|judge?ment|grade)[*_ ]*:[\W_]*)?"
+    r"([^\W\d_]{2,})[*_\]\"' ]*(?:$|[.,:;!\n–—]|- )",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1024)
+def label_key(text: str) -> Key:
+    """`TRUE`, `1`, `yes` and `pass` are one label."""
+    side = truth(text)
+    return plain_label(text) if side is None else side
+
+
+def opening_word(text: str) -> str | None:
+    """The word that stands alone at the start of `PASS - well argued` or `Verdict: fail.`"""
+    match = _OPENING.match(text[:100])
+    return match[1] if match else None
+
+
+def score_in(text: str) -> float | None:
+    """The 4 of `4`, `4,0`, `4/5` and `Score: 4`."""
+    match = re.fullmatch(r"(?:(?:score|rating)\s*:)?[\s\[]*([^/%\]]{1,30})(?:%|/\s*\d+)?\]*", text, re.I)
+    return number(match[1]) if match else None
+
+
+@dataclass
+class Labels:
+    options: Sequence[str]
+    spellings: dict[Key, str] = field(default_factory=dict)
+    pass_at: float | None = None
+    gold_is_score: bool = False
+    are_letters: bool = False  # the options have no texts
+
+    def __post_init__(self) -> None:
+        if not self.are_letters:
+            self.spellings = {label_key(option): option for option in reversed(self.options)} | self.spellings
+
+    def of_answer(self, text: str) -> str:
+        """The label, or the text as it is, for the warehouse's rules to read."""
+        if self.pass_at is not None and (score := score_in(text)) is not None:
+            return self.spellings[score >= self.pass_at]
+        if text in self.options or self._is_letter(text):
+            return text
+        label = self.spellings.get(label_key(text[:100]))
+        return label or self.spellings.get(label_key(opening_word(text) or ""), text)
+
+    def of_gold(self, text: str) -> str | None:
+        """None where the cell says that there is no label, as R's `NA` does."""
+        if self.gold_is_score:
+            text = self.of_answer(text)
+        if self._is_letter(text):
+            return text
+        return self.spellings.get(label_key(text), None if is_nothing(text) else text)
+
+    def _is_letter(self, text: str) -> bool:
+        return len(text) == 1 and text.upper() in LETTERS[: len(self.options)]

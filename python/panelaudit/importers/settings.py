@@ -1,0 +1,32 @@
+"""What the user chose for an import. Each field is the command's flag of the same name."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Settings:
+    append: bool = False
+    force: bool = False
+    questions: Path | None = None
+    models: Path | None = None
+    panels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    model: str | None = None
+    task_class: str | None = None
+    duplicates: str | None = None
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # --map
+    sheet: str | None = None
+    confidence_scale: float | None = None
+
+    pass_at: float | None = None
+    labels: Sequence[Sequence[str]] = ()  # each label, then its other spellings
+    open_form: bool = False
+
+    epoch: int = 1
+    filter: str | None = None
+    metric: str | None = None
+    correct_at: float | None = None
+    id_pattern: re.Pattern[str] | None = None

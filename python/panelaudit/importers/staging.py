@@ -1,0 +1,119 @@
+"""The scratch database in which runs are gathered before a collection is written."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from panelaudit import limits
+from panelaudit.errors import DataError, PanelAuditError
+from panelaudit.importers.alignment import Aligner, place_of, storable
+from panelaudit.importers.records import Answer, Question, shorten
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.tally import Tally
+
+
+@contextmanager
+def scratch_database(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            database.row_factory = sqlite3.Row
+            database.executescript(files(__package__).joinpath("staging.sql").read_text())
+            yield database
+    except sqlite3.OperationalError as error:
+        raise PanelAuditError(f"the import's scratch file failed ({error})", path.parent.parent) from None
+
+
+class DiskMap:
+    """A dictionary of JSON values in a temporary file, for joins within one log."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")
+        self._database.execute("create table pairs (key text primary key, value text) without rowid")
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        row = self._database.execute("select value from pairs where key = ?", [json.dumps(key)]).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def set(self, key: Any, value: Any) -> None:
+        self._database.execute("replace into pairs values (?, ?)", [json.dumps(key), json.dumps(value)])
+
+    def close(self) -> None:
+        self._database.close()
+
+
+class Staging:
+    def __init__(self, database: sqlite3.Connection, settings: Settings, tally: Tally) -> None:
+        self._database, self._settings, self._tally = database, settings, tally
+        self.aligner = Aligner(database, tally)
+        self._paths = [Path()]
+
+    @contextmanager
+    def run(self, path: Path, tool: str) -> Iterator[None]:
+        """The block adds what one file holds."""
+        self._paths.append(path)
+        self.aligner.start_run(len(self._paths) - 1, path, tool)
+        yield
+        self.aligner.finish_run()
+
+    def add(self, record: Question | Answer) -> None:
+        if self._settings.task_class:
+            question = record if isinstance(record, Question) else record.question
+            question.task_class = self._settings.task_class
+        if isinstance(record, Question):
+            self.aligner.align(record)
+            return
+        number, order = self.aligner.align(record.question)
+        record.model = storable(record.model)
+        if not record.model.strip():
+            raise DataError("the model has no name; give one with --model")
+        self._tally.of(record.model).n_read += 1
+        text = storable(record.text or "").strip() or None
+        if len(text or "") + len(record.reply or "") > limits.MAX_TEXT_CHARACTERS:
+            raise DataError(f"an answer is over the limit of {limits.MAX_TEXT_CHARACTERS:,} characters")
+        row = (
+            *(number, record.model, text, record.grade, record.grade and record.grader, record.is_error),
+            *(record.confidence, record.answer_key and storable(record.answer_key)),
+            record.reply and storable(record.reply),
+            not (record.question.options or record.question.n_options),
+            *(order and json.dumps(order), len(self._paths) - 1, record.question.line),
+        )
+        values = f"into answers values ({', '.join('?' * len(row))})"
+        is_new = self._database.execute(f"insert or ignore {values}", row).rowcount
+        if not is_new and self._replaces_earlier(number, record):
+            self._database.execute(f"replace {values}", row)
+
+    def add_stored_answer(self, question_id: str, model: str) -> None:
+        self._database.execute(
+            "insert or ignore into answers (question, model, is_error, is_bare, run)"
+            " select number, ?, 0, 0, 0 from questions where question_id = ?",
+            [storable(model), storable(question_id)],
+        )
+
+    def _replaces_earlier(self, number: int, answer: Answer) -> bool:
+        earlier = self._database.execute(
+            "select is_error, run, line from answers where question = ? and model = ?", [number, answer.model]
+        ).fetchone()
+        left_out, keep = self._tally.of(answer.model).left_out, self._settings.duplicates
+        twice = f"{answer.model} answers question {shorten(answer.question.id)}"
+        if earlier["run"] == 0:
+            if keep != "first":
+                raise DataError(
+                    f"{twice} in the collection already; name this run with --model, "
+                    "or add only its new answers with --duplicates first"
+                )
+            left_out["already in the collection"] += 1
+            return False
+        if earlier["is_error"] != answer.is_error:
+            left_out["failed call that was made again"] += 1
+            return not answer.is_error
+        if keep is None and not answer.is_error:
+            raise DataError(
+                f"{twice} here and in {place_of(self._paths[earlier['run']], earlier['line'])}; "
+                "keep one with --duplicates first or last, or add each run with --append and --model"
+            )
+        left_out["duplicate"] += 1
+        return keep == "last"

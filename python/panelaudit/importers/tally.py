@@ -1,0 +1,69 @@
+"""The account of an import: every row that was read is kept, or left out for a reason."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from panelaudit import limits
+from panelaudit.errors import DataError
+
+
+@dataclass
+class ModelTally:
+    left_out: Counter[str] = field(default_factory=Counter)
+    grades: Counter[str] = field(default_factory=Counter)  # of the kept answers, as the warehouse codes them
+    reported: list[tuple[float, int]] = field(default_factory=list)  # the tool's scores, with their sizes
+    n_read: int = 0
+    n_contradicted: int = 0
+    labels: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def n_kept(self) -> int:
+        return self.grades.total()
+
+    @property
+    def n_graded(self) -> int:
+        return self.grades["correct"] + self.grades["incorrect"] + self.grades["refused"]
+
+    @property
+    def n_reported(self) -> int:
+        return sum(n for _, n in self.reported)
+
+    @property
+    def reported_score(self) -> float | None:
+        return sum(score * n for score, n in self.reported) / self.n_reported if self.n_reported else None
+
+    @property
+    def differs_from_tool(self) -> bool:
+        if self.reported_score is None:
+            return False
+        return not self.n_graded or abs(self.grades["correct"] / self.n_graded - self.reported_score) > 1e-6
+
+
+@dataclass
+class Tally:
+    models: dict[str, ModelTally] = field(default_factory=dict)
+    files: Counter[str] = field(default_factory=Counter)  # by format
+    notes: Counter[str] = field(default_factory=Counter)  # what was chosen or assumed, and for how many rows
+    warnings: Counter[str] = field(default_factory=Counter)  # what may make the figures wrong
+    contradictions: list[str] = field(default_factory=list)  # a few examples
+
+    def of(self, model: str) -> ModelTally:
+        if model not in self.models:
+            if len(self.models) >= limits.MAX_MODELS:
+                raise DataError(f"the models are over the limit of {limits.MAX_MODELS:,}")
+            self.models[model] = ModelTally()
+        return self.models[model]
+
+    def leave_out(self, model: str, reason: str) -> None:
+        self.of(model).n_read += 1
+        self.of(model).left_out[reason] += 1
+
+    def report(self, model: str, score: object, n: int) -> None:
+        if isinstance(score, int | float):
+            self.of(model).reported.append((float(score), n))
+
+    def note(self, text: str, n_rows: int = 0) -> None:
+        self.notes[text] += n_rows
+
+    def warn(self, text: str, n_rows: int = 0) -> None:
+        self.warnings[text] += n_rows

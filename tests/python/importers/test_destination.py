@@ -1,0 +1,103 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from panelaudit.collection.manifest import changes_since_sealed, seal
+from support.importing import inspect_log as log
+from support.importing import inspect_sample as sample
+
+FIRST = "id,model,answer,gold\n1,a,pass,pass\n2,a,fail,\n1,b,pass,pass\n2,b,pass,\n"
+
+
+@pytest.fixture
+def first(desk):
+    path = desk.write("first.csv", FIRST)
+    desk.imports(path)
+    return path
+
+
+def test_the_collection_is_named_after_its_folder(desk, first):
+    manifest = json.loads((desk.out / "manifest.json").read_text())
+    assert (manifest["name"], manifest["counts"]) == ("out", {"questions": 2, "models": 2, "answers": 4})
+
+
+def test_nothing_is_overwritten_without_force_and_other_files_survive_it(desk, first):
+    notes = desk.write("out/notes.md", "mine")
+    other = desk.write("other.csv", "id,model,answer\n9,z,Oslo\n")
+    assert "--force" in desk.refuses(other, exit_code=2)
+    assert desk.imports(other, "--force").of() == {("9", "z"): "Oslo"}
+    assert notes.read_text() == "mine"
+
+
+def test_force_never_replaces_a_folder_that_is_no_collection(desk):
+    desk.write("out/thesis.txt", "mine")
+    assert "no collection" in desk.refuses(desk.write("a.csv", FIRST), "--force", exit_code=2)
+
+
+@pytest.mark.parametrize("flag", ["--force", "--append"])
+def test_a_failure_at_the_last_step_leaves_the_old_collection(desk, first, flag, monkeypatch):
+    rename = Path.rename
+
+    def full_disk(path, target):
+        if path.name == "new":
+            raise OSError(28, "No space left on device")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", full_disk)
+    path = desk.write("c.csv", "id,model,answer,vendor\n3,c,pass,x\n")
+    assert "No space left" in desk.refuses(path, flag, exit_code=2)
+
+
+def test_append_adds_a_judge_and_labels_in_the_collections_words(desk, first):
+    sealed = (desk.out / "answers/import-1.jsonl").read_bytes()
+    more = desk.write("more.csv", "id,verdict,gold\n1,TRUE,1\n2,0,0\n3,yes,\n")
+    imported = desk.imports(more, "--append", "--model", "c")
+    assert imported.by("c") == {"1": "pass", "2": "fail", "3": "pass"}
+    assert [(row.get("gold"), row["options"]) for row in imported.questions.values()] == [
+        (gold, ["pass", "fail"]) for gold in ("A", "B", None)
+    ]
+    assert (desk.out / "answers/import-1.jsonl").read_bytes() == sealed
+    assert changes_since_sealed(desk.out) == []
+
+
+def test_append_aligns_a_shuffled_run_as_one_import_would(desk):
+    one = [sample(1, "Sky?", "B", "A", "I", choices=["red", "blue"]), sample(2, "Wet?", " Yes", "No", "I")]
+    two = [sample(1, "Wet?", " Yes", "Yes", "C"), sample(2, "Sky?", "A", "B", "I", choices=["blue", "red"])]
+    paths = desk.write("a.json", log("a", one)), desk.write("b.json", log("b", two))
+    together = desk.imports(*paths)
+    expected = (together.of(), together.questions)
+    desk.imports(paths[0], "--force")
+    appended = desk.imports(paths[1], "--append")
+    assert (appended.of(), appended.questions) == expected
+    assert appended.by("b") == {"1": "A", "2": "Yes"}
+
+
+def test_append_to_a_collection_made_by_hand_keeps_what_it_says(desk):
+    question = {"question_id": "q", "task_class": "geo", "gold": "Oslo", "mine": [1]}
+    desk.write("out/questions.jsonl", [question])
+    desk.write("out/answers/a.jsonl", [{"question_id": "q", "model": "a", "answer": "Oslo"}])
+    seal(desk.out, name="kept", description="mine")
+    imported = desk.imports(desk.write("b.csv", "id,answer\nq,Oslo\n"), "--append")
+    assert imported.questions == {"q": question}
+    assert "1/1" in imported.line_of("b")
+    assert json.loads((desk.out / "manifest.json").read_text())["name"] == "kept"
+
+
+def test_append_refuses_the_same_run_another_gold_and_a_broken_seal(desk, first):
+    assert "in the collection already" in desk.refuses(first, "--append")
+    other = desk.write("c.csv", "id,answer,gold\n1,pass,fail\n")
+    assert "two golds" in desk.refuses(other, "--append")
+    desk.write("out/answers/extra.jsonl", "")
+    assert "answers/extra.jsonl was added" in desk.refuses(other, "--append")
+
+
+def test_labels_and_panels(desk):
+    labels = desk.write("labels.csv", "Our models\nModel;Vendor\na;x\nb;y\n")
+    desk.imports(desk.write("a.csv", FIRST), "--models", labels, "--panel", "duo=a, b")
+    more = desk.write("c.csv", "id,answer,tier\n1,pass,top\n")
+    assert "nearest names are c" in desk.refuses(more, "--append", "--panel", "new=a,cc", exit_code=2)
+    assert "two or more" in desk.refuses(more, "--append", "--panel", "new=a", exit_code=2)
+    desk.imports(more, "--append", "--panel", "new=a,c")
+    assert (desk.out / "models.csv").read_text() == "model,vendor,tier\na,x,\nb,y,\nc,,top\n"
+    assert (desk.out / "panels.csv").read_text() == "panel,model,pool\nduo,a,\nduo,b,\nnew,a,\nnew,c,\n"

@@ -1,0 +1,245 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+LONG = "question_id,model,answer,gold\n1,a,NA,NA\n1,b,None,NA\n007,a,007,1.50\n007,b,1.50,1.50\n"
+WIDE = """Item ID,Prompt,Response,Customer,GPT-4o,Claude,Gemini,Human label,Majority,Notes
+1,Refund?,Yes you may,acme,pass,PASS,TRUE,Pass,pass,
+2,Open late?,We never close,zeta,fail,Pass.,0,FAIL,fail,check
+3,Ship abroad?,Only by sea,acme,**Fail**,FAIL - too short,,,fail,
+4,Gift wrap?,Of course,zeta,pass,Verdict: pass,yes,NA,pass,
+5,Card?,Cash only,acme,fail,ERROR,1,,fail,
+"""
+
+
+def table(desk, text, *flags):
+    return desk.imports(desk.write("table.csv", text), "--force", *flags)
+
+
+def refusal(desk, text, *flags, **options):
+    return desk.refuses(desk.write("table.csv", text), *flags, **options)
+
+
+def rows(header, *lines):
+    return "\n".join([header, *lines]) + "\n"
+
+
+@pytest.mark.parametrize("kind", ["tsv", "json", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize("text", [LONG, WIDE], ids=["long", "wide"])
+def test_every_format_gives_the_same_collection(desk, kind, text):
+    manifest = (table(desk, text).folder / "manifest.json").read_text()
+    records, path = list(csv.DictReader(io.StringIO(text))), desk.folder / f"table.{kind}"
+    if kind == "parquet":
+        pq.write_table(pa.Table.from_pylist(records), path)
+    elif kind == "xlsx":
+        book = openpyxl.Workbook()
+        for cells in [["Results"], [], *csv.reader(io.StringIO(text))]:
+            book.active.append(cells)
+        book.save(path)
+    else:
+        desk.write(path.name, text.replace(",", "\t") if kind == "tsv" else records)
+    assert (desk.imports(path, "--force").folder / "manifest.json").read_text() == manifest
+
+
+def test_answers_stay_as_typed(desk):
+    imported = table(desk, LONG)
+    assert imported.of() == {("1", "a"): "NA", ("1", "b"): "None", ("007", "a"): "007", ("007", "b"): "1.50"}
+    assert [row["gold"] for row in imported.questions.values()] == ["NA", "1.50"]
+
+
+def test_a_spreadsheet_of_judges(desk):
+    imported = table(desk, WIDE)
+    assert imported.by("Claude") == {"1": "pass", "2": "pass", "3": "fail", "4": "pass", "5": "ERROR"}
+    assert [row.get("gold") for row in imported.questions.values()] == ["A", "B", None, None, None]
+    assert imported.questions["5"]["options"] == ["pass", "fail"]
+    assert {model for _, model in imported.of()} == {"GPT-4o", "Claude", "Gemini"}
+    assert imported.line_of("Gemini") == "Gemini 5 4 1 (empty cell) 2/2 = 100.0% 2 without gold"
+    assert imported.line_of("Claude") == "Claude 5 5 0 1/2 = 50.0% 2 without gold, 1 unreadable"
+    assert "not taken as models, as they hold other values: Customer" in imported.output
+
+
+def test_in_a_long_table_of_judges_the_answer_column_is_what_was_judged(desk):
+    text = rows("id,answer,judge,verdict,human", "1,Oslo,a,yes,1", "1,Oslo,b,no,", "2,Rome,a,no,0")
+    imported = table(desk, text)
+    assert imported.of() == {("1", "a"): "yes", ("1", "b"): "no", ("2", "a"): "no"}
+    assert imported.questions["1"]["gold"] == "A"
+
+
+def test_a_model_column_beside_a_judge_column_is_ambiguous(desk):
+    text = rows("id,model,judge,verdict", "1,x,a,pass", "1,y,a,fail")
+    assert "--map model=COLUMN" in refusal(desk, text)
+    imported = table(desk, text, "--map", "model=judge", "--map", "question_id=id+model")
+    assert imported.by("a") == {"1/x": "pass", "1/y": "fail"}
+
+
+@pytest.mark.parametrize("golds", [("pass", "fail"), ("1", "0"), ("5", "1")])
+def test_scores_become_verdicts(desk, golds):
+    text = "id;judge_a_score;judge_b_score;human\n1;4;3,5;{}\n2;2/5;5;{}\n".format(*golds)
+    imported = table(desk, text, "--pass-at", 4)
+    assert imported.by("judge_a") == {"1": "pass", "2": "fail"}
+    assert imported.by("judge_b") == {"1": "fail", "2": "pass"}
+    assert [row["gold"] for row in imported.questions.values()] == ["A", "B"]
+
+
+def test_scores_against_verdicts_ask_for_a_bar(desk):
+    assert "--pass-at" in refusal(desk, rows("id,model,answer,gold", "1,a,4,pass", "2,a,2,fail"))
+
+
+def test_labels_with_nothing_in_common_ask_to_be_paired(desk):
+    text = rows("id,model,answer,gold", "1,a,safe,1", "2,a,unsafe,0")
+    assert "--labels" in refusal(desk, text)
+    assert "2/2 = 100.0%" in table(desk, text, "--labels", "safe=1,unsafe=0").line_of("a")
+
+
+def test_na_among_both_golds_and_verdicts_is_ambiguous(desk):
+    text = rows("id,model,answer,gold", "1,a,pass,pass", "2,a,NA,fail", "3,a,fail,NA")
+    assert "--labels pass,fail,NA" in refusal(desk, text)
+    assert "gold" not in table(desk, text, "--labels", "pass,fail").questions["3"]
+    assert table(desk, text, "--labels", "pass,fail,NA").questions["3"]["gold"] == "C"
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (["A", "B", "tie"], {"options": ["A", "B", "tie"]}),
+        (["A", "D", "B"], {"n_options": 4}),
+        (["Mild", "None", "Severe"], {"options": ["Mild", "None", "Severe"]}),
+        (["C", "I", "P"], {"options": ["I", "P", "C"]}),
+        (["1.50", "1.5", "12"], {}),
+    ],
+)
+def test_a_small_set_of_labels_is_a_choice(desk, labels, expected):
+    imported = table(
+        desk, rows("id,model,answer,gold", *(f"{n},a,{x},{x}" for n, x in enumerate(labels * 3)))
+    )
+    assert {key: value for key, value in imported.questions["0"].items() if "options" in key} == expected
+    assert "9/9 = 100.0%" in imported.line_of("a")
+
+
+def test_optional_columns_carry_over(desk):
+    text = (
+        "ID;Task;Subject;Difficulty;Question;Option A;Option B;Gold;"
+        "Model;Vendor;Answer;Correct;Confidence;Status\n"
+        "1;quiz;sky;0,5;Sky?;red;blue;blue;a;x;B;TRUE;85%;ok\n"
+        "1;quiz;sky;0,5;Sky?;blue;red;A;b;y;The answer is B;0;42,5;ok\n"
+        "1;quiz;;;;;;;c;y;;;NA;error\n"
+    )
+    imported = table(desk, text)
+    assert imported.questions["1"] | {"origin": None} == {
+        "question_id": "1",
+        "task_class": "quiz",
+        "category": "sky",
+        "difficulty": 0.5,
+        "question": "Sky?",
+        "options": ["red", "blue"],
+        "gold": "B",
+        "origin": None,
+    }
+    assert list(imported.of().values()) == ["B", "A", None]
+    assert list(imported.of("grade").values()) == ["correct", "incorrect", None]
+    assert list(imported.of("confidence").values()) == [85, 42.5, None]
+    assert list(imported.of("status").values()) == [None, None, "error"]
+    assert (imported.folder / "models.csv").read_text() == "model,vendor\na,x\nb,y\nc,y\n"
+
+
+def test_a_wide_table_with_more_columns_for_each_model(desk):
+    text = rows(
+        "question,answer,m1_answer,m1_confidence,m1_reasoning,m2_answer,m2_correct",
+        "Sky?,blue,blue,90,It scatters,azure,yes",
+        "Sky?,grey,blue,50,It scatters,grey,yes",
+    )
+    imported = table(desk, text)
+    assert imported.by("m1", "confidence") == {"1": 90, "2": 50}
+    assert imported.by("m2", "grade") == {"1": "correct", "2": "correct"}
+    assert [row["gold"] for row in imported.questions.values()] == ["blue", "grey"]
+
+
+def test_models_named_by_letters_are_no_options(desk):
+    assert table(desk, rows("id,gold,a,b,c", "1,Oslo,Oslo,Rome,Bern")).by("c") == {"1": "Bern"}
+
+
+def test_confidences_between_0_and_1_are_ambiguous(desk):
+    text = rows("id,model,answer,confidence", "1,a,Oslo,80", "1,b,Oslo,0.85")
+    assert "of b are all between 0 and 1" in refusal(desk, text)
+    assert table(desk, text.replace("80", "80%"), "--confidence-scale", 1).of("confidence") == {
+        ("1", "a"): 80,
+        ("1", "b"): 85,
+    }
+
+
+@pytest.mark.parametrize("cell", ['["a b", "c"]', "['a b', 'c']", "['a b' 'c']", "a b|c", "A) a b\nB) c"])
+def test_options_in_one_cell(desk, cell):
+    imported = desk.imports(desk.write("t.json", [{"id": 1, "model": "m", "answer": "c", "choices": cell}]))
+    assert imported.questions["1"]["options"] == ["a b", "c"]
+
+
+def test_golds_that_number_the_options(desk):
+    header = "id,model,answer,gold,options"
+    assert "from 0 or from 1" in refusal(desk, rows(header, "1,m,1,1,x|y|z"))
+    assert table(desk, rows(header, "1,m,1,1,x|y|z", "2,m,2,0,x|y|z")).by("m") == {"1": "B", "2": "C"}
+    assert table(desk, rows(header, "1,m,1,1,x|y|z", "2,m,2,3,x|y|z")).by("m") == {"1": "A", "2": "B"}
+
+
+def test_a_file_for_each_model_is_aligned_by_text(desk):
+    desk.write("runs/a.csv", rows("question,response,gold", "Sky?,blue,blue", "Sun?,red,yellow"))
+    desk.write("runs/b.csv", rows("question,response,gold", "Sun?,white,yellow", "Sky? ,grey,blue"))
+    assert desk.imports(desk.folder / "runs").by("b") == {"1": "grey", "2": "white"}
+
+
+def test_an_id_is_a_question_within_its_task_and_forms_do_not_mix(desk):
+    text = rows("task_class,id,model,answer,options", "x,1,m,Oslo,", "y,1,m,A,up|down", "x,2,m,B,in|out")
+    classes = {name: row["task_class"] for name, row in table(desk, text).questions.items()}
+    assert classes == {"x/1": "x", "y/1": "y", "x/2": "x-choice"}
+
+
+def test_trials_are_not_mixed(desk):
+    text = rows("id,model,trial,answer", "1,m,1,second", "1,m,0,first")
+    assert table(desk, text).by("m") == {"1": "first"}
+    assert table(desk, text, "--epoch", 2).by("m") == {"1": "second"}
+
+
+def test_duplicates_need_a_choice(desk):
+    text = rows("id,model,answer", "1,m,Oslo", "1,m,Rome")
+    message = refusal(desk, text)
+    assert "line 3" in message and "line 2" in message
+    assert table(desk, text, "--duplicates", "first").by("m") == {"1": "Oslo"}
+    assert table(desk, text, "--duplicates", "last").by("m") == {"1": "Rome"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (rows("id,model,answer,gold", "1,a,Oslo,Oslo", "1,b,Oslo,Rome"), "two golds"),
+        (rows("id,question,model,answer", "1,Sky?,a,x", "1,Sea?,b,x"), "two texts"),
+        (rows("id,model,answer,gold,options", "1,a,A,pink,red|blue"), "line 2: the gold 'pink' is not among"),
+        (rows("id,model,answer", "1,a,x", ",b,x"), "line 3: the row has no id"),
+        (rows("id,model,answer", "1,,x"), "line 2: the row names no model"),
+        (rows("id,model,answer,confidence", "1,a,x,140"), "line 2: the confidence 140 is outside"),
+        (rows("id,model,answer,confidence", "1,a,x,high"), "line 2: the confidence 'high' is not a number"),
+        (rows("id,model,answer,correct", "1,a,x,Oslo"), "--map gold=correct"),
+        (rows("id,model,said", "1,a,x"), "--map answer=COLUMN"),
+        (rows("id,model,answer"), "no rows"),
+    ],
+    ids=lambda value: "" if "\n" in value else value,
+)
+def test_a_fault_is_named(desk, text, message):
+    assert message in refusal(desk, text)
+
+
+def test_other_names_are_mapped(desk):
+    text = rows("Nr,Wer,Antwort,Lösung", "1,a,Oslo,Oslo")
+    imported = table(desk, text, "--map", "question_id=Nr,model=Wer", "--map", "answer=antwort,gold=Lösung")
+    assert "1/1" in imported.line_of("a")
+    assert "the columns are Nr, Wer" in refusal(desk, text, "--force", "--map", "gold=Truth", exit_code=2)
+
+
+def test_users_text_is_neither_markup_nor_an_escape(desk):
+    model = "[bold]x\x1b[2J'; drop table answers; --"
+    imported = desk.imports(desk.write("t.json", json.dumps([{"id": 1, "model": model, "answer": "x"}])))
+    assert imported.of() == {("1", model): "x"}
+    assert "[bold]x\\x1b[2J" in imported.output
