@@ -41,17 +41,19 @@
     {%- set opening = opening | replace('"(', '"\'\'(') -%}
     {%- set verdict = '(?:is|seems|looks) (?:the )?(?:most |more )?(?:correct|right|best|better|answer|likely)' -%}
     {%- set picks = '\\b(?:i (?:would |will )?(?:choose|pick|select|go with|say|think|believe)|it is|it must be|so|therefore,?|verdict:?)' -%}
-    {%- set several = '\\b[a-z][)\]]?(?:,? (?:or|and)|,|/| &) ?(?:' ~ noun ~ ' )?[(\[]?(?:[b-hj-z]\\b|[ai](?:$|[^\w ]))' -%}
+    {%- set several = '\\b[a-z][)\]]?(?:,? \(?(?:or(?: maybe| possibly)?|and)|,|/| &) ?(?:' ~ noun ~ ' )?[(\[]?(?:[b-hj-z]\\b|[ai](?:$|[^\w ]))' -%}
     list_transform([{
         'claim': trim(regexp_replace({{ claim }}, '\\(?:text|math)[a-z]*|\\[()\[\]]|[*`$]|__', '', 'g'), e' \t\r\n'),
         'options': list_transform({{ options }}, lambda _option: {{ loose_text(fold_script('lower(_option)')) }})
     }], lambda _read: coalesce(
-        {{ option_letter("regexp_extract(_read.claim, '" ~ opening ~ "([a-z])\W*$', 1)", n_options) }},
+        {{ option_letter("regexp_extract(_read.claim, '" ~ opening ~ "([a-z])[[:punct:]\s]*$', 1)", n_options) }},
         {{ only_position('_read.options', loose_text("split_part(_read.claim, chr(10), 1)")) }},
         case
+            when _read.claim[2] = ' ' and rtrim(_read.claim[3:], '.') = _read.options[greatest(ascii(_read.claim) - 96, 0)]
+                then upper(_read.claim[1])
             when regexp_matches(_read.claim, '{{ opening }}{{ several }}') then null
             else list_transform([coalesce(
-                case when not regexp_matches(_read.claim, '(?s)^\(?a[).:] .*\s\(?b[).:] |{{ opening }}[a-z][)\]]? is (?:not|wrong|incorrect)') then nullif(regexp_extract(
+                case when not regexp_matches(_read.claim, '(?s)^\(?a[).:] .*\s\(?b[).:] |^i, |{{ opening }}[a-z][)\].]? is (?:not|wrong|incorrect)') then nullif(regexp_extract(
                     _read.claim,
                     '{{ opening }}([a-z])(?:[)\]}:,;"]|\.(?:\s|$)| ?\n| [-(—]| (?:because|since|{{ verdict }})\b)', 1
                 ), '') end,

@@ -2,7 +2,7 @@
 {% macro fold_script(text) -%}
     {%- set plain = 'øłđðıς٫٬。！？：；，、（）％＋＝．।؟،' -%}
     {%- set ascii = 'olddiσ.,.!?:;,,()%+=..?,' -%}
-    {%- set digits = '٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯０１２３４５６７８９₀₁₂₃₄₅₆₇₈₉' -%}
+    {%- set digits = '٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯０１２３４５６７８９₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹' -%}
     {%- set wide = 'ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ' -%}
     case when strlen({{ text }}) = length({{ text }}) then {{ text }} else
         list_transform([
@@ -11,11 +11,11 @@
                 then nfc_normalize({{ text }}) else nfc_normalize(strip_accents({{ text }})) end
         ], lambda bare: case when strlen(bare) = length(bare) then bare else {{ rewrite(
             "case when regexp_matches(bare, '[" ~ plain ~ digits ~ wide ~ "]') then translate("
-            ~ "regexp_replace(bare, '[。！？，]', '\\0 ', 'g'), '" ~ plain ~ digits ~ wide ~ "', '"
-            ~ ascii ~ '0123456789' * 6 ~ "abcdefghijklmnopqrstuvwxyz') else bare end",
-            [('[‘’ʼ´]', "''"), ('[“”„«»]', '"'), ('[‐‑‒–−]', '-'), ('\p{Zs}', ' '), ('[\p{Cf}\\x{640}]', '')]
+            ~ "regexp_replace(bare, '[。！？，]', '\\0 ', 'g').regexp_replace('⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+', '^\\0', 'g'), '" ~ plain ~ digits ~ wide ~ "', '"
+            ~ ascii ~ '0123456789' * 7 ~ "abcdefghijklmnopqrstuvwxyz') else bare end",
+            [('[‘’ʼ´]', "''"), ('[“”„«»]', '"'), ('[‐‑‒–−⁻]', '-'), ('\p{Zs}', ' '), ('[\p{Cf}\\x{640}]', '')]
         ) }}.replace('ß', 'ss').replace('æ', 'ae').replace('œ', 'oe').replace('þ', 'th').replace('ﬁ', 'fi')
-            .replace('½', ' 1/2').replace('¼', ' 1/4').replace('¾', ' 3/4').replace('²', '^2').replace('³', '^3')
+            .replace('½', ' 1/2').replace('¼', ' 1/4').replace('¾', ' 3/4')
             .replace('×', '*').replace('÷', '/')
         end)[1]
     end

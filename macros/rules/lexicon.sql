@@ -32,7 +32,8 @@
         {# A phrase ends at a word's edge; RE2 knows such edges only for ASCII. #}
         select role, null, concat(
             case when regexp_matches(pattern, '^\(*[a-z]') and strlen(pattern) = length(pattern) then '\b' end,
-            '(?:', pattern, ')',
+            {# No group may capture: the macros count their own. #}
+            '(?:', pattern.replace('\(', '\x28').regexp_replace('\((?:\?:)?', '(?:', 'g'), ')',
             case when regexp_matches(pattern, '[a-z+][)?]*$') then '\b' end
         ), null
         from {{ seed_file('rule_phrases') }}

@@ -39,6 +39,21 @@
 {%- endmacro %}
 
 
+{# Words that make the number beside them another number: two thirds, 2 π. #}
+{% macro number_modifiers() -%}
+    half|halves|thirds|quarters?|fourths|fifths|eighths|tenths|squared|cubed|factorial|π|pi|√|sqrt|root|plus|minus
+{%- endmacro %}
+
+
+{% macro standard_magnitudes(text) -%}
+    {{ rewrite_if(text, '10\^|\d[kmb]\\b|\.\d{3},\d', [
+        ('(\d) ?[*x·] ?10\^[{(]?\+?(-?\d+)[})]?', '\\1e\\2'),
+        ('([$€£][\d.]+)k\\b', '\\1 thousand'), ('([$€£][\d.]+)m\\b', '\\1 million'), ('([$€£][\d.]+)b\\b', '\\1 billion'),
+        ('\\b(\d{1,3})\.(\d{3}),(\d\d?)\\b', '\\1\\2.\\3'),
+    ]) }}
+{%- endmacro %}
+
+
 {#
     One spelling for dates, signs, bounds and units. A day becomes `4th` and stands before its month, so that
     it is never taken for a plain number. A unit is marked with `~`.
@@ -75,8 +90,8 @@
         ('(?:\\b(?:less|fewer) than|\\bat most|\\bup to|\\bbelow|[<≤]) ?(\d)', 'under \\1'),
         ('(^|[a-z] )(?:minus|negative) (\d)', '\\1-\\2'),
         ('\\b1st\\b', 'first'), ('\\b2nd\\b', 'second'), ('(\d)(?:st|nd|rd|th)\\b', '\\1'),
-        ('\\b([a-z]{1,3})-(\d)', '\\1\\2'),
-        ('([a-z]{4})-?(\d)', '\\1 \\2'),
+        ('(^|[^\w.])([a-z]{1,3})-(\d)', '\\1\\2\\3'),
+        ('([a-z]{4}|\\b(?:in|on|of))-?(\d)', '\\1 \\2'),
         ('\\b(1\d|20)(\d\d)-(\d\d)\\b', '\\1\\2 \\1\\3'),
         ('(\d)-', '\\1 '),
         ('(^|[\s(-])\.(\d)', '\\10.\\2'),

@@ -23,7 +23,7 @@
             ("''s\\b|''", ''),
             ('\\b(non|anti)-', '\\1'),
             (':\**\s*\\n', ': '),
-            ('\\n+ *(?:[-*•]|\d\d?[.)]) +|^\s*(?:[*•] +|- +(\D)|1[.)] +(\S))|(: +)(?:[-*•]|1[.)]) +', ', \\1\\2'),
+            ('\\n+ *(?:[-*•]|\d\d?[.)]) +|^\s*(?:[*•] +|- +(\D)|1[.)] +(\S))|(: +)(?:[-*•]|1[.)]) +', ' , \\1\\2'),
         ]) }} as _text)
         from {{ name }}_grouped
     ),
@@ -40,20 +40,20 @@
         from {{ name }}_dated
     ),
     {{ name }}_parted as (
-        select * replace ({{ rewrite_if('_text', '[(—]|' ~ aside ~ '|' ~ lexicon.contrast ~ '| (?:because|who|which) ', [
-            ('(\w\W*)' ~ lexicon.contrast ~ ' [^.,;\\n]*', '\\1'),
-            ('\(([^()]*)\)((?:[^.;(\\n]|\.\S)*)', '\\2 ;\\1;'),
-            (', ((?:the|an?|also|which|located) [^,.;]*),( (?:is|was|were|are|has|had|\w+s|\w+ed) (?:[^.;\\n]|\.\S)*)', '\\2 ;\\1;'),
-            (aside ~ '|—| (?:because|who|which) ', ';\\0'),
+        select * replace ({{ rewrite_if('_text', '[(—:]|' ~ aside ~ '|' ~ lexicon.contrast ~ '| because ', [
+            ('(\w[[:punct:]\s]*)' ~ lexicon.contrast ~ ' (?:[^.,;\\n]|[.,]\d)*', '\\1'),
+            ('\(((?:or|not) [^()]*|[^()]*[\d,;][^()]*|[^()]{32,})\)((?:[^.;(\\n]|\.\S)*)', '\\2 ;\\1;'),
+            (', ((?:the|an?|also|which|located|or) [^,.;]*),( (?:is|was|were|are|has|had|\w+s|\w+ed) (?:[^.;\\n]|\.\S)*)', '\\2 ;\\1;'),
+            ('(\d\** [a-z]+\**):', '\\1;'),
+            (aside ~ '|—| because ', ';\\0'),
         ]) }} as _text)
         from {{ name }}_measured
     ),
     {{ name }} as (
         {# `_` shields a letter or a symbol that is spelled like a stop word: vitamin A, "the symbol is As". #}
-        select * replace (regexp_extract_all({{ rewrite_if('_text', '\\b[a-z]{1,2}\W*(?:$|[.,;])|\\ba (?:major|minor)|' ~ lexicon.label ~ ' a\\b', [
-            ('\\b(' ~ lexicon.label ~ ' a)\\b|\\b(is \W*[a-z]{1,2})(\W*$|\**[.,;])|\\b(a)(\W*$|[.,;]| major| minor)', '\\1\\2\\4_\\3\\5'),
-            ('([a-z]{3}) i(\W*$|\**[.,;])', '\\1 1\\2'),
-            ('\._', '.'),
+        select * replace (regexp_extract_all({{ rewrite_if('_text', '\\b[a-z]{1,2}[[:punct:]\s]*(?:$|[.,;])|\\ba (?:major|minor)|' ~ lexicon.label ~ ' a\\b', [
+            ('\\b(' ~ lexicon.label ~ ' a)\\b|\\b(is [[:punct:]\s]*(?:[a-z]{2}|[ai]))([[:punct:]\s]*$|\**[,;]|\**\.\s+(?:it|the|this)\\b)|( a)([[:punct:]\s]*$|[,;]| major| minor)', '\\1\\2\\4_\\3\\5'),
+            ('([a-z]{3}) i([[:punct:]\s]*$|\**[,;]|\**\.\s+(?:s?he|it|the|this)\\b)', '\\1 1\\2'),
         ]) }}, '{{ word }}') as _text)
         from {{ name }}_parted
     )
@@ -62,13 +62,14 @@
 
 {# `name` holds `source` with `_key`. `source` has a folded `_text`, and `_asks`, `_echo` and `_is_word_problem`. #}
 {% macro key_steps(name, source, lexicon) -%}
-    {%- set number = '(?:(?:over|under|before|after|not) )?(?:-?\d\S*|~?' ~ lexicon.month ~ '\\b)(?: (?:\(\S+\)|bc\\b|or\\b))*' -%}
+    {%- set number = '(?:(?:over|under|before|after|not|' ~ number_modifiers() ~ ') )?-?\d\S*(?: (?:\(\S+\)|π|(?:bc|or|' ~ number_modifiers() ~ ')\\b))*' -%}
     {%- set year = '(?:(?:before|after|not) )?\\b(?:\d{3,4}s?\\b(?: bc\\b)?|\d+ (?:bc\\b|\(century\)))(?: or\\b)?' -%}
     {{ name }}_unmarked as (
-        select * replace ({{ without_markup('_text') }} as _text) from {{ source }}
+        select * replace ({{ standard_magnitudes('_text') }} as _text)
+        from (select * replace ({{ without_markup('_text') }} as _text) from {{ source }})
     ),
     {{ name }}_concluded as (
-        select * replace (left({{ conclusion('_text', '_is_word_problem') }}, 600) as _text) from {{ name }}_unmarked
+        select * replace (left({{ conclusion('_text', '_is_word_problem', '_asks') }}, 1000) as _text) from {{ name }}_unmarked
     ),
     {{ name }}_whole as (
         select
@@ -90,16 +91,16 @@
         from {{ name }}_words
     ),
     {{ name }}_own as (
-        {# In a short reply a number is the answer, even if the question has it too. #}
+        {# In a short reply a number or a "not" is the answer, even if the question has it too. #}
         select *, list_filter(_content, lambda word:
-            not contains(_echo, ' ' || word || ' ') or (len(_content) <= 3 and word[1] between '0' and '9')
+            not contains(_echo, ' ' || word || ' ') or (len(_content) <= 3 and (word < 'a' or word in ('not', 'or')))
         ) as _own
         from {{ name }}_content
     ),
     {{ name }}_chosen as (
         select * exclude (_content, _own) replace (list_transform([array_to_string(_own, ' ')], lambda own: case
             when _asks = 'quantity' and not regexp_matches(own, '(?:^| )-?\d') then _content
-            when regexp_matches(own, '[^ .!?;*\n]') then _own
+            when not regexp_full_match(own, '(?:[ .!?;*\n]|{{ lexicon.kind }}\b)*') then _own
             when regexp_matches(array_to_string(_content, ''), '[^ .!?;*\n]') then _content
             else _text
         end)[1] as _text)
@@ -121,8 +122,8 @@
     {{ name }}_claimed as (
         select *, coalesce(
             case _asks
-                when 'year' then {{ first_values('_text', year) }}
-                when 'date' then {{ first_values('_text', number, '\d{3}|\d[a-z]{2}\\b|' ~ lexicon.month) }}
+                when 'year' then {{ first_values('_text', '(?:' ~ year ~ ')(?: (?:' ~ year ~ '))*', 1) }}
+                when 'date' then {{ first_values('_text', '(?:(?:before|after|not) )?(?:\d+(?:st|nd|rd|th)|\d+/\S+|' ~ lexicon.month ~ ')\\b(?: or\\b)?|' ~ year) }}
                 when 'quantity' then {{ first_values('_text', number) }}
             end,
             case when contains(_text[1], '*') then nullif(regexp_extract(_text[1], '\* ([^*].*) \*', 1), '') end,
@@ -133,14 +134,14 @@
     {{ name }} as (
         select * exclude (_claim) replace (coalesce(_key, concat_ws(
             ' ; ',
-            {{ rewrite_if('_claim', '\*|\\bor$', [('\* | \*|\*', ''), (' or$', '')]) }},
+            {{ rewrite_if('_claim', '\*|\\bor$|^first$|^second$', [('\* | \*|\*', ''), (' or$', ''), ('^first$', '1'), ('^second$', '2')]) }},
             case
                 {# It is for a grader to say whether a sentence means yes or no. #}
                 when _asks = 'yes_no' and _claim is not null then 'yes no'
                 when len(_text) > 1 or _claim <> _text[1] then nullif(array_to_string(list_filter(
                     string_split(array_to_string(_text, ' '), ' '),
                     lambda word: word <> '*' and not contains(' ' || _claim || ' ', ' ' || word || ' ')
-                )[:40], ' '), '')
+                )[:60], ' '), '')
             end
         ).nullif('')) as _key)
         from {{ name }}_claimed
@@ -169,11 +170,11 @@
 
 
 {# The values in the first clause that has any. #}
-{% macro first_values(clauses, value, test=none) -%}
+{% macro first_values(clauses, value, most=20) -%}
     nullif(array_to_string(regexp_extract_all(
-        replace(list_filter({{ clauses }}, lambda clause: regexp_matches(clause, '(?:^| )(?:{{ test or value }})'))[1], ' *', ''),
+        replace(list_filter({{ clauses }}, lambda clause: regexp_matches(clause, '(?:^| )(?:{{ value }})'))[1], ' *', ''),
         '(?:^|\b| )({{ value }})', 1
-    ), ' '), '')
+    )[:{{ most }}], ' '), '')
 {%- endmacro %}
 
 
@@ -212,7 +213,7 @@
                 when regexp_matches(_asking, '\b(?:what|who|whom|whose|which|where|how|why|name)\b') then 'thing'
                 else 'unknown'
             end as _asks,
-            coalesce(_asks = 'quantity' and regexp_matches(_question, '\d\D+\d'), false) as _is_word_problem,
+            coalesce(_asks = 'quantity' and regexp_matches(_question, '\d[^\d]* [^\d]*\d|\d[-+*/^]\d'), false) as _is_word_problem,
             concat_ws(
                 ' ',
                 regexp_replace(_asking, '(?:[^\s,:;?]+ ){0,2}[^\s,:;?]+,? or(?: [^\s,:;?]+){1,3}', ' ', 'g'),
@@ -223,8 +224,7 @@
     {{ word_steps(name ~ '_words', name ~ '_typed', lexicon) }},
     {{ name }} as (
         select * exclude (_text), ' ' || array_to_string(list_transform(
-            list_filter(_text, lambda word: regexp_matches(word, '^-?[\pL\pN]') and word not in ('not', 'or')
-                and not regexp_full_match(word, '{{ lexicon.stop }}')),
+            list_filter(_text, lambda word: regexp_matches(word, '^-?[\pL\pN]') and not regexp_full_match(word, '{{ lexicon.stop }}')),
             lambda word: case when regexp_full_match(word, '[a-z]{4,}')
                 then regexp_replace(word, '^([a-z]{3,}?)(?:ing|ed|es|e|s)?$', '\0 \1s \1es \1ed \1ing') || ' ' || rtrim(word, 's')
                 else word
