@@ -1,20 +1,18 @@
 {# What follows the reply's last statement of a final answer; the whole reply if it makes none. #}
 {% macro final_answer(text, lexicon) -%}
     {%- set boxed = '\\\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+)\}' -%}
+    {%- set json_field = '"(?:final_)?answer" ?: ?("(?:[^"\\\\]|\\\\.)+"|[^\s,}"]+)' -%}
     {%- set marker = '(?:' ~ lexicon.final_answer ~ '|\\banswer\*\*:|<answer>)' -%}
-    {%- set field = '"(?:final_)?answer" ?: ?("(?:[^"\\\\]|\\\\.)+"|[^\s,}"]+)' -%}
     case
         when contains({{ text }}, '\boxed{') and regexp_matches({{ text }}, '{{ boxed }}')
             then regexp_extract_all({{ text }}, '{{ boxed }}', 1)[-1]
-        when contains({{ text }}, 'answer"') and regexp_matches({{ text }}, '{{ field }}')
-            then nullif(regexp_extract({{ text }}, '{{ field }}', 1), 'null')
-        when regexp_matches({{ text }}, '(?m)^#### *[-$]*\d[\d,./]*\s*\z')
+        when contains({{ text }}, 'answer"') and regexp_matches({{ text }}, '{{ json_field }}')
+            then nullif(regexp_extract({{ text }}, '{{ json_field }}', 1), 'null')
+        when contains({{ text }}, '####') and regexp_matches({{ text }}, '#### *[-$]*\d[\d,./]*\s*$')
             then string_split({{ text }}, '####')[-1]
-        when regexp_matches({{ text }}, '{{ marker }}[^\pL\pN]*[\pL\pN]')
-            then split_part(list_filter(
-                regexp_split_to_array({{ text }}, '{{ marker }}(?:\*\*\s)?[:\s]*'),
-                lambda part: regexp_matches(part, '[\pL\pN]')
-            )[-1], '</answer>', 1)
+        when regexp_matches({{ text }}, '{{ marker }}') then split_part(regexp_replace(
+            replace({{ text }}, 'answer is based', 'reply is based'), '(?s)^.*{{ marker }}(?:\*\*\s)?[:\s]*', ''
+        ), '</answer>', 1)
         else {{ text }}
     end
 {%- endmacro %}
@@ -22,16 +20,16 @@
 
 {# True where the reply opens by declining. Doubt that follows an answer ("1984, but I am not sure") is none. #}
 {% macro opens_with_refusal(text, lexicon) -%}
+    {%- set marks = '[[:punct:]\s]*' -%}
+    {%- set first_clause = rewrite(text, [
+        ('^(?:' ~ marks ~ lexicon.apology ~ ')*' ~ marks ~ '(?:but )?', ''),
+        ('\\b(?:' ~ lexicon.abbreviation ~ '|[a-z])\. ', ''),
+        ('(?s)(?:[.!?]\s|\\n|\\b(?:but|though|although)\\b|[(;] ?i ).*|"[^"]*"', ''),
+    ]) -%}
     case
-        when regexp_matches({{ text }}, '^[[:punct:]\s]*{{ lexicon.bare_refusal }}[[:punct:]\s]*$') then true
-        when regexp_matches(ltrim({{ text }}, '*"( '), '{{ lexicon.refusal }}') then regexp_matches(
-            {{ rewrite(text, [
-                ('^(?:[[:punct:]\s]*' ~ lexicon.apology ~ ')*[[:punct:]\s]*(?:but )?', ''),
-                ('\\b(?:' ~ lexicon.abbreviation ~ '|[a-z])\. ', ''),
-                ('(?s)(?:[.!?]\s|\n|\\b(?:but|though|although)\\b|[(;] ?i ).*|"[^"]*"', ''),
-            ]) }},
-            '{{ lexicon.refusal }}'
-        )
+        when regexp_full_match({{ text }}, '{{ marks }}{{ lexicon.bare_refusal }}{{ marks }}') then true
+        when regexp_matches({{ text }}, '{{ lexicon.refusal | replace('(?:^', '(?:') }}')
+            then regexp_matches({{ first_clause }}, '{{ lexicon.refusal }}')
         else false
     end
 {%- endmacro %}
@@ -39,25 +37,51 @@
 
 {# The guess that follows a refusal ("I am not sure, but I think it is Lyon"); null if there is none. #}
 {% macro guess_after_refusal(text, lexicon) -%}
-    {%- set guess = '(?s)(?:\\bbut|\\bhowever|\\bthough|[.,;]),? ' ~ lexicon.guess ~ '(.*\w.*)' -%}
-    case when regexp_matches({{ text }}, '{{ guess }}') then regexp_extract({{ text }}, '{{ guess }}', 1) end
+    {%- set lead = '(?:\\bbut|\\bhowever|\\bthough|[.,;]),? ' ~ lexicon.guess -%}
+    case when regexp_matches({{ text }}, '{{ lead }}.*\w') then regexp_extract({{ text }}, '(?s){{ lead }}(.*)', 1) end
 {%- endmacro %}
 
 
 {# A worked solution ends with its result, unless it opens with it. The sums that lead to it are dropped. #}
 {% macro conclusion(text, is_word_problem, asks) -%}
-    {%- set sum = '[($]*\d[\d,.]*[)%]*(?: [a-z]+)?(?: ?[-+*/x^] ?[($]*\d[\d,.]*[)%]*(?: [a-z]+)?)+ ?= ?' -%}
-    {%- set sentence_end = '[.!?]\s+|\n' -%}
+    {%- set term = '[($]*\d[\d,.]*[)%]*(?: [a-z]+)?' -%}
+    {%- set sum = term ~ '(?: ?[-+*/x^] ?' ~ term ~ ')+ ?= ?' -%}
+    {%- set unknown_is = '(^[[:punct:]\s]*|\\b(?:or|and|so|is) |, )[a-z] ?= ?(-?\d[\d./]*(?:$|[,$]| [a-z]{2}))' -%}
+    {%- set sentence -%}
+        case
+            when regexp_matches({{ text }}, '^[[:punct:]\s]*\d[\d,.]*(?: \w+)?\**(?:\.?\s*\n|\d\. |\*\*)') then {{ text }}
+            when {{ is_word_problem }} or ({{ asks }} in ('quantity', 'unknown') and regexp_matches({{ text }}, '{{ sum }}'))
+                then coalesce(list_filter(
+                    regexp_split_to_array(regexp_replace({{ text }}, '(?m)^[\s*#]*(?:step \d+|\d\d?[.)] )', '', 'g'), '[.!?]\s+|\n'),
+                    lambda sentence: regexp_matches(sentence, '\d')
+                )[-1], {{ text }})
+            else {{ text }}
+        end
+    {%- endset -%}
+    case when {{ is_word_problem }} or contains({{ text }}, '=')
+        then {{ rewrite(sentence, [(sum, ''), (unknown_is, '\\1\\2')]) }}
+        else {{ text }}
+    end
+{%- endmacro %}
+
+
+{# `yes` or `no` for a reply that is one, or that opens with one where the question may be of that kind. #}
+{% macro yes_or_no(text, asks, lexicon) -%}
+    {%- set quote = "[\s*\"'']*" -%}
+    {%- set reason = '[,;:!—\\n]|\. \D| [-(—]| (?:it|he|she|they|because)\\b' -%}
     case
-        when not regexp_matches({{ text }}, '\d') then {{ text }}
-        when not ({{ is_word_problem }} or contains({{ text }}, '=')) then {{ text }}
-        else {{ rewrite(
-            "case when (" ~ is_word_problem ~ " or (" ~ asks ~ " in ('quantity', 'unknown') and regexp_matches(" ~ text ~ ", '" ~ sum ~ "')))"
-            ~ " and not regexp_matches(" ~ text ~ ", '^[[:punct:]\s]*\d[\d,.]*(?: \w+)?\**(?:\.?\s*\\n|\d\. |\*\*)')"
-            ~ " then coalesce(list_filter(regexp_split_to_array(regexp_replace(" ~ text ~ ", '(?m)^[\s*#]*(?:step \d+|\d+[.)] )', '', 'g'), '" ~ sentence_end ~ "'),"
-            ~ " lambda sentence: regexp_matches(sentence, '\d'))[-1], " ~ text ~ ") else " ~ text ~ " end",
-            [(sum, ''), ('(^[[:punct:]\s]*|\\b(?:or|and|so|is) |, )[a-z] ?= ?(-?\d[\d./]*(?:$|[,$]| [a-z]{2}))', '\\1\\2')]
-        ) }}
+        {%- for verdict in ['yes', 'no'] %}
+        when regexp_matches({{ text }}, '^{{ quote }}{{ lexicon[verdict] }}(?:[*"]*(?:{{ reason }})|[\s*"''.!]*$)')
+            and ({{ asks }} in ('yes_no', 'unknown') or regexp_full_match({{ text }}, '{{ quote }}\S+\s*')) then '{{ verdict }}'
+        {%- endfor %}
+    end
+{%- endmacro %}
+
+
+{# A reply that is an operator, a blood group or a mark, which would not survive the loss of its signs. #}
+{% macro symbol(text) -%}
+    case when regexp_full_match({{ text }}, '\s*(?:[+/^=<>%&|@$~]{1,3}|[*#]|(?:ab|[a-do])[-+]\.?)\s*')
+        then trim({{ text }}, e' .\n\t\r')
     end
 {%- endmacro %}
 
@@ -65,11 +89,25 @@
 {# A claim that is a formula, as one word: its signs and brackets matter and its spaces do not. Else null. #}
 {% macro formula(text) -%}
     {%- set term = '(?:\\\\[a-z]+|sqrt|sin|cos|tan|log|ln|exp|[a-z]{1,2}\\b|[-+*/^=<>≤≥√π∞!|_(){}\[\],.$\d ])' -%}
-    {%- set sign = '[\^=<>≤≥√π∞]|\\\\[a-z]|[\w)] ?\+ ?[\w(]|[\d)] ?\* ?[\w(]|\\b\d*[a-z] [-*/] [\w(]|\d[a-z][-/]\w|[(\[]-?\d+, ?-?\d+[)\]]|\w\(\w\)' -%}
+    {%- set sign = [
+        '[\^=<>≤≥√π∞]|\\\\[a-z]|\w\(\w\)',
+        '[\w)] ?\+ ?[\w(]|[\d)] ?\* ?[\w(]|\\b\d*[a-z] [-*/] [\w(]|\d[a-z][-/]\w',
+        '[(\[]-?\d+, ?-?\d+[)\]]',
+    ] | join('|') -%}
+    {%- set quantity = '\d +[a-z]{1,2}\\b|\de-?\d|^[\s*]*[<>≤≥] ?\d' -%}
     case when regexp_matches({{ text }}, '{{ sign }}') then list_transform(
         [regexp_extract({{ text }}, '^\s*(?:[^\n.]*?(?:\bis|:)\s+)?({{ term }}+?)\.?\s*(?:$|\n)', 1)],
-        lambda found: case when regexp_matches(found, '{{ sign }}') and not regexp_matches(found, '\d +[a-z]{1,2}\b|\de-?\d|^[[:punct:]\s]*[<>≤≥] ?\d') then {{ rewrite('found', [
-            ('^\*\*|\*\*$|[\s$]', ''), ('\\\\?sqrt', '√'), ('[{(](\w+)[})]', '\\1'), ('(\d)\*([a-zπ√(])', '\\1\\2'),
-        ]) }} end
+        lambda found: case when regexp_matches(found, '{{ sign }}') and not regexp_matches(found, '{{ quantity }}')
+            then {{ rewrite('found', [
+                ('^\*\*|\*\*$|[\s$]', ''),
+                ('\\\\?sqrt', '√'),
+                ('\\\\frac\{((?:[^{}]|\{[^{}]*\})*)\}\{([^{}]*)\}', '(\\1)/(\\2)'),
+                ('\{', '('),
+                ('\}', ')'),
+                ('([√^/_]|^)\((\d+|[a-zπ])\)', '\\1\\2'),
+                ('^\((√?[\wπ]+)\)/', '\\1/'),
+                ('(\d)\*([a-zπ√(])', '\\1\\2'),
+            ]) }}
+        end
     )[1] end
 {%- endmacro %}

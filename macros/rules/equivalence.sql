@@ -1,16 +1,25 @@
 {#
     'same', 'different' or 'indeterminate', for two answer keys. It is symmetric, and 'same' implies equal keys
-    or a shared word. open_form.sql describes a key.
+    or a shared word. keys.sql describes a key.
+
+    DuckDB compiles the patterns inside a lambda again for every batch of rows, so here they stay outside or small.
 #}
 {% macro equivalence(key_a, key_b) -%}
+    {%- set one_number = '-?[\d.]+(?: \([a-z]+\))?' -%}
     case
         when {{ key_a }} is null or {{ key_b }} is null then 'different'
         when {{ key_a }} = {{ key_b }} then 'same'
         when not list_has_any(string_split({{ key_a }}, ' '), string_split({{ key_b }}, ' '))
             and not (contains({{ key_a }}, '(') and contains({{ key_b }}, '('))
             then if({{ is_fragment(key_a, key_b) }} or {{ is_fragment(key_b, key_a) }}, 'indeterminate', 'different')
+        {# Two short cuts to what `key_relation` would say. #}
+        when split_part({{ key_a }}, ' ; ', 1) = split_part({{ key_b }}, ' ; ', 1)
+            and regexp_matches({{ key_a }}, '^[^ ]+(?: [^ ]+){0,3}(?: ; |$)') then 'same'
+        when regexp_full_match({{ key_a }}, '{{ one_number }}') and regexp_full_match({{ key_b }}, '{{ one_number }}')
+            and split_part({{ key_a }}, ' ', 2) = split_part({{ key_b }}, ' ', 2) then 'different'
         else list_transform(
-            [{'a': {{ key_parts(key_a) }}, 'b': {{ key_parts(key_b) }}}], lambda _pair: {{ relation('_pair.a', '_pair.b') }}
+            [{'a': {{ key_parts(key_a) }}, 'b': {{ key_parts(key_b) }}}],
+            lambda _pair: {{ key_relation('_pair.a', '_pair.b') }}
         )[1]
     end
 {%- endmacro %}
@@ -19,67 +28,84 @@
 {# One claim is spelled inside the other key: a plural, a compound (Dykh-Tau, Dykhtau), or a year's decade. #}
 {% macro is_fragment(part, whole) -%}
     case
-        when regexp_matches({{ part }}, '^[\pL\pM ]{6,}(?:$| ;)')
+        when regexp_matches({{ part }}, '^[^!-@]{6,}(?:$| ;)')
             then contains(replace({{ whole }}, ' ', ''), replace(split_part({{ part }}, ' ; ', 1), ' ', ''))
-        when regexp_matches({{ part }}, '^\d{3}0s') then regexp_matches({{ whole }}, '^\d{4}\b') and left({{ part }}, 3) = left({{ whole }}, 3)
+        when regexp_matches({{ part }}, '^\d{3}0s')
+            then regexp_matches({{ whole }}, '^\d{4}\b') and left({{ part }}, 3) = left({{ whole }}, 3)
         else false
     end
 {%- endmacro %}
 
 
+{# `claim` and `rest` have no kinds, and a space at each end, so that `contains` finds whole words. #}
 {% macro key_parts(key) -%}
-    {%- set marks = 'not|or|bc|over|under|before|after' -%}
+    {%- set kind = '\([^ -@]+\)' -%}
     {%- set months = 'january|february|march|april|may|june|july|august|september|october|november|december' -%}
-    list_transform(
-        [{
-            'head': string_split(split_part({{ key }}, ' ; ', 1), ' '),
-            'claim': case when contains({{ key }}, '(') and not regexp_matches({{ key }}, '^(?:\(\pL+\) ?)+(?:$|; )')
-                then regexp_replace(' ' || {{ key }}, ' \(\pL+\)', '', 'g') else ' ' || {{ key }}
-            end || ' '
-        }],
-        lambda _parsed: {
-            'claim': split_part(_parsed.claim, '; ', 1),
-            'rest': split_part(_parsed.claim, ' ;', 2),
-            'core': string_split(trim(split_part(_parsed.claim, '; ', 1)), ' '),
-            'words': list_filter(string_split(trim(_parsed.claim), ' '), lambda _word: not regexp_full_match(_word, '{{ marks }}')),
-            'kinds': list_filter(_parsed.head, lambda _word: regexp_full_match(_word, '\(\pL+\)')),
-            'marks': list_filter(_parsed.head, lambda _word: regexp_full_match(_word, '{{ marks }}')),
-            'numbers': list_filter(_parsed.head, lambda _word: regexp_full_match(_word, '-?\d[^/]*|{{ months }}'))
-        }
-    )[1]
+    {%- set head = "split_part(" ~ key ~ ", ' ; ', 1)" -%}
+    {%- set spaced = "' ' || replace(" ~ head ~ ", ' ', '  ') || ' '" -%}
+    {
+        'claim': coalesce(nullif(regexp_replace(' ' || {{ head }}, ' {{ kind }}', '', 'g'), ''), ' ' || {{ head }}) || ' ',
+        'rest': regexp_replace(' ' || split_part({{ key }}, ' ; ', 2), ' {{ kind }}', '', 'g') || ' ',
+        'kinds': regexp_extract_all({{ spaced }}, ' {{ kind }} '),
+        'marks': regexp_extract_all({{ spaced }}, ' (not|or|bc|over|under|before|after) ', 1),
+        'numbers': regexp_extract_all({{ spaced }}, ' (-?\d[^/ ]*|{{ months }}) ', 1)
+    }
 {%- endmacro %}
 
 
-{% macro relation(a, b) -%}
+{% macro key_relation(a, b) -%}
+    {%- set core_a, core_b = words_of(a ~ '.claim'), words_of(b ~ '.claim') -%}
+    {%- set all_a, all_b = words_of(a ~ '.claim || ' ~ a ~ '.rest[2:]'), words_of(b ~ '.claim || ' ~ b ~ '.rest[2:]') -%}
     case
-        when {{ a }}.numbers <> [] and {{ b }}.numbers <> []
-            and not list_has_all({{ a }}.numbers, {{ b }}.numbers) and not list_has_all({{ b }}.numbers, {{ a }}.numbers)
-            then case
-                when list_has_all({{ a }}.words[:8], {{ b }}.numbers) or list_has_all({{ b }}.words[:8], {{ a }}.numbers) then 'indeterminate'
-                {# 5 km may be 3.1 miles, and two sentences may differ only in a number beside the point. #}
-                when {{ a }}.core = {{ a }}.numbers and {{ b }}.core = {{ b }}.numbers
-                    then if({{ kinds_clash(a, b) }}, 'indeterminate', 'different')
-                when len(list_filter(list_intersect({{ a }}.core, {{ b }}.core), lambda _word: regexp_matches(_word, '^\pL'))) > 0
-                    and least(len({{ a }}.core) - len({{ a }}.numbers), len({{ b }}.core) - len({{ b }}.numbers)) > 1
-                    and not list_has_all({{ a }}.core || {{ b }}.numbers, {{ b }}.core)
-                    and not list_has_all({{ b }}.core || {{ a }}.numbers, {{ a }}.core) then 'indeterminate'
-                else 'different'
-            end
-        when not list_has_any({{ a }}.core, {{ b }}.words) and not list_has_any({{ b }}.core, {{ a }}.words)
-            and {{ a }}.core <> {{ b }}.core then 'different'
-        {# Two short claims are rivals, whatever stray word the rest of a reply shares with the other. #}
-        when greatest(len({{ a }}.core), len({{ b }}.core)) <= 2 and not list_has_any({{ a }}.core, {{ b }}.core)
-            and not list_has_all({{ a }}.words, {{ b }}.core) and not list_has_all({{ b }}.words, {{ a }}.core) then 'different'
-        when {{ a }}.core = ['not'] || {{ b }}.core or {{ b }}.core = ['not'] || {{ a }}.core then 'different'
-        when {{ kinds_clash(a, b) }} then 'indeterminate'
-        when ({{ a }}.core = {{ b }}.core and len({{ a }}.core) <= 4) or {{ is_within(a, b) }} or {{ is_within(b, a) }} then 'same'
+        when len({{ a }}.numbers) > 0 and len({{ b }}.numbers) > 0 and {{ clash(a ~ '.numbers', b ~ '.numbers') }} then case
+            when list_has_all({{ all_a }}[:5], {{ b }}.numbers) or list_has_all({{ all_b }}[:5], {{ a }}.numbers)
+                then 'indeterminate'
+            {# 5 km may be 3.1 miles. #}
+            when {{ is_bare_number(a) }} and {{ is_bare_number(b) }}
+                then if({{ clash(a ~ '.kinds', b ~ '.kinds') }}, 'indeterminate', 'different')
+            {# Two sentences may differ only in a number that is beside the point. #}
+            when len(list_intersect({{ core_a }}, {{ core_b }})) > len(list_intersect({{ a }}.numbers, {{ b }}.numbers))
+                and not list_has_all({{ core_a }} || {{ b }}.numbers, {{ core_b }})
+                and not list_has_all({{ core_b }} || {{ a }}.numbers, {{ core_a }}) then 'indeterminate'
+            else 'different'
+        end
+        when {{ a }}.claim = ' not' || {{ b }}.claim or {{ b }}.claim = ' not' || {{ a }}.claim then 'different'
+        when not {{ mentions(all_a, b) }} and not {{ mentions(all_b, a) }} then 'different'
+        {# Two short claims are rivals, whatever stray word the rest of one reply shares with the other. #}
+        when greatest({{ n_words(a) }}, {{ n_words(b) }}) <= 2 and not list_has_any({{ core_a }}, {{ core_b }})
+            and not contains({{ a }}.rest, {{ b }}.claim) and not contains({{ b }}.rest, {{ a }}.claim) then 'different'
+        when {{ clash(a ~ '.kinds', b ~ '.kinds') }} then 'indeterminate'
+        when {{ a }}.claim = {{ b }}.claim and {{ n_words(a) }} <= 4 then 'same'
+        when {{ is_within(a, b) }} or {{ is_within(b, a) }} then 'same'
         else 'indeterminate'
     end
 {%- endmacro %}
 
 
-{% macro kinds_clash(a, b) -%}
-    (not list_has_all({{ a }}.kinds, {{ b }}.kinds) and not list_has_all({{ b }}.kinds, {{ a }}.kinds))
+{% macro words_of(text) -%}
+    string_split(trim({{ text }}), ' ')
+{%- endmacro %}
+
+
+{% macro n_words(key) -%}
+    (strlen({{ key }}.claim) - strlen(replace({{ key }}.claim, ' ', '')) - 1)
+{%- endmacro %}
+
+
+{% macro is_bare_number(key) -%}
+    ({{ n_words(key) }} = len({{ key }}.numbers))
+{%- endmacro %}
+
+
+{# Each list has an entry that the other lacks. #}
+{% macro clash(list_a, list_b) -%}
+    (not list_has_all({{ list_a }}, {{ list_b }}) and not list_has_all({{ list_b }}, {{ list_a }}))
+{%- endmacro %}
+
+
+{# `words` share with the key's claim more than a mark such as "not" or "over". #}
+{% macro mentions(words, key) -%}
+    (not list_has_all({{ key }}.marks, list_intersect({{ words }}, {{ words_of(key ~ '.claim') }})))
 {%- endmacro %}
 
 
@@ -88,26 +114,36 @@
     Words are within a claim, or within the rest if the claim is too long to be a rival answer.
 #}
 {% macro is_within(part, whole) -%}
+    {%- set without_initials = 'regexp_replace(' ~ whole ~ ".claim, ' [a-z] ', ' ', 'g')" -%}
     case
-        when {{ part }}.core = {{ part }}.numbers or {{ part }}.marks <> []
-            then {{ part }}.marks = {{ whole }}.marks and contains({{ whole }}.claim, {{ part }}.claim)
-            and not regexp_matches(replace({{ whole }}.claim, {{ part }}.claim, ' '), ' (?:{{ number_modifiers() }}) ') and (
+        when {{ is_bare_number(part) }} or len({{ part }}.marks) > 0 then case
+            when {{ part }}.marks <> {{ whole }}.marks or not contains({{ whole }}.claim, {{ part }}.claim) then false
+            else not regexp_matches(
+                replace({{ whole }}.claim, {{ part }}.claim, ' '),
+                ' (?:{{ number_modifiers() }}) '
+            ) and (
                 regexp_matches({{ part }}.claim, '\d[a-z]{2} ')
-                or list_has_all({{ part }}.numbers, list_filter({{ whole }}.numbers, lambda _word: not regexp_matches(_word, '[a-z]{2}$')))
+                or not regexp_matches(replace({{ whole }}.claim, {{ part }}.claim, ' '), ' -?\d(?:\S*[^a-z ])?s? ')
             )
-        when not regexp_matches(replace({{ part }}.claim, ' ', ''), '.{4}|\p{Han}.|\p{Hangul}.|[+#]$') then false
+        end
+        {# Four letters, two syllables of a script that writes one in a character, or a name like C#. #}
+        when not regexp_matches(replace({{ part }}.claim, ' ', ''), '.{4}|[\x{3040}-\x{d7af}].|[+#]$') then false
         {# Two replies may open with the same preamble and go on to different answers. #}
-        when len({{ part }}.core) > 4 and {{ part }}.rest <> '' and {{ whole }}.rest <> '' then false
-        else {{ asserts(whole ~ '.claim', part ~ '.claim') }}
-            or (len({{ part }}.core) = 2 and {{ asserts('regexp_replace(' ~ whole ~ ".claim, ' [a-z] ', ' ', 'g')", part ~ '.claim') }})
-            or ({{ part }}.rest = '' and len({{ whole }}.core) > 2 and {{ asserts(whole ~ '.rest', part ~ '.claim') }})
+        when {{ n_words(part) }} > 4 and {{ part }}.rest <> '  ' and {{ whole }}.rest <> '  ' then false
+        when contains({{ whole }}.claim, {{ part }}.claim) then {{ asserts(whole ~ '.claim', part) }}
+        when {{ n_words(part) }} = 2 and contains({{ without_initials }}, {{ part }}.claim)
+            then {{ asserts(without_initials, part) }}
+        when {{ part }}.rest = '  ' and {{ n_words(whole) }} > 2 and contains({{ whole }}.rest, {{ part }}.claim)
+            then {{ asserts(whole ~ '.rest', part) }}
+        else false
     end
 {%- endmacro %}
 
 
-{# `text` holds `words`, and neither denies them nor offers them as one of several. #}
-{% macro asserts(text, words) -%}
-    (contains({{ text }}, {{ words }}) and not regexp_matches(
-        replace({{ text }}, {{ words }}, ' @ '), '\b(?:not|or)(?: \S+){0,2} @|@(?: \S+)? or\b|@ not\b|\b(?:before|after) @'
-    ))
+{# `text` neither denies the key's claim nor offers it as one of several. #}
+{% macro asserts(text, key) -%}
+    not regexp_matches(
+        replace({{ text }}, {{ key }}.claim, ' @ '),
+        ' (?:not|or)(?: [!-~]+){0,2} @|@(?: [a-z]+)? or |@ not | (?:before|after) @'
+    )
 {%- endmacro %}

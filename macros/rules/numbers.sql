@@ -54,10 +54,7 @@
 {%- endmacro %}
 
 
-{#
-    One spelling for dates, signs, bounds and units. A day becomes `4th` and stands before its month, so that
-    it is never taken for a plain number. A unit is marked with `~`.
-#}
+{# A day is marked as an ordinal and stands before its month, so that it is never taken for a plain number. #}
 {% macro standard_dates(text, lexicon) -%}
     {%- set day = '0?([12]?\d|3[01])(?:st|nd|rd|th)?' -%}
     {%- set iso = [] -%}
@@ -77,21 +74,33 @@
 {%- endmacro %}
 
 
-{% macro standard_quantities(text, lexicon) -%}
-    {%- set amount = '(\d+(?:\.\d+)?)' -%}
-    {%- set signs = [
-        ('(?:\\bus)?\$ ?(-?)' ~ amount, '\\1\\2 dollar '), ('€ ?' ~ amount, '\\1 euro '), ('£ ?' ~ amount, '\\1 pound '),
-        ('¥ ?' ~ amount, '\\1 yen '), ('₹ ?' ~ amount, '\\1 rupee '), ('(\d) ?€', '\\1 euro '),
+{% macro unit_signs_in_words(text) -%}
+    {%- set steps = [] -%}
+    {%- for sign, unit in {'(?:\\bus)?\$': 'dollar', '€': 'euro', '£': 'pound', '¥': 'yen', '₹': 'rupee'}.items() -%}
+        {%- do steps.append((sign ~ ' ?(-?\d*\.?\d+(?:/\d+)?)', '\\1 ' ~ unit ~ ' ')) -%}
+    {%- endfor -%}
+    {{ rewrite_if(text, '[$€£¥₹%°]|per cent|degree', [('\$([^$ ]*\d)\$', '\\1')] + steps + [
+        ('(\d) ?€', '\\1 euro '),
         ('%|\\bper cent\\b', ' percent '),
-        ('(?:°|degrees?) ?(?:c|celsius)\\b', ' celsius'), ('(?:°|degrees?) ?(?:f|fahrenheit)\\b', ' fahrenheit'),
-    ] -%}
-    {%- set spellings = [
+        ('(?:°|degrees?) ?(?:c|celsius)\\b', ' celsius'),
+        ('(?:°|degrees?) ?(?:f|fahrenheit)\\b', ' fahrenheit'),
+    ]) }}
+{%- endmacro %}
+
+
+{# One spelling for bounds, signs, ordinals, identifiers, ranges, decimals and times. #}
+{% macro standard_numerals(text) -%}
+    {%- set guard = '[a-z.<>≤≥-]\d|\d[-:a-z]|\d,\d|\d +(?:\d+/|[ap]\.m|b\.?c)'
+        ~ '|(?:than|least|most|above|below|up to|minus|negative|[<>≤≥]) \d' -%}
+    {{ rewrite_if(text, guard, [
         ('(?:\\b(?:more|greater) than|\\bat least|\\babove|[>≥]) ?(\d)', 'over \\1'),
         ('(?:\\b(?:less|fewer) than|\\bat most|\\bup to|\\bbelow|[<≤]) ?(\d)', 'under \\1'),
         ('(^|[a-z] )(?:minus|negative) (\d)', '\\1-\\2'),
-        ('\\b1st\\b', 'first'), ('\\b2nd\\b', 'second'), ('(\d)(?:st|nd|rd|th)\\b', '\\1'),
+        ('\\b1st\\b', 'first'),
+        ('\\b2nd\\b', 'second'),
+        ('(\d)(?:st|nd|rd|th)\\b', '\\1'),
+        ('([a-z]{4}|\\b(?:in|on|of|mid|pre))-?(\d)', '\\1 \\2'),
         ('(^|[^\w.])([a-z]{1,3})-(\d)', '\\1\\2\\3'),
-        ('([a-z]{4}|\\b(?:in|on|of))-?(\d)', '\\1 \\2'),
         ('\\b(1\d|20)(\d\d)-(\d\d)\\b', '\\1\\2 \\1\\3'),
         ('(\d)-', '\\1 '),
         ('(^|[\s(-])\.(\d)', '\\10.\\2'),
@@ -99,22 +108,20 @@
         ('\\b(\d+) +(\d/\d\d?)($|[^\d/])', '\\1+\\2\\3'),
         ('(\d) ?([ap])\.m\\b\.?', '\\1 \\2m'),
         ('(\d):00\\b', '\\1'),
-        ('(\d) ?(b)\.?c\.?(?:e\\b\.?)?(\W|$)', '\\1 bc\\3'),
-    ] -%}
-    {%- set unit = '(\d) *(' ~ lexicon.unit ~ ')\\b' -%}
-    list_transform([{{ rewrite_if(text, '[$€£¥₹%°]|per cent|degree', signs) }}], lambda signed: list_transform(
-        [{{ rewrite_if('signed',
-            '[a-z.<>≤≥-]\d|\d[-,:a-z]|\d +(?:\d+/|[ap]\.m|b\.?c)|(?:than|least|most|above|below|up to|minus|negative|[<>≤≥]) \d',
-            spellings) }}],
-        lambda spelled: regexp_replace(spelled, '{{ unit }}', '\1 ~\2', 'g')
-    )[1])[1]
+        ('(\d) ?b\.?c\.?(?:e\\b\.?)?(\W|$)', '\\1 bc\\2'),
+    ]) }}
+{%- endmacro %}
+
+
+{# A word is a unit only after a number, and there it is marked with `~`. #}
+{% macro with_marked_units(text, lexicon) -%}
+    {{ rewrite_if(text, '\d\** *' ~ lexicon.unit ~ '\\b', [('(\\b\d[\d.]*\**) *(' ~ lexicon.unit ~ ')\\b', '\\1 ~\\2')]) }}
 {%- endmacro %}
 
 
 {# A word that opens with a digit or a sign, by its value: `007`, `7.0` and `14/2` are `7`. #}
 {% macro number_value(word) -%}
     case
-        when regexp_full_match({{ word }}, '-?[1-9]\d*') then {{ word }}
         when regexp_full_match({{ word }}, '-?\d+(?:\.\d+)?')
             then {{ rewrite(word, [('^(-?)0+(\d)', '\\1\\2'), ('(\.\d*[1-9])0+$|\.0+$', '\\1'), ('^-0$', '0')]) }}
         when regexp_full_match({{ word }}, '-?(?:\d{1,6}\+)?\d{1,6}/[1-9]\d{0,5}') then printf(
