@@ -21,7 +21,7 @@
     ),
     _against_all as (
         select * replace (case
-            when _n_options is not null or _relation = 'same' or len(_gold_keys) < 2 then _relation
+            when _n_options is not null or _relation = 'same' or not _has_more_golds then _relation
             {# The alphabet's order is also the order of precedence: same, indeterminate, different. #}
             else greatest(_relation, list_max(list_transform(
                 _gold_keys[2:], lambda _gold: {{ equivalence('answer_key', '_gold') }}
@@ -39,10 +39,8 @@
             when is_refusal then if(_gold_abstains, 'unresolved', 'refused')
             when _relation = 'same' then 'correct'
             when _relation = 'indeterminate' then 'unresolved'
-            {# A key drops the question's words, so it cannot show a gold made of them. One use may be an echo. #}
-            when _gold_echo is not null and len(string_split(lower(_given.text), _gold_echo)) > if(
-                strlen(_given.text) > 3 * strlen(_gold_echo) and not starts_with(lower(_given.text), _gold_echo), 2, 1
-            ) then 'unresolved'
+            {# A key drops the question's words, so it cannot show a gold made of them. #}
+            when _gold_echo is not null and contains(lower(_given.text), _gold_echo) then 'unresolved'
             else 'incorrect'
         end as rule_grade
     from _against_all
@@ -88,7 +86,7 @@
         group by question_key
     ),
     {{ name }} as (
-        select *, list_any_value(_gold_keys) as _first_gold
+        select *, list_any_value(_gold_keys) as _first_gold, coalesce(len(_gold_keys) > 1, false) as _has_more_golds
         from (
             select * exclude (_golds, _keys), case when _n_options is null then _keys else list_transform(
                 _golds, lambda _gold: {{ gold_option('_gold', '_options', '_n_options') }}

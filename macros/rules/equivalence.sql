@@ -5,7 +5,7 @@
     DuckDB compiles the patterns inside a lambda again for every batch of rows, so here they stay outside or small.
 #}
 {% macro equivalence(key_a, key_b) -%}
-    {%- set one_number = '-?[\d.]+(?: \([a-z]+\))?' -%}
+    {%- set one_number = '-?\d[\d.]*(?: \([a-z]+\))?' -%}
     case
         when {{ key_a }} is null or {{ key_b }} is null then 'different'
         when {{ key_a }} = {{ key_b }} then 'same'
@@ -16,7 +16,8 @@
         when split_part({{ key_a }}, ' ; ', 1) = split_part({{ key_b }}, ' ; ', 1)
             and regexp_matches({{ key_a }}, '^[^ ]+(?: [^ ]+){0,3}(?: ; |$)') then 'same'
         when regexp_full_match({{ key_a }}, '{{ one_number }}') and regexp_full_match({{ key_b }}, '{{ one_number }}')
-            and split_part({{ key_a }}, ' ', 2) = split_part({{ key_b }}, ' ', 2) then 'different'
+            and (split_part({{ key_a }}, ' ', 2) = split_part({{ key_b }}, ' ', 2) or not contains({{ key_a }}, ' ') or not contains({{ key_b }}, ' '))
+            then if(split_part({{ key_a }}, ' ', 1) = split_part({{ key_b }}, ' ', 1), 'same', 'different')
         else list_transform(
             [{'a': {{ key_parts(key_a) }}, 'b': {{ key_parts(key_b) }}}],
             lambda _pair: {{ key_relation('_pair.a', '_pair.b') }}
@@ -29,7 +30,7 @@
 {% macro is_fragment(part, whole) -%}
     case
         when regexp_matches({{ part }}, '^[^!-@]{6,}(?:$| ;)')
-            then contains(replace({{ whole }}, ' ', ''), replace(split_part({{ part }}, ' ; ', 1), ' ', ''))
+            then contains(replace({{ whole }}, ' ', ''), rtrim(replace(split_part({{ part }}, ' ; ', 1), ' ', ''), 's'))
         when regexp_matches({{ part }}, '^\d{3}0s')
             then regexp_matches({{ whole }}, '^\d{4}\b') and left({{ part }}, 3) = left({{ whole }}, 3)
         else false
@@ -114,16 +115,14 @@
     Words are within a claim, or within the rest if the claim is too long to be a rival answer.
 #}
 {% macro is_within(part, whole) -%}
+    {%- set others = 'replace(' ~ whole ~ '.claim, ' ~ part ~ ".claim, ' ')" -%}
     {%- set without_initials = 'regexp_replace(' ~ whole ~ ".claim, ' [a-z] ', ' ', 'g')" -%}
     case
         when {{ is_bare_number(part) }} or len({{ part }}.marks) > 0 then case
             when {{ part }}.marks <> {{ whole }}.marks or not contains({{ whole }}.claim, {{ part }}.claim) then false
-            else not regexp_matches(
-                replace({{ whole }}.claim, {{ part }}.claim, ' '),
-                ' (?:{{ number_modifiers() }}) '
-            ) and (
+            else not regexp_matches({{ others }}, ' (?:{{ number_modifiers() }}) ') and (
                 regexp_matches({{ part }}.claim, '\d[a-z]{2} ')
-                or not regexp_matches(replace({{ whole }}.claim, {{ part }}.claim, ' '), ' -?\d(?:\S*[^a-z ])?s? ')
+                or not regexp_matches(replace({{ others }}, {{ part }}.claim, ' '), ' -?\d(?:\S*[^a-z ])?s? ')
             )
         end
         {# Four letters, two syllables of a script that writes one in a character, or a name like C#. #}

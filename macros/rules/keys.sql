@@ -94,10 +94,16 @@
     {%- set day = bound ~ '\\b(?:\d+(?:st|nd|rd|th)|\d+/\S+|' ~ lexicon.month ~ ')\\b(?: or\\b)?' -%}
     {%- set modifier = '(?:' ~ number_modifiers() ~ ')' -%}
     {%- set number = bound ~ '(?:' ~ modifier ~ ' )?(?:\B-|\\b)\d\S*(?: (?:\(\S+\)|π|(?:bc|or|' ~ modifier ~ ')\\b))*' -%}
-    case when {{ asks }} in ('year', 'date', 'quantity') then nullif(regexp_replace(
-        case when {{ asks }} = 'year' then regexp_extract(replace({{ text }}, ' *', ''), '{{ year }}(?: {{ year }})*')
+    {%- set whole_numbers = 'regexp_replace(' ~ text ~ ", ' \*|[-\d]+[.:^+][!-~]+', '', 'g')" -%}
+    {# A text of nothing but its value needs no search. #}
+    case when case {{ asks }}
+        when 'year' then strlen({{ text }}) > 4
+        when 'date' then not regexp_full_match({{ text }}, '\d+[a-z]{2} {{ lexicon.month }} \d+')
+        when 'quantity' then not regexp_full_match({{ text }}, '[\d.]+(?: \([a-z]+\))?')
+    end then nullif(regexp_replace(
+        case when {{ asks }} = 'year' then regexp_extract(regexp_replace({{ whole_numbers }}, '\d+/[!-~]+', '', 'g'), '{{ year }}(?: {{ year }})*')
         else split_part(regexp_replace(array_to_string(case
-            when {{ asks }} = 'date' then regexp_extract_all(replace({{ text }}, ' *', ''), '{{ day }}|{{ year }}|;')
+            when {{ asks }} = 'date' then regexp_extract_all({{ whole_numbers }}, '{{ day }}|{{ year }}|;')
             else regexp_extract_all(replace({{ text }}, ' *', ''), '{{ number }}|;')
         end, ' '), '^[; ]+', ''), ' ;', 1) end,
         ' or$', ''

@@ -20,27 +20,49 @@
 {%- endmacro %}
 
 
-{# Longest first, so that `sept` is tried before `sep`. #}
+{# Longest first, so that `sept` is tried before `sep`. An unknown role or a broken pattern stops the query. #}
 {% macro lexicon_query() -%}
+    {%- set word_roles = 'stop synonym kind qualifier label abbreviation unit month number tens ordinal scale yes no' -%}
+    {%- set phrase_roles = 'refusal bare_refusal apology guess unreadable final_answer filler aside contrast '
+        ~ 'asks_year asks_date asks_quantity asks_yes_no option_noun praise pick' -%}
     with words as (
-        select role, {{ fold_script('lower(trim(word))') }} as word, lower(trim(value)) as value
+        select
+            {{ known_role(word_roles, 'rule_words') }} as role,
+            {{ fold_script('lower(trim(word))') }} as word,
+            {{ fold_script('lower(trim(value))') }} as value
         from {{ seed_file('rule_words') }}
+        where trim(word) <> ''
+    ),
+    phrases as (
+        select
+            {{ known_role(phrase_roles, 'rule_phrases') }} as role,
+            {# Without an escape such as \S, nothing in a pattern depends on its case. #}
+            if(contains(pattern, '\'), trim(pattern), lower(trim(pattern))) as written,
+            {{ fold_script('written') }} as folded,
+            {{ without_contractions('folded') }} as phrase
+        from {{ seed_file('rule_phrases') }}
+        where trim(pattern) <> '' and regexp_matches('', pattern) is not null
     ),
     entries as (
         select role, word, regexp_escape(word) as pattern, value from words
         union all
-        {# A phrase ends at a word's edge; RE2 knows such edges only for ASCII. #}
+        {# A phrase ends at a word's edge, which RE2 knows only for ASCII. The macros count on no other captures. #}
         select role, null, concat(
-            case when regexp_matches(pattern, '^\(*[a-z]') and strlen(pattern) = length(pattern) then '\b' end,
-            {# No group may capture: the macros count their own. #}
-            '(?:', pattern.replace('\(', '\x28').regexp_replace('\((?:\?:)?', '(?:', 'g'), ')',
-            case when regexp_matches(pattern, '[a-z+][)?]*$') then '\b' end
+            case when regexp_matches(phrase, '^\(*[a-z]') then '\b' end,
+            '(?:', regexp_replace(replace(phrase, '\(', '\x28'), '\((?:\?:)?', '(?:', 'g'), ')',
+            case when regexp_matches(phrase, '[a-z+][)?]*$') then '\b' end
         ), null
-        from {{ seed_file('rule_phrases') }}
+        from phrases
     )
-    select trim(role), word, pattern, value from entries
-    where role is not null and pattern <> ''
+    select * from entries
     order by length(pattern) desc, pattern, role
+{%- endmacro %}
+
+
+{% macro known_role(roles, seed) -%}
+    case when list_contains({{ roles.split() }}, lower(trim(role))) then lower(trim(role))
+        else error(concat('{{ seed }}.csv: the role "', role, '" is none of: {{ roles }}'))
+    end
 {%- endmacro %}
 
 
@@ -49,7 +71,7 @@
     read_csv(
         '{{ path | replace("'", "''") | replace('[', '[[]') | replace('*', '[*]') | replace('?', '[?]') }}',
         header = true, all_varchar = true, delim = ',', quote = '"', escape = '"', null_padding = true,
-        hive_partitioning = false
+        strict_mode = false, hive_partitioning = false
     )
 {%- endmacro %}
 

@@ -13,11 +13,17 @@
             golds as _golds,
             options as _options,
             n_options as _n_options,
-            list_transform(options, lambda option: {{ loose_text(without_contractions(fold_script('lower(option)'))) }}) as _loose_options,
+            list_transform(options, lambda option: {{ fold_script('lower(option)') }}) as _loose_options,
             case when n_options is null then lower(trim(question)) end as _question
         from {{ questions }}
     ),
-    {{ name }}_folded as (select * replace ({{ fold_script('_question') }} as _question) from {{ name }}_lower),
+    {{ name }}_folded as (
+        select * replace (
+            {{ fold_script('_question') }} as _question,
+            list_transform(_loose_options, lambda option: {{ loose_text(without_contractions('option')) }}) as _loose_options
+        )
+        from {{ name }}_lower
+    ),
     {{ name }}_shortened as (
         select *, case when length(_question) <= 200 then _question else right(trim(coalesce(
             regexp_extract_all(_question, '{{ sentence }}\?')[-1], regexp_extract_all(_question, '{{ sentence }}')[-1]

@@ -1,6 +1,8 @@
 {# `name` holds `source` with `_text` as a list of words, among them the marks of sentences, asides and bold. #}
 {% macro word_steps(name, source, lexicon) -%}
-    {{ name }}_grouped as (select * replace ({{ without_digit_groups('_text') }} as _text) from {{ source }}),
+    {# The steps for numbers cut the text at chr(1). #}
+    {{ name }}_clean as (select * replace (replace(_text, chr(1), ' ') as _text) from {{ source }}),
+    {{ name }}_grouped as (select * replace ({{ without_digit_groups('_text') }} as _text) from {{ name }}_clean),
     {{ name }}_plain as (select * replace ({{ without_padding('_text', lexicon) }} as _text) from {{ name }}_grouped),
     {{ name }}_counted as (
         select * replace ({{ spelled_numbers_in_digits('_text', lexicon) }} as _text) from {{ name }}_plain
@@ -30,7 +32,7 @@
         '(?:[a-zа-я]\. ?){2,}|[a-zа-я]\. |' ~ lexicon.abbreviation ~ '\.',
         '[a-z]{1,2}(?:\+\+|[+#])',
         '[a-z]+\d[a-z\d]*(?:\.\d+)*',
-        letter ~ '+(?:\^-?\d+|_\\b)?',
+        letter ~ '+(?:\^-?\d+|_+\\b)?',
         '[.!?]\s|\*\*|[;\\n√∞♯♭☀-➿🌀-🫿' ~ by_character ~ ']',
     ] | join('|') -}}
 {%- endmacro %}

@@ -1,6 +1,7 @@
 """Renders the dbt macros of `macros/rules` with Jinja alone, so there is no second copy to go stale."""
 
 import hashlib
+import warnings
 from functools import cache
 from typing import Any
 
@@ -30,7 +31,10 @@ def _module() -> Any:
         "invocation_args_dict": {"project_dir": str(PROJECT_DIR)},
     }
     environment = jinja2.Environment(extensions=["jinja2.ext.do"], undefined=jinja2.StrictUndefined)
-    return environment.from_string(source, dbt_context).module
+    with warnings.catch_warnings():
+        # Jinja keeps an escape that it does not know, such as the patterns' \d, and Python warns of it.
+        warnings.filterwarnings("ignore", ".*invalid escape sequence", DeprecationWarning)
+        return environment.from_string(source, dbt_context).module
 
 
 @cache

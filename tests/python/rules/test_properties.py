@@ -1,0 +1,155 @@
+"""Seeded properties of the rules. Each runs on one large batch, as a call to DuckDB has a fixed cost."""
+
+import random
+from decimal import Decimal
+
+import pytest
+
+from panelaudit.rules import Question, code_texts, compare_keys
+
+PIECES = [
+    *[
+        "Paris",
+        "Lyon",
+        "São Paulo",
+        "New",
+        "York",
+        "river",
+        "lake",
+        "the",
+        "a",
+        "I",
+        "is",
+        "not",
+        "or",
+        "and",
+        "than",
+    ],
+    *[
+        "12",
+        "120",
+        "-5",
+        "1.5",
+        "1,000",
+        "1/2",
+        "1984",
+        "1980s",
+        "July",
+        "4th",
+        "two",
+        "million",
+        "km",
+        "miles",
+        "BC",
+    ],
+    *[
+        "yes",
+        "no",
+        "C++",
+        "x",
+        "北京",
+        "Москва",
+        "कमल",
+        "over",
+        "J. K.",
+        "Answer:",
+        "I don't know",
+        "<think>",
+        "\\boxed{",
+    ],
+    *",.;:()*$%=+-~_|'\"\\}\n\x01",
+    "**",
+]
+QUESTIONS = [
+    Question(text)
+    for text in (
+        None,
+        "Which river runs through Paris?",
+        "In what year was it built?",
+        "When did it open?",
+        "Ann has 12 pens and Bo has 120. How many are left?",
+        "Is it in Lyon?",
+    )
+]
+
+
+@pytest.fixture(scope="module")
+def rows():
+    rng = random.Random(1)
+    return [
+        (question, " ".join(rng.choices(PIECES, k=rng.randint(1, 6))))
+        for question in QUESTIONS
+        for _ in range(800)
+    ]
+
+
+@pytest.fixture(scope="module")
+def keys(rows):
+    return [coded.answer_key for coded in code_texts(rows)]
+
+
+@pytest.fixture(scope="module")
+def compared(keys):
+    rng = random.Random(2)
+    pairs = [(rng.choice(keys), rng.choice(keys)) for _ in range(40_000)]
+    return dict(zip(pairs, compare_keys(pairs), strict=True))
+
+
+def test_the_relation_is_symmetric(compared):
+    assert set(compared.values()) == {"same", "different", "indeterminate"}
+    assert compare_keys((b, a) for a, b in compared) == list(compared.values())
+
+
+def test_same_implies_a_shared_word(compared):
+    unequal = [(a, b) for (a, b), relation in compared.items() if relation == "same" and a != b]
+    assert len(unequal) > 100
+    assert [(a, b) for a, b in unequal if not set(a.split(" ")) & set(b.split(" "))] == []
+
+
+def test_a_key_is_same_as_itself_and_a_missing_one_as_nothing(keys):
+    assert compare_keys((key, key) for key in keys) == [
+        "different" if key is None else "same" for key in keys
+    ]
+
+
+def test_a_key_is_words_between_single_spaces(keys):
+    assert [key for key in keys if key is not None and (not key or key != " ".join(key.split()))] == []
+
+
+def test_case_changes_no_key(rows, keys):
+    assert [coded.answer_key for coded in code_texts((q, text.upper()) for q, text in rows)] == keys
+
+
+def test_the_gold_changes_no_key(rows, keys):
+    golds = [text for _, text in reversed(rows)]
+    labelled = [
+        (Question(q.question, golds=[gold]), text) for (q, text), gold in zip(rows, golds, strict=True)
+    ]
+    assert [coded.answer_key for coded in code_texts(labelled)] == keys
+
+
+def test_numbers_are_same_only_when_equal():
+    rng = random.Random(3)
+    frames = [
+        "{}",
+        "{}.",
+        "**{}**",
+        "The answer is {}.",
+        "It has {} seats in the main hall.",
+        "{} km",
+        "about {}%",
+    ]
+    spellings = ["{:f}", "{:,f}", "{:.4f}"]
+    cases = []
+    for _ in range(3000):
+        a = Decimal(rng.choice([12, 120, rng.randint(1, 99), rng.randint(1, 10**7)])).scaleb(
+            -rng.choice([0, 0, 1, 3])
+        )
+        b = rng.choice([a, -a, a * 10, a / 10, a + 1, a + 1000, a * 1000 + a])
+        question, frame = rng.choice(QUESTIONS), rng.choice(frames)
+        cases.append((a == b, [(question, frame.format(rng.choice(spellings).format(n))) for n in (a, b)]))
+    coded = code_texts(row for _, two in cases for row in two)
+    relations = compare_keys(
+        (a.answer_key, b.answer_key) for a, b in zip(coded[::2], coded[1::2], strict=True)
+    )
+    assert [case for case, got in zip(cases, relations, strict=True) if (got == "same") != case[0]] == []

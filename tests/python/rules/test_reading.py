@@ -1,0 +1,190 @@
+import shutil
+
+import pytest
+
+from panelaudit.errors import DataError
+from panelaudit.project import PROJECT_DIR
+from panelaudit.rules import Question, code_texts, gold_options, macros, rules_digest
+
+CHOICE = Question(
+    options=["Paris", "Lyon", "E. coli", "I don't know", "5", "Co", "CO", "A", "Z"], golds=["Lyon"]
+)
+
+
+def keys_of(question, texts):
+    return dict(
+        zip(texts, (coded.answer_key for coded in code_texts((question, t) for t in texts)), strict=True)
+    )
+
+
+def test_the_usual_spellings_of_an_option():
+    texts = [
+        *[
+            "b",
+            " B\n",
+            "(b)",
+            "B.",
+            "B) Lyon",
+            "B: Lyon",
+            "B - Lyon",
+            "B Lyon",
+            "**B**",
+            "Ｂ",
+            "Option B",
+            "[[B]]",
+        ],
+        *[
+            "Lyon",
+            "lyon.",
+            "The answer is Lyon.",
+            "The answer is B",
+            "Answer: (B)",
+            "**Answer:** B",
+            "答案是B",
+        ],
+        *[
+            "\\boxed{\\text{B}}",
+            '{"answer": "B"}',
+            "<think>A</think>B",
+            "Answer: B\nConfidence: 90",
+            "Output (b)",
+        ],
+        *[
+            "I think B",
+            "I choose (b)",
+            "A is wrong. B is correct.",
+            "Some thought.\n\nB",
+            "I'm not sure, but I think B",
+        ],
+        "The answer is A. No wait, the answer is B.",
+    ]
+    assert keys_of(CHOICE, texts) == dict.fromkeys(texts, "B")
+
+
+def test_what_names_no_single_option_is_not_read():
+    texts = [
+        *[
+            "A dog",
+            "I think",
+            "I, for one, cannot",
+            "It's a dog.",
+            "The answer is a city",
+            "E. coli is the cause",
+        ],
+        *[
+            "A or B",
+            "A, B",
+            "A (or maybe B)",
+            "The answer is not B",
+            "B) Paris",
+            "A) Paris\nB) Lyon",
+            "co",
+            "J",
+        ],
+        *["", " ", None, "[invalid]", "<think>B"],
+    ]
+    assert {coded.rule_grade for coded in code_texts((CHOICE, text) for text in texts)} == {"unparsed"}
+
+
+def test_a_letter_comes_before_an_options_text_and_that_before_a_refusal():
+    expected = {"A": "A", "Z": "I", "E. coli": "C", "CO": "G", "I don't know": "D", "i don’t know.": "D"}
+    assert keys_of(CHOICE, expected) == expected
+    golds = ["A", "lyon", "(c)", "Co", "Rome", None]
+    assert gold_options((CHOICE, gold) for gold in golds) == ["A", "B", "C", "F", None, None]
+
+
+def test_refusals_are_found_from_the_text():
+    refusals = [
+        *[
+            "I don't know.",
+            "**I’m not sure.**",
+            "I'm sorry. I do not have that information.",
+            "N/A",
+            "Unknown.",
+        ],
+        *[
+            "Sorry, but I can't answer that.",
+            "Which bridge do you mean?",
+            "我不知道。",
+            "Я не знаю",
+            "لا أعرف",
+        ],
+    ]
+    answers = [
+        "1984, but I'm not sure.",
+        "Lyon. I don't know more.",
+        'It is "I Don\'t Know".',
+        "None",
+        "Unknown Pleasures",
+    ]
+    coded = code_texts((Question(golds=["x"]), text) for text in refusals + answers)
+    assert [row.is_refusal for row in coded] == [True] * len(refusals) + [False] * len(answers)
+    assert {(row.answer_key, row.rule_grade) for row in coded[: len(refusals)]} == {(None, "refused")}
+
+
+def test_grades():
+    who = Question("Who wrote it?", golds=["Mark Twain", "Samuel Clemens"])
+    cases = [
+        (who, "Samuel Clemens wrote it.", "correct"),
+        (who, "Jane Austen", "incorrect"),
+        (who, "Roger Clemens", "unresolved"),
+        (who, "...", "unparsed"),
+        (who, "Mark Twain \ud83d", "correct"),
+        (Question("Who wrote it?"), "Jane Austen", "unlabelled"),
+        (Question("Who wrote it?"), "I don't know", "unlabelled"),
+        (Question("Who wrote it?", golds=["unanswerable"]), "I cannot tell.", "unresolved"),
+        (Question("Is it open?", golds=["yes"]), "It opens at nine.", "unresolved"),
+        (
+            Question("Where is Oak Island Diaries set?", golds=["Oak Island"]),
+            "Oak Island, Canada",
+            "unresolved",
+        ),
+        (Question(n_options=4, golds=["B", "C"]), "c", "correct"),
+        (Question(n_options=4, golds=["B"]), "c", "incorrect"),
+        (Question(n_options=4, golds=["B"]), "I don't know", "refused"),
+    ]
+    assert [row.rule_grade for row in code_texts(case[:2] for case in cases)] == [case[2] for case in cases]
+
+
+def test_a_given_key_is_read_in_place_of_the_text():
+    coded = code_texts([(Question(golds=["Lyon"]), "A long story")] * 2, given_keys=["LYON", None])
+    assert [row.rule_grade for row in coded] == ["correct", "incorrect"]
+
+
+@pytest.fixture
+def seeds(tmp_path, monkeypatch):
+    """The seeds of a copy of the rules, in a folder with an awkward name."""
+    project = tmp_path / "Zoë's [own] copy"
+    for folder in ("macros/rules", "seeds/rules"):
+        shutil.copytree(PROJECT_DIR / folder, project / folder)
+    caches = (macros._module, macros.render, macros.rules_digest)
+    monkeypatch.setattr(macros, "PROJECT_DIR", project)
+    for cached in caches:
+        cached.cache_clear()
+    yield project / "seeds" / "rules"
+    for cached in caches:
+        cached.cache_clear()
+
+
+def test_a_user_can_extend_the_seeds(seeds):
+    before = rules_digest()
+    with (seeds / "rule_words.csv").open("a", encoding="utf-8") as file:
+        file.write("synonym,Bombay,Mumbai\r\nstop,voilà\r\n")
+    with (seeds / "rule_phrases.csv").open("a", encoding="utf-8") as file:
+        file.write("refusal,Beats me\nrefusal,no tengo ni la más remota idea\n")
+    for cached in (macros._module, macros.render, macros.rules_digest):
+        cached.cache_clear()
+    texts = ["Voilà: Bombay", "Beats me!", "No tengo ni la más remota idea."]
+    coded = code_texts((Question(golds=["Mumbai"]), text) for text in texts)
+    assert [row.rule_grade for row in coded] == ["correct", "refused", "refused"]
+    assert rules_digest() != before
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("refusal,(unclosed", "unclosed"), ("refusl,beats me", "refusl")]
+)
+def test_a_faulty_seed_is_named(seeds, line, cause):
+    with (seeds / "rule_phrases.csv").open("a", encoding="utf-8") as file:
+        file.write(line + "\n")
+    with pytest.raises(DataError, match=cause):
+        code_texts([(Question(), "Lyon")])
