@@ -6,8 +6,10 @@ from pathlib import Path
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from panelaudit.cli.summary_view import show_results
 from panelaudit.cli.terminal import console, printable
 from panelaudit.warehouse.dbt import OnProgress
+from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.user_objects import CatalogObject
 
 _LINES_IN_A_LOG = 10
@@ -38,6 +40,8 @@ def progress(quiet: bool) -> Iterator[OnProgress | None]:
 
 def show_summary(path: Path, kept: Sequence[CatalogObject]) -> None:
     out = console()
+    with Warehouse(path) as warehouse:
+        show_results(out, warehouse)
     if kept:
         out.print(printable(f"Kept your own {', '.join(map(str, kept))}."))
     out.print(printable(f"The warehouse is {path.absolute()}"), soft_wrap=True, style="bold")

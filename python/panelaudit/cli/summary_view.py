@@ -1,0 +1,190 @@
+"""The verdicts and the ladder of a warehouse, short enough for a terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from panelaudit.cli.terminal import printable, table
+from panelaudit.report import verdicts as words
+from panelaudit.warehouse.reader import Row, Warehouse
+
+_MAX_PANELS_IN_PROSE = 3  # in the whole warehouse
+_MAX_PANELS_LISTED = 10  # in a task class
+_MAX_TASKS = 12
+_MAX_LADDERS = 4  # in all, though every task class gets one
+_MARKS = {"zero_is_forced": ("*", words.FORCED_ZERO), "is_tied": ("=", words.TIED_QUINTILE)}
+_RANKINGS = {"population": "population", "leave_panel_out": "leave panel out", "supplied": "supplied"}
+
+
+@dataclass
+class _Panel:
+    """A panel's or pool's rows, by table."""
+
+    name: str
+    rows: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
+
+    def ladder(self, ranking: str) -> dict[int, Row]:
+        rows = self.rows["lift_ladder"]
+        return {
+            row["quintile"]: row for row in rows if (row["coding"], row["ranking"]) == ("protocol", ranking)
+        }
+
+
+def show_results(out: Console, warehouse: Warehouse) -> None:
+    tasks = _panels_by_task(warehouse)
+    simulated = {row["collection"] for row in warehouse.rows("collections") if row["is_simulated"]}
+    n_panels = sum(len(panel.rows["panel_summary"]) for panels in tasks.values() for panel in panels)
+    notes: dict[str, None] = {}
+    for (collection, task_class), panels in list(tasks.items())[:_MAX_TASKS]:
+        title = f"{collection} / {task_class}{' (simulated)' * (collection in simulated)}"
+        out.print()
+        out.rule(Text(printable(title), style="bold"), align="left")
+        judged = [panel for panel in panels if panel.rows["panel_summary"]]
+        if not judged:
+            _say(
+                out,
+                "No panel answered here. One needs two or more models that answered the same questions.",
+            )
+        elif n_panels <= _MAX_PANELS_IN_PROSE:
+            for panel in judged:
+                _show_in_prose(out, panel)
+        else:
+            notes |= dict.fromkeys(_show_as_table(out, judged))
+        _show_left_out(out, warehouse, collection, task_class)
+        for panel in _broadest(panels)[: max(1, _MAX_LADDERS // len(tasks))]:
+            notes |= dict.fromkeys(_show_ladder(out, panel))
+    out.print()
+    if len(tasks) > _MAX_TASKS:
+        _say(out, f"{len(tasks) - _MAX_TASKS:,} more task classes are in the warehouse.")
+    for note in sorted(notes, key=lambda note: (note[0].isalpha(), note)):
+        _say(out, note, style="dim")
+
+
+def _panels_by_task(warehouse: Warehouse) -> dict[tuple[str, str], list[_Panel]]:
+    classes = warehouse.connection.execute(
+        "select distinct collection, task_class from questions order by all"
+    )
+    tasks: dict[tuple[str, str], dict[str, _Panel]] = {task: {} for task in classes.fetchall()}
+    for name in ("panel_members", "panel_summary", "agreement_verdict", "discipline_audit", "lift_ladder"):
+        for row in warehouse.rows(name):
+            panels = tasks[row["collection"], row["task_class"]]
+            panels.setdefault(row["panel"], _Panel(row["panel"])).rows[name].append(row)
+    return {task: list(panels.values()) for task, panels in tasks.items()}
+
+
+def _say(out: Console, text: str, indent: int = 0, style: str = "") -> None:
+    line = Text(printable(text), style=style)
+    out.print(Padding.indent(line, indent) if indent else line)
+
+
+def _show_in_prose(out: Console, panel: _Panel) -> None:
+    members = [row["model"] for row in panel.rows["panel_members"]]
+    _say(out, f"Panel {panel.name}: {words.listed(members)}", style="bold")
+    for sentence in (
+        *words.vote_sentences(panel.rows["agreement_verdict"]),
+        *words.summary_sentences(panel.rows["panel_summary"][0]),
+        *words.rule_sentences(panel.rows["discipline_audit"]),
+    ):
+        _say(out, sentence, indent=2)
+
+
+def _show_as_table(out: Console, panels: Sequence[_Panel]) -> Iterable[str]:
+    """Returns the notes that it needs."""
+    headers = ["panel", "when all agree", "wrong", "when split", "majority vs best", "rules failed"]
+    out.print(table(headers, map(_panel_line, panels[:_MAX_PANELS_LISTED]), right=[2]))
+    if len(panels) > _MAX_PANELS_LISTED:
+        _say(out, f"{len(panels) - _MAX_PANELS_LISTED:,} more panels are in the table agreement_verdict.")
+    rules = {
+        row["rule"]: row["rule_name"].lower() for panel in panels for row in panel.rows["discipline_audit"]
+    }
+    named = "; ".join(f"{number} {name}" for number, name in sorted(rules.items()))
+    return [f"Rules: {named}. A ? is unknown. The reasons are in agreement_verdict and discipline_audit."]
+
+
+def _panel_line(panel: _Panel) -> list[str]:
+    verdicts = panel.rows["agreement_verdict"]
+    unanimous, wrong, split = "never happens" if verdicts else "no questions", "", []
+    for row in words.overall_rows(verdicts):
+        advice = "; ".join([words.advice(row), *words.exceptions(row, verdicts)])
+        if row["votes"] == row["n_members"]:
+            unanimous, wrong = advice, f"{words.percent(row['error_rate'])} of {row['n_questions']:,}"
+        else:
+            split.append((words.votes_phrase(row).removesuffix(" agree"), advice))
+    if len({advice for _, advice in split}) == 1:
+        when_split = split[0][1]
+    else:
+        when_split = ". ".join(f"{votes}: {advice}" for votes, advice in split)
+    rules = panel.rows["discipline_audit"]
+    failed = [
+        f"{row['rule']}{'?' * (row['status'] == 'unknown')}" for row in rules if row["status"] != "pass"
+    ]
+    comparison = words.against_best_member(panel.rows["panel_summary"][0]) or "n/a"
+    return [
+        panel.name,
+        unanimous,
+        wrong,
+        when_split,
+        comparison,
+        " ".join(failed) or ("none" if rules else "n/a"),
+    ]
+
+
+def _show_left_out(out: Console, warehouse: Warehouse, collection: str, task_class: str) -> None:
+    counts = warehouse.connection.execute(
+        "select sum(n_unresolved), sum(n_unparsed), sum(n_error) from model_summary"
+        " where collection = ? and task_class = ?",
+        [collection, task_class],
+    ).fetchall()[0]
+    kinds = ("unresolved", "unparsed", "failed")
+    if left_out := [f"{count:,} {kind}" for count, kind in zip(counts, kinds, strict=True) if count]:
+        _say(out, f"Answers left out: {words.listed(left_out)}.")
+
+
+def _broadest(panels: Sequence[_Panel]) -> list[_Panel]:
+    """Pools, and the panels outside them, by the number of answers behind their ladders."""
+    pools = {panel.name for panel in panels if any(row["is_pool"] for row in panel.rows["lift_ladder"])}
+    sizes = {
+        panel.name: sum(row["n_answers"] for row in panel.ladder("population").values())
+        for panel in panels
+        if not any(row["pool"] in pools for row in panel.rows["panel_members"])
+    }
+    return sorted((panel for panel in panels if sizes.get(panel.name)), key=lambda panel: -sizes[panel.name])
+
+
+def _show_ladder(out: Console, panel: _Panel) -> Iterable[str]:
+    """Returns the notes that it needs."""
+    ladders = {ranking: rows for ranking in _RANKINGS if (rows := panel.ladder(ranking))}
+    rankings = list(ladders)[:2]
+    headers = ["\nquintile"]
+    for ranking in rankings:
+        headers += [f"{_RANKINGS[ranking]}:\nright if agreed", "\nlift"]
+    lines = [
+        [name, *(cell for ranking in rankings for cell in _step(ladders[ranking].get(quintile)))]
+        for quintile, name in enumerate(("1 hardest", "2", "3", "4", "5 easiest"), 1)
+    ]
+    kind = "panel" if panel.rows["panel_members"] else "pool"
+    out.print()
+    _say(out, f"The ladder of the {kind} {panel.name}", style="bold")
+    out.print(table(headers, lines, right=[1, 3]))
+    shown = [row for ranking in rankings for row in ladders[ranking].values()]
+    return [
+        "Lift: how many times likelier an answer is to be right when a mate gives it too (95% interval).",
+        words.POPULATION_CAUTION if len(rankings) > 1 else words.NO_OUTSIDE_RANKING,
+        *(f"{mark} {note}." for flag, (mark, note) in _MARKS.items() if any(row[flag] for row in shown)),
+    ]
+
+
+def _step(row: Row | None) -> tuple[str, str]:
+    if row is None:
+        return "", ""
+    right = (
+        f"{words.percent(row['p_replicated'])} of {row['n_replicated']:,}"
+        if row["n_replicated"]
+        else "none agreed"
+    )
+    marks = "".join(mark for flag, (mark, _) in _MARKS.items() if row[flag])
+    return right, f"{words.lift_text(row)} {marks}".rstrip()

@@ -1,0 +1,1 @@
+"""Puts the public tables into words and pictures. Nothing here computes a figure."""

@@ -1,0 +1,156 @@
+"""The verdicts in plain words: pure functions from rows of the public tables to plain text.
+
+A row is a mapping in which NULL is None. The text holds users' names as they are, so escape it where it goes.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+Row = Mapping[str, Any]
+
+FORCED_ZERO = "forced zero: no question there has two correct answers, so no panel could have done better"
+TIED_QUINTILE = "tied: its questions are as hard as a neighbouring quintile's, and only a hash parts them"
+POPULATION_CAUTION = (
+    "The population ranking is made from the answers that it sorts, which darkens its hardest quintile and"
+    " flatters its easiest. Judge by the other ranking."
+)
+NO_OUTSIDE_RANKING = (
+    "Ranked by its own answers, any panel is flawless on its easy questions. For a ladder to judge by, add"
+    " two models outside the panel, or a difficulty for every question."
+)
+NO_SHARED_QUESTIONS = "No question has a readable answer from every member, so there is nothing to judge."
+
+_ADVICE = {"certify": "trust", "escalate": "escalate", "inconclusive": "too few labels"}
+_MAX_NAMES = 5
+_SIGNIFICANCE = 0.05
+
+
+def percent(rate: float | None) -> str:
+    """To one decimal. A rate is never rounded to none or all."""
+    if rate is None:
+        return "n/a"
+    if 0 < rate < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """`a, b and c`, cut short when there are many."""
+    if len(names) > _MAX_NAMES + 1:
+        names = [*names[:_MAX_NAMES], f"{len(names) - _MAX_NAMES} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def votes_phrase(row: Row) -> str:
+    """When a row of `agreement_verdict` applies."""
+    votes, members = row["votes"], row["n_members"]
+    if votes == members:
+        return "both agree" if members == 2 else f"all {members} agree"
+    if votes > 1:
+        return f"{votes} of {members} agree"
+    return {2: "the two differ", 3: "no two agree"}.get(members, "the vote is tied")
+
+
+def advice(row: Row) -> str:
+    """The verdict of a row of `agreement_verdict`, in a word or three."""
+    if row["verdict"] == "inconclusive" and row["n_questions"] == 0:
+        return "no labels"
+    if row["verdict"] == "inconclusive" and row["labels_needed"] is None:
+        return "unsettled"
+    return _ADVICE[row["verdict"]]
+
+
+def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:
+    """The slices that are settled otherwise than `overall`, a panel's row for one number of votes."""
+    slices = [row for row in verdicts if row["votes"] == overall["votes"] and row["slice_kind"] != "all"]
+    phrases = []
+    for verdict in ("escalate", "certify"):
+        for kind, place in (("category", "in"), ("answer", "when the answer is")):
+            names = [row["slice"] for row in slices if (row["verdict"], row["slice_kind"]) == (verdict, kind)]
+            if names and verdict != overall["verdict"]:
+                phrases.append(f"{_ADVICE[verdict]} {place} {listed(names)}")
+    return phrases
+
+
+def overall_rows(verdicts: Iterable[Row]) -> list[Row]:
+    """One panel's unsliced rows of `agreement_verdict`, the most votes first."""
+    return sorted((row for row in verdicts if row["slice_kind"] == "all"), key=lambda row: -row["votes"])
+
+
+def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
+    """What to do at each number of votes, and why, from one panel's rows of `agreement_verdict`."""
+    sentences = []
+    for row in overall_rows(verdicts):
+        parts = [f"When {votes_phrase(row)}: {advice(row)}.", row["reason"]]
+        if needed := row["labels_needed"]:
+            parts.append(f"About {needed:,} more labelled question{'s' * (needed != 1)} would settle it.")
+        if others := exceptions(row, verdicts):
+            parts.append(f"But {'; '.join(others)}.")
+        sentences.append(" ".join(parts))
+    return sentences or [NO_SHARED_QUESTIONS]
+
+
+def against_best_member(summary: Row) -> str | None:
+    """`better`, `worse` or `no clear gap`, for the majority in a row of `panel_summary`."""
+    if summary["majority_accuracy"] is None or summary["best_member_accuracy"] is None:
+        return None
+    p_value = summary["best_member_p_value"]
+    if p_value is None or p_value >= _SIGNIFICANCE:
+        return "no clear gap"
+    return "better" if summary["majority_accuracy"] > summary["best_member_accuracy"] else "worse"
+
+
+def summary_sentences(summary: Row) -> list[str]:
+    """Whether the panel earns its cost, and what to expect of it, from a row of `panel_summary`."""
+    sentences = []
+    if comparison := against_best_member(summary):
+        majority, best = summary["majority_accuracy"], summary["best_member_accuracy"]
+        conclusion = {
+            "better": "the panel beats it",
+            "worse": "that model alone beats the panel",
+            "no clear gap": "they are level" if majority == best else "a gap that may be chance",
+        }[comparison]
+        sentences.append(
+            f"The majority is right on {percent(majority)} of {summary['n_questions']:,} questions and the"
+            f" best member, {summary['best_member']}, on {percent(best)}: {conclusion}."
+        )
+        if (constant := summary["commonest_gold_accuracy"]) is not None and constant >= majority:
+            sentences.append(f"Always giving the commonest answer would do as well: {percent(constant)}.")
+    if summary["n_unlabelled"]:
+        sentences.append(_unlabelled_sentence(summary))
+    return sentences
+
+
+def _unlabelled_sentence(summary: Row) -> str:
+    count = summary["n_unlabelled"]
+    questions = f"{count:,} unlabelled question{'s' * (count != 1)}"
+    if summary["unlabelled_error_rate"] is None:
+        return f"The error on the {questions} is unknown: some have votes that no labelled question has."
+    sentence = f"Expect errors on about {percent(summary['unlabelled_error_rate'])} of the {questions}."
+    if summary["is_mix_shifted"]:
+        sentence += (
+            " Their votes split differently from the labelled ones', so label a random sample of them."
+        )
+    return sentence
+
+
+def rule_sentences(rules: Iterable[Row]) -> list[str]:
+    """One panel's rows of `discipline_audit`, each with its status and evidence."""
+    return [
+        f"Rule {row['rule']}, {row['rule_name'].lower()}: {row['status']}. {row['evidence']}"
+        for row in sorted(rules, key=lambda row: row["rule"])
+    ]
+
+
+def lift_text(row: Row) -> str:
+    """The lift of a row of `lift_ladder` or `pooled_lift`, with its interval."""
+    if row["lift"] is None:
+        return "∞" if row["lift_is_infinite"] else "n/a"
+    if row["lift_low"] is None or row["lift_high"] is None:
+        return _ratio(row["lift"])
+    return f"{_ratio(row['lift'])} ({_ratio(row['lift_low'])}–{_ratio(row['lift_high'])})"
+
+
+def _ratio(value: float) -> str:
+    return "∞" if math.isinf(value) else f"{value:.2f}" if value < 10 else f"{value:.1f}"

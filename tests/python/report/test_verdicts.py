@@ -1,0 +1,92 @@
+import io
+import math
+
+import pytest
+from rich.console import Console
+
+import panelaudit
+from panelaudit.cli.summary_view import show_results
+from panelaudit.report import verdicts as words
+
+VERDICT = {
+    "n_members": 3,
+    "votes": 3,
+    "slice_kind": "all",
+    "slice": None,
+    "n_questions": 200,
+    "verdict": "certify",
+    "labels_needed": None,
+    "reason": "Why.",
+}
+SUMMARY = {
+    "n_questions": 1000,
+    "majority_accuracy": 0.8,
+    "best_member": "a",
+    "best_member_accuracy": 0.7,
+    "best_member_p_value": 0.001,
+    "commonest_gold_accuracy": 0.5,
+    "n_unlabelled": 0,
+    "unlabelled_error_rate": None,
+    "is_mix_shifted": None,
+}
+
+
+def test_a_slice_that_fails_is_named_beside_the_verdict_that_it_contradicts():
+    rows = [
+        VERDICT | {"votes": 2, "verdict": "inconclusive", "labels_needed": 1200},
+        VERDICT | {"votes": 2, "slice_kind": "category", "slice": "easy"},
+        VERDICT,
+        VERDICT | {"slice_kind": "category", "slice": "easy"},
+        VERDICT | {"slice_kind": "category", "slice": "rare", "verdict": "inconclusive"},
+        VERDICT | {"slice_kind": "answer", "slice": "pass", "verdict": "escalate"},
+        VERDICT | {"votes": 1, "verdict": "inconclusive", "n_questions": 0},
+    ]
+    assert words.vote_sentences(rows) == [
+        "When all 3 agree: trust. Why. But escalate when the answer is pass.",
+        "When 2 of 3 agree: too few labels. Why. About 1,200 more labelled questions would settle it."
+        " But trust in easy.",
+        "When no two agree: no labels. Why.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({}, "on 70.0%: the panel beats it."),
+        ({"best_member_accuracy": 0.9}, "that model alone beats the panel."),
+        ({"best_member_p_value": 0.3}, "a gap that may be chance."),
+        ({"best_member_accuracy": 0.8, "best_member_p_value": None}, "they are level."),
+        ({"commonest_gold_accuracy": 0.8}, "would do as well: 80.0%."),
+        ({"n_unlabelled": 1}, "The error on the 1 unlabelled question is unknown"),
+        ({"n_unlabelled": 9, "unlabelled_error_rate": 0.25}, "about 25.0% of the 9 unlabelled questions."),
+        ({"n_unlabelled": 9, "unlabelled_error_rate": 0.25, "is_mix_shifted": True}, "label a random sample"),
+    ],
+)
+def test_the_summary_says_only_what_its_row_supports(change, said):
+    assert said in words.summary_sentences(SUMMARY | change)[-1]
+
+
+def test_undefined_and_extreme_figures_are_not_rounded_into_others():
+    assert words.summary_sentences(SUMMARY | {"majority_accuracy": None}) == []
+    rates = [words.percent(rate) for rate in (None, 0, 0.0001, 0.9999, 1)]
+    assert rates == ["n/a", "0.0%", "<0.1%", ">99.9%", "100.0%"]
+    assert words.lift_text({"lift": None, "lift_is_infinite": False}) == "n/a"
+    assert words.lift_text({"lift": None, "lift_is_infinite": True}) == "∞"
+    assert words.lift_text({"lift": 12.34, "lift_low": 0.5, "lift_high": math.inf}) == "12.3 (0.50–∞)"
+
+
+def test_the_terminal_shows_both_rankings_with_their_marks(demo_warehouse):
+    out = Console(file=io.StringIO(), width=100)
+    with panelaudit.open(demo_warehouse) as warehouse:
+        show_results(out, warehouse)
+        hardest = {
+            row["ranking"]: row
+            for row in warehouse.rows("lift_ladder")
+            if (row["task_class"], row["panel"], row["coding"], row["quintile"])
+            == ("choice", "local", "protocol", 1)
+        }
+    printed = out.file.getvalue()
+    line = next(line for line in printed.splitlines() if line.startswith("1 hardest"))
+    assert f"{words.lift_text(hardest['population'])} *" in line
+    assert words.lift_text(hardest["leave_panel_out"]) in line
+    assert all(text in printed for text in ("choice (simulated)", "* forced zero", "= tied", "frontier-west"))
