@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,14 +14,20 @@ from typing import Any
 
 import duckdb
 
-from panelaudit.errors import DataError, PanelAuditError
+from panelaudit.errors import DataError, PanelAuditError, UsageError
 from panelaudit.project import PROJECT_DIR
+from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.parse_cache import cached_parse
 
 # A warehouse is built under this name: dbt names the catalog after the file, and trips on many names.
 BUILD_NAME = "warehouse.duckdb"
 
 _MAX_FINDINGS_SHOWN = 50
+_TRACEBACK = re.compile(r"^( *)Traceback \(most recent call last\):\n(\1 .*\n)*", re.MULTILINE)
+_ADVICE = {
+    "No space left|File too large|Disk quota": "there is no room to write the warehouse",
+    "Out of Memory|MemoryError": "memory ran out; PANEL_AUDIT_MEMORY_LIMIT, such as 8GB, allows more",
+}
 
 Select = str | Sequence[str] | None
 Variables = Mapping[str, Any] | None
@@ -123,12 +130,19 @@ def build_or_raise(collections: Path, warehouse: Path, **options: Any) -> None:
         return
     if findings := _gate_findings(warehouse):
         raise DataError(findings)
-    raise PanelAuditError("the build failed:\n" + ("\n".join(result.errors) or result.output[-4000:]))
+    raise PanelAuditError(_explain_failure(result))
+
+
+def _explain_failure(result: DbtResult) -> str:
+    # The first failure is the cause; a full disk, for one, fails every step after it too.
+    detail = _TRACEBACK.sub("", result.errors[0] if result.errors else result.output[-4000:])
+    advice = next((advice for sign, advice in _ADVICE.items() if re.search(sign, detail)), "the build failed")
+    return f"{advice}:\n{detail}"
 
 
 def _gate_findings(warehouse: Path) -> str | None:
     rows: list[tuple[Any, ...]] = []
-    with suppress(duckdb.Error), duckdb.connect(warehouse, read_only=True) as connection:
+    with suppress(duckdb.Error, UsageError), connect(warehouse) as connection:
         rows = connection.execute(
             "select count(*) over (), collection, file, line, rule, message from main.data_issues"
             " order by rowid limit ?",

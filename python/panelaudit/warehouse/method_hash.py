@@ -16,6 +16,7 @@ from panelaudit.project import PROJECT_DIR
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JINJA = Environment()
+_PLACEHOLDERS = {"variable_begin": "_value_", "block_begin": " _block_ "}
 
 
 def method_hashes(project: Path = PROJECT_DIR, package: Path = _PACKAGE) -> dict[str, str]:
@@ -40,19 +41,14 @@ def normalised_sql(source: str) -> list[str]:
     The source is hashed, and not the compiled SQL, since that holds the paths and variables of one build.
     """
     jinja, sql = [], []
-    for token in _JINJA.lexer.tokenize(source):
-        if token.type == "data":
-            sql.append(token.value)
-            continue
-        jinja.append(
-            f"{token.type} {token.value}"
-            if token.type in ("name", "string", "integer", "float")
-            else token.type
-        )
-        if token.type == "variable_begin":
-            sql.append("_value_")
-        elif token.type == "block_begin":
-            sql.append(" _block_ ")
+    for _, kind, text in _JINJA.lex(source):
+        if kind == "data":
+            sql.append(text)
+        elif kind in _PLACEHOLDERS:
+            sql.append(_PLACEHOLDERS[kind])
+            jinja.append(kind)
+        elif kind in ("name", "operator", "integer", "float", "string"):
+            jinja.append(f"'{text[1:-1]}'" if kind == "string" else text)
     return jinja + _sql_tokens("".join(sql))
 
 

@@ -32,12 +32,14 @@ def check_query(query: str) -> None:
     if not statements:
         raise UsageError("the query is empty")
     trees = _parse(query)
-    if len(trees or statements) > 1:
+    if len(statements) > 1:
         raise UsageError(
             "give one query at a time, and nothing but a query: the warehouse is opened read-only"
         )
     # DuckDB's parser has its say too, and the only say on syntax that sqlglot does not know.
-    if statements[-1].type != duckdb.StatementType.SELECT or any(map(_is_no_query, trees)):
+    kind = statements[0].type.name
+    is_pivot = kind == "MULTI" and bool(trees)  # DuckDB runs a pivot as several statements
+    if (kind != "SELECT" and not is_pivot) or any(map(_is_no_query, trees)):
         raise UsageError(_ONLY_QUERIES)
 
 

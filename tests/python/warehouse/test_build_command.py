@@ -1,0 +1,140 @@
+"""`panel-audit build`, run for real over a copy of the demo's warehouse, which dbt alone made."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import psutil
+import pytest
+from click.testing import CliRunner
+
+import panelaudit
+from panelaudit.cli import main
+from panelaudit.collection.manifest import seal
+from panelaudit.simulate import Model, Settings, Task, simulate
+
+COMMAND = Path(sys.executable).with_name("panel-audit")
+
+
+@pytest.fixture
+def judges(tmp_path):
+    models = [Model("[bold]judge[/]", 0.97), Model("b", 0.7), Model("c\x1b[2J", 0.7)]
+    simulate(tmp_path / "judges", Settings(models, [Task(600, n_options=2)], unlabelled_rate=0.3))
+    return tmp_path / "judges"
+
+
+@pytest.fixture
+def old(demo_warehouse, tmp_path):
+    (tmp_path / "out").mkdir()
+    return Path(shutil.copy(demo_warehouse, tmp_path / "out" / "it's ours.duckdb"))
+
+
+def start(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([COMMAND, "build", *arguments], **pipes, **options)
+
+
+def wait_until_building(process):
+    assert any(line.startswith("Step") for line in process.stderr)
+
+
+def test_a_kill_leaves_the_old_warehouse_and_the_next_build_replaces_it(judges, old):
+    with duckdb.connect(old) as connection:
+        connection.execute("create table notes as select 'mine'")
+        connection.execute("create view names as select collection from collections")
+    before = old.read_bytes()
+
+    with start(judges, "--warehouse", old) as killed:
+        wait_until_building(killed)
+        dbt = psutil.Process(killed.pid).children()
+        killed.send_signal(signal.SIGKILL)
+    assert len(dbt) == 1
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(dbt, timeout=5)[1])
+    assert old.read_bytes() == before
+    assert len(list(old.parent.iterdir())) > 1
+
+    environment = {
+        **os.environ,
+        "DBT_TARGET": "the-users-own",
+        "XDG_CACHE_HOME": str(judges / "questions.jsonl"),
+    }
+    with (
+        panelaudit.open(old) as reader,
+        start(judges, "-w", old, "--var", "seed=7", env=environment) as build,
+    ):
+        wait_until_building(build)
+        second = CliRunner().invoke(main, ["build", "--warehouse", str(old)])
+        printed, errors = build.communicate()
+        assert list(reader.collections["collection"]) == ["simulated-demo"]
+    assert (second.exit_code, "another build" in second.output) == (2, True)
+    assert build.returncode == 0, errors
+    assert list(old.parent.iterdir()) == [old]
+
+    with panelaudit.open(old) as new:
+        assert new.sql("from notes, names").values.tolist() == [["mine", "judges"]]
+        assert new.sql("select value from build_info where name = 'seed'").values.tolist() == [["7"]]
+    printed = " ".join(printed.split())
+    for expected in (
+        "judges / choice (simulated)",
+        "When all 3 agree: trust.",
+        "the best member, [bold]judge[/], on",
+        "that model alone beats the panel",
+        r"c\x1b[2J",
+        "add two models outside the panel",
+        "Kept your own table notes, view names.",
+        f"The warehouse is {old}",
+    ):
+        assert expected in printed
+
+
+def test_a_failed_gate_names_the_fault_and_changes_nothing(judges, old):
+    with (judges / "answers" / "answers.jsonl").open("a") as answers:
+        answers.write('{"question_id": "nowhere", "model": "b", "answer": "A"}\n')
+    seal(judges)
+    before = old.read_bytes()
+    with start(judges, "--warehouse", old) as build:
+        _, errors = build.communicate()
+    assert build.returncode == 1
+    assert 'answers/answers.jsonl, line 1801: there is no question "nowhere" [unknown_question]' in errors
+    assert (old.read_bytes() == before, list(old.parent.iterdir())) == (True, [old])
+
+
+def test_a_full_disk_changes_nothing(old):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+
+    before = old.read_bytes()
+    with start("--warehouse", old, preexec_fn=limit_file_size) as build:
+        _, errors = build.communicate()
+    assert build.returncode == 1
+    assert "there is no room to write" in errors
+    assert "Traceback" not in errors
+    assert (old.read_bytes() == before, list(old.parent.iterdir())) == (True, [old])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--var", "n_bootstraps=5"], "did you mean n_bootstrap?"),
+        (["--var", "seed"], "NAME=VALUE"),
+        (["--var", "seed=1.5"], "a whole number"),
+        (["--var", "seed=1); drop table x"], "a whole number"),
+        (["--var", "seed=1", "--var", "seed=2"], "given twice"),
+        (["--var", "min_precision=90"], "from 0 to 1"),
+        (["--var", "flip_rate=nan"], "from 0 to 1"),
+        (["--var", "n_bootstrap=0"], "from 1 to"),
+        (["--var", "apply_reviews=maybe"], "true or false"),
+        (["no-such-folder"], "no such folder"),
+        (["."], "holds no collection"),
+        (["--warehouse", "."], "not a panel-audit warehouse"),
+    ],
+)
+def test_wrong_use_is_refused_before_any_work(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(main, ["build", *arguments])
+    assert (result.exit_code, message in result.output, list(tmp_path.iterdir())) == (2, True, [])

@@ -1,0 +1,74 @@
+import pytest
+
+import panelaudit
+from panelaudit.collection.manifest import read_manifest, sha256_of
+from panelaudit.project import DEMO_DIR
+from panelaudit.warehouse.method_hash import method_hashes
+from panelaudit.warehouse.variables import default_variables
+
+FILES = {
+    "models/a.sql": "{% set n = 5 %}\n"
+    "select x + {{ f(n, 'a b') }} as y, 'It -- is' from {{ ref('t') }} group by x",
+    "macros/f.sql": "{% macro f(n, s) -%}\n{% if n > 1 %}'{{ s }}_1'{% endif %}\n{%- endmacro %}",
+    "seeds/words.csv": "word\nthe\n",
+    "stats/s.py": 'def f(x):\n    """Doubles."""\n    return g(x * 2, "a")\n',
+}
+
+
+def hash_after(folder, file=None, old="", new=""):
+    assert file is None or old in FILES[file]
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text.replace(old, new) if name == file else text, newline="")
+    return method_hashes(folder, folder)["method"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("models/a.sql", "select x + ", "-- it's new\nSELECT /* why */\r\n    x+"),
+        ("models/a.sql", "group by", "group {# why #}\n  by"),
+        ("models/a.sql", "{{ f(n, 'a b') }}", '{{f( n,\n"a b" )}}'),
+        ("macros/f.sql", "{% if n > 1 %}", "  {%- if n>1 -%}\n  "),
+        ("seeds/words.csv", "\nthe\n", '\r\n"the"\r\n\r\n'),
+        ("stats/s.py", "Doubles.", "Twice."),
+        ("stats/s.py", 'g(x * 2, "a")', "g(  # why\n        (x*2),\n        'a',\n    )"),
+    ],
+)
+def test_comments_and_layout_leave_the_method_hash(tmp_path, edit):
+    assert hash_after(tmp_path, *edit) == hash_after(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("models/a.sql", "x +", "x -"),
+        ("models/a.sql", "n = 5", "n = 6"),
+        ("models/a.sql", "It -- is", "it -- is"),
+        ("models/a.sql", "-- is", "-- was"),
+        ("models/a.sql", "'a b'", "'a  b'"),
+        ("models/a.sql", "ref('t')", "ref('u')"),
+        ("macros/f.sql", "n > 1", "n >= 1"),
+        ("macros/f.sql", "}}_1", "}} _1"),
+        ("seeds/words.csv", "the", "a"),
+        ("stats/s.py", "* 2", "* 2.0"),
+        ("stats/s.py", '"a"', "a"),
+    ],
+)
+def test_a_definition_changes_it(tmp_path, edit):
+    assert hash_after(tmp_path, *edit) != hash_after(tmp_path)
+
+
+def test_build_info_holds_the_method_versions_variables_and_inputs(demo_warehouse):
+    with panelaudit.open(demo_warehouse) as warehouse:
+        rows = warehouse.rows("build_info")
+
+    def facts(kind):
+        return {row["name"]: row["value"] for row in rows if row["kind"] == kind}
+
+    assert facts("method") == method_hashes()
+    assert {"panel-audit", "dbt-core", "duckdb", "numpy", "python"} <= set(facts("version"))
+    assert facts("variable").keys() == default_variables().keys()
+    assert (facts("variable")["n_bootstrap"], facts("variable")["apply_reviews"]) == ("2000", "false")
+    sealed = {file["path"]: file["sha256"] for file in read_manifest(DEMO_DIR)["files"]}
+    assert facts("input") == {**sealed, "manifest.json": sha256_of(DEMO_DIR / "manifest.json")}
