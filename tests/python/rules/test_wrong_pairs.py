@@ -1,4 +1,4 @@
-"""Pairs of two wrong answers, written and labelled by a model. Wrong agreement is what the warehouse measures."""
+"""Pairs of two wrong answers, written and labelled by a model: wrong agreement is what gets measured."""
 
 import csv
 from pathlib import Path
