@@ -62,7 +62,7 @@ def bootstrap_phi(
             n, n_a, n_b = totals(graded_a & graded_b), totals(wrong_a & graded_b), totals(graded_a & wrong_b)
         else:
             n, n_a, n_b = margins[-1], margins[a], margins[a + 1 : -1]
-        metrics = _phi_and_ratio(n, n_a, n_b, totals(wrong_a & wrong_b))
+        metrics = phi_and_ratio(n, n_a, n_b, totals(wrong_a & wrong_b))
         ends.append(order_statistics(metrics[0]))
         if labellings:
             sides = np.array([_sides(codes[a], codes[a + 1 :]) for codes in labellings], float)
@@ -95,7 +95,7 @@ def _units(flags: Flags, n_pairs: int) -> tuple[Counts, Counts, int | None]:
     return np.packbits(blocks, axis=-1), np.ones(blocks.shape[1], int), blocks.shape[1]
 
 
-def _phi_and_ratio(n: Floats, n_a: Floats, n_b: Floats, n_both: Floats) -> tuple[Floats, Floats]:
+def phi_and_ratio(n: Floats, n_a: Floats, n_b: Floats, n_both: Floats) -> tuple[Floats, Floats]:
     n, n_a, n_b = n.astype(float), n_a.astype(float), n_b.astype(float)
     by_chance = n_a * n_b
     excess = n * n_both - by_chance

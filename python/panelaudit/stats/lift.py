@@ -27,7 +27,7 @@ def bootstrap_lift(
     patterns: Sequence[Counts], n_questions: Counts, n_draws: int, rng: np.random.Generator
 ) -> Interval:
     """`patterns` holds the four counts of each pattern, and `n_questions` how many questions show it."""
-    return percentile_interval(_lift(resample_sums(np.array(patterns, float), n_questions, n_draws, rng)))
+    return percentile_interval(lift_of(resample_sums(np.array(patterns, float), n_questions, n_draws, rng)))
 
 
 def flip_grades(
@@ -42,7 +42,7 @@ def flip_grades(
     flipped = rng.binomial(n_answers, flip_rate, size=(n_draws, len(n_answers)))
     draws = np.repeat(np.array(counts, float)[:, None], n_draws, axis=1)
     draws[[1, 3]] += np.array(changes) @ flipped.T
-    k_replicated, lifts = draws[1], _lift(draws)
+    k_replicated, lifts = draws[1], lift_of(draws)
     defined = lifts[~np.isnan(lifts)]
     k_range, lift_range = percentile_interval(k_replicated), percentile_interval(lifts)
     return Sensitivity(
@@ -58,7 +58,7 @@ def flip_grades(
     )
 
 
-def _lift(counts: Floats) -> Floats:
+def lift_of(counts: Floats) -> Floats:
     n_replicated, k_replicated, n_unreplicated, k_unreplicated = counts
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.asarray((k_replicated / n_replicated) / (k_unreplicated / n_unreplicated))

@@ -1,0 +1,1 @@
+"""The gate on new collections: integrity, fitness, drift and a team's own conditions."""

@@ -1,0 +1,78 @@
+"""What differs from the baseline that needs no statistics: questions, golds, task classes, panels."""
+
+from panelaudit.quality.findings import Finding, counted, listed
+from panelaudit.quality.workspace import Row, Workspace
+
+_QUESTION_RULES = ("changed_question", "changed_gold", "options_reordered")
+_ACCEPT = "If the change was meant, make this collection the baseline."
+_WORDS = {
+    "changed_question": (
+        "other text or options under the same id, in {questions}: {names}",
+        f"Give a changed question a new id. These were compared as new questions. {_ACCEPT}",
+    ),
+    "changed_gold": (
+        "another gold, or none, under the same id, in {questions}: {names}",
+        "Restore the golds; if options were shuffled, the gold must move with its option. These questions"
+        f" were left out of the tests. {_ACCEPT}",
+    ),
+    "options_reordered": (
+        "the same options and gold in another order, in {questions}: {names}",
+        "Nothing, if that was meant. They were compared as the same questions; order can sway a model.",
+    ),
+    "task_class_changed": (
+        "what the baseline calls so is now called {names}, in {questions}",
+        "Nothing, if that was meant. They were compared under the baseline's name.",
+    ),
+    "task_class_gone": (
+        "this task class of the baseline, with {questions}, is gone",
+        f"Collect it again. {_ACCEPT}",
+    ),
+    "panel_member_gone": (
+        "{models} is gone from the {panels} {names}",
+        f"Bring the member back: the accepted figures say nothing of a panel without it. {_ACCEPT}",
+    ),
+    "panel_changed": (
+        "the panel {panel} {fate}",
+        "Nothing, if that was meant. The baseline's members were compared; test a new panel with --require.",
+    ),
+    "model_gone": (
+        "{models}, which sat on no panel, is gone",
+        "Nothing, if that was meant. Difficulty is ranked by the other models, so quintiles may move.",
+    ),
+}
+
+
+def find_changes(workspace: Workspace) -> list[Finding]:
+    """Each is an error, until the settings say what it is."""
+    return [_finding(change) for change in workspace.rows("changes")]
+
+
+def _finding(change: Row) -> Finding:
+    rule, n, models = change["rule"], change["n"], change["models"]
+    seen, advice = _WORDS[rule]
+    message = seen.format(
+        questions=counted(n, "question"),
+        names=listed(change["names"], n if rule in _QUESTION_RULES else None),
+        models=listed(models),
+        panel=change["panel"],
+        panels="panel" if n == 1 else "panels",
+        fate=f"has gained {listed(models)}" if models else "is no longer declared",
+    )
+    details: Row = {}
+    if rule in _QUESTION_RULES:
+        details = {"n_questions": n, "question_ids": change["names"]}
+    elif rule == "task_class_changed":
+        details = {"n_questions": n, "task_classes": change["names"]}
+    elif rule == "panel_member_gone":
+        details = {"panels": change["names"]}
+    return Finding(
+        "drift",
+        rule,
+        "error",
+        f"{change['task_class']}: {message}" if change["task_class"] else message,
+        advice,
+        task_class=change["task_class"],
+        panel=change["panel"],
+        models=models,
+        details=details,
+    )

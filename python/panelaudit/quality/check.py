@@ -1,0 +1,82 @@
+"""Runs the four stages of a check, on warehouses of its own that it removes afterwards."""
+
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from panelaudit.collection.inventory import list_manifests
+from panelaudit.collection.layout import find_collections
+from panelaudit.errors import UsageError
+from panelaudit.quality import integrity
+from panelaudit.quality.config import Config
+from panelaudit.quality.data_docs import clear_docs, write_docs
+from panelaudit.quality.drift import check_drift
+from panelaudit.quality.findings import Identity, Report, listed
+from panelaudit.quality.requirements import check_requirement, parse_requirement
+from panelaudit.quality.workspace import Built, open_workspace
+from panelaudit.warehouse.dbt import BUILD_NAME, Variables
+from panelaudit.warehouse.variables import default_variables
+
+
+def check_collection(
+    folder: Path,
+    config: Config,
+    *,
+    baseline: Path | None = None,
+    conditions: Sequence[str] = (),
+    variables: Variables = None,
+    docs: Path | None = None,
+) -> Report:
+    requirements = [parse_requirement(text) for text in dict.fromkeys((*config.requirements, *conditions))]
+    report = Report(_identify(folder), _identify(baseline) if baseline else None, ["integrity"])
+    if docs:
+        clear_docs(docs)
+
+    with tempfile.TemporaryDirectory(prefix="panel-audit-check-") as scratch, ThreadPoolExecutor() as pool:
+        # Each gets a warehouse of its own, since the two often have the same name.
+        checked = Built(Path(scratch, "checked", BUILD_NAME), report.collection.name)
+        tables = [requirement.table for requirement in requirements]
+        building = pool.submit(integrity.build, folder, checked.warehouse, variables, tables)
+        accepted = building_baseline = None
+        if baseline and report.baseline:
+            accepted = Built(Path(scratch, "baseline", BUILD_NAME), report.baseline.name)
+            building_baseline = pool.submit(integrity.build, baseline, accepted.warehouse, variables)
+
+        # Great Expectations takes seconds to import, which it can spend while dbt works.
+        from panelaudit.quality.fitness import check_fitness
+
+        faults = building.result()
+        report.findings += integrity.collection_findings(faults)
+        if building_baseline and (baseline_faults := building_baseline.result()):
+            report.findings += integrity.baseline_findings(baseline_faults)
+            accepted = None
+
+        validation = None
+        if not faults:
+            with open_workspace(checked, accepted) as workspace:
+                unfit, validation = check_fitness(workspace, config)
+                report.findings += unfit
+                report.stages_run.append("fitness")
+                if accepted:
+                    seed = {**default_variables(), **(variables or {})}["seed"]
+                    drifted, report.drift_tests = check_drift(workspace, config, seed)
+                    report.findings += drifted
+                    report.stages_run.append("drift")
+            for requirement in requirements:
+                report.findings += check_requirement(requirement, checked.warehouse)
+            if requirements:
+                report.stages_run.append("requirements")
+
+    if docs:
+        report.data_docs = str(write_docs(docs, report, validation))
+    return report
+
+
+def _identify(path: Path) -> Identity:
+    folders = find_collections(path)
+    if len(folders) > 1:
+        names = listed([folder.name for folder in folders])
+        raise UsageError(f"holds {len(folders)} collections ({names}); give the folder of one", path)
+    (manifest,) = list_manifests(folders[0])
+    return Identity(manifest["collection"], str(folders[0]), manifest.get("manifest_sha256"))

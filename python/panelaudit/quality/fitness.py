@@ -1,0 +1,132 @@
+"""Whether a sound collection is fit to draw conclusions from: a Great Expectations suite over counts."""
+
+import html
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import great_expectations as gx
+import pandas as pd
+from great_expectations.core import ExpectationSuiteValidationResult
+from great_expectations.data_context.types import base as gx_types
+from great_expectations.expectations.core.expect_column_values_to_be_between import (
+    ExpectColumnValuesToBeBetween,
+)
+from great_expectations.expectations.metadata_types import FailureSeverity
+
+from panelaudit.errors import PanelAuditError
+from panelaudit.quality.config import Config, is_minimum
+from panelaudit.quality.findings import Finding, Severity
+from panelaudit.quality.fitness_rules import RULES
+from panelaudit.quality.workspace import Row, Workspace
+
+_SEVERITIES: tuple[Severity, ...] = ("error", "warning")
+_MAX_VALUES_IN_DOCS = 100
+
+
+class Fitness(NamedTuple):
+    findings: list[Finding]
+    validation: ExpectationSuiteValidationResult
+
+
+def check_fitness(workspace: Workspace, config: Config) -> Fitness:
+    measures = workspace.rows("fitness")
+    validation = _validate(measures, config)
+    tripped: dict[int, Severity] = {}
+    for result in validation.results:
+        if result.expectation_config is None or "unexpected_count" not in result.result:
+            raise PanelAuditError(f"Great Expectations could not run the suite: {result.exception_info}")
+        for offender in result.result.get("unexpected_index_list", ()):
+            if tripped.get(offender["row"]) != "error":
+                tripped[offender["row"]] = result.expectation_config.meta["severity"]
+    findings = [_finding(measures[row], severity, config) for row, severity in sorted(tripped.items())]
+    return Fitness(findings, validation)
+
+
+def _validate(measures: Sequence[Row], config: Config) -> ExpectationSuiteValidationResult:
+    # Kept in memory, so that Great Expectations neither looks for a project of the user's nor writes a file.
+    context = gx.get_context(
+        mode="ephemeral",
+        project_config=gx_types.DataContextConfig(
+            store_backend_defaults=gx_types.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
+            analytics_enabled=False,
+            progress_bars=gx_types.ProgressBarsConfig(globally=False),
+        ),
+    )
+    asset = context.data_sources.add_pandas("panel-audit").add_dataframe_asset("measures")
+    definition = gx.ValidationDefinition(
+        name="fitness",
+        data=asset.add_batch_definition_whole_dataframe("collection"),
+        suite=context.suites.add(gx.ExpectationSuite("fitness", list(_expectations(config)))),
+    )
+    return context.validation_definitions.add(definition).run(
+        batch_parameters={"dataframe": _frame(measures)},
+        result_format={
+            "result_format": "COMPLETE",
+            "unexpected_index_column_names": ["row", "seen"],
+            "return_unexpected_index_query": False,
+            "partial_unexpected_count": _MAX_VALUES_IN_DOCS,
+        },
+    )
+
+
+def _frame(measures: Sequence[Row]) -> pd.DataFrame:
+    """A column for each rule, filled in that rule's rows alone."""
+    rows = pd.DataFrame(measures, columns=["rule", "value"])
+    return pd.DataFrame(
+        {
+            "row": range(len(measures)),
+            # Data Docs put this column into their HTML as it is.
+            "seen": [html.escape(_seen(measure)) for measure in measures],
+            **{rule: rows["value"].where(rows["rule"] == rule) for rule in RULES},
+        }
+    )
+
+
+def _expectations(config: Config) -> Iterator[ExpectColumnValuesToBeBetween]:
+    for rule, thresholds in config.thresholds.items():
+        for severity in _SEVERITIES:
+            if (threshold := thresholds[severity]) is None:
+                continue
+            if is_minimum(rule):
+                low, high, wanted = threshold, None, f"at least {threshold:,.0f}"
+            else:
+                low, high, wanted = None, threshold, f"under {threshold * 100:g}%" if threshold else "zero"
+            yield ExpectColumnValuesToBeBetween(
+                column=rule,
+                min_value=low,
+                max_value=high,
+                strict_max=bool(high),
+                severity=FailureSeverity.CRITICAL if severity == "error" else FailureSeverity.WARNING,
+                description=f"{RULES[rule].measure} must be {wanted} ({severity}).",
+                meta={"severity": severity},
+            )
+
+
+def _seen(measure: Row) -> str:
+    share = measure["k"] / measure["n"] if measure["n"] else 0
+    text = RULES[measure["rule"]].seen.format(
+        who=measure["panel"] or " and ".join(measure["models"]),
+        share="under 0.1%" if 0 < share < 0.001 else "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}",
+        **measure,
+    )
+    return f"{measure['task_class']}: {text}" if measure["task_class"] else text
+
+
+def _finding(measure: Row, severity: Severity, config: Config) -> Finding:
+    rule = measure["rule"]
+    return Finding(
+        "fitness",
+        rule,
+        severity,
+        _seen(measure),
+        RULES[rule].advice,
+        task_class=measure["task_class"],
+        panel=measure["panel"],
+        models=measure["models"],
+        details={
+            "value": measure["value"],
+            "threshold": config.thresholds[rule][severity],
+            "count": measure["k"],
+            "total": measure["n"],
+        },
+    )

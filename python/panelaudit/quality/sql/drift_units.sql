@@ -1,0 +1,4 @@
+-- One row per comparison and side.
+select task_class, is_paired, side, max(unit) + 1 as n_units
+from units
+group by task_class, is_paired, side

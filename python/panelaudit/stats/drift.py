@@ -1,0 +1,143 @@
+"""Permutation tests that figures are the same in two collections, corrected for their number.
+
+A unit is a question, or a block of questions. Each test has five counts for each unit: the number of
+questions that the figure is defined on, then the four that `METRICS` reads.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from panelaudit.stats.correlation import phi_and_ratio
+from panelaudit.stats.lift import lift_of
+from panelaudit.stats.resampling import Floats, batches
+
+N_COUNTS = 5
+_TIE = 1e-5
+
+
+class Metric(NamedTuple):
+    figure: Callable[[Floats], Floats]
+    score: Callable[[Floats], Floats]  # the figure on a scale where it is always finite and nearly normal
+
+
+class Comparison(NamedTuple):
+    """Tests of one metric on one set of questions. The counts are N_COUNTS × tests × units."""
+
+    metric: str
+    baseline: Floats
+    current: Floats
+    is_paired: bool  # unit i holds the same questions on both sides
+
+
+class Shifts(NamedTuple):
+    """For each test of a comparison. Where a figure is undefined on either side, z and p are NaN."""
+
+    baseline: Floats
+    current: Floats
+    z: Floats
+    p_adjusted: Floats
+
+
+def _rate(counts: Floats) -> Floats:
+    return np.asarray(counts[1] / counts[0])
+
+
+def _rate_score(counts: Floats) -> Floats:
+    return np.asarray(np.arcsin(np.sqrt((counts[1] + 3 / 8) / (counts[0] + 3 / 4))))
+
+
+METRICS = {
+    # Counts: the correct answers.
+    "accuracy": Metric(_rate, _rate_score),
+    # Counts: the errors of one model, of the other, and of both. The score adds half to each cell of the 2×2.
+    "phi": Metric(
+        lambda counts: phi_and_ratio(*counts[:4])[0],
+        lambda counts: phi_and_ratio(counts[0] + 2, counts[1] + 1, counts[2] + 1, counts[3] + 0.5)[0],
+    ),
+    # Counts: the unanimous errors.
+    "unanimous_error": Metric(_rate, _rate_score),
+    # Counts: n_replicated, k_replicated, n_unreplicated, k_unreplicated.
+    "lift": Metric(
+        lambda counts: lift_of(counts[1:]),
+        lambda counts: np.log(lift_of(counts[1:] + np.array([1, 0.5, 1, 0.5])[:, None, None])),
+    ),
+}
+
+
+def n_draws_for(alpha: float) -> int:
+    """Enough for a dozen draws to lie beyond each metric's critical value."""
+    return max(2000, round(12.5 * len(METRICS) / alpha)) - 1
+
+
+def find_shifts(comparisons: Sequence[tuple[Comparison, np.random.Generator]], n_draws: int) -> list[Shifts]:
+    """The chance that any `p_adjusted` of an unchanged figure is at most α is at most α.
+
+    Within a metric, each z is held against the largest |z| of each draw (Westfall and Young's max-T), so
+    tests that move together cost little more than one. The metrics share α equally, so hundreds of φ take
+    no power from a few accuracies. Comparisons on the same units should get generators in the same state.
+    """
+    largest: dict[str, Floats] = {}
+    observed = []
+    for comparison, rng in comparisons:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            figure = METRICS[comparison.metric].figure
+            baseline, current = (
+                figure(side.sum(axis=-1, dtype=float)) for side in (comparison.baseline, comparison.current)
+            )
+        is_defined = ~np.isnan(baseline) & ~np.isnan(current)
+        z = np.full(len(baseline), np.nan)
+        if is_defined.any():
+            draws = _standard_draws(comparison, is_defined, n_draws, rng)
+            z[is_defined] = draws[:, 0]
+            largest[comparison.metric] = np.maximum(
+                largest.get(comparison.metric, 0), np.abs(draws).max(axis=0)
+            )
+        observed.append((comparison.metric, baseline, current, z))
+
+    shifts = []
+    for metric, baseline, current, z in observed:
+        ordered = np.sort(largest.get(metric, np.zeros(1)))
+        p = 1 - np.searchsorted(ordered, np.abs(z) - _TIE) / len(ordered)
+        p_adjusted = np.where(np.isnan(z), np.nan, np.minimum(1, len(largest) * p))
+        shifts.append(Shifts(baseline, current, z, p_adjusted))
+    return shifts
+
+
+def _standard_draws(
+    comparison: Comparison, is_defined: np.ndarray, n_draws: int, rng: np.random.Generator
+) -> Floats:
+    """Tests × (1 + draws), each row with mean 0 and variance 1. The first column is what was observed."""
+    # Whole numbers under 2²⁴ add up exactly in float32, in whatever order the threads take them.
+    units = np.concatenate([comparison.baseline, comparison.current], axis=-1)[:, is_defined]
+    totals = units.sum(axis=-1, keepdims=True, dtype=float)
+    flat = units.reshape(-1, units.shape[-1]).astype(np.float32 if totals.max() < 2**24 else float)
+    score = METRICS[comparison.metric].score
+    parts = []
+    for is_current in _assignments(comparison, n_draws, rng):
+        step = max(1, 2**20 // len(flat))
+        for start in range(0, len(is_current), step):
+            drawn = flat @ is_current[start : start + step].T.astype(flat.dtype)
+            current = drawn.reshape(N_COUNTS, units.shape[1], -1).astype(float)
+            baseline = totals - current
+            # Without this weight, a model with more gaps on one side would seem to shift too often.
+            weight = np.sqrt(current[0] * baseline[0] / totals[0])
+            parts.append((score(current) - score(baseline)) * weight)
+    draws = np.hstack(parts)
+    draws -= draws.mean(axis=1, keepdims=True)
+    spread = draws.std(axis=1, keepdims=True)
+    return np.asarray(draws / np.where(spread > 1e-9, spread, np.inf))
+
+
+def _assignments(comparison: Comparison, n_draws: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Which units count as the current collection's: as observed, then in each draw."""
+    n_baseline, n_current = comparison.baseline.shape[-1], comparison.current.shape[-1]
+    as_observed = np.arange(n_baseline + n_current) >= n_baseline
+    yield as_observed[None]
+    for size in batches(n_draws, len(as_observed)):
+        if comparison.is_paired:
+            is_swapped = rng.integers(2, size=(size, n_current), dtype=bool)
+            yield np.hstack([is_swapped, ~is_swapped])
+        else:
+            yield rng.permuted(np.tile(as_observed, (size, 1)), axis=1)
