@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 import jinja2
 
-from panelaudit.collect.terminal import console
+from panelaudit.cli.terminal import console
 from panelaudit.collection.rows import Row
 from panelaudit.rules.macros import render
 from panelaudit.warehouse.dbt import temporary_warehouse

@@ -1,11 +1,8 @@
 """Reads questions from a table: SimpleQA's and TruthfulQA's as published, or any other."""
 
-import ast
-import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import ascii_lowercase
@@ -15,6 +12,8 @@ from panelaudit import limits
 from panelaudit.collect.hashing import fingerprint
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
+from panelaudit.importers.formats.table_cells import read_difficulty, read_list, read_options
+from panelaudit.jsonfiles import as_text
 from panelaudit.tables import Table, plain_name, read_table
 
 # The first name that the table has takes the role.
@@ -34,7 +33,6 @@ COLUMN_NAMES = {
 }
 _ONE_WRONG_ANSWER = re.compile(r"(best_)?((incorrect|wrong)(_answer)?|distractor)_?\d*")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
-_NUMBER = r"-?\d+(?:\.\d+)?"
 
 
 @dataclass
@@ -82,8 +80,8 @@ def read_question_table(
     for line, cells in table:
         try:
             read.items.append(_item(line, cells, roles, spread))
-        except ValueError as error:
-            raise DataError(str(error), path, line) from None
+        except DataError as error:
+            raise DataError(error.cause, path, line) from None
     if not read.items:
         raise DataError("the table has no questions", path)
     _settle_ids(read)
@@ -130,22 +128,21 @@ def _item(line: int, cells: Row, roles: Mapping[str, str], spread: Mapping[str, 
     cell = {role: cells.get(name) for role, name in roles.items()}
     question = _text(cell["question"])
     if not question:
-        raise ValueError(f"the question (column {roles['question']!r}) is empty")
-    options = _list(cell.get("options")) or [_text(cells.get(name)) for name in spread["options"]]
-    while options and not options[-1]:
-        options.pop()
-    if "" in options or len(options) == 1 or len(options) > limits.MAX_OPTIONS:
-        raise ValueError(f"a choice question needs 2 to {limits.MAX_OPTIONS} options, none of them empty")
+        raise DataError(f"the question (column {roles['question']!r}) is empty")
+    given = [cell["options"]] if "options" in roles else [cells.get(name) for name in spread["options"]]
+    options = [_text(option) for option in read_options(given)] if any(given) else []
+    if "" in options or len(options) > limits.MAX_OPTIONS:
+        raise DataError(f"a choice question needs 2 to {limits.MAX_OPTIONS} options, none of them empty")
     golds = [*_list(cell.get("gold"), may_be_joined=False), *_list(cell.get("accepted"))]
     wrong = [*(_text(cells.get(name)) for name in spread["wrong"]), *_list(cell.get("wrong"))]
     if "question_id" in roles and not _text(cell["question_id"]):
-        raise ValueError(f"the id (column {roles['question_id']!r}) is empty")
+        raise DataError(f"the id (column {roles['question_id']!r}) is empty")
     return Item(
         line=line,
         cells=cells,
         question_id=_text(cell.get("question_id")) or "q" + fingerprint(question.split(), options)[:12],
         question=question,
-        golds=list(dict.fromkeys(filter(None, golds))),
+        golds=list(dict.fromkeys(golds)),
         wrong=list(filter(None, wrong)),
         options=options,
         category=_text(cell.get("category")) or _topic(cell.get("metadata")),
@@ -155,40 +152,27 @@ def _item(line: int, cells: Row, roles: Mapping[str, str], spread: Mapping[str, 
 
 def _text(cell: Any) -> str:
     if isinstance(cell, list | dict):
-        raise ValueError(f"a cell holds a list or an object where text is expected: {str(cell)[:60]}")
-    return "" if cell is None else str(cell).strip().encode(errors="replace").decode()
+        raise DataError(f"a cell holds a list or an object where text is expected: {as_text(cell)[:60]}")
+    return as_text(cell).strip().encode(errors="replace").decode()
 
 
 def _list(cell: Any, *, may_be_joined: bool = True) -> list[str]:
-    """A list, a list as JSON, Python or numpy prints it, or texts joined by a separator."""
+    """A list, written out or not, or texts joined by a separator. A gold such as [0, 1] is one text."""
     if isinstance(cell, dict) and isinstance(cell.get("text"), list):
-        cell = cell["text"]  # as in ARC and SQuAD
-    if isinstance(cell, list):
-        return [_text(entry) for entry in cell]
-    text = _text(cell)
-    # A gold such as [0, 1] is an interval.
-    entry = f"(?:{_QUOTED}|{_NUMBER})" if may_be_joined else _QUOTED
-    if re.fullmatch(rf"\[\s*(?:{entry}(?:[,\s]+{entry})*[,\s]*)?\]", text):
-        with suppress(ValueError, SyntaxError):
-            return [_text(_unquoted(found)) for found in re.findall(entry, text)]
-    separator = next((mark for mark in ";|\n" if mark in text and may_be_joined), None)
-    return [part.strip() for part in text.split(separator)] if separator else [text] * bool(text)
-
-
-def _unquoted(literal: str) -> str:
-    if literal[0] not in "\"'":
-        return literal
-    # JSON writes a character beyond the basic plane as two escapes, and may escape a slash.
-    text: str = ast.literal_eval(literal.replace("\\/", "/"))
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        cell = cell["text"]  # as in SQuAD
+    listed = read_list(cell, quoted_only=not may_be_joined)
+    if listed is None:
+        separator = next((mark for mark in ";|\n" if may_be_joined and mark in _text(cell)), None)
+        listed = _text(cell).split(separator) if separator else [cell]
+    return list(filter(None, map(_text, listed)))
 
 
 def _topic(metadata: Any) -> str | None:
     """SimpleQA keeps the topic in a printed Python dictionary."""
     if isinstance(metadata, dict):
-        return metadata["topic"] or None if isinstance(metadata.get("topic"), str) else None
+        return as_text(metadata.get("topic")) or None
     match = re.search(rf"""['"]topic['"]:\s*({_QUOTED})""", str(metadata or ""))
-    return match[1][1:-1] or None if match else None
+    return match[1][1:-1] if match else None
 
 
 def _settle_ids(table: QuestionTable) -> None:
@@ -213,16 +197,10 @@ def _read_difficulty(table: QuestionTable) -> None:
         return
     column, numbers = table.roles["difficulty"], []
     for item in table.items:
-        text = str(item.cells.get(column) or "").strip()
         try:
-            numbers.append(float(text) if text else None)
-            is_number = math.isfinite(numbers[-1] or 0)
-        except ValueError:
-            is_number = False
-        if not is_number:
-            table.notes.append(
-                f"column {column!r} is not used: {text[:40]!r} on line {item.line} is no number"
-            )
+            numbers.append(read_difficulty(_text(item.cells.get(column))))
+        except DataError:
+            table.notes.append(f"column {column!r} is not used: line {item.line} holds no plain number")
             del table.roles["difficulty"]
             return
     for item, number in zip(table.items, numbers, strict=True):

@@ -1,6 +1,5 @@
 """A seeded subsample of a table of questions."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from panelaudit.collect.terminal import count, say
 from panelaudit.collection.manifest import sha256_of
 from panelaudit.collection.rows import write_csv, write_jsonl
 from panelaudit.errors import UsageError
+from panelaudit.jsonfiles import as_text
 
 
 def sample(
@@ -51,5 +51,4 @@ def sample(
 
 
 def _as_text(cell: object) -> str:
-    text = cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
-    return text.encode(errors="replace").decode()
+    return as_text(cell).encode(errors="replace").decode()

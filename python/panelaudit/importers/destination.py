@@ -19,6 +19,13 @@ def check_destination(folder: Path, inputs: Sequence[Path], settings: Settings) 
     if Path.cwd().is_relative_to(folder.resolve()):
         raise UsageError("the collection's folder is replaced whole, so run this from outside it", folder)
     is_sealed = (folder / MANIFEST).is_file()
+    if data_files(folder, "commitments"):
+        raise UsageError(
+            "`collect` committed to these answers, and an import can neither join nor replace them. To add a "
+            "model, copy the folder, delete the copy's commitments.jsonl and seal it with --force; "
+            "rule 3 is then unknown",
+            folder,
+        )
     if settings.append:
         if not is_sealed:
             raise UsageError("there is no sealed collection here to append to", folder)

@@ -218,6 +218,20 @@ def test_a_folder_in_other_use_is_left_alone(tmp_path, server):
     assert not server.requests
 
 
+def test_an_import_joins_only_a_copy_without_the_log(tmp_path, server):
+    out, late = tmp_path / "out", tmp_path / "late.csv"
+    run("collect", write_study(tmp_path, server.url), "-o", out)
+    late.write_text("question_id,model,answer\nq0,late,Paris\n")
+    before = snapshot(out)
+    for option in ("--append", "--force"):
+        assert "committed to these answers" in run("import", late, "-o", out, option, exit_code=2)
+    assert snapshot(out) == before
+    (out / "commitments.jsonl").unlink()
+    run("seal", out, "--force")
+    run("import", late, "-o", out, "--append")
+    assert read_manifest(out)["counts"] == {"questions": 3, "models": 3, "answers": 7}
+
+
 def test_twins_ask_both_forms(tmp_path, server):
     questions = [{"id": "q", "question": "Where?", "gold": "Rome", "wrong": ["Oslo", "Bern"]}]
     run("collect", write_study(tmp_path, server.url, questions, ["a"]), "-o", tmp_path / "out", "--twins")

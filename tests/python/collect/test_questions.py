@@ -116,6 +116,13 @@ def test_a_faulty_or_ambiguous_table_is_refused(tmp_path, text, source, message)
         build(tmp_path, text, **source)
 
 
+@pytest.mark.parametrize(("cell", "difficulty"), [("0,5", 0.5), ("0", 0), ("n/a", None), ("tricky", None)])
+def test_a_difficulty_is_a_number_or_is_left_out_with_a_note(tmp_path, cell, difficulty):
+    built = build(tmp_path, f"question;answer;difficulty\nQ1;x;{cell}\n")
+    assert built.rows[0].get("difficulty") == difficulty
+    assert any("is not used" in note for note in built.notes) == (cell == "tricky")
+
+
 def test_columns_can_be_named_and_the_gold_left_out(tmp_path):
     (row,) = build(tmp_path, "Frage,label\nWo?,x\n", columns={"question": "frage", "gold": None}).rows
     assert row["question"] == "Wo?"
