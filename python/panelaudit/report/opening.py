@@ -1,0 +1,157 @@
+"""What the report says first: one answer for a task class, gathered from the verdicts on its panels."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from panelaudit.report import formats
+from panelaudit.report.task import Task
+from panelaudit.report.verdicts import Row, against_best_member, listed, votes_phrase
+
+Finding = tuple[str, str]  # its first words, which are stressed, and the rest
+
+_SLICE_WORDS = {"category": "in", "answer": "with the answer"}
+_VERDICT_WORDS = {"certify": "trusted", "escalate": "to be escalated", "inconclusive": "unproven"}
+
+
+@dataclass(frozen=True)
+class Opening:
+    headline: str
+    findings: Sequence[Finding]
+
+
+def summarise(task: Task) -> Opening:
+    if not task.panels:
+        advice = "Collect another model’s answers to these questions, or name a panel in panels.csv."
+        return Opening("There is no panel to audit.", [("Agreement takes two or more models.", advice)])
+    if not any(row["n_questions"] for row in task.rows("panel_summary")):
+        advice = "Give a random sample of the questions a gold answer, have it graded, and build again."
+        return Opening(
+            "Nothing can be trusted yet: no question has a graded answer from a whole panel.",
+            [("Agreement alone cannot show that it is right.", advice)],
+        )
+    topics = (_on_blindness, _on_votes, _on_slices, _on_change, _on_difficulty, _on_best_members)
+    return Opening(_headline(task), [finding for topic in topics for finding in topic(task)])
+
+
+def _headline(task: Task) -> str:
+    if trusted := _unanimous(task, "certify"):
+        but = ", with exceptions" if _departures(task, "escalate", overall="certify") else ""
+        if len(task.panels) == task.facts["n_panels"] == 1:
+            return f"The panel’s unanimous answers can be trusted{but}."
+        return f"Unanimous answers can be trusted from {_share(task, len(trusted))}{but}."
+    if task.rows("agreement_verdict", verdict="certify"):
+        return "Agreement can be trusted only in some cases."
+    if len(_unanimous(task, "escalate")) == len(task.panels):
+        return "Agreement is not enough: even unanimous answers must be checked."
+    return "Agreement has not been shown to be safe to trust."
+
+
+def _unanimous(task: Task, verdict: str) -> list[Row]:
+    return [row for panel in task.panels if (row := task.unanimous(panel)) and row["verdict"] == verdict]
+
+
+def _departures(task: Task, verdict: str, overall: str | None = None) -> list[Row]:
+    """Slices with this verdict, where all questions with those votes have `overall`, or else any other."""
+    found = []
+    for panel in task.panels:
+        by_votes = {row["votes"]: row["verdict"] for row in task.votes(panel)}
+        for row in task.rows("agreement_verdict", panel, verdict=verdict):
+            if by_votes[row["votes"]] != verdict and overall in (None, by_votes[row["votes"]]):
+                found.append(row)
+    return found
+
+
+def _share(task: Task, number: int) -> str:
+    total = len(task.panels)
+    shown = " shown" if total < task.facts["n_panels"] else ""
+    if number < total:
+        return f"{number:,} of the {total:,} panels{shown}"
+    return {1: "the panel", 2: "both panels"}.get(total, f"all {total:,} panels") + shown
+
+
+def _error_range(rows: Sequence[Row]) -> str:
+    rates = [row["error_rate"] for row in rows]
+    return " to ".join(dict.fromkeys(map(formats.percent, (min(rates), max(rates)))))
+
+
+def _on_blindness(task: Task) -> Iterator[Finding]:
+    if task.rows("discipline_audit", rule=3, status="fail"):
+        yield "The answers were not blind.", "Members may have echoed each other."
+
+
+def _on_votes(task: Task) -> Iterator[Finding]:
+    labelled = [row for row in task.rows("agreement_verdict", slice_kind="all") if row["n_questions"]]
+    if unanimous := [row for row in labelled if row["votes"] == row["n_members"]]:
+        rest = f"At most {formats.setting(task.allowed_error)} is allowed."
+        if unsettled := len(_unanimous(task, "inconclusive")):
+            rest += f" For {_share(task, unsettled)}, the evidence does not yet settle it."
+        yield f"When all members agree, they are wrong {_error_range(unanimous)} of the time.", rest
+    split = [row for row in labelled if row["votes"] < row["n_members"]]
+    if trusted := {row["panel"] for row in split if row["verdict"] == "certify"}:
+        yield "Some answers short of unanimous can be trusted,", f"from {_share(task, len(trusted))}."
+    elif split:
+        rest = f"The panel’s answer is then wrong {_error_range(split)} of the time."
+        yield "Escalate when members disagree.", rest
+
+
+def _on_slices(task: Task) -> Iterator[Finding]:
+    """Names the first case of each sort. The lines on each panel have them all."""
+    for rows, lead, advice in (
+        (_departures(task, "escalate", overall="certify"), "Trust has exceptions.", "must be escalated"),
+        (_departures(task, "certify"), "Some cases are safer.", "can be trusted"),
+    ):
+        if not rows:
+            continue
+        first = max((row for row in rows if row["panel"] == rows[0]["panel"]), key=lambda row: row["votes"])
+        alike = [
+            row for row in rows if all(row[key] == first[key] for key in ("panel", "votes", "slice_kind"))
+        ]
+        where = _SLICE_WORDS[first["slice_kind"]] + " " + listed([f"“{row['slice']}”" for row in alike])
+        more = " There are more below." if len(alike) < len(rows) else ""
+        yield lead, f"When {votes_phrase(first)}, the panel “{first['panel']}” {advice} {where}.{more}"
+
+
+def _on_change(task: Task) -> Iterator[Finding]:
+    changes = [
+        f"Unanimous answers of “{panel}” were {_VERDICT_WORDS[before['verdict']]}"
+        f" on {before['collected_at']}, and are {_VERDICT_WORDS[now['verdict']]} here."
+        for panel in task.panels
+        for before, now in pairwise(row for row in task.rows("trend", panel) if row["verdict"])
+        if now["collection"] == task.facts["collection"] and now["verdict"] != before["verdict"]
+    ]
+    if changes:
+        yield f"The verdict has changed for {_share(task, len(changes))}.", changes[0]
+
+
+def _on_difficulty(task: Task) -> Iterator[Finding]:
+    statuses = Counter(row["status"] for row in task.rows("discipline_audit", rule=4))
+    if statuses["fail"]:
+        yield (
+            "Agreement does not make every question safe.",
+            f"For {_share(task, statuses['fail'])}, an answer that two members share is wrong too often"
+            " at some level of difficulty. Audit again if your questions get harder.",
+        )
+    elif statuses["unknown"]:
+        yield (
+            "Whether agreement holds on hard questions is not yet known",
+            f"for {_share(task, statuses['unknown'])}.",
+        )
+    else:
+        yield "Agreement holds at every level of difficulty,", "the hardest included."
+
+
+def _on_best_members(task: Task) -> Iterator[Finding]:
+    outcomes = Counter(against_best_member(row) for row in task.rows("panel_summary"))
+    better, worse = outcomes["better"], outcomes["worse"]
+    # Which member wins a tie is arbitrary, and can decide this comparison.
+    has_ties = any(row["n_questions"] for row in task.rows("agreement_verdict", votes=1))
+    ties = ", counting tied votes, which go to the first member by name" if has_ties else ""
+    if better:
+        alone = f" For {_share(task, worse)} that model alone does better{ties}." if worse else ""
+        yield "The majority beats the best member", f"for {_share(task, better)}.{alone}"
+    elif worse:
+        yield "The best member alone beats the majority", f"for {_share(task, worse)}{ties}."
+    else:
+        yield "The majority does not clearly beat the best member.", "One model may do as well."

@@ -1,0 +1,16 @@
+with wanted as (
+    select collection, task_class, count(*) as n_panels
+    from wanted_panels
+    group by all
+)
+
+select
+    collection,
+    task_class,
+    panel,
+    is_pool,
+    is_detailed,
+    wanted.n_panels + count(*) filter (where is_pool) over (partition by collection, task_class) as n_total
+from detailed_panels
+inner join wanted using (collection, task_class)
+order by task_place, is_pool, place

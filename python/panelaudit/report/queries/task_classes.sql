@@ -1,0 +1,26 @@
+with answers as (
+    select
+        collection,
+        task_class,
+        count(*) as n_models,
+        sum(columns(['n_graded', 'n_refused', 'n_error', 'n_unparsed', 'n_unresolved', 'n_unlabelled', 'n_missing']))
+    from model_summary
+    group by all
+),
+
+panels as (
+    select collection, task_class, count(*) as n_panels
+    from wanted_panels
+    group by all
+)
+
+select
+    shown_tasks.* exclude (task_place),
+    coalesce(panels.n_panels, 0) as n_panels,
+    coalesce(answers.n_models, 0) as n_models,
+    coalesce(columns(['n_graded', 'n_refused', 'n_error', 'n_unparsed', 'n_unresolved', 'n_unlabelled', 'n_missing']), 0),
+    (select count(*) from wanted_tasks) as n_total
+from shown_tasks
+left join answers using (collection, task_class)
+left join panels using (collection, task_class)
+order by task_place

@@ -1,0 +1,99 @@
+"""The twin's rows, sorted into what the reader picks from: a task class of a collection, then a panel."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from panelaudit.report import verdicts
+from panelaudit.report.verdicts import Row
+
+
+@dataclass
+class Task:
+    facts: Row  # its row of `task_classes`
+    collection: Row
+    variables: dict[str, Any]
+    cuts: list[Row]
+    tables: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    by_panel: dict[tuple[str, str], list[Row]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def name(self) -> str:
+        return f"{self.facts['collection']} · {self.facts['task_class']}"
+
+    @property
+    def caption(self) -> str:
+        """What a figure says of its source, since it may be seen apart from the page."""
+        return f"Simulated data · {self.name}" if self.collection["is_simulated"] else self.name
+
+    @property
+    def allowed_error(self) -> float:
+        return 1 - float(self.variables["min_precision"])
+
+    @property
+    def panels(self) -> list[str]:
+        return [row["panel"] for row in self.rows("panels", is_pool=False)]
+
+    @property
+    def detailed(self) -> list[Row]:
+        return self.rows("panels", is_detailed=True)
+
+    def rows(self, table: str, panel: str | None = None, /, **equal: Any) -> list[Row]:
+        rows = self.tables[table] if panel is None else self.by_panel[table, panel]
+        return [row for row in rows if all(row[name] == value for name, value in equal.items())]
+
+    def row(self, table: str, panel: str | None = None, /, **equal: Any) -> Row | None:
+        return next(iter(self.rows(table, panel, **equal)), None)
+
+    def cut(self, table: str, panel: str | None = None) -> Row | None:
+        return next((cut for cut in self.cuts if (cut["table"], cut["panel"]) == (table, panel)), None)
+
+    def votes(self, panel: str) -> list[Row]:
+        """The panel's verdicts over all questions, from most votes to fewest."""
+        return verdicts.overall_rows(self.rows("agreement_verdict", panel))
+
+    def unanimous(self, panel: str) -> Row | None:
+        return next((row for row in self.votes(panel) if row["votes"] == row["n_members"]), None)
+
+    def slices(self, panel: str, kind: str) -> dict[str, dict[int, Row]]:
+        """The verdicts by slice and votes: exceptions to the overall verdict first, then the largest."""
+        overall = {row["votes"]: row["verdict"] for row in self.votes(panel)}
+        slices: dict[str, dict[int, Row]] = defaultdict(dict)
+        for row in self.rows("agreement_verdict", panel, slice_kind=kind):
+            slices[row["slice"]][row["votes"]] = row
+
+        def order(name: str) -> tuple[bool, int, str]:
+            rows = slices[name].values()
+            is_usual = all(row["verdict"] in ("inconclusive", overall[row["votes"]]) for row in rows)
+            return is_usual, -sum(row["n_questions"] for row in rows), name
+
+        return {name: slices[name] for name in sorted(slices, key=order)}
+
+    def rankings(self, panel: str) -> list[str]:
+        """The rankings that the panel has a ladder for, with the one that its verdicts rest on first."""
+        present = {row["ranking"] for row in self.rows("lift_ladder", panel)}
+        return [name for name in ("leave_panel_out", "supplied", "population") if name in present]
+
+
+def tasks_of(twin: dict[str, Any]) -> list[Task]:
+    tables = twin["tables"]
+    collections = {row["collection"]: row for row in tables["collections"]}
+    variables = {r["name"]: json.loads(r["value"]) for r in tables["build_info"] if r["kind"] == "variable"}
+    tasks = {}
+    for facts in tables["task_classes"]:
+        key = facts["collection"], facts["task_class"]
+        cuts = [cut for cut in twin["cuts"] if (cut["collection"], cut["task_class"]) == key]
+        tasks[key] = Task(facts, collections[facts["collection"]], variables, cuts)
+    for name, rows in tables.items():
+        for row in rows:
+            if name == "trend":
+                keys = [key for key in tasks if key[1] == row["task_class"]]
+            else:
+                # A gap between formats belongs to both of them.
+                keys = [(row["collection"], row.get(column)) for column in ("task_class", "open_task_class")]
+            for task in (tasks[key] for key in keys if key in tasks):
+                task.tables[name].append(row)
+                if row.get("panel") is not None:
+                    task.by_panel[name, row["panel"]].append(row)
+    return list(tasks.values())
