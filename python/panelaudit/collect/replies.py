@@ -51,7 +51,7 @@ def read_answer(reply: Reply) -> Reading:
     text, flag = _final_text(reply)
     if flag:
         return Reading(None, flag=flag)
-    parts = _CONFIDENCE.split(_json_as_lines(text))
+    parts = _CONFIDENCE.split(_unwrapped(text))
     stated = {_percent(part) for part in parts[1::2]}
     confidence = stated.pop() if len(stated) == 1 else None
     answer = _stated_answer(parts[::2])
@@ -78,8 +78,11 @@ def _final_text(reply: Reply) -> tuple[str, str | None]:
     return text, None if text else "empty"
 
 
-def _json_as_lines(text: str) -> str:
+def _unwrapped(text: str) -> str:
+    """The reply without a code fence or quotes around it, and a JSON object as labelled lines."""
     bare = re.sub(r"\A```\w*\n|\n?```\Z", "", text)
+    if quoted := re.fullmatch(r'"([^"]*)"', bare):
+        return quoted[1]
     try:
         fields = json.loads(bare, parse_float=str, parse_int=str)
     except (ValueError, RecursionError):

@@ -15,6 +15,7 @@ from panelaudit.collection.manifest import (
 from panelaudit.errors import DataError, UsageError
 
 _LOOKS_LIKE_DATA = (".jsonl", ".json", ".gz", ".csv", ".tsv", ".xlsx", ".parquet", ".ndjson")
+_KEPT_BESIDE_DATA = (MANIFEST, "study.json", "calls/")  # the last two by `collect`
 
 
 @dataclass(frozen=True)
@@ -73,4 +74,4 @@ def _strays(folder: Path) -> list[str]:
         path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.suffix in _LOOKS_LIKE_DATA
     )
     names = (path.as_posix() for path in found if not any(part.startswith(".") for part in path.parts))
-    return [name for name in names if name != MANIFEST and not kind_of(name)]
+    return [name for name in names if not name.startswith(_KEPT_BESIDE_DATA) and not kind_of(name)]

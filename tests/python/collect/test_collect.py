@@ -227,7 +227,7 @@ def test_an_import_joins_only_a_copy_without_the_log(tmp_path, server):
         assert "committed to these answers" in run("import", late, "-o", out, option, exit_code=2)
     assert snapshot(out) == before
     (out / "commitments.jsonl").unlink()
-    run("seal", out, "--force")
+    assert "has no place" not in run("seal", out, "--force")
     run("import", late, "-o", out, "--append")
     assert read_manifest(out)["counts"] == {"questions": 3, "models": 3, "answers": 7}
 

@@ -29,6 +29,7 @@ from panelaudit.collect.replies import Reading, read_answer, read_verdict
         ("Answer: __init__\nConfidence: 1", "__init__", 1),
         ("B. Fermi\n\nThe correct answer is B. Fermi.\nConfidence: 5", "B. Fermi.", 5),
         ("Answer: It opened in 1956. Confidence: 90", "It opened in 1956.", 90),
+        ('"Answer: Oslo\nConfidence: 4"', "Oslo", 4),
         ("Answer：東京\nConfidence：99", "東京", 99),
     ],
 )
@@ -75,6 +76,7 @@ def test_an_unclear_confidence_is_flagged(stated):
         (Reply("Answer:\nConfidence: 50\nI hope this helps."), "unreadable"),
         (Reply("A. 6\nB. 7\nC. 9\nD. 8"), "unreadable"),
         (Reply("The answer is A.\nThe correct answer is B."), "unreadable"),
+        (Reply('"Answer:"'), "unreadable"),
         (Reply("Confidence: 50"), "unreadable"),
         (Reply('{"city": "Paris"}'), "unreadable"),
     ],
