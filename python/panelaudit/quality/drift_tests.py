@@ -17,7 +17,8 @@ _SIDES = ("baseline", "checked")
 
 def run_tests(workspace: Workspace, alpha: float, seed: int) -> list[DriftTest]:
     """Every figure that is defined on both sides."""
-    table = workspace.run("drift_counts")
+    workspace.run("drift_counts")
+    table = workspace.table("drift_tests")
     n_units = {
         (row["task_class"], row["is_paired"], row["side"]): row["n_units"]
         for row in workspace.rows("drift_units")

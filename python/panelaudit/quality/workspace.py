@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ import jinja2
 import pyarrow as pa
 
 from panelaudit.project import PROJECT_DIR
+from panelaudit.rules.macros import render as render_rule
 from panelaudit.warehouse.files import sql_name, sql_text
 
 Row = dict[str, Any]
@@ -31,12 +32,15 @@ class Workspace:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
 
-    def run(self, script: str) -> pa.Table:
+    def run(self, script: str) -> None:
         """Runs sql/SCRIPT.sql, in which the dbt project's macros can be called."""
-        return self.connection.execute(_render(script)).to_arrow_table()
+        self.connection.execute(_render(script))
+
+    def table(self, script: str) -> pa.Table:
+        return self.connection.sql(_render(script)).to_arrow_table()
 
     def rows(self, script: str) -> list[Row]:
-        return list(self.run(script).to_pylist())
+        return list(self.table(script).to_pylist())
 
 
 @contextmanager
@@ -88,8 +92,8 @@ def _environment() -> jinja2.Environment:
         extensions=["jinja2.ext.do"],
         undefined=jinja2.StrictUndefined,
     )
-    macros: dict[str, Any] = {"return": _return}
-    for file in ("grades.sql", "rules/equivalence.sql", "panels/cells.sql", "panels/consensus.sql"):
+    macros: dict[str, Any] = {"return": _return, "equivalence": partial(render_rule, "equivalence")}
+    for file in ("grades.sql", "panels/cells.sql", "panels/consensus.sql"):
         module = environment.from_string((PROJECT_DIR / "macros" / file).read_text("utf-8"))
         exported = vars(module.make_module(macros, shared=True))
         macros |= {name: _as_in_dbt(macro) for name, macro in exported.items() if callable(macro)}

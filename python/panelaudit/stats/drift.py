@@ -125,7 +125,9 @@ def _standard_draws(
             weight = np.sqrt(current[0] * baseline[0] / totals[0])
             parts.append((score(current) - score(baseline)) * weight)
     draws = np.hstack(parts)
-    draws -= draws.mean(axis=1, keepdims=True)
+    # Sides of one size make the mean exactly 0, and an estimate of it would only break ties at random.
+    if comparison.baseline.shape != comparison.current.shape:
+        draws -= draws.mean(axis=1, keepdims=True)
     spread = draws.std(axis=1, keepdims=True)
     return np.asarray(draws / np.where(spread > 1e-9, spread, np.inf))
 

@@ -143,14 +143,3 @@ select
     flatten(list([unit, n, first, second, third, fourth]::integer[])) as counts
 from counts
 group by {{ test }}, side;
-
--- One row per test that has questions on both sides. A side's list holds each unit's number, then its counts.
-select
-    {{ test }},
-    {% for side in ['baseline', 'checked'] %}
-        any_value(counts) filter (where side = '{{ side }}') as {{ side }},
-    {% endfor %}
-from drift_counts
-group by {{ test }}
-having count(*) = 2
-order by {{ test }}
