@@ -1,0 +1,75 @@
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from panelaudit.simulate import Settings, Task, simulate
+from panelaudit.warehouse.dbt import temporary_warehouse
+from support.reports import report_of
+
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+)
+
+
+@pytest.fixture(scope="session")
+def demo_report(demo_warehouse):
+    return report_of(demo_warehouse)
+
+
+@pytest.fixture(scope="session")
+def odd_warehouse(tmp_path_factory):
+    """Small collections at the edges of what a report handles, and three dated ones that share a panel."""
+    folder = tmp_path_factory.mktemp("odd")
+    few = [Task(40, n_options=4)]
+    simulate(folder / "one-model", Settings(models=1, tasks=few))
+    simulate(folder / "no-labels", Settings(models=3, tasks=few, unlabelled_rate=1))
+    simulate(folder / "trio", Settings(models=3, tasks=few))
+    simulate(folder / "wide", Settings(models=26, panels=1, tasks=[Task(40, n_options=4, name="wide")]))
+    # Named against the order of their dates. In the last, a decoy lures the whole panel.
+    for name, date, decoy_rate in (("c", "2026-07-01", 0), ("b", "2026-08-01", 0), ("a", "2026-10-01", 1)):
+        simulate(folder / name, Settings(models=3, panels=1, tasks=[Task(400, 8)], decoy_rate=decoy_rate))
+        manifest = folder / name / "manifest.json"
+        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"collected_at": date}))
+    draws = dict.fromkeys(("n_bootstrap", "n_permutations", "n_selection_draws"), 100)
+    with temporary_warehouse(folder, variables=draws) as path:
+        yield path
+
+
+# Playwright holds an event loop while it lives, which must not outlast these tests.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("no chromium on PATH")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(
+            executable_path=chromium, args=[*QUIET.split(), "--disable-sync"]
+        )
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a report from a file. The test fails on any console message, error, dialog or other request."""
+    problems, contexts = [], []
+
+    def open_page(report, width=1200, fragment="", **options):
+        path = tmp_path / "report.html"
+        path.write_text(report.page.html, "utf-8")
+        contexts.append(
+            browser.new_context(viewport={"width": width, "height": 800}, offline=True, **options)
+        )
+        page = contexts[-1].new_page()
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda what: problems.append(what))
+        page.on("request", lambda request: request.url.startswith(path.as_uri()) or problems.append(request))
+        page.goto(path.as_uri() + fragment)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems

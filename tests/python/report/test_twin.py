@@ -1,0 +1,126 @@
+import hashlib
+import json
+import math
+
+import pytest
+
+from panelaudit.report import formats
+from panelaudit.report.twin import Choice, Room
+from panelaudit.warehouse.results import json_value
+from support.reports import edited, query, report_of
+
+OWN_TABLES = {"task_classes", "panels", "heatmap_models", "trend"}
+
+
+def test_every_row_is_a_row_of_the_public_table(demo_warehouse, demo_report):
+    assert demo_report.twin["format"] == 1
+    cut = {cut["table"] for cut in demo_report.twin["cuts"]}
+    filtered = {"error_correlation", "lineage_rank", "wrong_consensus"}
+    for name, rows in demo_report.twin["tables"].items():
+        if name in OWN_TABLES or not rows:
+            continue
+        stored = query(demo_warehouse, f"select {', '.join(rows[0])} from main.{name}")
+        stored, shown = ({json.dumps(json_value(row)) for row in some} for some in (stored, rows))
+        assert shown <= stored, name
+        assert shown == stored or name in cut | filtered, name
+
+
+def test_it_needs_only_public_tables_and_gives_the_same_bytes(demo_warehouse, demo_report, tmp_path):
+    private = query(
+        demo_warehouse,
+        "select table_schema, table_name, table_type from information_schema.tables"
+        " where table_schema != 'main' and table_name != 'panel_audit_objects' order by table_type desc",
+    )
+    drops = [
+        f"drop {row['table_type'].removeprefix('BASE ')} {row['table_schema']}.{row['table_name']}"
+        for row in private
+    ]
+    assert drops
+    assert report_of(edited(demo_warehouse, tmp_path, *drops)).text == demo_report.text
+    assert hashlib.sha256(demo_report.text.encode()).hexdigest() in demo_report.page.html
+
+
+def test_null_nan_and_infinity_stay_apart_in_strict_json(demo_warehouse, tmp_path):
+    copy = edited(
+        demo_warehouse,
+        tmp_path,
+        "update lift_ladder set lift = 'nan', lift_low = null, lift_high = 'inf', lift_is_infinite = false",
+    )
+    report = report_of(copy, Choice(panels=["frontier-west"]))
+    json.loads(report.text, parse_constant=pytest.fail)
+    ends = {(row["lift"], row["lift_low"], row["lift_high"]) for row in report.rows("lift_ladder")}
+    assert ends == {("NaN", None, "Infinity")}
+    ladder = report.page.figures["simulated-demo_open_frontier-west_ladder_population.svg"]
+    assert ladder.count(">undefined<") == 5
+    assert "nan" not in ladder.lower()
+
+
+def test_each_cut_is_counted_in_the_twin_and_said_on_the_page(demo_warehouse):
+    room = Room(max_tasks=1, max_panels=3, max_detailed=1, max_matrix_side=5, max_pairs=2, max_case_bytes=900)
+    report = report_of(demo_warehouse, room=room)
+    cuts = {cut["table"]: (cut["n_shown"], cut["n_total"]) for cut in report.twin["cuts"]}
+    [panel] = [row["panel"] for row in report.rows("panels", is_detailed=True)]
+    [errors] = report.rows("consensus_error", panel=panel)
+    n_cases = len(report.rows("wrong_consensus"))
+    assert cuts["task_classes"] == (1, 2)
+    assert cuts["panels"] == (3 + 2, 7 + 2)
+    assert cuts["heatmap_models"] == (5, 16)
+    assert cuts["wrong_consensus"] == (n_cases, errors["n_unanimous_wrong"])
+    for said in (
+        "holds 1 of 2 task classes",
+        "the 3 of 7 panels",
+        "covers 1 of these 5 panels and pools",
+        "Showing 5 of 16 models",
+        "of 120 pairs",
+        f"Showing {n_cases} of {errors['n_unanimous_wrong']} such questions",
+    ):
+        assert said in report.page.html
+    members = {row["model"] for row in report.rows("panel_members", panel=panel)}
+    assert members <= {row["model"] for row in report.rows("heatmap_models")}
+    twins = report.rows("error_correlation")[0]
+    assert (twins["model_a"], twins["model_b"]) == ("heron-max", "heron-pro")
+
+
+def test_a_pool_brings_its_panels_and_a_panel_comes_alone(demo_warehouse):
+    pool, panel = (report_of(demo_warehouse, Choice(panels=[name])) for name in ("frontier", "frontier-east"))
+    expected = {"frontier", "frontier-east", "frontier-mixed", "frontier-west"}
+    assert {row["panel"] for row in pool.rows("lift_ladder")} == expected
+    assert {row["panel"] for row in panel.rows("lift_ladder")} == {"frontier-east"}
+    assert [row["task_class"] for row in panel.rows("task_classes")] == ["open"]
+
+
+def test_a_chosen_collection_leaves_no_trace_of_the_others(odd_warehouse):
+    report = report_of(odd_warehouse, Choice(collections=["a"]))
+    named = {row["collection"] for rows in report.twin["tables"].values() for row in rows}
+    assert named == {"a", None}
+
+
+def test_all_the_real_collections_fit_in_one_page(shared_warehouse):
+    report = report_of(shared_warehouse)
+    assert len(report.page.html.encode()) < 5_000_000
+    assert len(report.rows("heatmap_models", collection="ikp100")) == 100
+    assert all(row["is_detailed"] for row in report.rows("panels"))
+    assert "Wrong on 42 of 188 labelled questions" in report.page.html
+    assert 'class="simulated"' not in report.page.html
+    assert not any("Simulated" in svg for svg in report.page.figures.values())
+
+
+@pytest.mark.parametrize(
+    ("write", "value", "expected"),
+    [
+        (formats.percent, None, "–"),
+        (formats.percent, "NaN", "–"),
+        (formats.percent, -1e-18, "0.0%"),
+        (formats.percent, 0.0001, "<0.1%"),
+        (formats.percent, 1 - 1e-16, "100.0%"),
+        (formats.decimal, "Infinity", "∞"),
+        (formats.decimal, -math.inf, "−∞"),
+        (formats.decimal, -0.001, "0.00"),
+        (formats.p_value, 1e-9, "<0.001"),
+        (formats.setting, 1 - 0.9, "10%"),
+        (formats.setting, 1 - 0.9995, "0.05%"),
+        (formats.visible, "a\x00b\u202ec\nd", "a\\x00b\\u202ec\nd"),
+    ],
+)
+def test_formats(write, value, expected):
+    assert write(value) == expected
