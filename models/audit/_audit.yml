@@ -216,7 +216,8 @@ models:
       - name: score
         data_type: double
         description: >-
-          The weight of votes for the rival answer less that for the gold, as a share of all; from -1 to 1.
+          The weight of votes for the rival answer less that for the gold, as a share of all the models'
+          weight; from -1 to 1. It orders the questions, and is no probability.
       - name: rank
         data_type: bigint
         description: The question's place in its task class; 1 is the most suspect.

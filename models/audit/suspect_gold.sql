@@ -20,14 +20,17 @@ tasks as (
     group by collection, task_class
 ),
 
--- A vote weighs the log odds that it is right, shared among the model's look-alikes: n copies count once.
+-- A vote weighs the squared log odds that it is right, shared among the model's look-alikes: n copies count once.
+-- Weak models fall for the same distractors, and the square keeps a crowd of them from outvoting the strong.
 weights as (
     select
         collection,
         task_class,
         model,
         round(
-            greatest(0.05, ln(tasks.n_wrong_options * (summaries.n_correct + 1) / (summaries.n_graded - summaries.n_correct + 1)))
+            pow(greatest(
+                0.05, ln(tasks.n_wrong_options * (summaries.n_correct + 1) / (summaries.n_graded - summaries.n_correct + 1))
+            ), 2)
             / (1 + sum(pairs.shared_variance)),
             6
         )::decimal(18, 6) as weight
@@ -37,15 +40,24 @@ weights as (
     group by collection, task_class, model, tasks.n_wrong_options, summaries.n_correct, summaries.n_graded
 ),
 
+-- All the models, and not only those graded on a question: two votes to none are weaker than twenty to none.
 totals as (
     select
         collection,
+        task_class,
+        sum(weight) as total_weight
+    from weights
+    group by collection, task_class
+),
+
+for_gold as (
+    select
+        collection,
         grid.question_id,
-        sum(weights.weight) as total_weight,
-        coalesce(sum(weights.weight) filter (where grid.is_correct), 0) as gold_weight
+        sum(weights.weight) as gold_weight
     from {{ ref('answer_grid') }} as grid
     inner join weights using (collection, task_class, model)
-    where grid.is_correct is not null
+    where grid.is_correct
     group by all
 ),
 
@@ -92,7 +104,7 @@ select
     collection,
     questions.task_class,
     question_id,
-    (described.rival_weight - totals.gold_weight)::double / totals.total_weight::double as score,
+    (described.rival_weight - coalesce(for_gold.gold_weight, 0))::double / totals.total_weight::double as score,
     row_number() over (
         partition by collection, questions.task_class order by score desc, described.rival_weight desc, md5(question_id) asc
     ) as rank,
@@ -108,6 +120,7 @@ select
     questions.n_correct,
     questions.n_graded
 from described
-inner join totals using (collection, question_id)
+left join for_gold using (collection, question_id)
 inner join {{ ref('questions') }} as questions using (collection, question_id)
+inner join totals using (collection, task_class)
 order by collection, questions.task_class, rank
