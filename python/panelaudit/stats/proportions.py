@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import bdtr, chdtrc
+from scipy.special import bdtr, chdtrc, ndtri
 
-from panelaudit.stats.resampling import Interval, percentile_interval
+from panelaudit.stats.resampling import Counts, Floats, Interval, percentile_interval
+
+
+def wilson(k: Counts, n: Counts) -> tuple[Floats, Floats]:
+    """The ends of the 95% Wilson interval, for counts that never pass through SQL."""
+    z = ndtri(0.975)
+    with np.errstate(invalid="ignore"):
+        spread = z * np.sqrt(k * (n - k) / n + z * z / 4)
+    centre, width = k + z * z / 2, n + z * z
+    return np.clip((centre - spread) / width, 0, 1), np.clip((centre + spread) / width, 0, 1)
 
 
 def mcnemar_exact(n_first_only: int, n_second_only: int) -> float:

@@ -1,0 +1,207 @@
+"""Puts together the recommendation for each task class, as the document that `--json` prints."""
+
+import math
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import duckdb
+import numpy as np
+
+from panelaudit import limits
+from panelaudit.decide.recommend.answers import Answers, load_answers
+from panelaudit.decide.recommend.candidates import of_different_vendors, read_costs, shortlist
+from panelaudit.decide.recommend.conclusion import conclude, objective_in_words
+from panelaudit.decide.recommend.figures import Figures, measure, outcomes, paired_differences
+from panelaudit.decide.recommend.search import Objective, Search, total_cost
+from panelaudit.decide.recommend.voting import RULES, quorum
+from panelaudit.errors import UsageError
+from panelaudit.stats.resampling import Counts, stream
+from panelaudit.warehouse.scope import build_settings, task_classes
+
+FORMAT = 1
+MIN_QUESTIONS = 20
+
+_MAX_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Request:
+    size: int = 3
+    budget: float | None = None
+    min_coverage: float = 0.25
+    min_precision: float | None = None  # by default, the build's
+    seed: int | None = None  # by default, the build's
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.size <= limits.MAX_SEARCHED_PANEL_SIZE:
+            raise UsageError(f"--size must be from 2 to {limits.MAX_SEARCHED_PANEL_SIZE}")
+        if self.budget is not None and not 0 <= self.budget < math.inf:
+            raise UsageError("--budget must be a number of zero or more")
+        for flag, share in (("--min-coverage", self.min_coverage), ("--min-precision", self.min_precision)):
+            if share is not None and not 0 <= share <= 1:
+                raise UsageError(f"{flag} must be from 0 to 1")
+
+
+class _NoAdvice(Exception):
+    """This task class allows no search. Others may."""
+
+
+def recommend(
+    connection: duckdb.DuckDBPyConnection,
+    request: Request,
+    collection: str | None = None,
+    task_class: str | None = None,
+) -> dict[str, Any]:
+    settings = build_settings(connection)
+    request = replace(
+        request,
+        **{name: settings[name] for name in ("seed", "min_precision") if getattr(request, name) is None},
+    )
+    advised, skipped = [], []
+    for names in task_classes(connection, collection, task_class):
+        place = dict(zip(("collection", "task_class"), names, strict=True))
+        try:
+            advised.append(place | _Task(connection, *names, request, settings["n_bootstrap"]).advise())
+        except _NoAdvice as reason:
+            skipped.append(place | {"reason": str(reason)})
+    if not advised:
+        reasons = ("\n  {collection}, {task_class}: {reason}".format(**row) for row in skipped)
+        raise UsageError("no panel can be recommended" + "".join(reasons))
+    return {"format": FORMAT, "request": asdict(request), "task_classes": advised, "skipped": skipped}
+
+
+class _Task:
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        collection: str,
+        task_class: str,
+        request: Request,
+        n_draws: int,
+    ) -> None:
+        assert request.seed is not None and request.min_precision is not None
+        self.request, self.min_precision, self.n_draws = request, request.min_precision, n_draws
+        self.stream_key = (request.seed, "recommend", collection, task_class)
+        self.answers = answers = load_answers(connection, collection, task_class, request.seed)
+        _check_searchable(answers, request.size)
+        self.choosing, self.held_out = slice(answers.n_questions // 2), slice(answers.n_questions // 2, None)
+
+        def label(name: str) -> dict[str, str]:
+            query = "select model, value from main.model_labels where collection = ? and label = ?"
+            return dict(connection.execute(query, [collection, name]).fetchall())
+
+        self.costs = read_costs(answers.models, label("cost"), collection)
+        self.vendors = list(map(label("vendor").get, answers.models))
+        self.notes: list[str] = []
+
+    def advise(self) -> dict[str, Any]:
+        answers, size = self.answers, self.request.size
+        by_accuracy = np.argsort(-answers.is_right[:, self.choosing].sum(axis=1), kind="stable")
+        baselines = {"most_accurate": sorted(by_accuracy[:size].tolist())}
+        if varied := of_different_vendors(by_accuracy, self.vendors, size):
+            baselines["different_vendors"] = varied
+        else:
+            self.notes.append(
+                f"models.csv names fewer than {size} vendors, so there is no panel of different vendors."
+            )
+        affordable = self._affordable(by_accuracy)
+        pool = shortlist(affordable, self.costs, size, self.choosing.stop)
+        if len(pool) < len(affordable):
+            self.notes.append(
+                f"To fit in memory, the search kept to {len(pool):,} of the {len(affordable):,} models: "
+                "the most accurate and the cheapest."
+            )
+        bits = answers.bits(pool, self.choosing)
+        starts = [
+            np.searchsorted(pool, each).tolist() for each in baselines.values() if np.isin(each, pool).all()
+        ]
+
+        rules = []
+        for rule in RULES:
+            objective = Objective(rule, self.min_precision, self.request.min_coverage, self.request.budget)
+            search, rng = Search(bits, self.costs[pool], objective), stream(*self.stream_key, rule)
+            best, single = search.best(size, starts, rng), search.best(1, [], rng)
+            picks = {
+                "recommended": pool[list(best.members)].tolist(),
+                "best_single": pool[list(single.members)].tolist(),
+            }
+            panels = self._compare(rule, picks | baselines)
+            finding, conclusion = conclude(rule, panels[0], panels[1], self.request.min_coverage)
+            rules.append(
+                {
+                    "rule": rule,
+                    "min_votes": quorum(rule, size),
+                    "objective": objective_in_words(rule, self.min_precision, self.request.min_coverage),
+                    "n_panels_tried": best.n_tried,
+                    "is_exhaustive": best.is_exhaustive and len(pool) == len(affordable),
+                    "panels": panels,
+                    "finding": finding,
+                    "conclusion": conclusion,
+                }
+            )
+        return {
+            "n_models": len(answers.models),
+            "n_choosing": self.choosing.stop,
+            "n_held_out": answers.n_questions - self.choosing.stop,
+            "rules": rules,
+            "notes": self.notes,
+        }
+
+    def _affordable(self, models: Counts) -> Counts:
+        budget, size = self.request.budget, self.request.size
+        if budget is None:
+            return models
+        is_priced = ~np.isnan(self.costs[models])
+        if is_priced.sum() < size:
+            raise _NoAdvice(
+                f"--budget needs a `cost` in models.csv for {size} models or more, "
+                f"and {is_priced.sum()} have one"
+            )
+        if not is_priced.all():
+            names = [self.answers.models[model] for model in np.sort(models[~is_priced])]
+            more = f" and {len(names) - _MAX_NAMED:,} more" if len(names) > _MAX_NAMED else ""
+            self.notes.append(
+                f"Left out of the search, having no cost: {', '.join(names[:_MAX_NAMED])}{more}."
+            )
+        least = total_cost(self.costs, np.argsort(self.costs)[:size])
+        if least > budget:
+            raise _NoAdvice(
+                f"the cheapest panel of {size} costs {least:.12g}, which is over the budget of {budget:.12g}"
+            )
+        return models[self.costs[models] <= budget]
+
+    def _compare(self, rule: str, panels: dict[str, list[int]]) -> list[Figures]:
+        held_out = {
+            role: outcomes(self.answers, members, self.held_out, rule) for role, members in panels.items()
+        }
+        rows = []
+        for role, members in panels.items():
+            cost, budget = float(total_cost(self.costs, np.array(members))), self.request.budget
+            row = {
+                "role": role,
+                "models": [self.answers.models[member] for member in members],
+                "cost": None if math.isnan(cost) else cost,
+                "is_within_budget": None if budget is None or math.isnan(cost) else cost <= budget,
+                **measure(held_out[role], self.min_precision),
+            }
+            if role != "recommended":
+                rng = stream(*self.stream_key, rule, *row["models"])
+                row |= paired_differences(held_out["recommended"], held_out[role], self.n_draws, rng)
+            choosing = measure(outcomes(self.answers, members, self.choosing, rule), self.min_precision)
+            rows.append(row | {"choosing": choosing})
+        return rows
+
+
+def _check_searchable(answers: Answers, size: int) -> None:
+    if len(answers.models) < size:
+        raise _NoAdvice(
+            f"a panel of {size} needs more than the {len(answers.models)} that answered; "
+            "give a smaller --size"
+        )
+    if answers.n_questions < MIN_QUESTIONS:
+        raise _NoAdvice(
+            f"{answers.n_questions} questions are labelled, and choosing needs {MIN_QUESTIONS} or more; "
+            "`panel-audit review export` draws a sample to label"
+        )
+    if not (answers.keys >= 0).any():
+        raise _NoAdvice("no answer has a text that can be read, so none agree")

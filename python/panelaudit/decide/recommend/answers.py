@@ -1,0 +1,114 @@
+"""One task class's answers as arrays, and as bits. The warehouse says what is right and what agrees."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from panelaudit.rules.macros import render
+from panelaudit.stats.resampling import Counts, Flags
+
+Words = NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class Bits:
+    """Sets of questions, 64 to a word. The first axes are models, in order of name."""
+
+    n_questions: int
+    same: Words  # model × model × word; a model is the same as itself where it gave an answer
+    right: Words
+    wrong: Words
+    unseen: Words
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Each array is models × labelled questions."""
+
+    models: list[str]
+    keys: Counts  # -1 where there is no answer key
+    is_given: Flags
+    is_right: Flags
+    is_wrong: Flags
+    is_unseen: Flags  # missing, failed or unreadable: it could have been any answer
+    alike: Any  # sparse, keys × keys: unequal, yet the same answer
+
+    @property
+    def n_questions(self) -> int:
+        return int(self.keys.shape[1])
+
+    def bits(self, models: Counts, questions: slice) -> Bits:
+        keys = self.keys[models, questions]
+        has_key = keys >= 0
+        holders = sparse.csr_array(
+            (np.ones(has_key.sum(), bool), (keys[has_key], np.nonzero(has_key)[0])),
+            shape=(self.alike.shape[0], len(models)),
+        )
+        right, wrong, unseen, given = (
+            pack(flags[models, questions])
+            for flags in (self.is_right, self.is_wrong, self.is_unseen, self.is_given)
+        )
+        same = np.empty((len(models), *given.shape), np.uint64)
+        for model in range(len(models)):
+            is_same = (keys == keys[model]) & has_key
+            if self.alike.nnz:
+                answered = np.flatnonzero(has_key[model])
+                places, mates = (self.alike[keys[model, answered]] @ holders).nonzero()
+                is_same[mates, answered[places]] = True
+            same[model] = pack(is_same)
+            same[model, model] = given[model]
+        return Bits(keys.shape[1], same, right, wrong, unseen)
+
+
+def pack(flags: Flags) -> Words:
+    padded = np.pad(flags, ((0, 0), (0, -flags.shape[1] % 64)))
+    return np.ascontiguousarray(np.packbits(padded, axis=1)).view(np.uint64)
+
+
+def unpack(words: Words, n_questions: int) -> Flags:
+    return np.unpackbits(words.view(np.uint8), axis=-1, count=n_questions).astype(bool)
+
+
+def load_answers(
+    connection: duckdb.DuckDBPyConnection, collection: str, task_class: str, seed: int
+) -> Answers:
+    listed = connection.execute(
+        "select distinct model from main.answer_grid where collection = ? and task_class = ? order by model",
+        [collection, task_class],
+    )
+    models = [model for (model,) in listed.fetchall()]
+    connection.execute(
+        f"create or replace temp table labelled as {_sql('questions')}",
+        {"collection": collection, "task_class": task_class, "seed": seed},
+    )
+    connection.execute(
+        f"create or replace temp table answers as {_sql('answers')}",
+        {"collection": collection, "models": models},
+    )
+    ((n_questions,),) = connection.execute("select count(*) from labelled").fetchall()
+    rows = connection.execute("select * exclude (answer_key, is_choice) from answers").fetchnumpy()
+    equivalence = render("equivalence", "one.answer_key", "other.answer_key")
+    pairs = connection.execute(_sql("alike").replace("{equivalence}", equivalence)).fetchnumpy()
+    connection.execute("drop table temp.answers; drop table temp.labelled")
+
+    def grid(column: str, where_missing: int | bool) -> Any:
+        values = np.full((len(models), n_questions), where_missing, np.asarray(rows[column]).dtype)
+        values[rows["model"], rows["place"]] = rows[column]
+        return values
+
+    keys = grid("key_number", -1)
+    n_keys = int(keys.max(initial=0)) + 1
+    ends = np.asarray(pairs["number_a"]), np.asarray(pairs["number_b"])
+    alike = sparse.csr_array((np.ones(len(ends[0]), bool), ends), shape=(n_keys, n_keys))
+    flags = (grid(column, False) for column in ("is_given", "is_right", "is_wrong"))
+    is_given, is_right, is_wrong = flags
+    return Answers(models, keys, is_given, is_right, is_wrong, grid("is_unseen", True), alike + alike.T)
+
+
+def _sql(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")

@@ -1,0 +1,104 @@
+"""What many panels would accept, by the vote that `agreement_verdict` defines."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from panelaudit.decide.recommend.answers import Bits, Words
+from panelaudit.stats.resampling import Counts
+
+RULES = ("majority", "unanimity")
+
+_BATCH_WORDS = 2**14  # one set of a batch stays in the processor's cache
+
+
+class Outcomes(NamedTuple):
+    """Each is panels × words."""
+
+    accepted: Words
+    right: Words
+    wrong: Words
+    unknown: Words  # accepted and ungraded, or unseen answers could have made a quorum for a wrong one
+
+
+class Tally(NamedTuple):
+    n_accepted: Counts
+    n_right: Counts
+    n_wrong: Counts
+    n_unknown: Counts
+
+
+def quorum(rule: str, size: int) -> int:
+    return size if rule == "unanimity" else size // 2 + 1
+
+
+def vote(bits: Bits, panels: Counts, rule: str) -> Outcomes:
+    """`panels` is panels × members, each row ascending: among equal groups, the first name leads."""
+    members = list(panels.T)
+    needed = quorum(rule, len(members))
+    same = [[bits.same[one, other] for other in members] for one in members]
+    leads = _leaders(same, needed)
+    rights = [bits.right[member] for member in members]
+    accepted = _any(leads)
+    right = _any([lead & is_right for lead, is_right in zip(leads, rights, strict=True)])
+    wrong = _any([lead & bits.wrong[member] for lead, member in zip(leads, members, strict=True)])
+    unknown = accepted & ~right & ~wrong
+    unseen = [bits.unseen[member] for member in members]
+    undecided = _any(unseen) & ~accepted
+    if undecided.any():
+        for mates, is_right in zip(same, rights, strict=True):
+            backers = [agrees | could_agree for agrees, could_agree in zip(mates, unseen, strict=True)]
+            unknown |= _at_least(backers, needed)[needed] & ~is_right & undecided
+    return Outcomes(accepted, right, wrong, unknown)
+
+
+def tally(bits: Bits, panels: Counts, rule: str) -> Tally:
+    step = max(1, _BATCH_WORDS // bits.right.shape[1])
+    counts = np.empty((len(Tally._fields), len(panels)), np.int64)
+    for start in range(0, len(panels), step):
+        for row, words in enumerate(vote(bits, panels[start : start + step], rule)):
+            counts[row, start : start + step] = np.bitwise_count(words).sum(axis=1)
+    return Tally(*counts)
+
+
+def _leaders(same: Sequence[Sequence[Words]], needed: int) -> list[Words]:
+    """For each member, the questions where its answer is the panel's, with `needed` votes or more."""
+    size = len(same)
+    reaches = [_at_least(mates, needed) for mates in same]
+    taken = np.zeros_like(same[0][0])
+    leads = [taken.copy() for _ in same]
+    largest = [taken.copy() for _ in same]
+    for votes in range(size, needed - 1, -1):
+        is_open = ~taken
+        for member, reach in enumerate(reaches):
+            largest[member] |= reach[votes] & is_open
+            leads[member] |= reach[votes] & ~taken
+            taken |= reach[votes]
+    if size < 4 or needed == size:
+        return leads
+    # `same` is not transitive, so two different groups can each hold a majority. That is a tie.
+    is_tie = np.zeros_like(taken)
+    for mate in range(size):
+        inside = _any([has_largest & mates[mate] for has_largest, mates in zip(largest, same, strict=True)])
+        outside = _any([has_largest & ~mates[mate] for has_largest, mates in zip(largest, same, strict=True)])
+        is_tie |= inside & outside
+    return [lead & ~is_tie for lead in leads]
+
+
+def _at_least(sets: Sequence[Words], least: int) -> dict[int, Words]:
+    """For each n from `least` up, the questions that are in n or more of the sets."""
+    reach = {1: sets[0]}
+    for n_seen, one in enumerate(sets[1:], 2):
+        reach[n_seen] = reach[n_seen - 1] & one
+        lowest_useful = max(1, least - (len(sets) - n_seen))
+        for n in range(n_seen - 1, lowest_useful - 1, -1):
+            reach[n] = reach[n] | (reach[n - 1] & one if n > 1 else one)
+    return reach
+
+
+def _any(sets: Sequence[Words]) -> Words:
+    union = sets[0].copy()
+    for one in sets[1:]:
+        union |= one
+    return union

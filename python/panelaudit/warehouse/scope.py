@@ -1,0 +1,28 @@
+"""What a warehouse holds and was built with, for commands that work on a part of it."""
+
+from typing import Any
+
+import duckdb
+
+from panelaudit.errors import UsageError
+
+
+def build_settings(connection: duckdb.DuckDBPyConnection) -> dict[str, Any]:
+    """The build's variables, by name."""
+    result = connection.execute("select * from staging.settings")
+    return dict(zip((column[0] for column in result.description), result.fetchall()[0], strict=True))
+
+
+def task_classes(
+    connection: duckdb.DuckDBPyConnection, collection: str | None = None, task_class: str | None = None
+) -> list[tuple[str, str]]:
+    """The (collection, task class) pairs, narrowed to the names given. An unknown name is a UsageError."""
+    pairs = connection.execute(
+        "select distinct collection, task_class from main.questions order by all"
+    ).fetchall()
+    for place, (kind, name) in enumerate((("collection", collection), ("task class", task_class))):
+        known = sorted({pair[place] for pair in pairs})
+        if name is not None and name not in known:
+            raise UsageError(f"there is no {kind} {name!r}; the warehouse has: {', '.join(known)}")
+        pairs = [pair for pair in pairs if name in (None, pair[place])]
+    return pairs
