@@ -1,0 +1,148 @@
+import os
+import shlex
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from panelaudit.cli.options import warehouse_option
+from panelaudit.errors import UsageError
+from panelaudit.project import default_collections
+
+_ROWS = click.IntRange(0, 100_000)
+
+
+@click.group("review")
+def command() -> None:
+    """Have a person check doubtful gold, grade answers and label questions."""
+
+
+@command.command("export")
+@warehouse_option
+@click.option(
+    "--output",
+    "-o",
+    default="review.xlsx",
+    show_default=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The sheet to write: .xlsx or .csv.",
+)
+@click.option("--collection", metavar="NAME", help="Needed where the warehouse holds several.")
+@click.option("--task-class", metavar="NAME", help="Only this task class.")
+@click.option(
+    "--suspects", default=50, show_default=True, type=_ROWS, help="Rows of suspect gold, the likeliest first."
+)
+@click.option(
+    "--unresolved",
+    default=100,
+    show_default=True,
+    type=_ROWS,
+    help="Rows of answers that the rules could not grade.",
+)
+@click.option(
+    "--unlabelled",
+    default=100,
+    show_default=True,
+    type=_ROWS,
+    help="Rows of questions without a gold, drawn at random.",
+)
+@click.option("--seed", type=int, help="Decides the draw.  [default: the build's]")
+@click.option(
+    "--include-reviewed", is_flag=True, help="Offer what has been reviewed too, for a second opinion."
+)
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def export(
+    warehouse: Path,
+    output: Path,
+    collection: str | None,
+    task_class: str | None,
+    suspects: int,
+    unresolved: int,
+    unlabelled: int,
+    seed: int | None,
+    include_reviewed: bool,
+    force: bool,
+) -> None:
+    """Write a sheet to fill in within a spreadsheet."""
+    from panelaudit.cli.terminal import printable
+    from panelaudit.review.export import select_rows
+    from panelaudit.review.items import KINDS
+    from panelaudit.review.sheet import check_target, write_sheet
+    from panelaudit.warehouse.files import connect
+
+    check_target(output, force)
+    limits = dict(zip(KINDS, (suspects, unresolved, unlabelled), strict=True))
+    with connect(warehouse) as connection:
+        selection = select_rows(connection, limits, collection, task_class, seed, include_reviewed)
+    name = printable(selection.collection)
+    if selection.rows:
+        write_sheet(output, selection.rows)
+    click.echo(
+        f"Wrote {output}, for {name}:"
+        if selection.rows
+        else f"Nothing to review in {name}; no sheet was written."
+    )
+    n_written = Counter(row["kind"] for row in selection.rows)
+    for kind, n_available in selection.n_available.items():
+        click.echo(f"  {kind}: {n_written[kind]:,} of {n_available:,}")
+    if selection.rows:
+        click.echo("Fill in verdict and new_gold as each row's to_do says; empty rows are skipped. Then run:")
+        click.echo(
+            f"  panel-audit review import {shlex.quote(str(output))} COLLECTION_FOLDER --reviewer NAME"
+        )
+    if any(not row["question"] for row in selection.rows):
+        click.echo("Some questions have no text in the collection; the reviewer must look them up by id.")
+
+
+@command.command("import")
+@click.argument("sheet", type=click.Path(path_type=Path))
+@click.argument("collection", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--reviewer", metavar="NAME", help="Who filled in the sheet, where it has no column `reviewer`."
+)
+@click.option(
+    "--grader",
+    type=click.Choice(["human", "model"]),
+    default="human",
+    show_default=True,
+    help="Whether the reviewer is a person or a model.",
+)
+def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: str) -> None:
+    """Check a filled sheet, and seal it into the collection's reviews/.
+
+    COLLECTION is the collection's folder, or a folder that holds it. The default is $PANEL_AUDIT_COLLECTIONS.
+    If any row is at fault, nothing is written.
+    """
+    from panelaudit.cli.terminal import printable
+    from panelaudit.review.intake import import_sheet
+
+    if collection is None and not os.environ.get("PANEL_AUDIT_COLLECTIONS"):
+        raise UsageError("give the collection's folder after the sheet, or set PANEL_AUDIT_COLLECTIONS")
+    root = collection or default_collections()
+    imported = import_sheet(sheet, root, reviewer, grader)
+    for note in imported.notes:
+        click.echo(f"Note: {printable(note)}", err=True)
+    click.echo(
+        f"Sealed {imported.file}"
+        if imported.file
+        else "The sheet holds nothing new; the collection is unchanged."
+    )
+    counts = {
+        "reviews added": len(imported.reviews),
+        "of them first labels, which always apply": imported.n_first_labels,
+        "of them second opinions (equals who disagree cancel out)": imported.n_second_opinions,
+        "rows already imported": imported.n_repeated,
+        "rows left empty": imported.n_blank,
+    }
+    for meaning, count in counts.items():
+        if count:
+            click.echo(f"  {meaning}: {count:,}")
+    build = f"  panel-audit build {shlex.quote(str(root))}"
+    if imported.n_needing_apply:
+        click.echo(
+            f"Grades and gold corrections ({imported.n_needing_apply:,}) count only with apply_reviews:"
+        )
+        click.echo(f"{build} --var apply_reviews=true")
+    elif imported.file:
+        click.echo(f"Build again to see them:\n{build}")

@@ -1,0 +1,117 @@
+"""Writes a review sheet as xlsx or CSV, in which every cell is text."""
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from panelaudit.errors import UsageError
+from panelaudit.review.items import VERDICTS
+
+Rows = Sequence[Mapping[str, str]]
+
+# Each column, with its width in a workbook.
+COLUMNS = {
+    "kind": 13,
+    "question_id": 14,
+    "question": 56,
+    "options": 36,
+    "gold": 24,
+    "answer": 28,
+    "verdict": 12,
+    "new_gold": 24,
+    "note": 24,
+    "to_do": 42,
+    "given_by": 36,
+    "item": 32,
+}
+_TO_FILL = ("verdict", "new_gold", "note")
+_MAX_CELL_CHARACTERS = 16_000  # Excel holds 32,767 UTF-16 units, and a character may take two
+
+# What a spreadsheet would run as a formula, or rewrite as a number, a date or a truth value.
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_REWRITTEN = re.compile(
+    rf"'*(?:\s*[=+\-@＝＋－＠].*|[\t\r\n].*|\s*(?:true|false)\s*|(?=.*\d)(?:[\d\s.,:/%$€£()+\-etz]|{_MONTH}|[ap]m)++)",
+    re.IGNORECASE | re.DOTALL,
+)
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def check_target(path: Path, force: bool) -> None:
+    if path.suffix.lower() not in (".xlsx", ".csv"):
+        raise UsageError("the sheet's name must end in .xlsx or .csv", path)
+    if not path.parent.is_dir():
+        raise UsageError("no such folder", path.parent)
+    if path.exists() and not force:
+        raise UsageError("the file exists, and may hold someone's work; give another name, or --force", path)
+
+
+def write_sheet(path: Path, rows: Rows) -> None:
+    aside = path.with_name(f".{path.name}.part")
+    try:
+        (_write_workbook if path.suffix.lower() == ".xlsx" else _write_csv)(aside, rows)
+        aside.replace(path)
+    finally:
+        aside.unlink(missing_ok=True)
+
+
+def guarded(text: str) -> str:
+    """CSV has no types. A leading apostrophe is the only way to keep a cell as text."""
+    return f"'{text}" if _REWRITTEN.fullmatch(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _REWRITTEN.fullmatch(text) else text
+
+
+def _cells(row: Mapping[str, str]) -> list[str]:
+    texts = (_NOT_XML.sub("\ufffd", row.get(column, "")) for column in COLUMNS)
+    return [
+        text
+        if len(text) <= _MAX_CELL_CHARACTERS
+        else f"{text[:_MAX_CELL_CHARACTERS]} [cut: {len(text):,} characters in all]"
+        for text in texts
+    ]
+
+
+def _write_csv(path: Path, rows: Rows) -> None:
+    # Excel needs the byte-order mark to read UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+        writer.writerow(COLUMNS)
+        writer.writerows(map(guarded, _cells(row)) for row in rows)
+
+
+def _write_workbook(path: Path, rows: Rows) -> None:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    book = Workbook()
+    sheet = book.active
+    sheet.title = "review"
+    sheet.append(list(COLUMNS))
+    for cell, width in zip(sheet[1], COLUMNS.values(), strict=True):
+        cell.font = Font(bold=True)
+        sheet.column_dimensions[cell.column_letter].width = width
+    wrapped, shaded = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FFF8DC")
+    choices = {
+        kind: DataValidation(type="list", formula1=f'"{",".join(words)}"', allow_blank=True)
+        for kind, words in VERDICTS.items()
+    }
+    for number, row in enumerate(rows, 2):
+        for place, (column, text) in enumerate(zip(COLUMNS, _cells(row), strict=True), 1):
+            cell = sheet.cell(number, place, text or None)
+            cell.alignment = wrapped
+            if text:
+                cell.data_type = "s"  # openpyxl takes a leading = for a formula
+                cell.quotePrefix = guarded(text) != text  # and so would Excel, once the cell is edited
+            if column in _TO_FILL:
+                cell.number_format, cell.fill = "@", shaded
+            if column == "verdict":
+                choices[row["kind"]].add(cell)
+    for kind in sorted({row["kind"] for row in rows}):
+        sheet.add_data_validation(choices[kind])
+    sheet.freeze_panes = "C2"
+    sheet.auto_filter.ref = sheet.dimensions
+    book.save(path)

@@ -1,0 +1,80 @@
+"""Finds in a collection the questions and answers that a sheet is about, and their earlier reviews."""
+
+from collections.abc import Container, Iterator, Set
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from panelaudit.collection.layout import data_files
+from panelaudit.collection.rows import Row
+from panelaudit.jsonfiles import as_text, read_objects
+from panelaudit.review.items import answer_digest, question_digest
+from panelaudit.rules import Question
+
+# The question, the model (empty for a gold label) and the reviewer.
+ReviewKey = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Subject:
+    question_id: str
+    question: Question
+    model: str = ""  # set where an answer is under review
+
+
+class Stored(NamedTuple):
+    place: str
+    row: Row
+
+
+def find_subjects(folder: Path, digests: Set[str]) -> dict[str, Subject]:
+    found, questions = {}, {}
+    for _, row in _rows(folder, "questions"):
+        subject = Subject(as_text(row.get("question_id")), _question(row))
+        question = subject.question
+        digest = question_digest(subject.question_id, question.question, question.options, question.golds)
+        questions[subject.question_id] = digest, subject
+        if digest in digests:
+            found[digest] = subject
+    if len(found) < len(digests):
+        for _, row in _rows(folder, "answers"):
+            if asked := questions.get(as_text(row.get("question_id"))):
+                model = as_text(row.get("model"))
+                digest = answer_digest(asked[0], model, as_text(row.get("answer")))
+                if digest in digests:
+                    found[digest] = replace(asked[1], model=model)
+    return found
+
+
+def stored_reviews(folder: Path, skip: Container[str] = ()) -> dict[ReviewKey, Stored]:
+    return {review_key(row): Stored(place, row) for place, row in _rows(folder, "reviews", skip)}
+
+
+def review_key(review: Row) -> ReviewKey:
+    question_id, model, reviewer = (
+        as_text(review.get(name)) for name in ("question_id", "model", "reviewer")
+    )
+    return question_id, model, reviewer.strip().casefold()
+
+
+def texts_of(value: Any) -> list[str]:
+    """A gold field's texts, whether it holds one or a list."""
+    texts = map(as_text, value if isinstance(value, list) else [value])
+    return [text for text in texts if text.strip(" ")]
+
+
+def _question(row: Row) -> Question:
+    options = row.get("options")
+    stated = as_text(row.get("n_options")).strip()
+    return Question(
+        as_text(row.get("question")),
+        [as_text(option) for option in options] if isinstance(options, list) and options else None,
+        int(float(stated)) if stated.replace(".", "", 1).isdecimal() else None,
+        texts_of(row.get("gold")),
+    )
+
+
+def _rows(folder: Path, kind: str, skip: Container[str] = ()) -> Iterator[tuple[str, Row]]:
+    for file in data_files(folder, kind):
+        if file not in skip:
+            yield from ((f"{file}, line {line}", row) for line, row in read_objects(folder / file))
