@@ -63,13 +63,13 @@ def opinion_of(
 ) -> Row:
     """The fields of a review that say what the reviewer found. `letters` is from `option_letters`."""
     _check_alignment(row, subject)
-    verdict, has_gold = row.text("verdict").casefold(), bool(row.text("new_gold"))
+    verdict, has_gold = plain_name(row.text("verdict")), bool(row.text("new_gold"))
     allowed = ", ".join(VERDICTS[kind])
     if kind == UNRESOLVED and has_gold:
         raise RowFault(
             f"this row grades an answer, so new_gold must be empty and the verdict one of: {allowed}"
         )
-    if verdict and verdict not in VERDICTS[kind]:
+    if row.text("verdict") and verdict not in VERDICTS[kind]:
         raise RowFault(
             f"the verdict is {row.text('verdict')[:40]!r}; on this row it must be one of: {allowed}"
         )

@@ -118,7 +118,8 @@ def test_the_search_and_its_figures_against_brute_force(connection, collection, 
 def assert_equal_to_agreement_verdict(connection, collection):
     """On the questions that every member answered: the table counts no others."""
     panels = connection.execute(
-        "select task_class, panel, list(model order by model) from panel_members where collection = ? group by all",
+        "select task_class, panel, list(model order by model) from panel_members"
+        " where collection = ? group by all",
         [collection],
     ).fetchall()
     assert panels

@@ -107,7 +107,7 @@ def test_awkward_ids_survive_a_workbook(built, folder, tmp_path):
         cells = {name.value: cell for name, cell in zip(header, row, strict=True)}
         if cells["kind"].value == "suspect_gold":
             assert cells["question"].value.startswith(FORMULA)
-            cells["verdict"].value, cells["new_gold"].value = " Wrong", "007"
+            cells["verdict"].value, cells["new_gold"].value = " Wrong.", "007"
     book.save(path)
     assert run("review", "import", path, folder, "--reviewer", "ann").exit_code == 0
     assert {row["question_id"]: row["gold"] for row in read_kind(folder, "reviews")} == dict.fromkeys(
