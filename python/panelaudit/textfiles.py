@@ -112,7 +112,8 @@ def detect_encoding(path: Path) -> str:
         for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
             if len(high_bytes) / 2 < high_bytes.count(0) > 0.9 * start.count(0):
                 return encoding
-        raise DataError("this is not a text file", path)
+        if start.count(0) > max(2, len(start) / 500):
+            raise DataError("this is not a text file", path)
     line = _first_line_not_utf8(path)
     if line is None:
         return "utf-8"

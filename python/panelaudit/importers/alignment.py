@@ -68,7 +68,7 @@ class Aligner:
         if known:
             number, order = known["number"], self._merge(known, row, question)
         else:
-            number = self._insert(row)
+            number = self._insert(row, question)
         if question.gold:
             self._add_gold(number, question, order, row["place"])
         self._last = (question, number, order)
@@ -92,7 +92,7 @@ class Aligner:
         row = self._describe(question)
         row |= {key: origin[key] for key in ("tool", "content", "record", "gold_key") if key in origin}
         row |= {"place": place, "stored": json.dumps(stored), "question_id": as_text(stored["question_id"])}
-        number = self._insert(row)
+        number = self._insert(row, question)
         if question.gold:
             self._add_gold(number, question, None, place)
 
@@ -146,22 +146,23 @@ class Aligner:
             raise DataError(f"the question's {n_options} options are over the limit of {limits.MAX_OPTIONS}")
         if sum(map(len, (question.text, *question.options, *question.gold))) > limits.MAX_TEXT_CHARACTERS:
             raise DataError(f"a question is over the limit of {limits.MAX_TEXT_CHARACTERS:,} characters")
-        row = {name: getattr(question, name) for name in _COLUMNS}
-        row = {name: storable(value) if isinstance(value, str) else value for name, value in row.items()}
-        row |= {
+        row = {
+            "task": storable(question.task),
+            "id": storable(question.id),
+            "text": storable(question.text),
             "options": json.dumps(list(question.options)) if question.options else None,
             "n_options": n_options,
+            "task_class": storable(question.task_class),
+            "category": storable(question.category),
+            "difficulty": question.difficulty,
+            "twin_id": storable(question.twin_id),
             "tool": self._tool,
             "place": place_of(self._path, question.line),
             "record": question.record,
-            "content": None,
+            "content": _content(question) if question.record else None,
             "gold_key": None,
             "run": self._run,
-            "stored": None,
-            "question_id": None,
         }
-        if question.text:
-            row["content"] = digest(tidy(question.text), sorted(map(tidy, question.options)))
         if question.gold and question.record:
             gold = show_gold(question.gold, question.options, with_letter=False)
             row["gold_key"] = digest(plain_label(gold) if truth(gold) is None else truth(gold))
@@ -195,7 +196,8 @@ class Aligner:
         ).fetchone()
         return found
 
-    def _insert(self, row: dict[str, Any]) -> int:
+    def _insert(self, row: dict[str, Any], question: Question) -> int:
+        row = {"stored": None, "question_id": None, **row, "content": row["content"] or _content(question)}
         names = [*_COLUMNS, "tool", "place", "content", "record", "gold_key", "stored", "question_id"]
         try:
             cursor = self._database.execute(
@@ -213,15 +215,20 @@ class Aligner:
         checked = ["category", "difficulty", "twin_id"] if known["tool"] == self._tool else []
         for name in () if question.record else (*checked, *(() if is_prompt else ("text",))):
             old, new = known[name], row[name]
-            if old != new and not {old, new} & {"", None} and tidy(str(old)) != tidy(str(new)):
+            if old == new or {old, new} & {"", None}:
+                continue
+            fold = tidy if name == "text" else plain_label
+            if fold(str(old)) != fold(str(new)):
                 what = "texts" if name == "text" else f"values of {name}"
                 raise conflict(row["id"], what, old, known["place"], new, row["place"])
         order = self._order(known, row, question)
         changes = {
             name: row[name]
             for name in (*_COLUMNS, "content", "record", "gold_key")
-            if known[name] in ("", None) and row[name] not in ("", None)
+            if row[name] not in ("", None) and known[name] in ("", None)
         }
+        if "text" in changes:
+            changes["content"] = _content(question)
         if question.record:
             changes |= {"last_run": self._run, "last_id": row["id"]}
             if known["id"] != row["id"] and known["last_run"] != self._run:
@@ -256,6 +263,10 @@ class Aligner:
         self._database.execute(
             "insert or ignore into golds values (?, ?, ?)", [number, json.dumps(gold), place]
         )
+
+
+def _content(question: Question) -> str | None:
+    return digest(tidy(question.text), sorted(map(tidy, question.options))) if question.text else None
 
 
 def show_gold(gold: Sequence[str], options: Sequence[str], with_letter: bool = True) -> str:

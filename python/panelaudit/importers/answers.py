@@ -13,7 +13,7 @@ from panelaudit.importers.tally import Tally
 
 Row = dict[str, Any]
 
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 25_000  # each call of the rules has a fixed cost
 _BATCH_CHARACTERS = 4_000_000
 _MAX_EXAMPLES = 5
 

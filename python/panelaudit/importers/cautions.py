@@ -55,6 +55,10 @@ def _check_overlap(database: sqlite3.Connection, tally: Tally) -> None:
         " where other.question = answers.question and other.model != answers.model))"
         " from answers group by model"
     ).fetchall()
+    spellings: dict[str, str] = {}
+    for model, _, _ in models:
+        if (other := spellings.setdefault(model.casefold(), model)) != model:
+            tally.warn(f"{other!r} and {model!r} differ only in case, and count as two models")
     if len(models) == 1:
         tally.note("agreement takes two models or more; --append adds another's run")
     elif lonely := [model for model, n, n_shared in models if model in tally.models and n_shared < n / 2]:

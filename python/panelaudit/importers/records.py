@@ -12,6 +12,8 @@ from panelaudit.jsonfiles import as_text
 
 LETTERS = string.ascii_uppercase
 
+_STRAIGHT = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "…": "..."})
+
 
 @dataclass(slots=True)
 class Question:
@@ -55,7 +57,9 @@ def digest(*values: Any) -> str:
 
 def tidy(text: str) -> str:
     """Text without the differences that saving a file makes."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    if text.isascii():
+        return " ".join(text.split())
+    return " ".join(unicodedata.normalize("NFC", text).translate(_STRAIGHT).split())
 
 
 def texts(value: Any) -> list[str]:

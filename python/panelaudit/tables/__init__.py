@@ -37,7 +37,7 @@ def read_table(path: Path, expect: Collection[str] = (), sheet: str | None = Non
     with open_text(path, encoding) as text:
         start = "".join(text.read(4096).split())
     is_json = start.startswith(('{"', "[{", "{}", "[]")) or (
-        start.startswith(("{", "[")) and path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+        bool(start) and path.suffix.lower() in (".json", ".jsonl", ".ndjson")
     )
     table = read_json(path, encoding) if is_json else read_delimited(path, encoding, expected)
     if encoding == WESTERN:

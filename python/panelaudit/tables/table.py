@@ -17,6 +17,8 @@ Line = tuple[int, list[str]]
 
 HEADER_SEARCH_ROWS = 50
 
+_FENCE = "```"  # ends a table that was copied from a chat
+
 
 @dataclass
 class Table:
@@ -90,7 +92,7 @@ def table_of_grid(path: Path, read_lines: Callable[[], Iterator[Line]], expected
     def read_rows() -> Iterator[tuple[int, Row]]:
         for number, cells in read_lines():
             # A header that comes again is from two exports joined.
-            if number <= header_line or cells == header or not "".join(cells).strip():
+            if number <= header_line or cells == header or "".join(cells).strip() in ("", _FENCE):
                 continue
             cells += [""] * (width - len(cells))
             for index in (*unnamed, *range(width, len(cells))):

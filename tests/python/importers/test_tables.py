@@ -197,6 +197,19 @@ def test_an_id_is_a_question_within_its_task_and_forms_do_not_mix(desk):
     assert classes == {"x/1": "x", "y/1": "y", "x/2": "x-choice"}
 
 
+def test_what_a_word_processor_changes_makes_no_second_question(desk):
+    text = rows(
+        "```csv",
+        "id,category,question,model,answer",
+        "1,Geo,Côte d’Ivoire?,a,x",
+        "1,geo,Côte\xa0d'Ivoire?,A,x",
+        "```",
+    )
+    imported = table(desk, text)
+    assert list(imported.questions) == ["1"]
+    assert "differ only in case" in imported.output
+
+
 def test_trials_are_not_mixed(desk):
     text = rows("id,model,trial,answer", "1,m,1,second", "1,m,0,first")
     assert table(desk, text).by("m") == {"1": "first"}
@@ -224,6 +237,10 @@ def test_duplicates_need_a_choice(desk):
         (rows("id,model,answer,correct", "1,a,x,Oslo"), "--map gold=correct"),
         (rows("id,model,said", "1,a,x"), "--map answer=COLUMN"),
         (rows("id,model,answer"), "no rows"),
+        (
+            rows("id,m1,m2,gold", "1,1,0,1", "2,1,1,0", "Total,2,1,1"),
+            "line 4: this looks like a row of totals",
+        ),
     ],
     ids=lambda value: "" if "\n" in value else value,
 )

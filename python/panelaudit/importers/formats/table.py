@@ -25,6 +25,8 @@ from panelaudit.tables import Table, read_table
 
 Row = dict[str, Any]
 
+_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "accuracy", "pass rate"}
+
 
 def read_questions(path: Path, settings: Settings, tally: Tally) -> Records:
     table, layout = _open(path, settings, tally, is_questions=True)
@@ -114,6 +116,8 @@ def _questions(table: Table, layout: Layout, first_option: int | None) -> Iterat
     for n_rows, (line, row) in enumerate(table, 1):
         try:
             question = _question(row, layout, first_option)
+            if layout.models and (question.id or question.text).casefold().rstrip(":") in _TOTALS:
+                raise DataError("this looks like a row of totals, not a question; delete it or rename it")
             if layout.column("question_id"):
                 if not question.id:
                     raise DataError("the row has no id; a merged cell leaves the rows under its first empty")
