@@ -12,6 +12,7 @@ from panelaudit.importers.records import LETTERS, shorten
 from panelaudit.importers.tally import Tally
 
 Row = dict[str, Any]
+Said = tuple[int, str | None, str | None]  # the question's number, the text and the given key
 
 _BATCH_ROWS = 25_000  # each call of the rules has a fixed cost
 _BATCH_CHARACTERS = 4_000_000
@@ -30,11 +31,7 @@ def answer_rows(database: sqlite3.Connection, labels: Mapping[str, Labels], tall
             (each["question"], row["answer"], row.get("answer_key"))
             for each, row in zip(staged, rows, strict=True)
         ]
-        distinct = list(dict.fromkeys(keys))
-        coded = rules.code_texts(
-            ((questions[at], text) for at, text, _ in distinct), [key for *_, key in distinct]
-        )
-        rule_grades = {key: each.rule_grade for key, each in zip(distinct, coded, strict=True)}
+        rule_grades = _rule_grades(keys, questions)
         for key, row in zip(keys, rows, strict=True):
             grade = _count(row, rule_grades[key], questions[key[0]], tally)
             if grade == "unparsed" and row["answer"] and len(unread) < _MAX_EXAMPLES:
@@ -42,6 +39,15 @@ def answer_rows(database: sqlite3.Connection, labels: Mapping[str, Labels], tall
         yield from rows
     if unread:
         tally.warn(f"no option can be read in answers such as {', '.join(unread)}; no figure counts them")
+
+
+def _rule_grades(keys: Sequence[Said], questions: Mapping[int, rules.Question]) -> dict[Said, str]:
+    """Each distinct text is coded once. Without gold or options, there is nothing to read it against."""
+    grades = {key: "unlabelled" if key[1] or key[2] else "unparsed" for key in keys}
+    if asked := [key for key in grades if questions[key[0]].golds or questions[key[0]].n_options]:
+        coded = rules.code_texts(((questions[at], text) for at, text, _ in asked), [key for *_, key in asked])
+        grades |= {key: each.rule_grade for key, each in zip(asked, coded, strict=True)}
+    return grades
 
 
 def _batches(database: sqlite3.Connection) -> Iterator[list[sqlite3.Row]]:

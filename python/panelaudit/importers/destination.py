@@ -18,6 +18,10 @@ def check_destination(folder: Path, inputs: Sequence[Path], settings: Settings) 
         raise UsageError("this is a file; a collection is a folder", folder)
     if Path.cwd().is_relative_to(folder.resolve()):
         raise UsageError("the collection's folder is replaced whole, so run this from outside it", folder)
+    if any((folder / path).parent.is_symlink() for path in data_files(folder) if "/" in path):
+        raise UsageError(
+            "a folder of the collection is a link, and files behind it are never changed", folder
+        )
     is_sealed = (folder / MANIFEST).is_file()
     if data_files(folder, "commitments"):
         raise UsageError(

@@ -58,8 +58,8 @@ class Tally:
         self.of(model).n_read += 1
         self.of(model).left_out[reason] += 1
 
-    def report(self, model: str, score: object, n: int) -> None:
-        if isinstance(score, int | float):
+    def report(self, model: str, score: object, n: object) -> None:
+        if isinstance(score, int | float) and isinstance(n, int):
             self.of(model).reported.append((float(score), n))
 
     def note(self, text: str, n_rows: int = 0) -> None:

@@ -146,11 +146,14 @@ def _choose_labels(survey: _Survey, settings: Settings) -> Labels | None:
     if settings.labels:
         return Labels(_in_place([names[0] for names in settings.labels]), _aliases(settings))
     golds = {label_key(gold) for gold in survey.golds}
+    if {label_key(text) for text in survey.answers if text.isalpha()} >= _SIDES:
+        _refuse_strangers(survey, golds)
     if survey.has_gold_lists or len(golds) > MAX_LABELS:
         return None
     labels = _two_sides(survey, golds) or _letters(survey)
     if labels is None:
         return _small_set(survey, golds)
+    _refuse_strangers(survey, golds)
     for text in survey.non_golds:
         if survey.share({label_key(text)}) and survey.n_answers:
             options = ",".join(labels.options)
@@ -172,7 +175,6 @@ def _two_sides(survey: _Survey, golds: set[Key]) -> Labels | None:
     if are_numbers and any(number(text) not in (None, 0, 1) for text in said):
         return None  # among other numbers, 1 and 0 are numbers
     if (golds >= _SIDES and not are_numbers) or survey.share({*_SIDES, *UNDECIDED}) >= _MIN_SHARE:
-        _refuse_strangers(survey, golds)
         return Labels([*pair, *(word for word in UNDECIDED if word in said)])
     return None
 
@@ -187,12 +189,16 @@ def _refuse_scores(survey: _Survey) -> None:
 
 
 def _refuse_strangers(survey: _Survey, golds: set[Key]) -> None:
+    """Answers from one set of labels and golds from another would all count as wrong."""
+    words = [re.findall(r"\w+", text) for text in survey.answers]
     are_labels = 1 < len({label_key(text) for text in survey.answers}) <= MAX_LABELS
-    if len(golds) > 1 and are_labels and not survey.share(golds):
+    is_met = survey.share(golds) or any(label_key(word) in golds for each in words for word in each)
+    if len(golds) > 1 and are_labels and not is_met and all(len(each) <= 2 for each in words):
         gold, said = (", ".join(map(shorten, list(side)[:4])) for side in (survey.golds, survey.answers))
         raise DataError(
             f"the golds ({gold}) and the answers ({said}) have no label in common; "
-            "pair them as in --labels safe=1,unsafe=0, or compare them as they are with --open-form"
+            "pair them as in --labels safe=1,unsafe=0, name another column with --map gold=COLUMN, "
+            "or compare them as they are with --open-form"
         )
 
 

@@ -1,4 +1,8 @@
 import json
+import signal
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -101,3 +105,19 @@ def test_labels_and_panels(desk):
     desk.imports(more, "--append", "--panel", "new=a,c")
     assert (desk.out / "models.csv").read_text() == "model,vendor,tier\na,x,\nb,y,\nc,,top\n"
     assert (desk.out / "panels.csv").read_text() == "panel,model,pool\nduo,a,\nduo,b,\nnew,a,\nnew,c,\n"
+
+
+def test_a_table_of_golds_alone_labels_the_collections_questions(desk, first):
+    imported = desk.imports(desk.write("labels.csv", "id,human\n2,no\n"), "--append")
+    assert imported.questions["2"]["gold"] == "B"
+
+
+def test_being_told_to_stop_leaves_nothing_behind(desk):
+    path = desk.write("a.csv", "id,model,answer\n" + "".join(f"{n},m,x\n" for n in range(200_000)))
+    command = [Path(sys.executable).with_name("panel-audit"), "import", path, "-o", desk.out]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not any(desk.folder.glob(".*/staging")):
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM
+    assert list(desk.folder.iterdir()) == [path]

@@ -154,6 +154,11 @@ def test_several_scorers_and_every_kind_of_value(desk):
     assert graded.by("m", "grade") == {"1": "correct"}
 
 
+def test_an_old_log_with_a_single_score(desk):
+    old = {"id": 1, "epoch": 1, "input": "Sky?", "target": "blue", "score": {"value": "I", "answer": "blue"}}
+    assert desk.imports(desk.write("a.json", log("m", [old]))).by("m", "grade") == {"1": "incorrect"}
+
+
 def test_a_retry_replaces_the_log_that_failed(desk):
     one, two = sample(1, "Sky?", "blue", "blue", "C"), sample(2, "Grass?", "green", "green", "C")
     desk.write("logs/a.json", log("m", [one], "error", task_id="t", created="2026-01-01"))

@@ -210,6 +210,11 @@ def test_what_a_word_processor_changes_makes_no_second_question(desk):
     assert "differ only in case" in imported.output
 
 
+def test_a_table_of_grades_alone(desk):
+    imported = table(desk, rows("id,m1_correct,m2_correct", "1,TRUE,0"))
+    assert imported.of("grade") == {("1", "m1"): "correct", ("1", "m2"): "incorrect"}
+
+
 def test_trials_are_not_mixed(desk):
     text = rows("id,model,trial,answer", "1,m,1,second", "1,m,0,first")
     assert table(desk, text).by("m") == {"1": "first"}
@@ -237,6 +242,8 @@ def test_duplicates_need_a_choice(desk):
         (rows("id,model,answer,correct", "1,a,x,Oslo"), "--map gold=correct"),
         (rows("id,model,said", "1,a,x"), "--map answer=COLUMN"),
         (rows("id,model,answer"), "no rows"),
+        (rows("id,model,answer,gold", "1,a,first,A", "2,a,second,B"), "no label in common"),
+        (rows("id,judge,verdict,reference", "1,a,pass,It is Oslo", "2,a,fail,It is Rome"), "--map gold="),
         (
             rows("id,m1,m2,gold", "1,1,0,1", "2,1,1,0", "Total,2,1,1"),
             "line 4: this looks like a row of totals",

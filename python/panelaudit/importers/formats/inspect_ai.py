@@ -62,7 +62,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         if sample.get("error"):
             yield Answer(question, model, is_error=True)
             continue
-        score = (sample.get("scores") or {}).get(scorer) or {}
+        score = _scores(sample).get(scorer) or {}
         value = score.get("value")
         if isinstance(value, dict):
             value = value.get(part)
@@ -111,7 +111,7 @@ def _choose_score(path: Path, settings: Settings, tally: Tally) -> tuple[str, st
     """The scorer, and the part of its value where that is an object. No scorer is named by an empty text."""
     found: dict[str, tuple[str, str | None]] = {}
     for _, sample in _samples(path):
-        for scorer, score in (sample.get("scores") or {}).items():
+        for scorer, score in _scores(sample).items():
             value = score.get("value")
             for part in value if isinstance(value, dict) else [None]:
                 found[f"{scorer}.{part}" if part else scorer] = (scorer, part)
@@ -126,6 +126,11 @@ def _choose_score(path: Path, settings: Settings, tally: Tally) -> tuple[str, st
     if len(found) > 1:
         tally.note(f"the scorer {name} was taken, of {', '.join(found)} (--metric)")
     return found[name]
+
+
+def _scores(sample: Json) -> Json:
+    """The first version of the format has one score, with no name."""
+    return sample.get("scores") or ({"score": sample["score"]} if sample.get("score") else {})
 
 
 def _question(sample: Json, spec: Json, line: int | None) -> Question:

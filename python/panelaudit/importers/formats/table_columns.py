@@ -30,7 +30,7 @@ _NAMES = {
     "options": "options choices",
     "n_options": "n_options num_options",
     "task_class": "task_class",
-    "category": "category subject topic domain",
+    "category": "category subject topic domain subset",
     "difficulty": "difficulty",
     "twin_id": "twin_id",
     "grade": "grade is_correct correct",
@@ -312,6 +312,10 @@ def _model_columns(columns: Sequence[str], table: Table, settings: Settings) -> 
         }
         for model, found in parts.items()
     }
+    # A table may tell only whether each model was right.
+    graded = [model for model, part in map(_split_part, table.columns) if part == "grade"]
+    if not models and len(graded) > 1:
+        models = {model: {} for model in graded}
     by_name = {plain_name(model): fields for model, fields in models.items()}
     for column in table.columns:
         model, part = _split_part(column)
