@@ -1,7 +1,7 @@
 import pytest
-from support.importing import Desk
 
 from panelaudit import rules
+from support.importing import Desk
 
 _code_texts, _coded = rules.code_texts, {}
 
