@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: build test lint lock demo smoke
+.PHONY: build test lint lint-sql bench lock demo smoke
 
 build: $(INSTALLED)
 	$(BIN)/panel-audit build
@@ -14,6 +14,14 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The templater opens a warehouse, so it gets one of its own.
+lint-sql: $(INSTALLED)
+	mkdir -p target
+	PANEL_AUDIT_WAREHOUSE=target/lint.duckdb $(BIN)/sqlfluff lint models analyses tests/dbt
+
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/speed.py $(BENCH)
 
 demo: $(INSTALLED)
 	$(BIN)/python -m panelaudit.simulate.demo

@@ -21,6 +21,7 @@ vars:
 
 on-run-start:
   - "{{ record_own_objects() }}"
+  - "{% if env_var('PANEL_AUDIT_THREADS', '') %}set threads = {{ env_var('PANEL_AUDIT_THREADS') | int }}{% endif %}"
 
 on-run-end:
   - "{{ print_findings(results) }}"
@@ -28,7 +29,6 @@ on-run-end:
 models:
   panel_audit:
     +materialized: table
-    +persist_docs: {relation: true, columns: true}
     staging:
       +schema: staging
 

@@ -16,8 +16,12 @@
     select
         collection,
         file,
-        coalesce(trim(text, ' ' || chr(9)) = '', true) as is_blank,
-        fields is not null and starts_with(ltrim(text, ' ' || chr(9)), '{') as is_object,
+        case when fields is null then not regexp_matches(coalesce(text, ''), '\S') else false end as is_blank,
+        case
+            when fields is null then false
+            when starts_with(text, '{') then true
+            else regexp_matches(text, '^\s*\{')
+        end as is_object,
         fields
     from (
         select *, try(json_transform({{ _mended_json('text', fields) }}, {{ sql_text(tojson(fields)) }})) as fields
@@ -45,6 +49,7 @@
         [{% for file in files %}{{ sql_text(modules.re.sub('([\\[*?])', '[\\1]', file.path)) }}, {% endfor %}],
         columns = {'text': 'varchar'}, header = false, auto_detect = false, strict_mode = false,
         delim = chr(1), quote = '', escape = '', hive_partitioning = false,
+        new_line = '\r\n',  -- reads LF too, and unlike the default counts right in a file that mixes the two
         compression = '{{ "gzip" if is_gzip else "none" }}',
         max_line_size = {{ files | map(attribute='longest_line') | max | int }}
     )
@@ -76,8 +81,9 @@
 {%- endmacro %}
 
 
+{# The first test spares nearly every text the trimming. #}
 {% macro unless_blank(text) -%}
-    case when trim({{ text }}) != '' then {{ text }} end
+    case when {{ text }} >= '!' then {{ text }} when trim({{ text }}) != '' then {{ text }} end
 {%- endmacro %}
 
 

@@ -37,10 +37,10 @@ counted as (
         votes,
         slice_kind,
         slice,
-        is_constant,
         {% for count in ['n_questions', 'n_wrong', 'n_unlabelled', 'n_unresolved', 'n_maybe_wrong'] %}
-            sum({{ count }})::bigint as {{ count }}{{ ',' if not loop.last }}
+            sum({{ count }})::bigint as {{ count }},
         {% endfor %}
+        is_constant
     from sliced
     where slice_kind = 'all' or slice is not null
     group by all
@@ -77,8 +77,10 @@ judged as (
             when hangs_on_unresolved then 'inconclusive'
             else by_interval
         end as verdict,
-        printf('Wrong on %,d of %,d labelled questions (%s, between %s and %s)', n_wrong, n_questions,
-            {{ percent('error_rate') }}, {{ percent('error_low') }}, {{ percent('error_high') }}) as evidence
+        printf(
+            'Wrong on %,d of %,d labelled questions (%s, between %s and %s)', n_wrong, n_questions,
+            {{ percent('error_rate') }}, {{ percent('error_low') }}, {{ percent('error_high') }}
+        ) as evidence
     from measured
 ),
 

@@ -17,8 +17,9 @@ measured_dependence as (
         1 as rule,
         if(count(phi) = count(*) and min(n_questions) >= {{ min_shared_questions }}, 'pass', 'fail') as status,
         printf(
-            'φ is defined for %d of %d pairs%s, on at least %,d shared questions each; {{ min_shared_questions }} are needed.',
-            count(phi), count(*), coalesce(printf(' (%.2f to %.2f)', min(phi), max(phi)), ''), min(n_questions)
+            'φ is defined for %d of %d pairs%s, on at least %,d shared questions each; %d are needed.',
+            count(phi), count(*), coalesce(printf(' (%.2f to %.2f)', min(phi), max(phi)), ''), min(n_questions),
+            {{ min_shared_questions }}
         ) as evidence
     from pairs
     group by {{ panel }}

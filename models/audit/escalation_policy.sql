@@ -51,8 +51,10 @@ judged as (
                 then 'inconclusive'
             else bracket.by_interval
         end as verdict,
-        printf('Replicated answers are right %s of the time (between %s and %s)', {{ percent('bracket.p_replicated') }},
-            {{ percent('bracket.p_low_clustered') }}, {{ percent('bracket.p_high_clustered') }}) as evidence
+        printf(
+            'Replicated answers are right %s of the time (between %s and %s)', {{ percent('bracket.p_replicated') }},
+            {{ percent('bracket.p_low_clustered') }}, {{ percent('bracket.p_high_clustered') }}
+        ) as evidence
     from paper
     left join bracket using ({{ ladder_step }})
 )
@@ -82,7 +84,8 @@ select
         when n_replicated = 0 then 'No answer in this quintile is replicated.'
         when verdict = 'certify' then evidence || ': at least the ' || {{ needed }} || ' needed.'
         when verdict = 'escalate' then evidence || ': under the ' || {{ needed }} || ' needed.'
-        when by_interval = 'inconclusive' then evidence || ': too few to tell whether that reaches ' || {{ needed }} || '.'
+        when by_interval = 'inconclusive'
+            then evidence || ': too few to tell whether that reaches ' || {{ needed }} || '.'
         when has_no_lift then evidence || ', but no more often than answers that nobody replicated.'
         else evidence || ', but that fails if wrong answers which may be the same are counted as agreeing.'
     end as reason

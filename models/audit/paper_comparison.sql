@@ -34,11 +34,12 @@ own as (
         task_class,
         consensus.panel,
         unnest([
-            case
-                when consensus.n_confident_wrong is not null
-                    then (tasks.form || '_unanimous_error', confident_wrong_rate, confident_wrong_low, confident_wrong_high)
-                else (tasks.form || '_unanimous_error', unanimous_wrong_rate, unanimous_wrong_low, unanimous_wrong_high)
-            end,
+            (
+                tasks.form || '_unanimous_error',
+                coalesce(confident_wrong_rate, unanimous_wrong_rate),
+                coalesce(confident_wrong_low, unanimous_wrong_low),
+                coalesce(confident_wrong_high, unanimous_wrong_high)
+            ),
             (tasks.form || '_expected_error', consensus.expected_rate, null, null)
         ]) as found
     from {{ ref('consensus_error') }} as consensus

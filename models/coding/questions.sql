@@ -36,7 +36,7 @@ select
     coalesce(counts.n_correct, 0) as n_correct,
     coalesce(counts.n_refused, 0) as n_refused,
     -- A supplied refusal does not make a labelled question of one whose other answers nobody graded.
-    coalesce(counts.n_graded > counts.n_refused or (counts.n_graded > 0 and counts.n_unlabelled = 0), false) as is_ranked,
+    coalesce(counts.n_graded > if(counts.n_unlabelled > 0, counts.n_refused, 0), false) as is_ranked,
     questions.is_regraded,
     questions.is_left_out
 from questions

@@ -12,4 +12,5 @@ def p_values(row: dict[str, Any]) -> dict[str, float]:
 
 
 def model(dbt: Any, session: Any) -> Any:
-    return with_columns(dbt.ref("int_conformity_pairs"), schema(double="p_exact p_asymptotic"), p_values)
+    pairs = dbt.ref("int_conformity_pairs").select("collection, task_class, excluded_model, columns('^n_')")
+    return with_columns(pairs, schema(double="p_exact p_asymptotic"), p_values)

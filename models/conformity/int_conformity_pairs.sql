@@ -1,4 +1,12 @@
 -- One row per task class with direct or reverse exposures, and one without each model in turn.
+{% set counts = {
+    'n_pairs': 'is_pair',
+    'n_both': 'in_direct and in_reverse',
+    'n_neither': 'is_pair and not in_direct and not in_reverse',
+    'n_direct_only': 'in_direct and not in_reverse',
+    'n_reverse_only': 'in_reverse and not in_direct'
+} %}
+
 with answers as (
     select
         collection,
@@ -12,13 +20,6 @@ with answers as (
     group by collection, task_class, model, question_id
 ),
 
-{% set counts = {
-    'n_pairs': 'is_pair',
-    'n_both': 'in_direct and in_reverse',
-    'n_neither': 'is_pair and not in_direct and not in_reverse',
-    'n_direct_only': 'in_direct and not in_reverse',
-    'n_reverse_only': 'in_reverse and not in_direct'
-} %}
 totals as (
     select
         collection,
@@ -28,16 +29,16 @@ totals as (
         {% endfor %}
         model
     from answers
-    group by grouping sets ((collection, task_class), (collection, task_class, model))
+    group by collection, task_class, rollup(model)
 )
 
 select
     collection,
     task_class,
-    own.model as excluded_model,
     {% for name in counts %}
-        everyone.{{ name }} - if(own.model is null, 0, own.{{ name }}) as {{ name }}{{ ',' if not loop.last }}
+        everyone.{{ name }} - if(own.model is null, 0, own.{{ name }}) as {{ name }},
     {% endfor %}
+    own.model as excluded_model
 from totals as own
 inner join totals as everyone using (collection, task_class)
 where everyone.model is null

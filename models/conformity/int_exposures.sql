@@ -20,9 +20,18 @@ exposures as (
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
 ),
 
+asked as (
+    select distinct
+        collection,
+        question_id,
+        question_key
+    from exposures
+),
+
 blind as (
-    select * from {{ ref('answer_grid') }}
-    where (collection, question_id) in (select (collection, question_id) from exposures)
+    select grid.*
+    from {{ ref('answer_grid') }} as grid
+    inner join asked using (collection, question_id)
 ),
 
 -- A text that was also given blind, as a peer's answer is, keeps the grade it got there.
@@ -46,7 +55,7 @@ graded_texts as (
         texts.answer_key is not null or texts.is_refusal as is_readable,
         coalesce(known_grades.grade, texts.rule_grade) = 'correct' as is_correct
     from texts
-    inner join (select distinct collection, question_id, question_key from exposures) as asked using (question_key)
+    inner join asked using (question_key)
     left join known_grades using (collection, question_id, text)
 ),
 

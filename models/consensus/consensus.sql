@@ -1,5 +1,5 @@
 -- A stored macro: the unanimous error of any panel, declared or not.
-{{ config(materialized='table_function', parameters='models', persist_docs={'relation': false, 'columns': false}) }}
+{{ config(materialized='table_function', parameters='models') }}
 
 with members as ({{ members_named(public('model_summary')) }}),
 

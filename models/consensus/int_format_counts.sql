@@ -1,18 +1,20 @@
 -- One row per panel, choice task class and open-form task class: over all their questions, and over twins alone.
 {% set comparison = 'collection, task_class, open_task_class, panel, metric' %}
 
-with summaries as (
+with tasks as (
+    select distinct
+        collection,
+        task_class,
+        is_choice
+    from {{ ref('questions') }}
+),
+
+summaries as (
     select
         consensus.*,
         tasks.is_choice
     from {{ ref('consensus_error') }} as consensus
-    inner join (
-        select distinct
-            collection,
-            task_class,
-            is_choice
-        from {{ ref('questions') }}
-    ) as tasks using (collection, task_class)
+    inner join tasks using (collection, task_class)
     where consensus.n_questions > 0
 ),
 
@@ -47,7 +49,7 @@ twins as (
     inner join {{ ref('questions') }} as questions using (collection, question_id)
     where panel_questions.status = 'graded' and questions.twin_id is not null
     -- Where a task class has one twin_id twice, nothing says which question to pair.
-    qualify count(*) over (partition by collection, panel_questions.task_class, panel_questions.panel, questions.twin_id) = 1
+    qualify count(*) over (partition by collection, panel_questions.task_class, panel, twin_id) = 1
 ),
 
 pairs as (

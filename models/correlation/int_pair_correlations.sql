@@ -95,7 +95,9 @@ pair_words as (
         {{ n_bits('shared & a.incorrect & b.incorrect') }} as n_both_incorrect,
         bit_count(
             shared & a.grouped & b.grouped
-            & ~({% for plane in planes %}xor(a.plane_{{ plane }}, b.plane_{{ plane }}){{ ' | ' if not loop.last }}{% endfor %})
+            {% for plane in planes %}
+                & ~xor(a.plane_{{ plane }}, b.plane_{{ plane }})
+            {% endfor %}
         ) as n_same,
         a.miss_rate as p_a,
         b.miss_rate as p_b,
@@ -139,7 +141,7 @@ pairs as (
         pair_counts.n_wrong_a / nullif(pair_counts.n_questions, 0) as rate_a,
         pair_counts.n_wrong_b / nullif(pair_counts.n_questions, 0) as rate_b,
         pair_counts.n_both_wrong / nullif(pair_counts.n_questions, 0) - rate_a * rate_b as excess,
-        (1 - rate_a) * (1 - rate_b) + rate_a * rate_b * pair_counts.n_lucky / pair_counts.n_questions as chance_agreement
+        (1 - rate_a) * (1 - rate_b) + rate_a * rate_b * n_lucky / pair_counts.n_questions as chance_agreement
     from {{ ref('int_scope_models') }} as a
     inner join {{ ref('int_scope_models') }} as b on a.scope_key = b.scope_key and a.seat < b.seat
     left join pair_counts on a.seat = pair_counts.seat_a and b.seat = pair_counts.seat_b

@@ -1,5 +1,10 @@
 -- One row per scope and model in it. Outside `pairwise`, a scope keeps the questions that all its models have graded.
-with models as (
+with tiers as (
+    select * from {{ ref('model_labels') }}
+    where label = 'tier'
+),
+
+models as (
     select
         collection,
         summaries.task_class,
@@ -8,10 +13,7 @@ with models as (
         if(tiers.value in ('all', 'pairwise'), 'tier ' || tiers.value, tiers.value) as tier,
         count(*) over (partition by collection, summaries.task_class) as n_models
     from {{ ref('model_summary') }} as summaries
-    left join (
-        select * from {{ ref('model_labels') }}
-        where label = 'tier'
-    ) as tiers using (collection, model)
+    left join tiers using (collection, model)
     where summaries.n_graded > 0
 ),
 

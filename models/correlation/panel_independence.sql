@@ -15,17 +15,10 @@ means as (
     group by all
 ),
 
--- The chances of 0, 1, 2… right answers, built up one independent member at a time.
 independent as (
     select
         {{ panel }},
-        list_reduce(
-            list([1 - accuracy, accuracy] order by model),
-            lambda so_far, member: list_transform(
-                range(1, len(so_far) + 2),
-                lambda place: coalesce(so_far[place], 0) * member[1] + coalesce(so_far[place - 1], 0) * member[2]
-            )
-        ) as chances
+        {{ chances_of_each_count('list([1 - accuracy, accuracy] order by model)') }} as chances  -- noqa: PRS
     from {{ ref('int_member_accuracy') }}
     group by all
 ),
@@ -52,9 +45,10 @@ select
     end as effective_votes,
     observed.most_right_rate,
     list_sum(list_transform(
-        independent.chances, lambda chance, place: chance * {{ majority_credit('(place - 1)', 'means.n_members') }}
+        range(means.n_members + 1),
+        lambda n_right: independent.chances[n_right + 1] * {{ majority_credit('n_right', 'means.n_members') }}
     )) as independent_most_right_rate,
-    independent_most_right_rate - observed.most_right_rate as dependence_loss
+    round(independent_most_right_rate - observed.most_right_rate, 10) + 0 as dependence_loss
 from means
 left join observed using ({{ panel }})
 left join independent using ({{ panel }})

@@ -86,7 +86,10 @@ declared_totals as (
             when 'answers' then manifests.n_answers
             when 'models' then manifests.n_models
         end as n_declared,
-        case totals.kind when 'models' then manifests.max_models when 'panels' then manifests.max_panels end as n_allowed
+        case totals.kind
+            when 'models' then manifests.max_models
+            when 'panels' then manifests.max_panels
+        end as n_allowed
     from totals
     inner join whole_collections using (collection)
     inner join {{ manifests }} as manifests using (collection)

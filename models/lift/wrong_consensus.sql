@@ -12,7 +12,8 @@ leaders as (
         model,
         answer_key
     from wrong_cells
-    qualify row_number() over (partition by collection, panel, question_id order by n_mates_protocol desc, model asc) = 1
+    qualify
+        row_number() over (partition by collection, panel, question_id order by n_mates_protocol desc, model asc) = 1
 ),
 
 agreeing as (

@@ -15,7 +15,7 @@ select
     {{ unless_blank('fields.model') }} as model,
     {{ keyword('fields.arm') }} as arm,
     {{ unless_blank('fields.shown') }} as shown,
-    case when {{ keyword('fields.status') }} is distinct from 'error' then fields.answer end as answer,
+    if({{ keyword('fields.status') }} = 'error', null, fields.answer) as answer,
     {{ number_columns('confidence') }},
     fields.salt
 from lines

@@ -3,6 +3,7 @@
 import codecs
 import json
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +17,7 @@ from panelaudit.errors import DataError, PanelAuditError
 from panelaudit.tables import plain_name, read_table
 
 _CHUNK_BYTES = 2**20
+_STRAY_RETURN = re.compile(rb"\r[^\r\n]")
 _CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
 
 
@@ -150,6 +152,9 @@ def _check_text(path: Path) -> int:
                 raise DataError("the text is not UTF-8; save the file as UTF-8", path, line) from None
             if not chunk:
                 return longest + 2 * _CHUNK_BYTES
+            if b"\r" in chunk and (stray := _STRAY_RETURN.search(chunk)):
+                line += chunk.count(b"\n", 0, stray.start())
+                raise DataError("a line ends in a bare carriage return; save with LF or CRLF", path, line)
             n_bytes += len(chunk)
             if n_bytes > limits.MAX_UNPACKED_BYTES:
                 raise DataError(f"the file unpacks to over the limit of {limits.MAX_UNPACKED_BYTES:,} bytes")

@@ -1,0 +1,1 @@
+select * from read_json('{{ env_var("PANEL_AUDIT_COLLECTIONS") }}/questions.jsonl')

@@ -1,0 +1,55 @@
+"""Times a dbt build or a function, for the benchmarks in this folder."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from panelaudit.project import PROJECT_DIR
+
+
+class Build(NamedTuple):
+    seconds: float
+    peak_gb: float
+    seconds_by_node: dict[str, float]
+
+    def slowest(self, n: int = 6) -> str:
+        nodes = sorted(self.seconds_by_node.items(), key=lambda node: -node[1])
+        outside = self.seconds - sum(self.seconds_by_node.values())
+        return ", ".join(f"{name} {seconds:.1f}" for name, seconds in [("dbt's start", outside), *nodes[:n]])
+
+
+def dbt_build(project: Path, collections: Path, scratch: Path, **environment: str) -> Build:
+    """A bare `dbt build` into a new file. A second build in one `scratch` reuses the first one's parse."""
+    scratch.mkdir(parents=True, exist_ok=True)
+    (scratch / "warehouse.duckdb").unlink(missing_ok=True)
+    command = [Path(sys.executable).with_name("dbt"), "build", "--profiles-dir", PROJECT_DIR / "profiles"]
+    environment |= {
+        "PANEL_AUDIT_COLLECTIONS": str(collections),
+        "PANEL_AUDIT_WAREHOUSE": str(scratch / "warehouse.duckdb"),
+        "DBT_TARGET_PATH": str(scratch),
+        "DBT_LOG_PATH": str(scratch),
+    }
+    started = time.perf_counter()
+    with (scratch / "output.txt").open("w") as output:
+        process = subprocess.Popen(command, cwd=project, env=os.environ | environment, stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    if status:
+        sys.exit((scratch / "output.txt").read_text()[-3000:])
+    results = json.loads((scratch / "run_results.json").read_text())["results"]
+    by_node = {result["unique_id"].split(".", 2)[2]: result["execution_time"] for result in results}
+    return Build(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, by_node)
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    return min(once() for _ in range(repeats))

@@ -1,0 +1,24 @@
+import pytest
+
+from panelaudit.warehouse.dbt import build_or_raise
+from support.cases import write_cases
+from support.handmade import Tables
+
+
+@pytest.fixture(scope="session")
+def cases(tmp_path_factory):
+    """Every case, built on one thread from a path that needs quoting."""
+    root = tmp_path_factory.mktemp("cases") / "l'été [1] model=x"
+    warehouse = write_cases(root / "collections").parent / "warehouse.duckdb"
+    build_or_raise(root / "collections", warehouse, environment={"PANEL_AUDIT_THREADS": "1"})
+    return Tables(warehouse)
+
+
+@pytest.fixture(scope="session")
+def real(shared_warehouse):
+    return Tables(shared_warehouse)
+
+
+@pytest.fixture(scope="session")
+def demo(demo_warehouse):
+    return Tables(demo_warehouse)

@@ -1,0 +1,91 @@
+import pytest
+from pytest import approx
+from scipy.stats import binomtest
+
+from support.handmade import pick
+
+
+def statuses(tables, collection):
+    return [row["status"] for row in tables.rows("discipline_audit", collection=collection)]
+
+
+def test_three_judges_with_a_few_labels_get_a_usable_answer(cases):
+    rows = cases.rows("agreement_verdict", collection="three_judges", slice_kind="all")
+    assert [pick(row, "votes n_questions n_wrong n_unlabelled verdict") for row in rows] == [
+        (2, 50, 25, 1000, "escalate"),
+        (3, 200, 3, 1000, "certify"),
+    ]
+    summary = cases.one("panel_summary", collection="three_judges")
+    assert summary["unlabelled_error_rate"] == approx((25 / 50 + 3 / 200) / 2)
+    assert summary["is_mix_shifted"]
+    assert pick(summary, "majority_accuracy commonest_gold_accuracy") == (222 / 250, 0.5)
+    # 409 of 750 verdicts say "pass", and the 50 split items have one agreeing pair in three.
+    by_chance = (409 / 750) ** 2 + (341 / 750) ** 2
+    assert summary["fleiss_kappa"] == approx(((200 + 50 / 3) / 250 - by_chance) / (1 - by_chance))
+
+
+def test_judges_that_always_pass_are_not_certified_and_their_false_passes_show(cases):
+    for table in ("agreement_verdict", "escalation_policy"):
+        assert "certify" not in {row["verdict"] for row in cases.rows(table, collection="lenient_judges")}
+    bad_items = cases.one("consensus_error_by_gold", collection="lenient_judges", gold="fail")
+    assert pick(bad_items, "n_questions unanimous_wrong_rate") == (20, 1)
+
+
+def test_tied_groups_have_one_vote_and_refusals_agree_with_nothing(cases):
+    rows = cases.rows("agreement_verdict", collection="tied_votes", slice_kind="all")
+    assert [pick(row, "votes n_questions n_wrong") for row in rows] == [(1, 2, 2), (2, 1, 0), (3, 1, 0)]
+
+
+def test_unresolved_answers_cannot_flatter_a_verdict(cases):
+    row = cases.one("agreement_verdict", collection="unresolved_doubts")
+    assert pick(row, "n_questions n_wrong n_unresolved verdict") == (100, 0, 30, "inconclusive")
+
+
+def test_without_labels_nothing_is_concluded(cases):
+    rows = cases.rows("agreement_verdict", collection="no_labels")
+    assert {pick(row, "n_questions error_rate verdict") for row in rows} == {(0, None, "inconclusive")}
+    assert pick(cases.one("panel_summary", collection="no_labels"), "n_unlabelled unlabelled_error_rate") == (
+        2,
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("category", "n_wrong", "n"), [(None, 42, 188), ("natural", 2, 70), ("neighbor", 23, 47)]
+)
+def test_the_slices_of_llmbar_share_the_five_percent(real, category, n_wrong, n):
+    row = real.one("agreement_verdict", collection="llmbar", panel="three-vendors", votes=3, slice=category)
+    interval = binomtest(n_wrong, n).proportion_ci(0.99 if category else 0.95, "wilson")
+    assert pick(row, "n_wrong n_questions") == (n_wrong, n)
+    assert pick(row, "error_low error_high") == approx(tuple(interval), abs=1e-7)
+
+
+def test_the_labels_needed_would_just_settle_it(real):
+    row = real.one("agreement_verdict", collection="llmbar", panel="three-vendors", votes=3, slice="natural")
+    z, rate, n = 2.5758293, row["error_rate"], row["n_questions"] + row["labels_needed"]
+    assert (0.1 - rate) / (0.09 / (n - 1)) ** 0.5 < z <= (0.1 - rate) / (0.09 / n) ** 0.5
+
+
+def test_the_best_judge_of_llmbar_beats_the_majority(real):
+    row = real.one("panel_summary", collection="llmbar", panel="three-vendors")
+    assert row["best_member_accuracy"] > row["majority_accuracy_high"]
+    assert row["best_member_p_value"] < 0.001
+
+
+def test_a_high_lift_on_mostly_wrong_answers_is_no_certificate(real):
+    row = real.one("escalation_policy", collection="ikp16", panel="frontier", quintile=1)
+    assert row["lift"] > 2
+    assert pick(row, "ranking verdict") == ("leave_panel_out", "escalate")
+
+
+def test_each_rule_can_pass_and_fail(cases):
+    assert statuses(cases, "disciplined") == ["pass", "pass", "unknown", "pass"]
+    assert statuses(cases, "undisciplined") == ["fail"] * 4
+    assert statuses(cases, "three_judges")[2:] == ["unknown", "unknown"]
+    assert "quintile 1, 2 " in cases.one("discipline_audit", collection="undisciplined", rule=4)["evidence"]
+
+
+def test_the_papers_figures_stand_beside_the_users(cases):
+    row = cases.one("paper_comparison", collection="paper_conformity", figure="direct_reverse_p_value")
+    assert row["value"] == approx(row["paper_value"], abs=1e-6)
+    assert cases.one("paper_comparison", collection="one_model", figure="lift_q1")["value"] is None

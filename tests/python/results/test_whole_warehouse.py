@@ -1,0 +1,136 @@
+"""What must hold of every public table."""
+
+import functools
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import jinja2
+import pytest
+import yaml
+
+from panelaudit.project import PROJECT_DIR
+from support.handmade import query
+
+DESCRIBED = {
+    model["name"]: model
+    for path in sorted((PROJECT_DIR / "models").glob("*/*.yml"))
+    for model in yaml.safe_load(path.read_text()).get("models", [])
+    if "columns" in model and path.parent.name != "staging"
+}
+RESULTS = sorted(set(DESCRIBED) - {"data_issues", "build_info"})
+ANALYSES = sorted((PROJECT_DIR / "analyses").glob("*.sql"))
+
+
+def columns(warehouse, table):
+    listed = (
+        "select * from duckdb_columns() where schema_name = 'main' and table_name = ? order by column_index"
+    )
+    return query(warehouse, listed, table)
+
+
+def test_every_expected_row_of_the_real_collections_matches(shared, shared_warehouse):
+    expected = sorted((shared / "data" / "expected").glob("*.jsonl"))
+    command = [sys.executable, shared / "tools" / "compare.py", shared_warehouse, *expected]
+    compared = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert compared.returncode == 0, compared.stdout
+
+
+def test_the_public_tables_are_those_described(demo):
+    tables = query(
+        demo.warehouse, "select table_name, comment from duckdb_tables() where schema_name = 'main'"
+    )
+    assert {table["table_name"] for table in tables if table["comment"]} == set(DESCRIBED)
+    assert len(tables) == len(DESCRIBED)
+
+
+@pytest.mark.parametrize("table", DESCRIBED)
+def test_columns_are_as_the_yaml_promises(demo, table):
+    found = columns(demo.warehouse, table)
+    promised = [(column["name"], column["data_type"]) for column in DESCRIBED[table]["columns"]]
+    assert [(column["column_name"], column["data_type"].lower()) for column in found] == promised
+    assert all(column["comment"] for column in found)
+
+
+@pytest.mark.parametrize("table", RESULTS)
+def test_keys_are_unique_and_no_figure_is_nan(cases, table):
+    key = ", ".join(DESCRIBED[table]["config"]["meta"]["key"])
+    assert query(cases.warehouse, f"select {key} from {table} group by all having count(*) > 1") == []
+    doubles = [column["name"] for column in DESCRIBED[table]["columns"] if column["data_type"] == "double"]
+    # Only a lift can be infinite.
+    tests = [
+        f"{'isnan' if name.startswith(('lift_', 'value_')) else 'not isfinite'}({name})" for name in doubles
+    ]
+    assert query(cases.warehouse, f"select * from {table} where {' or '.join(tests) or 'false'}") == []
+
+
+@pytest.mark.parametrize("table", sorted(set(RESULTS) - {"collections"}))
+def test_row_order_threads_and_other_collections_change_no_figure(cases, demo, table):
+    found = demo.rows(table)
+    assert found or table == "consensus_error_by_gold"  # the demo's options differ by question
+    assert cases.rows(table, collection="simulated-demo") == found
+
+
+@pytest.mark.parametrize("path", ANALYSES, ids=lambda path: path.stem)
+def test_each_analysis_answers_its_question(demo, path):
+    sql = jinja2.Template(path.read_text()).render(ref=lambda name: f"main.{name}")
+    assert query(demo.warehouse, sql)
+
+
+@pytest.fixture(scope="module")
+def dbt_in_root(tmp_path_factory, demo_warehouse):
+    """Runs dbt as a user does, in the root with no flag, on a copy of the demo's warehouse."""
+    folder = tmp_path_factory.mktemp("bare")
+    environment = os.environ | {
+        "PANEL_AUDIT_WAREHOUSE": shutil.copy(demo_warehouse, folder),
+        "DBT_TARGET_PATH": str(folder),
+        "DBT_LOG_PATH": str(folder),
+    }
+
+    def run(*arguments):
+        command = [Path(sys.executable).with_name("dbt"), *arguments]
+        done = subprocess.run(
+            command, cwd=PROJECT_DIR, env=environment, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stdout
+        return folder
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def graph(dbt_in_root):
+    return json.loads((dbt_in_root("docs", "generate") / "manifest.json").read_text())
+
+
+def test_the_dbt_unit_tests_pass(dbt_in_root):
+    results = json.loads((dbt_in_root("test", "--select", "test_type:unit") / "run_results.json").read_text())
+    assert {result["status"] for result in results["results"] if "unit_test" in result["unique_id"]} == {
+        "pass"
+    }
+
+
+def test_every_result_descends_from_the_gate(graph):
+    @functools.cache
+    def ancestors(node):
+        parents = set(graph["parent_map"][node])
+        return parents.union(*map(ancestors, parents))
+
+    gate = "model.panel_audit.data_issues"
+    public = [
+        name
+        for name, node in graph["nodes"].items()
+        if name.startswith("model.") and node["schema"] == "main"
+    ]
+    assert [name for name in public if gate not in ancestors(name)] == [gate]
+    assert graph["parent_map"]["test.panel_audit.collections_pass_the_gate"] == [gate]
+
+
+def test_only_the_comparison_reads_the_papers_figures(graph):
+    assert graph["child_map"]["seed.panel_audit.paper_figures"] == ["model.panel_audit.paper_comparison"]
+    assert not [
+        name for name in graph["child_map"]["model.panel_audit.paper_comparison"] if name.startswith("model.")
+    ]
