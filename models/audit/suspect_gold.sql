@@ -29,7 +29,7 @@ weights as (
         model,
         round(
             pow(greatest(
-                0.05, ln(tasks.n_wrong_options * (summaries.n_correct + 1) / (summaries.n_graded - summaries.n_correct + 1))
+                0.05, ln(n_wrong_options * (n_correct + 1) / (n_graded - n_correct + 1))
             ), 2)
             / (1 + sum(pairs.shared_variance)),
             6
@@ -106,13 +106,15 @@ select
     question_id,
     (described.rival_weight - coalesce(for_gold.gold_weight, 0))::double / totals.total_weight::double as score,
     row_number() over (
-        partition by collection, questions.task_class order by score desc, described.rival_weight desc, md5(question_id) asc
+        partition by collection, questions.task_class
+        order by score desc, described.rival_weight desc, md5(question_id) asc
     ) as rank,
     questions.question,
     questions.category,
     {{ gold_names('questions') }} as gold,
     case
-        when questions.is_choice then {{ option_name('described.group_key', 'questions.options') }} else described.answer
+        when questions.is_choice then {{ option_name('described.group_key', 'questions.options') }}
+        else described.answer
     end as rival_answer,
     described.group_key as rival_key,
     described.rival_models,

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from panelaudit.inference.frames import LADDER_COUNTS, LADDER_ROW, groups, only_row, schema, to_arrow
-from panelaudit.stats.lift import bootstrap_lift
-from panelaudit.stats.resampling import stream
+from panelaudit.inference.frames import only_row, schema, to_arrow
+from panelaudit.inference.lift import interval_rows
 
 COLUMNS = schema(
     text="collection task_class panel coding ranking", integer="quintile n_dropped", double="low high"
@@ -12,16 +11,4 @@ COLUMNS = schema(
 
 
 def model(dbt: Any, session: Any) -> Any:
-    settings = only_row(dbt.ref("settings"))
-    patterns = dbt.ref("int_lift_patterns").select(*LADDER_ROW, *LADDER_COUNTS, "n_questions")
-    rows = (
-        key._asdict()
-        | bootstrap_lift(
-            [found[name] for name in LADDER_COUNTS],
-            found["n_questions"],
-            settings.n_bootstrap,
-            stream(settings.seed, "lift", *key),
-        )._asdict()
-        for key, found in groups(patterns, LADDER_ROW)
-    )
-    return to_arrow(rows, COLUMNS)
+    return to_arrow(interval_rows(dbt.ref("int_lift_patterns"), only_row(dbt.ref("settings"))), COLUMNS)
