@@ -11,6 +11,7 @@ from panelaudit.report.verdicts import Row, against_best_member, listed, votes_p
 
 Finding = tuple[str, str]  # its first words, which are stressed, and the rest
 
+_MANY_PANELS = 20
 _SLICE_WORDS = {"category": "in", "answer": "with the answer"}
 _VERDICT_WORDS = {"certify": "trusted", "escalate": "to be escalated", "inconclusive": "unproven"}
 
@@ -31,7 +32,7 @@ def summarise(task: Task) -> Opening:
             "Nothing can be trusted yet: no question has a graded answer from a whole panel.",
             [("Agreement alone cannot show that it is right.", advice)],
         )
-    topics = (_on_blindness, _on_votes, _on_slices, _on_change, _on_difficulty, _on_best_members)
+    topics = (_on_blindness, _on_votes, _on_slices, _on_change, _on_difficulty, _on_best_members, _on_luck)
     return Opening(_headline(task), [finding for topic in topics for finding in topic(task)])
 
 
@@ -148,10 +149,16 @@ def _on_best_members(task: Task) -> Iterator[Finding]:
     # Which member wins a tie is arbitrary, and can decide this comparison.
     has_ties = any(row["n_questions"] for row in task.rows("agreement_verdict", votes=1))
     ties = ", counting tied votes, which go to the first member by name" if has_ties else ""
-    if better:
+    if better > worse:
         alone = f" For {_share(task, worse)} that model alone does better{ties}." if worse else ""
         yield "The majority beats the best member", f"for {_share(task, better)}.{alone}"
     elif worse:
-        yield "The best member alone beats the majority", f"for {_share(task, worse)}{ties}."
+        together = f" For {_share(task, better)} the majority does better." if better else ""
+        yield "The best member alone beats the majority", f"for {_share(task, worse)}{ties}.{together}"
     else:
         yield "The majority does not clearly beat the best member.", "One model may do as well."
+
+
+def _on_luck(task: Task) -> Iterator[Finding]:
+    if task.facts["n_panels"] >= _MANY_PANELS and _unanimous(task, "certify"):
+        yield "Among this many panels, some pass by luck.", "Confirm the one you pick on fresh questions."

@@ -49,6 +49,11 @@ class Task:
     def cut(self, table: str, panel: str | None = None) -> Row | None:
         return next((cut for cut in self.cuts if (cut["table"], cut["panel"]) == (table, panel)), None)
 
+    def cut_note(self, table: str, things: str, panel: str | None = None) -> str:
+        """What a figure adds to its caption when it holds only part of a list."""
+        cut = self.cut(table, panel)
+        return f" · {cut['n_shown']:,} of {cut['n_total']:,} {things}" if cut else ""
+
     def votes(self, panel: str) -> list[Row]:
         """The panel's verdicts over all questions, from most votes to fewest."""
         return verdicts.overall_rows(self.rows("agreement_verdict", panel))

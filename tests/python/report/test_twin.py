@@ -70,15 +70,23 @@ def test_each_cut_is_counted_in_the_twin_and_said_on_the_page(demo_warehouse):
         "holds 1 of 2 task classes",
         "the 3 of 7 panels",
         "covers 1 of these 5 panels and pools",
-        "Showing 5 of 16 models",
+        "holds 5 of 16 models",
         "of 120 pairs",
-        f"Showing {n_cases} of {errors['n_unanimous_wrong']} such questions",
+        f"holds {n_cases} of {errors['n_unanimous_wrong']} such questions",
     ):
         assert said in report.page.html
+    assert "5 of 16 models" in report.page.figures["simulated-demo_open_phi.svg"]
     members = {row["model"] for row in report.rows("panel_members", panel=panel)}
     assert members <= {row["model"] for row in report.rows("heatmap_models")}
     twins = report.rows("error_correlation")[0]
     assert (twins["model_a"], twins["model_b"]) == ("heron-max", "heron-pro")
+
+
+def test_long_texts_are_cut_and_marked(demo_warehouse):
+    report = report_of(demo_warehouse, Choice(panels=["frontier-west"]), Room(max_text=3))
+    for table, answer in (("wrong_consensus", "answer"), ("suspect_gold", "rival_answer")):
+        texts = [text for row in report.rows(table) for text in (row["question"], row[answer], *row["gold"])]
+        assert {(len(text), text[-1]) for text in texts if len(text) > 3} == {(4, "…")}
 
 
 def test_a_pool_brings_its_panels_and_a_panel_comes_alone(demo_warehouse):

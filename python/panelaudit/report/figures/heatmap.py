@@ -37,7 +37,8 @@ def heatmap(task: Task, measure: str) -> str:
     room = min(size * 15, max(svg.text_width(name, size) for name in names))
     offsets = _offsets(models, cell)
     left, top = math.ceil(MARGIN + room + 6), math.ceil(84 + room + 6)
-    drawing = Drawing(TITLES[measure], task.caption, max(svg.WIDTH, left + offsets[-1] + cell + MARGIN))
+    caption = task.caption + task.cut_note("heatmap_models", "models")
+    drawing = Drawing(TITLES[measure], caption, max(svg.WIDTH, left + offsets[-1] + cell + MARGIN))
     _draw_key(drawing, reach, has_undefined=None in values.values())
 
     # One path for each colour keeps ten thousand cells small.

@@ -74,8 +74,13 @@ def _verdicts(task: Task, drawing: Drawing, rows: Sequence[tuple[str, Row]]) -> 
     return draw_rates(drawing, rates, key, reference=task.allowed_error)
 
 
+def _caption_of_panels(task: Task, rows: Sequence[Row]) -> str:
+    total = task.facts["n_panels"]
+    return task.caption + (f" · {len(rows)} of {total:,} panels" if len(rows) < total else "")
+
+
 def unanimous_verdicts(task: Task, rows: Sequence[Row]) -> str:
-    drawing = Drawing("How often a unanimous answer is wrong", task.caption)
+    drawing = Drawing("How often a unanimous answer is wrong", _caption_of_panels(task, rows))
     return _verdicts(task, drawing, [(row["panel"], row) for row in rows])
 
 
@@ -93,7 +98,11 @@ def trend(task: Task, rows: Sequence[Row]) -> str:
 
 def unanimous_error(task: Task, rows: Sequence[Row], by: str) -> str:
     """`by` is the column that names the lines: panel, category or gold."""
-    caption = task.caption if by == "panel" else f"{task.caption} · {rows[0]['panel']}"
+    panel = rows[0]["panel"]
+    if by == "panel":
+        caption = _caption_of_panels(task, rows)
+    else:
+        caption = f"{task.caption} · {panel}" + task.cut_note(f"consensus_error_by_{by}", "shown", panel)
     drawing = Drawing(f"Questions where all agree and are wrong, by {by}", caption)
     rates = [Rate.of(row[by], row, "unanimous_wrong") for row in rows]
     key = [("observed, with 95% interval", svg.DOT)]
@@ -110,4 +119,7 @@ def flips(task: Task, arm: str, title: str) -> str:
     ]
     reach = max((row["flipped_high"] or 0 for row in task.rows("conformity")), default=0)
     key = [("flip rate of one model", svg.DOT), ("of all", total)]
-    return draw_rates(Drawing(title, f"{task.caption} · {arm} arm"), totals + rates, key, reach=reach)
+    caption = f"{task.caption} · {arm} arm" + (
+        f" · {len(rates)} models shown" if task.cut("conformity") else ""
+    )
+    return draw_rates(Drawing(title, caption), totals + rates, key, reach=reach)

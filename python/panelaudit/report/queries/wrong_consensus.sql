@@ -3,6 +3,7 @@ with cases as (
     select
         wrong_consensus.* exclude (answer_key) replace (
             clipped(question, $max_text) as question,
+            [clipped(one, $max_text) for one in gold] as gold,
             clipped(answer, $max_text) as answer
         ),
         count(*) over same_panel as n_total,
