@@ -35,6 +35,8 @@ def check_fitness(workspace: Workspace, config: Config) -> Fitness:
     for result in validation.results:
         if result.expectation_config is None or "unexpected_count" not in result.result:
             raise PanelAuditError(f"Great Expectations could not run the suite: {result.exception_info}")
+        # The other rules' rows are empty in this column, and the Data Docs would count them in its total.
+        result.result["element_count"] -= result.result.pop("missing_count")
         for offender in result.result.get("unexpected_index_list", ()):
             if tripped.get(offender["row"]) != "error":
                 tripped[offender["row"]] = result.expectation_config.meta["severity"]

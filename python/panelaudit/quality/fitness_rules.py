@@ -37,7 +37,7 @@ RULES = {
         "Check the model's prompt and how its answers are read. If it really answers so, leave it out.",
     ),
     "identical_models": Rule(
-        "The share of two models' answers that are the same, apart from shared right answers and refusals",
+        "Leaving out shared right answers and refusals, the share of two models' answers that are the same",
         "{who} give the same answer to {k:,} of {n:,} questions that they do not both get right ({share})",
         "Check that the two names reach different models, and that no file was copied. If they are one"
         " model, keep one: agreement with oneself is no evidence.",

@@ -161,7 +161,7 @@ def _sealed(requirement: Requirement, warehouse: Path | None = None) -> Iterator
 
 
 def _refusal(text: str, cause: str) -> UsageError:
-    return UsageError(f'--require "{text}": {cause}')
+    return UsageError(f'in the condition "{text}": {cause}')
 
 
 def _no_rows(requirement: Requirement, connection: duckdb.DuckDBPyConnection) -> Finding:

@@ -1,0 +1,122 @@
+import runpy
+from dataclasses import replace
+
+import duckdb
+import pytest
+
+from panelaudit.project import PROJECT_DIR
+from panelaudit.quality.config import load_config
+from panelaudit.quality.drift import check_drift
+from panelaudit.quality.workspace import Built, open_workspace
+
+DEFAULTS = load_config()
+
+# The collection and its baseline, then each finding's rule, and its panel or models.
+EXPECTED = {
+    ("asked-again", "sound"): [],
+    ("other-questions", "sound"): [],
+    ("half-shared", "sound"): [],
+    ("resaved", "sound"): [],
+    ("second-task", "sound"): [],
+    ("weak", "sound"): [("accuracy_shift", "ann"), ("lift_shift", "first")],
+    ("weak-on-others", "sound"): [("accuracy_shift", "ann"), ("lift_shift", "first")],
+    ("weak-on-added", "sound"): [("accuracy_shift", "ann")],
+    ("harder-added", "sound"): [("new_questions_differ", "")],
+    ("correlated", "sound"): [("phi_shift", "bob cy"), ("lift_shift", "first")],
+    ("herded", "sound"): [("unanimous_error_shift", "second"), ("lift_shift", "second")],
+    ("reworded", "sound"): [("changed_question", "")],
+    ("new-options", "sound"): [("changed_question", "")],
+    ("new-gold", "sound"): [("changed_gold", "")],
+    ("shuffled", "sound"): [("options_reordered", "")],
+    ("shuffled-badly", "sound"): [("changed_gold", "")],
+    ("renamed-weak", "sound"): [
+        ("accuracy_shift", "ann"),
+        ("lift_shift", "first"),
+        ("task_class_changed", ""),
+    ],
+    ("renamed-others", "sound"): [("task_class_changed", "")],
+    ("split", "sound"): [("task_class_changed", "")],
+    ("sound", "second-task"): [("task_class_gone", "")],
+    ("member-gone", "sound"): [("panel_member_gone", "first"), ("model_gone", "fay")],
+    ("reseated", "sound"): [("panel_member_gone", "first"), ("panel_changed", "first")],
+    ("tiny", "sound"): [("drift_not_tested", "")],
+    ("sound", "unlabelled"): [("drift_not_tested", "")],
+}
+
+
+def drift(checked, baseline, config=DEFAULTS):
+    with open_workspace(checked, baseline) as workspace:
+        return check_drift(workspace, config, seed=1)
+
+
+@pytest.mark.parametrize(("name", "baseline"), EXPECTED)
+def test_a_planted_change_trips_its_rule_and_no_other(planted, name, baseline):
+    findings = drift(planted(name), planted(baseline)).findings
+    assert [(f.rule, f.panel or " ".join(f.models)) for f in findings] == EXPECTED[name, baseline]
+    assert all(f.severity == DEFAULTS.severities[f.rule] for f in findings)
+
+
+def test_every_rule_has_a_planted_change():
+    assert {rule for found in EXPECTED.values() for rule, _ in found} == set(DEFAULTS.severities)
+
+
+def test_with_no_shared_questions_a_fall_of_every_model_is_an_error(planted):
+    findings = drift(planted("harder-only"), planted("sound")).findings
+    assert sum(f.rule == "accuracy_shift" and "may be the cause" in f.advice for f in findings) == 6
+
+
+def test_severities_come_from_the_settings(planted):
+    severities = {**DEFAULTS.severities, "panel_member_gone": "warning", "model_gone": None}
+    findings = drift(
+        planted("member-gone"), planted("sound"), replace(DEFAULTS, severities=severities)
+    ).findings
+    assert [(f.rule, f.severity, f.models) for f in findings] == [("panel_member_gone", "warning", ["cy"])]
+
+
+def test_automatic_panels_are_compared_with_the_members_of_the_baseline(planted):
+    new, old = planted("automatic-again"), planted("automatic")
+    with duckdb.connect(old.warehouse, read_only=True) as connection:
+        seats = (
+            "select panel, list(model order by model) from panel_members where collection = ? group by all"
+        )
+        new_seats, old_seats = (
+            dict(connection.execute(seats, [x.collection]).fetchall()) for x in (new, old)
+        )
+    assert new_seats != old_seats
+    findings, tests = drift(new, old)
+    assert findings == []
+    assert {test.panel: test.models for test in tests if test.metric == "lift"} == old_seats
+
+
+def test_the_figures_are_those_of_the_public_tables(demo_warehouse):
+    demo = Built(demo_warehouse, "simulated-demo")
+    findings, tests = drift(demo, demo)
+    assert findings == []
+    assert {(test.z, test.p_adjusted) for test in tests} == {(0, 1)}
+    with duckdb.connect(demo_warehouse, read_only=True) as connection:
+        public = connection.execute(
+            """
+            select 'accuracy', task_class, model, accuracy from model_summary
+            union all
+            select 'phi', task_class, model_a || ' ' || model_b, phi
+            from error_correlation where scope = 'pairwise'
+            union all
+            select 'unanimous_error', task_class, panel, unanimous_wrong_rate from consensus_error
+            union all
+            select 'lift', task_class, panel, lift from pooled_lift where coding = 'protocol' and not is_pool
+            """
+        ).fetchall()
+    tested = {
+        (test.metric, test.task_class, test.panel or " ".join(test.models)): test.current for test in tests
+    }
+    assert tested == pytest.approx({row[:3]: row[3] for row in public})
+
+
+def test_real_samples_pass_until_a_member_is_replaced(shared):
+    benchmark = runpy.run_path(str(PROJECT_DIR / "benchmarks" / "drift_false_alarms.py"))
+    source = benchmark["Source"](shared / "data" / "collections" / "mmlu-pro")
+    swaps = [None, None, None, ("gpt-4o", "Llama-2-13b-hf")]
+    *unchanged, replaced = benchmark["compare_samples"](source, "null", 300, True, swaps)
+    assert [found.findings for found in unchanged] == [[], [], []]
+    assert [f.models for f in replaced.findings if f.rule == "accuracy_shift"] == [["gpt-4o"]]
+    assert all("gpt-4o" in f.models for f in replaced.findings)
