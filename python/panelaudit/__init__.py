@@ -1,10 +1,13 @@
 """Measures whether agreement among AI models is evidence."""
 
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from panelaudit.decide import Policy
     from panelaudit.warehouse.reader import Warehouse
+
+__all__ = ["Policy", "open"]
 
 
 def open(path: str | PathLike[str] | None = None) -> "Warehouse":
@@ -15,3 +18,12 @@ def open(path: str | PathLike[str] | None = None) -> "Warehouse":
     from panelaudit.warehouse.reader import Warehouse
 
     return Warehouse(path)
+
+
+def __getattr__(name: str) -> Any:
+    """`Policy` is imported on first use, so that the command starts quickly."""
+    if name == "Policy":
+        from panelaudit.decide import Policy
+
+        return Policy
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

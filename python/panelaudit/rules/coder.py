@@ -26,6 +26,11 @@ class Question:
     golds: Sequence[str] | None = None
 
 
+class Keyed(NamedTuple):
+    answer_key: str | None
+    is_refusal: bool
+
+
 class Coded(NamedTuple):
     answer_key: str | None
     is_refusal: bool
@@ -37,17 +42,17 @@ def code_texts(
 ) -> list[Coded]:
     """Codes each (question, text), in order. A given key, where not None, is read in place of its text."""
     rows = list(texts)
-    questions = list({id(question): question for question, _ in rows}.values())
-    key_of = {id(question): key for key, question in enumerate(questions)}
-    texts_table = {
-        "position": pa.array(range(len(rows)), pa.int64()),
-        "question_key": pa.array([key_of[id(question)] for question, _ in rows], pa.int64()),
-        "text": _strings(text for _, text in rows),
-        "given_key": _strings([None] * len(rows) if given_keys is None else given_keys),
-    }
-    coded = render("code_texts", "texts", "questions")
-    sql = f"select answer_key, is_refusal, rule_grade from ({coded}) order by position"
-    return [Coded(*row) for row in _query(sql, texts=texts_table, questions=_question_columns(questions))]
+    keys = [None] * len(rows) if given_keys is None else given_keys
+    return [Coded(*row) for row in _read("code_texts", "answer_key, is_refusal, rule_grade", rows, keys)]
+
+
+def key_texts(texts: Sequence[tuple[Question, str | None]]) -> list[Keyed]:
+    """`code_texts` without the grade. It plans faster, and at once if each text is just an option."""
+    if all(question.options or question.n_options for question, _ in texts):
+        letters = _options_named("exact_option", texts)
+        if all(letter or text is None for letter, (_, text) in zip(letters, texts, strict=True)):
+            return [Keyed(letter, False) for letter in letters]
+    return [Keyed(*row) for row in _read("key_texts", "answer_key, is_refusal", texts, [None] * len(texts))]
 
 
 def compare_keys(pairs: Iterable[tuple[str | None, str | None]]) -> list[Relation]:
@@ -60,11 +65,29 @@ def compare_keys(pairs: Iterable[tuple[str | None, str | None]]) -> list[Relatio
 
 def gold_options(golds: Iterable[tuple[Question, str | None]]) -> list[str | None]:
     """The letter that each (choice question, gold) names, or None."""
-    rows = list(golds)
+    return _options_named("gold_option", list(golds))
+
+
+def _options_named(macro: str, rows: Sequence[tuple[Question, str | None]]) -> list[str | None]:
     columns = _question_columns([question for question, _ in rows])
-    columns["gold"] = _strings(gold for _, gold in rows)
-    sql = f"select {render('gold_option', 'gold', 'options', 'n_options')} from golds"
-    return [letter for (letter,) in _query(sql, golds=columns)]
+    columns["text"] = _strings(text for _, text in rows)
+    sql = f"select {render(macro, 'text', 'options', 'n_options')} from named"
+    return [letter for (letter,) in _query(sql, named=columns)]
+
+
+def _read(
+    macro: str, columns: str, rows: Sequence[tuple[Question, str | None]], given_keys: Sequence[str | None]
+) -> list[tuple[Any, ...]]:
+    questions = list({id(question): question for question, _ in rows}.values())
+    key_of = {id(question): key for key, question in enumerate(questions)}
+    texts = {
+        "position": pa.array(range(len(rows)), pa.int64()),
+        "question_key": pa.array([key_of[id(question)] for question, _ in rows], pa.int64()),
+        "text": _strings(text for _, text in rows),
+        "given_key": _strings(given_keys),
+    }
+    sql = f"select {columns} from ({render(macro, 'texts', 'questions')}) order by position"
+    return _query(sql, texts=texts, questions=_question_columns(questions))
 
 
 def _question_columns(questions: Sequence[Question]) -> dict[str, Any]:

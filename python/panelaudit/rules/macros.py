@@ -46,5 +46,5 @@ def render(macro: str, *arguments: str) -> str:
 @cache
 def rules_digest() -> str:
     """A hash that changes when a macro or a seed changes how texts are read or compared."""
-    sql = render("code_texts", "texts", "questions") + render("equivalence", "a", "b")
+    sql = render("key_texts", "texts", "questions") + render("equivalence", "a", "b")
     return hashlib.sha256(" ".join(sql.split()).encode()).hexdigest()[:16]

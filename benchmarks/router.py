@@ -1,0 +1,102 @@
+"""Measures the router: its coverage on real answers, and its guarantee on simulated truth.
+
+python benchmarks/router.py halves COLLECTION --panel us --scouts a,b
+python benchmarks/router.py simulated
+"""
+
+import random
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+import click
+import duckdb
+
+from panelaudit.decide.calibration import Calibration
+from panelaudit.decide.labelled import Selection, read_collection, read_warehouse
+from panelaudit.simulate import Settings, Task, simulate
+from panelaudit.warehouse.dbt import temporary_warehouse
+
+
+def route(policy, examples):
+    """The coverage and the error. Without a policy, nothing is certified and so nothing is wrong."""
+    wrong = [
+        not each.is_right for each in examples if policy and policy.decide_ballot(each.ballot).is_certified
+    ]
+    return len(wrong) / len(examples), mean(wrong) if wrong else 0.0
+
+
+def report(name, results, max_error):
+    coverages = [coverage for coverage, _ in results]
+    errors = [error for coverage, error in results if coverage]
+    n_above = sum(error > max_error for error in errors)
+    print(
+        f"{name}: certifies {mean(coverages):.1%} ({min(coverages):.1%} to {max(coverages):.1%}), "
+        f"mean error {mean(errors or [0]):.1%}, above {max_error:.0%} in {n_above} "
+        f"of {len(results)}, no policy in {len(results) - len(errors)}"
+    )
+
+
+@click.group()
+def main():
+    pass
+
+
+@main.command()
+@click.argument("collection", type=click.Path(exists=True, path_type=Path))
+@click.option("--panel", required=True)
+@click.option("--scouts", multiple=True, help="A list of scouts to try. May be repeated.")
+@click.option("--max-error", default=0.1)
+@click.option("--splits", default=20)
+def halves(collection, panel, scouts, max_error, splits):
+    """Calibrate on a random half of the questions, and route the other half."""
+    with (
+        temporary_warehouse(collection, "+panel_members") as path,
+        duckdb.connect(path, read_only=True) as warehouse,
+    ):
+        for names in [[], *(listed.split(",") for listed in scouts)]:
+            labelled, _ = read_warehouse(warehouse, Selection(panel, names))
+            examples = sorted(labelled.examples, key=lambda each: each.ballot.case.question_id)
+            routed, unanimous = [], []
+            for split in range(splits):
+                shuffled = random.Random(split).sample(examples, len(examples))
+                seen, unseen = shuffled[: len(examples) // 2], shuffled[len(examples) // 2 :]
+                routed.append(route(Calibration(replace(labelled, examples=seen)).policy(max_error), unseen))
+                unanimous.append(Calibration(replace(labelled, examples=unseen)).unanimity())
+            if not names:
+                report("plain unanimity", unanimous, max_error)
+            report(f"router, scouts: {', '.join(names) or 'none'}", routed, max_error)
+
+
+@main.command()
+@click.option("--calibrations", default=300)
+@click.option("--max-error", default=0.1)
+def simulated(calibrations, max_error):
+    """Calibrate on samples from a simulated population, on which each policy's true error is known."""
+    for task in (Task(10_000, n_options=4), Task(10_000)):
+        settings = Settings(models=3, tasks=[task], decoy_rate=0.5, refusal_rate=0.1, confidences=True)
+        with tempfile.TemporaryDirectory() as folder:
+            truth = simulate(Path(folder) / "simulated", settings)[task.task_class]
+            labelled, _ = read_collection(Path(folder) / "simulated", Selection())
+        is_correct = {
+            question_id: dict(zip(truth.models, row, strict=True))
+            for question_id, row in zip(truth.question_ids, truth.is_correct.tolist(), strict=True)
+        }
+        graded = sorted(labelled.examples, key=lambda each: each.ballot.case.question_id)
+        population = [
+            replace(each, is_right=is_correct[each.ballot.case.question_id].get(each.ballot.leader, False))
+            for each in graded
+        ]
+        for size in (400, 2000):
+            results = []
+            for draw in range(calibrations):
+                sample = random.Random(draw).sample(graded, size)
+                results.append(
+                    route(Calibration(replace(labelled, examples=sample)).policy(max_error), population)
+                )
+            report(f"simulated {task.task_class}, {size:,} questions", results, max_error)
+
+
+if __name__ == "__main__":
+    main()

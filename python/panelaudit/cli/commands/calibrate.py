@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import click
+
+from panelaudit.errors import DataError, UsageError
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+@click.command("calibrate")
+@click.argument("collection", type=click.Path(path_type=Path))
+@click.option("--panel", metavar="NAME", help="The panel to route for. Needed where there are several.")
+@click.option(
+    "--max-error",
+    type=float,
+    default=0.1,
+    show_default=True,
+    help="The share of certified answers that may be wrong.",
+)
+@click.option(
+    "--scouts", multiple=True, metavar="A,B", help="Models outside the panel that also answer each question."
+)
+@click.option("--task-class", metavar="NAME", help="Needed where the panel answered several.")
+@click.option("--no-category", is_flag=True, help="Ignore categories, for new questions that will have none.")
+@click.option("--apply-reviews", is_flag=True, help="Use the grades and golds as the reviews correct them.")
+@click.option(
+    "--seed", type=int, default=1, show_default=True, help="Splits the questions. Don't shop for one."
+)
+@click.option("--plot", type=_FILE, help="Draw coverage against error in this .png, .svg or .pdf file.")
+@click.option(
+    "--output", "-o", type=_FILE, default="policy.json", show_default=True, help="The policy to write."
+)
+def command(
+    collection: Path,
+    panel: str | None,
+    max_error: float,
+    scouts: tuple[str, ...],
+    task_class: str | None,
+    no_category: bool,
+    apply_reviews: bool,
+    seed: int,
+    plot: Path | None,
+    output: Path,
+) -> None:
+    """Learn when to certify a panel's answer, with a bound on the error.
+
+    With 95% confidence, at most --max-error of the answers that the policy certifies are wrong, on questions
+    like COLLECTION's labelled ones. Where that can't be shown, it writes no policy and exits with 1.
+    """
+    if not 0 < max_error < 1:
+        raise UsageError(f"--max-error {max_error:g}: give a fraction between 0 and 1, such as 0.1 for 10%")
+    if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
+        raise UsageError(f"--plot must end in one of {', '.join(_PLOT_SUFFIXES)}", plot)
+    for path in filter(None, (output, plot)):
+        if not path.parent.is_dir():
+            raise UsageError("no such folder", path.parent)
+
+    from panelaudit.cli import calibrate_view, terminal
+    from panelaudit.decide.calibration import Calibration
+    from panelaudit.decide.labelled import Selection, read_collection
+
+    names = [name.strip() for listed in scouts for name in listed.split(",") if name.strip()]
+    selection = Selection(panel, names, task_class, uses_category=not no_category)
+    with terminal.console(stderr=True).status("Checking the collection and grading its answers"):
+        labelled, notes = read_collection(
+            collection, selection, {"apply_reviews": True} if apply_reviews else None
+        )
+    calibrate_view.show_data(labelled, notes)
+    calibration = Calibration(labelled, seed)
+    policy = calibration.policy(max_error)
+    calibrate_view.show_curve(calibration, max_error)
+    if plot:
+        from panelaudit.decide.curve import draw_curve
+
+        draw_curve(calibration, policy, plot)
+    if policy is None:
+        raise DataError(calibrate_view.shortfall(calibration, max_error))
+    policy.save(output)
+    calibrate_view.show_policy(policy, output)

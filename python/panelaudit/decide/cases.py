@@ -1,0 +1,127 @@
+"""A question with its answers, read from rows in the collection's format. Golds and grades are never read."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from panelaudit import limits
+from panelaudit.errors import DataError, UsageError
+from panelaudit.jsonfiles import as_text, read_objects
+from panelaudit.rules import Question
+
+Row = Mapping[str, Any]
+Answers = Mapping[str, Any] | Iterable[Row]
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str | None
+    given_key: str | None
+    confidence: float | None
+
+
+@dataclass(frozen=True)
+class Case:
+    question_id: str | None
+    question: Question  # `n_options` is set for every choice question
+    task_class: str | None
+    category: str | None
+    answers: dict[str, Answer] = field(default_factory=dict)
+
+
+def make_case(question: Row | str | None, answers: Answers) -> Case:
+    """`question` is a row or its text. `answers` are rows, or map each model to its text or its row."""
+    case = _case(question if isinstance(question, Mapping) else {"question": question})
+    if isinstance(answers, Mapping):
+        answers = [
+            {**(given if isinstance(given, Mapping) else {"answer": given}), "model": model}
+            for model, given in answers.items()
+        ]
+    for row in answers:
+        if not isinstance(row, Mapping):
+            raise UsageError("give the answers by model, as in {'model-a': 'B', 'model-b': 'C'}")
+        _add_answer(case, row)
+    return case
+
+
+def read_cases(questions: Path, answers: Sequence[Path], models: Collection[str]) -> list[Case]:
+    """The questions in their file's order, with the answers of `models`."""
+    cases: dict[str, Case] = {}
+    for line, row in read_objects(questions):
+        with _at(questions, line):
+            question_id = _required(row, "question_id")
+            if question_id in cases:
+                raise DataError(f"the question {question_id!r} is given twice")
+            cases[question_id] = _case(row)
+    for path in answers:
+        for line, row in read_objects(path):
+            with _at(path, line):
+                question_id = _required(row, "question_id")
+                if question_id not in cases:
+                    raise DataError(f"the question {question_id!r} is not in {questions}")
+                if _required(row, "model") in models:
+                    _add_answer(cases[question_id], row)
+    return list(cases.values())
+
+
+@contextmanager
+def _at(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        raise DataError(error.cause, path, line) from None
+
+
+def _case(row: Row) -> Case:
+    listed = row.get("options") or ()
+    if not isinstance(listed, list | tuple):
+        raise DataError("`options` must be a list of the options' texts")
+    options = [as_text(option) for option in listed]
+    n_options = _number(row, "n_options", 1, limits.MAX_OPTIONS) or len(options)
+    if len(options) > limits.MAX_OPTIONS:
+        raise DataError(f"the question is over the limit of {limits.MAX_OPTIONS} options")
+    if n_options != (len(options) or int(n_options)):
+        raise DataError(
+            "`n_options` must be a whole number, and the number of `options` where both are given"
+        )
+    question = Question(_text(row, "question"), options or None, int(n_options) or None)
+    return Case(_text(row, "question_id"), question, _text(row, "task_class"), _text(row, "category"))
+
+
+def _add_answer(case: Case, row: Row) -> None:
+    model = _required(row, "model")
+    if model in case.answers:
+        raise DataError(f"{model!r} answers this question twice")
+    has_failed = as_text(row.get("status")).strip().lower() == "error"
+    case.answers[model] = (
+        Answer(None, None, None)
+        if has_failed
+        else Answer(_text(row, "answer"), _text(row, "answer_key"), _number(row, "confidence", 0, 100))
+    )
+
+
+def _text(row: Row, name: str) -> str | None:
+    value = row.get(name)
+    is_nan = isinstance(value, float) and math.isnan(value)  # how pandas spells an empty cell
+    return None if is_nan or not (text := as_text(value)).strip() else text
+
+
+def _required(row: Row, name: str) -> str:
+    if (text := _text(row, name)) is None:
+        raise DataError(f"`{name}` is missing")
+    return text
+
+
+def _number(row: Row, name: str, low: int, high: int) -> float | None:
+    if (text := _text(row, name)) is None:
+        return None
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not low <= number <= high:
+        raise DataError(f"`{name}` is {text[:40]!r}; it must be a number from {low} to {high}")
+    return number

@@ -1,0 +1,116 @@
+"""Reads a panel's labelled questions from a warehouse. Its gate and its grades apply."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from panelaudit.collection.layout import find_collections
+from panelaudit.decide.ballots import read_ballots
+from panelaudit.decide.calibration import Example, Labelled
+from panelaudit.decide.cases import make_case
+from panelaudit.decide.policy import moved_votes
+from panelaudit.errors import UsageError
+from panelaudit.warehouse.dbt import temporary_warehouse
+
+_ANSWERS_SQL = Path(__file__).with_name("sql") / "answers.sql"
+_SETTLED = ("correct", "incorrect")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Whose answers to calibrate on. A panel or task class may be left out where there is only one."""
+
+    panel: str | None = None
+    scouts: Sequence[str] = ()
+    task_class: str | None = None
+    uses_category: bool = True
+
+
+def read_collection(
+    folder: Path, selection: Selection, variables: Mapping[str, Any] | None = None
+) -> tuple[Labelled, list[str]]:
+    """The labelled questions, and notes on those that were set aside or could not be graded."""
+    if len(found := find_collections(folder)) > 1:
+        raise UsageError(f"this folder holds {len(found)} collections; name one of them", folder)
+    with (
+        temporary_warehouse(folder, select=["+panel_members"], variables=variables) as path,
+        duckdb.connect(path, read_only=True) as warehouse,
+    ):
+        return read_warehouse(warehouse, selection)
+
+
+def read_warehouse(
+    warehouse: duckdb.DuckDBPyConnection, selection: Selection, collection: str | None = None
+) -> tuple[Labelled, list[str]]:
+    """As `read_collection`, from a warehouse that is already built."""
+    collection = _one_of(_names(warehouse, "collection", "collections"), collection, "collection")
+    where = {"collection": collection}
+    panel = _one_of(_names(warehouse, "panel", "panel_members", **where), selection.panel, "panel")
+    task_classes = _names(warehouse, "task_class", "panel_members", panel=panel, **where)
+    where["task_class"] = task_class = _one_of(task_classes, selection.task_class, "task class")
+    members = _names(warehouse, "model", "panel_members", panel=panel, **where)
+    outsiders = set(_names(warehouse, "model", "model_summary", **where)) - set(members)
+    scouts = sorted(set(selection.scouts))
+    for scout in scouts:
+        if scout in members:
+            raise UsageError(f"{scout!r} is a member of {panel!r}; a scout is a model outside the panel")
+        _one_of(outsiders, scout, "scout")
+
+    parameters = {**where, "voters": members + scouts}
+    rows = warehouse.sql(_ANSWERS_SQL.read_text("utf-8"), params=parameters).to_arrow_table().to_pylist()
+    cases = [
+        make_case(row if selection.uses_category else {**row, "category": None}, row["answers"])
+        for row in rows
+    ]
+    examples, n_incomplete, n_ungraded = [], 0, 0
+    unlabelled_votes: Counter[int] = Counter()
+    for row, ballot in zip(rows, read_ballots(cases, members, scouts), strict=True):
+        grades = {answer["model"]: answer["grade"] for answer in row["answers"]}
+        if ballot.votes is None:
+            n_incomplete += 1
+        elif row["has_gold"] or any(grades[member] in _SETTLED for member in members):
+            # Leaving out the answers that are hard to grade would flatter the rest.
+            n_ungraded += ballot.votes > 1 and grades[ballot.leader] in ("unresolved", "unlabelled")
+            examples.append(Example(ballot, grades.get(ballot.leader) == "correct"))
+        else:
+            unlabelled_votes[ballot.votes] += 1
+    labelled = Labelled(collection, task_class, panel, examples)
+    return labelled, _notes(labelled, n_incomplete, n_ungraded, unlabelled_votes)
+
+
+def _names(warehouse: duckdb.DuckDBPyConnection, column: str, table: str, **where: str) -> list[str]:
+    conditions = " and ".join(["true", *(f"{name} = ${name}" for name in where)])
+    rows = warehouse.execute(
+        f"select distinct {column} from main.{table} where {conditions}", where
+    ).fetchall()
+    return sorted(name for (name,) in rows)
+
+
+def _one_of(names: Collection[str], wanted: str | None, noun: str) -> str:
+    if wanted in names or (wanted is None and len(names) == 1):
+        return wanted or min(names)
+    choices = f"choose from: {', '.join(sorted(names))}" if names else "the collection has none to choose"
+    problem = f"there is no {noun} {wanted!r}" if wanted else f"--{noun.replace(' ', '-')} is needed"
+    raise UsageError(f"{problem}; {choices}")
+
+
+def _notes(
+    labelled: Labelled, n_incomplete: int, n_ungraded: int, unlabelled_votes: Counter[int]
+) -> list[str]:
+    counts = {
+        "Questions left out because a member has no readable answer": n_incomplete,
+        "Questions left out because they have no gold and no grade": unlabelled_votes.total(),
+        "Agreed answers counted as wrong until they get a grade (`panel-audit grade`)": n_ungraded,
+    }
+    notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    labelled_votes = Counter(each.ballot.votes for each in labelled.examples if each.ballot.votes)
+    if moved := moved_votes(labelled_votes, unlabelled_votes):
+        notes.append(
+            f"Warning: the unlabelled questions are unlike the labelled ones ({moved}). "
+            "The guarantee is for questions like the labelled ones."
+        )
+    return notes

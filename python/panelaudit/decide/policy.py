@@ -1,0 +1,149 @@
+"""A calibrated policy: its file, and its decisions."""
+
+import json
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Final, Literal, Self
+
+from pydantic import Field, ValidationError
+
+from panelaudit.decide.ballots import Ballot, read_ballots
+from panelaudit.decide.cases import Answers, Case, Row, make_case
+from panelaudit.decide.score import Scope, Score, Stored, features
+from panelaudit.errors import DataError
+from panelaudit.jsonfiles import read_document
+from panelaudit.rules import rules_digest
+
+FORMAT: Final = 1
+
+_MIN_QUESTIONS_FOR_DRIFT = 20
+_DRIFT_P = 0.01
+_MIN_DRIFT = 0.03  # the share of questions that moved: in a large batch even a trifle is significant
+
+
+class RulesChangedWarning(UserWarning):
+    """The string rules are no longer those that an open-form policy was calibrated with."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    question_id: str | None
+    decision: Literal["certify", "escalate"]
+    answer: str | None  # the panel's, where it has one, whether certified or not
+    reason: str
+    votes: int | None  # None where a member is missing
+    score: float | None  # None where it was escalated whatever the score
+
+    @property
+    def is_certified(self) -> bool:
+        return self.decision == "certify"
+
+
+class Evidence(Stored):
+    """What the calibration saw. The last four figures are from the questions that set the threshold."""
+
+    collection: str
+    seed: int
+    votes: dict[int, int]  # the number of labelled questions by their votes
+    n_fitted: int
+    n_tested: int
+    n_certified: int
+    n_wrong: int
+    coverage: float
+
+
+class Policy(Stored):
+    """Certifies answers so that, with `confidence`, at most `max_error` of those certified are wrong."""
+
+    format: Literal[1]
+    panel: str
+    members: list[str] = Field(min_length=2)
+    scouts: list[str]
+    max_error: float = Field(gt=0, lt=1)
+    confidence: float
+    threshold: float = Field(ge=0, le=1)
+    calibration: Evidence
+    rules: str
+    scope: Scope
+    score: Score
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        stored = read_document(Path(path))
+        if not isinstance(stored, dict) or "threshold" not in stored:
+            raise DataError("this is not a policy; `panel-audit calibrate` writes one", path)
+        if stored.get("format") != FORMAT:
+            raise DataError(
+                f"the policy has format {stored.get('format')}; this version reads {FORMAT}", path
+            )
+        try:
+            policy = cls.model_validate(stored)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise DataError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", path) from None
+        if not policy.scope.n_options and policy.rules != rules_digest():
+            message = f"{path}: the string rules have changed, so the guarantee may not hold; calibrate again"
+            warnings.warn(message, RulesChangedWarning, stacklevel=2)
+        return policy
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Replaces the file in one step, so a running service never reads half a policy."""
+        aside = Path(path).with_name(f".{Path(path).name}.part")
+        aside.write_text(json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n", "utf-8")
+        aside.replace(path)
+
+    def decide(self, question: Row | str | None, answers: Answers) -> Decision:
+        """`question` is a row of questions.jsonl, or an open-form question's text.
+
+        `answers` maps each model to its text, or to a row with `answer` and `confidence`. A list of rows of
+        answers.jsonl does too.
+        """
+        return self.decide_many([(question, answers)])[0]
+
+    def decide_many(self, questions: Iterable[tuple[Row | str | None, Answers]]) -> list[Decision]:
+        """`decide` for each (question, answers), at little more than the cost of one."""
+        return self.decide_cases([make_case(question, answers) for question, answers in questions])
+
+    def decide_cases(self, cases: Sequence[Case]) -> list[Decision]:
+        return [self.decide_ballot(ballot) for ballot in read_ballots(cases, self.members, self.scouts)]
+
+    def decide_ballot(self, ballot: Ballot) -> Decision:
+        question_id = ballot.case.question_id
+        if objection := self.scope.objection(ballot):
+            return Decision(question_id, "escalate", ballot.answer, objection, ballot.votes, None)
+        found = features(ballot)
+        score = self.score.of(found)
+        reason = f"{ballot.votes} of {len(self.members)} members"
+        if self.scouts:
+            n_agreeing = sum(f"agrees:{scout}" in found for scout in self.scouts)
+            reason += f" and {n_agreeing} of {len(self.scouts)} scouts"
+        is_certified = score >= self.threshold
+        verb = "reaches" if is_certified else "is below"
+        reason += f" agree; the score {score:g} {verb} {self.threshold:g}"
+        return Decision(
+            question_id, "certify" if is_certified else "escalate", ballot.answer, reason, ballot.votes, score
+        )
+
+    def drift(self, decisions: Iterable[Decision]) -> str | None:
+        """How the mix of votes has moved from the calibration's, in words. None if it has not."""
+        return moved_votes(self.calibration.votes, Counter(made.votes for made in decisions if made.votes))
+
+
+def moved_votes(before: Mapping[int, int], now: Mapping[int, int]) -> str | None:
+    from panelaudit.stats.proportions import same_mix_p
+
+    n_before, n_now = sum(before.values()), sum(now.values())
+    if min(n_before, n_now) < _MIN_QUESTIONS_FOR_DRIFT:
+        return None
+    levels = sorted({*before, *now}, reverse=True)
+    shares = [(votes, now.get(votes, 0) / n_now, before.get(votes, 0) / n_before) for votes in levels]
+    p_value = same_mix_p([before.get(votes, 0) for votes in levels], [now.get(votes, 0) for votes in levels])
+    if p_value >= _DRIFT_P or sum(abs(new - old) for _, new, old in shares) / 2 < _MIN_DRIFT:
+        return None
+    return ", ".join(
+        f"{votes} vote{'s' * (votes > 1)} in {new:.0%} against {old:.0%}" for votes, new, old in shares
+    )

@@ -1,0 +1,90 @@
+"""A logistic score of how likely a panel's answer is to be right, and the questions that it may speak for."""
+
+import math
+from collections.abc import Mapping
+
+from pydantic import BaseModel, ConfigDict
+
+from panelaudit.decide.ballots import Ballot
+
+Features = dict[str, float]
+
+# There are many of these and each is seen seldom, so the fit shrinks them harder.
+SPARSE_PREFIXES = ("category:", "unanimous_in:", "option:")
+
+
+class Stored(BaseModel):
+    """A part of a policy's file."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+def features(ballot: Ballot) -> Features:
+    """For a ballot with a leader. The names are stored in policies."""
+    assert ballot.leader is not None
+    case, backers = ballot.case, ballot.allies[ballot.leader]
+    found = {f"votes:{ballot.votes}": 1.0}
+    for voter in (*ballot.members, *ballot.scouts):
+        if voter not in ballot.keys:
+            found[f"{'refuses' if voter in ballot.refusers else 'absent'}:{voter}"] = 1.0
+            continue
+        stance = "agrees" if voter in backers else "differs"
+        found[f"{stance}:{voter}"] = 1.0
+        if (confidence := case.answers[voter].confidence) is not None:
+            found[f"confidence_{stance}:{voter}"] = (confidence - 75) / 25
+    rivals = [len(group - backers) for voter, group in ballot.allies.items() if voter not in backers]
+    found["rival_mates"] = max(rivals, default=1) - 1.0
+    if case.category is not None:
+        found[f"category:{case.category}"] = 1.0
+        found[f"unanimous_in:{case.category}"] = float(ballot.votes == len(ballot.members))
+    if case.question.n_options:
+        found[f"option:{ballot.answer}"] = 1.0
+        found["chance"] = 2 / case.question.n_options
+    return found
+
+
+class Score(Stored):
+    intercept: float
+    weights: dict[str, float]
+
+    def of(self, found: Mapping[str, float]) -> float:
+        """Rounded, so that equal evidence meets a threshold alike on every machine."""
+        terms = (self.weights.get(name, 0.0) * value for name, value in found.items())
+        return round(0.5 + 0.5 * math.tanh(math.fsum([self.intercept, *terms]) / 2), 6)
+
+
+class Scope(Stored):
+    """What the score was fitted on. Any other question is unlike the calibration's, and is escalated."""
+
+    task_class: str
+    n_options: list[int]  # empty for open form
+    categories: list[str | None] | None  # None admits any
+    required_scouts: list[str]
+    required_confidences: list[str]
+
+    def objection(self, ballot: Ballot) -> str | None:
+        """Why the ballot can't be certified, whatever its score."""
+        case, n_options = ballot.case, ballot.case.question.n_options
+        if case.task_class not in (None, self.task_class):
+            return f"the policy is for the task class {self.task_class!r}, not {case.task_class!r}"
+        if bool(n_options) != bool(self.n_options):
+            return f"the policy is for questions {'with' if self.n_options else 'without'} options"
+        if missing := ballot.absent(ballot.members):
+            return f"no readable answer from {', '.join(missing)}"
+        if (ballot.votes or 0) < 2:
+            return (
+                "every member refused"
+                if ballot.refusers >= set(ballot.members)
+                else "no answer leads with two votes"
+            )
+        if missing := ballot.absent(self.required_scouts):
+            return f"no readable answer from the scout {', '.join(missing)}"
+        stating = [voter for voter in self.required_confidences if voter in ballot.keys]
+        if missing := [voter for voter in stating if case.answers[voter].confidence is None]:
+            return f"no confidence from {', '.join(missing)}"
+        if n_options and n_options not in self.n_options:
+            return f"the score was fitted on no question with {n_options} options"
+        if self.categories is not None and case.category not in self.categories:
+            which = "without a category" if case.category is None else f"of the category {case.category!r}"
+            return f"the score was fitted on no question {which}"
+        return None
