@@ -15,7 +15,7 @@ from panelaudit.project import DEMO_DIR
 
 
 def test_agreement_that_nobody_could_grade_counts_as_wrong(tmp_path):
-    """Half the agreed answers are right. The rules can't settle the others, so no low error may be promised."""
+    """Half the agreed answers are right, and the rules cannot settle the others."""
     questions = [{"question_id": n, "task_class": "books", "gold": "Emily Brontë"} for n in range(200)]
     answers = [
         {"question_id": n, "model": model, "answer": "Emily Brontë" if n % 2 else "Anne Brontë"}
@@ -35,7 +35,7 @@ def test_agreement_that_nobody_could_grade_counts_as_wrong(tmp_path):
 def panel(demo_warehouse):
     with duckdb.connect(demo_warehouse, read_only=True) as warehouse:
         return warehouse.sql(
-            "select panel from panel_members group by panel having count(distinct task_class) = 2 order by panel"
+            "select panel from panel_members group by all having count(distinct task_class) = 2 order by 1"
         ).fetchall()[0][0]
 
 

@@ -5,13 +5,13 @@ from statistics import mean
 import duckdb
 import numpy as np
 import pytest
-from support.routing import coverage_and_error, simulated_examples
 
 from panelaudit.decide.calibration import Calibration, Labelled
 from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.errors import DataError
 from panelaudit.simulate import Task
 from panelaudit.stats import risk_control
+from support.routing import coverage_and_error, simulated_examples
 
 
 def calibration(examples):

@@ -4,7 +4,6 @@ import sys
 
 import pytest
 from click.testing import CliRunner
-from support.routing import MEMBERS, simulated_examples
 
 from panelaudit import Policy
 from panelaudit.cli import main
@@ -13,6 +12,7 @@ from panelaudit.decide import RulesChangedWarning
 from panelaudit.decide.calibration import Calibration, Labelled
 from panelaudit.errors import DataError
 from panelaudit.simulate import Task
+from support.routing import MEMBERS, simulated_examples
 
 QUESTION = {"question_id": "q", "options": ["Paris", "Lyon", "Nice", "Metz"], "category": "history"}
 
