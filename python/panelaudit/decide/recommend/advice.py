@@ -7,7 +7,6 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from panelaudit import limits
 from panelaudit.decide.recommend.answers import Answers, load_answers
 from panelaudit.decide.recommend.candidates import of_different_vendors, read_costs, shortlist
 from panelaudit.decide.recommend.conclusion import conclude, objective_in_words
@@ -19,6 +18,7 @@ from panelaudit.stats.resampling import Counts, stream
 from panelaudit.warehouse.scope import build_settings, task_classes
 
 FORMAT = 1
+MAX_SIZE = 15
 MIN_QUESTIONS = 20
 
 _MAX_NAMED = 5
@@ -33,8 +33,8 @@ class Request:
     seed: int | None = None  # by default, the build's
 
     def __post_init__(self) -> None:
-        if not 2 <= self.size <= limits.MAX_SEARCHED_PANEL_SIZE:
-            raise UsageError(f"--size must be from 2 to {limits.MAX_SEARCHED_PANEL_SIZE}")
+        if not 2 <= self.size <= MAX_SIZE:
+            raise UsageError(f"--size must be from 2 to {MAX_SIZE}")
         if self.budget is not None and not 0 <= self.budget < math.inf:
             raise UsageError("--budget must be a number of zero or more")
         for flag, share in (("--min-coverage", self.min_coverage), ("--min-precision", self.min_precision)):
