@@ -215,6 +215,11 @@ def test_a_table_of_grades_alone(desk):
     assert imported.of("grade") == {("1", "m1"): "correct", ("1", "m2"): "incorrect"}
 
 
+def test_one_judge_beside_what_it_judged(desk):
+    text = rows("id,output,judge_1,human", *(f"{n},reply {n},pass,pass" for n in range(4)))
+    assert table(desk, text).by("judge_1")["0"] == "pass"
+
+
 def test_trials_are_not_mixed(desk):
     text = rows("id,model,trial,answer", "1,m,1,second", "1,m,0,first")
     assert table(desk, text).by("m") == {"1": "first"}

@@ -32,7 +32,7 @@ _METRICS = (
 
 def read(path: Path, settings: Settings, tally: Tally) -> Records:
     opened = [(), ("request_states",)]
-    adapter = next((value for keys, _, value in walk(path, opened) if keys == ("adapter_spec",)), {})
+    adapter: Json = next((value for keys, _, value in walk(path, opened) if keys == ("adapter_spec",)), {})
     model, method = settings.model or as_text(adapter["model"]), as_text(adapter.get("method"))
     task, scenario, arguments = _scenario(path, tally)
     trials = set()

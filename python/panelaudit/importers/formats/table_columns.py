@@ -260,7 +260,7 @@ def _likely_models(table: Table, layout: Layout, sample: _Sample, settings: Sett
     """The columns that no name explains, and that hold what the gold or the other such columns hold."""
     known = HEADERS | {*_REPLIES, *_SCORES, *MODEL_LABELS, "label"}
     free = [column for column in table.columns if column not in layout.used()]
-    has_answer = any(plain_name(column) in (*NAMES["answer"], *_REPLIES) for column in free)
+    answers = [column for column in free if plain_name(column) in (*NAMES["answer"], *_REPLIES)]
     unknown = [
         column
         for column in free
@@ -282,9 +282,10 @@ def _likely_models(table: Table, layout: Layout, sample: _Sample, settings: Sett
         return share >= 0.5 if is_verdicts else bool(share or is_named)
 
     likely = list(filter(is_likely, unknown))
-    if has_answer and len(likely) < 2:
+    is_one_judge = is_verdicts and any(_MODEL_LIKE.search(column.lower()) for column in likely)
+    if answers and len(likely) < 2 and not (is_one_judge and not any(map(sample.is_labels, answers))):
         return []
-    if sample.n_rows < _FEW_ROWS and not is_verdicts and not has_answer:
+    if sample.n_rows < _FEW_ROWS and not is_verdicts and not answers:
         return [column for column in unknown if column in likely or not _ABOUT.search(plain_name(column))]
     layout.doubtful = [each for each in unknown if each not in likely and not _ABOUT.search(plain_name(each))]
     return likely
