@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: build test lint lint-sql bench lock demo smoke
+.PHONY: build test lint lint-sql bench docs lock demo smoke
 
 build: $(INSTALLED)
 	$(BIN)/panel-audit build
@@ -22,6 +22,9 @@ lint-sql: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python benchmarks/speed.py $(BENCH)
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/write_tables.py
 
 demo: $(INSTALLED)
 	$(BIN)/python -m panelaudit.simulate.demo

@@ -53,3 +53,20 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
         return time.perf_counter() - started
 
     return min(once() for _ in range(repeats))
+
+
+def show_ratio(work: str, seconds: float, beside: float, most: float, aim: float | None = None) -> None:
+    ratio = seconds / beside
+    targets = [
+        f"{name} {limit}: {'met' if ratio <= limit else 'MISSED'}"
+        for name, limit in [("at most", most), ("aim", aim)]
+        if limit
+    ]
+    print(f"{work}: {seconds:.1f} s / {beside:.1f} s = {ratio:.2f} ({'; '.join(targets)})", flush=True)
+
+
+def show_speedup(work: str, seconds: float, beside: float, least: float) -> None:
+    outcome = "met" if beside / seconds >= least else "MISSED"
+    print(
+        f"{work}: {seconds:.3f} s against {beside:.1f} s = {beside / seconds:.0f} times as fast (at least {least}: {outcome})"
+    )

@@ -1,5 +1,6 @@
+# One test, as each costs every build a second or more.
 unit_tests:
-  - name: open_form_answers_are_compared_with_the_gold
+  - name: answers_are_read_and_compared_with_the_gold
     model: int_coded_texts
     given:
       - {input: ref('rule_words'), rows: []}
@@ -10,13 +11,15 @@ unit_tests:
         rows: |
           select
               question_key, 'c' as collection, question_key::varchar as question_id, question,
-              null::varchar[] as options, null::integer as n_options, golds, golds as first_golds, false as is_regraded
+              if(question_key = 6, ['Paris', 'Lyon', 'Not sure'], null) as options, len(options)::integer as n_options,
+              golds, golds as first_golds, false as is_regraded
           from (values
               (1, 'What is the capital of Canada?', ['Ottawa']),
               (2, 'How many seats has the hall?', ['1,000']),
               (3, 'When was it signed?', ['July 4, 1776']),
               (4, 'Who wrote it?', ['Mark Twain', 'Samuel Clemens']),
-              (5, 'Who read it?', null)
+              (5, 'Who read it?', null),
+              (6, 'Which city?', ['B'])
           ) as given (question_key, question, golds)
       - input: ref('stg_answers')
         format: csv
@@ -37,6 +40,15 @@ unit_tests:
           c,4,Clemens
           c,4,Roger Clemens
           c,5,Zoë
+          c,6,b
+          c,6,Lyon
+          c,6,B) Lyon
+          c,6,The answer is **(A)**.
+          c,6,Not sure
+          c,6,I cannot tell.
+          c,6,A large city
+          c,6,A or B
+          c,6,D
     expect:
       format: csv
       rows: |
@@ -56,37 +68,6 @@ unit_tests:
         Clemens,clemens,correct
         Roger Clemens,roger clemens,unresolved
         Zoë,zoe,unlabelled
-
-  - name: an_option_is_read_in_its_usual_spellings
-    model: int_coded_texts
-    given:
-      - {input: ref('rule_words'), rows: []}
-      - {input: ref('rule_phrases'), rows: []}
-      - {input: ref('stg_exposures'), rows: []}
-      - input: ref('int_questions')
-        format: sql
-        rows: |
-          select
-              1 as question_key, 'c' as collection, '1' as question_id, 'Which city?' as question,
-              ['Paris', 'Lyon', 'Not sure'] as options, 3 as n_options, ['B'] as golds, golds as first_golds,
-              false as is_regraded
-      - input: ref('stg_answers')
-        format: csv
-        rows: |
-          collection,question_id,answer
-          c,1,b
-          c,1,Lyon
-          c,1,B) Lyon
-          c,1,The answer is **(A)**.
-          c,1,Not sure
-          c,1,I cannot tell.
-          c,1,A large city
-          c,1,A or B
-          c,1,D
-    expect:
-      format: csv
-      rows: |
-        text,answer_key,rule_grade
         b,B,correct
         Lyon,B,correct
         B) Lyon,B,correct

@@ -1,0 +1,84 @@
+"""Runs each piece of work beside its yardstick, and prints the ratios and peak memory.
+
+Usage: python benchmarks/speed.py [demo] [choice] [open] [libraries] [wide] [huge]
+
+With no argument it runs the first four. `libraries` needs the real data in ../shared, and `huge` about 30 GB of disk.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from libraries import compare_with_libraries
+from measure import Build, dbt_build, show_ratio
+
+from panelaudit.project import DEMO_DIR, PROJECT_DIR
+from panelaudit.simulate import Settings, Task, simulate
+
+BASELINES = Path(__file__).parent / "baselines"
+
+
+def simulated(
+    scratch: Path, n_models: int, n_questions: int, n_options: int | None, n_panels: int = 10
+) -> Path:
+    folder = scratch / f"{n_models}x{n_questions}"
+    flaws = {"decoy_rate": 0.3, "refusal_rate": 0.05, "unparsed_rate": 0.005, "missing_rate": 0.005}
+    simulate(folder, Settings(n_models, [Task(n_questions, n_options)], n_panels, confidences=True, **flaws))
+    return folder
+
+
+def show_builds(work: str, ours: Build, beside: Build, most: float, aim: float | None = None) -> None:
+    show_ratio(work, ours.seconds, beside.seconds, most, aim)
+    print(f"    peak {ours.peak_gb:.2f} GB, beside {beside.peak_gb:.2f} GB; {ours.slowest()}", flush=True)
+
+
+def demo(scratch: Path) -> None:
+    projects = PROJECT_DIR, BASELINES / "empty"
+    # The best of three, taken in turns. The second build in a folder reuses the first one's parse.
+    runs = [
+        [
+            dbt_build(project, DEMO_DIR, scratch / f"{project.name}-{turn}")
+            for _ in range(2)
+            for project in projects
+        ]
+        for turn in range(3)
+    ]
+    first, first_empty, later, later_empty = (min(builds) for builds in zip(*runs, strict=True))
+    show_builds("demo, first build / empty project", first, first_empty, 4, 2)
+    show_builds("demo, later build / empty project", later, later_empty, 4, 2)
+
+
+def ten_million(scratch: Path, form: str, n_options: int | None, most: float, aim: float) -> None:
+    small, large = (simulated(scratch, 100, n_questions, n_options) for n_questions in (10_000, 100_000))
+    loaded = dbt_build(BASELINES / "load_and_hash", large, scratch / "load")
+    ours = dbt_build(PROJECT_DIR, large, scratch / "large")
+    show_builds(f"10 million, {form} / load and hash", ours, loaded, most, aim)
+    show_builds(f"10 million, {form} / 1 million", ours, dbt_build(PROJECT_DIR, small, scratch / "small"), 11)
+
+
+def once(work: str, collection: Path, scratch: Path, **environment: str) -> None:
+    build = dbt_build(PROJECT_DIR, collection, scratch / "build", **environment)
+    print(f"{work}: {build.seconds:.0f} s, peak {build.peak_gb:.2f} GB; {build.slowest()}", flush=True)
+
+
+BENCHMARKS: dict[str, Callable[[Path], None]] = {
+    "demo": demo,
+    "choice": lambda scratch: ten_million(scratch, "choice", 4, 6, 2.5),
+    "open": lambda scratch: ten_million(scratch, "open form", None, 12, 5),
+    "libraries": compare_with_libraries,
+    "wide": lambda scratch: once(
+        "1,000 models x 12,000 questions", simulated(scratch, 1000, 12_000, 4), scratch
+    ),
+    "huge": lambda scratch: once(
+        "100 million answers", simulated(scratch, 100, 1_000_000, 4), scratch, PANEL_AUDIT_MEMORY_LIMIT="6GB"
+    ),
+}
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or list(BENCHMARKS)[:4]
+    if not set(names) <= set(BENCHMARKS):
+        sys.exit(__doc__)
+    for name in names:
+        with tempfile.TemporaryDirectory(prefix="panel-audit-bench-") as folder:
+            BENCHMARKS[name](Path(folder))
