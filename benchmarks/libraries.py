@@ -1,4 +1,4 @@
-"""Our bootstrap and CAPA beside scipy's and lm-sim's, on MMLU-Pro; and the build of all the real collections."""
+"""Our bootstrap and CAPA beside scipy's and lm-sim's, on MMLU-Pro; and a build of all the real data."""
 
 from itertools import combinations
 from pathlib import Path

@@ -67,6 +67,4 @@ def show_ratio(work: str, seconds: float, beside: float, most: float, aim: float
 
 def show_speedup(work: str, seconds: float, beside: float, least: float) -> None:
     outcome = "met" if beside / seconds >= least else "MISSED"
-    print(
-        f"{work}: {seconds:.3f} s against {beside:.1f} s = {beside / seconds:.0f} times as fast (at least {least}: {outcome})"
-    )
+    print(f"{work}: {beside:.1f} s / {seconds:.3f} s = {beside / seconds:.0f} (at least {least}: {outcome})")

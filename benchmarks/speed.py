@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/speed.py [demo] [choice] [open] [libraries] [wide] [huge]
 
-With no argument it runs the first four. `libraries` needs the real data in ../shared, and `huge` about 30 GB of disk.
+With no argument it runs the first four. `libraries` needs the real data in ../shared,
+and `huge` about 30 GB of disk.
 """
 
 import sys

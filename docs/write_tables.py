@@ -20,9 +20,9 @@ SUBJECTS = {
 }
 OPENING = """# Tables
 
-These tables and macros, in the schema `main`, are the public contract: later versions may add to them, but keep
-every name. Other schemas may change. [methods.md](methods.md) explains the figures. `make docs` writes this page
-from the dbt YAML; the same descriptions are stored in the warehouse as comments.
+These tables and macros, in the schema `main`, are the public contract: later versions may add to them, but
+keep every name. Other schemas may change. [methods.md](methods.md) explains the figures. `make docs` writes
+this page from the dbt YAML; the same descriptions are stored in the warehouse as comments.
 """
 
 

@@ -20,8 +20,13 @@
 {%- endmacro %}
 
 
+{# A rate is never rounded to none or all. #}
 {% macro percent(rate) -%}
-    printf('%.1f%%', 100 * ({{ rate }})::double)
+    case
+        when {{ rate }} > 0 and {{ rate }} < 0.0005 then '<0.1%'
+        when {{ rate }} >= 0.9995 and {{ rate }} < 1 then '>99.9%'
+        else printf('%.1f%%', 100 * ({{ rate }})::double)
+    end
 {%- endmacro %}
 
 

@@ -101,6 +101,9 @@ models:
       - name: best_member_accuracy
         data_type: double
         description: Its accuracy on them.
+      - name: ties_to_best_accuracy
+        data_type: double
+        description: The majority's accuracy if tied votes went to the best member, and not by name.
       - name: n_majority_only
         data_type: bigint
         description: Questions that the majority gets right and the best member does not.

@@ -94,6 +94,7 @@ select
     {{ rate_columns('majority_accuracy', 'by_votes.n_majority_correct', 'by_votes.n_questions', suffix='') }},
     best_members.model as best_member,
     best_members.accuracy as best_member_accuracy,
+    best_members.tiebreaker_accuracy as ties_to_best_accuracy,
     best_members.n_majority_only,
     best_members.n_member_only as n_best_member_only,
     commonest_golds.n_commonest_gold / by_votes.n_questions as commonest_gold_accuracy,

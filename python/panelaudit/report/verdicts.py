@@ -23,6 +23,7 @@ NO_SHARED_QUESTIONS = "No question has a readable answer from every member, so t
 
 _ADVICE = {"certify": "trust", "escalate": "escalate", "inconclusive": "too few labels"}
 _MAX_NAMES = 5
+_MAX_LABELS_WORTH_ASKING = 100_000
 _SIGNIFICANCE = 0.05
 
 
@@ -83,7 +84,9 @@ def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
     sentences = []
     for row in overall_rows(verdicts):
         parts = [f"When {votes_phrase(row)}: {advice(row)}.", row["reason"]]
-        if needed := row["labels_needed"]:
+        if (needed := row["labels_needed"]) and needed > _MAX_LABELS_WORTH_ASKING:
+            parts.append("It is too near the limit for more labels to settle it.")
+        elif needed:
             parts.append(f"About {needed:,} more labelled question{'s' * (needed != 1)} would settle it.")
         if others := exceptions(row, verdicts):
             parts.append(f"But {'; '.join(others)}.")
@@ -115,6 +118,11 @@ def summary_sentences(summary: Row) -> list[str]:
             f"The majority is right on {percent(majority)} of {summary['n_questions']:,} questions and the"
             f" best member, {summary['best_member']}, on {percent(best)}: {conclusion}."
         )
+        if (tiebroken := summary["ties_to_best_accuracy"]) >= majority + 0.001:
+            sentences.append(
+                "Tied votes go to the first model by name; given to the best member, they would make it"
+                f" {percent(tiebroken)}."
+            )
         if (constant := summary["commonest_gold_accuracy"]) is not None and constant >= majority:
             sentences.append(f"Always giving the commonest answer would do as well: {percent(constant)}.")
     if summary["n_unlabelled"]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.stats import binom, random_table
 
 from panelaudit.stats.resampling import (
@@ -16,8 +17,8 @@ from panelaudit.stats.resampling import (
     sampled_p,
 )
 
-# A cell of a random table costs about as much as shuffling this many questions.
-_QUESTIONS_PER_TABLE_CELL = 4
+# A cell of a random table costs about as much as moving this many questions.
+_QUESTIONS_PER_TABLE_CELL = 30
 
 
 class Panel(NamedTuple):
@@ -93,15 +94,20 @@ def _shuffled_counts(replicated: Flags, right: Flags, n_draws: int, rng: np.rand
         sizes = batches(n_draws, n_cells)
         return np.concatenate([tables.rvs(size).reshape(size, -1).astype(int) @ scores for size in sizes])
 
-    fixed, moving = _words(replicated), _words(right)
+    # Shuffling is most of the cost, so one shuffle of many questions serves several draws, each rotated by
+    # another step. Every draw is still a uniform permutation, and any two are all but uncorrelated.
+    fixed, moving = _words(rng.permutation(replicated, axis=1)), _words(right)
+    n_steps = min(max(1, n_questions // 20), 100)
+    steps = rng.choice(n_questions, n_steps, replace=False)
     counts = []
-    for size in batches(n_draws, n_questions):
+    for size in batches(-(-n_draws // n_steps), n_questions * n_steps):
         order = rng.permuted(np.broadcast_to(np.arange(n_questions), (size, n_questions)), axis=1)
-        overlaps = (
-            np.bitwise_count(a & b[order]).sum(axis=1, dtype=int) for a, b in zip(fixed, moving, strict=True)
-        )
-        counts.append(np.sum(list(overlaps), axis=0))
-    return np.concatenate(counts)
+        overlap = np.zeros((size, n_steps), int)
+        for fixed_word, moving_word in zip(fixed, moving, strict=True):
+            rotated = sliding_window_view(np.tile(moving_word[order], 2), n_questions, axis=1)[:, steps]
+            overlap += np.bitwise_count(np.bitwise_and(rotated, fixed_word, out=rotated)).sum(-1, np.uint32)
+        counts.append(overlap.ravel())
+    return np.concatenate(counts)[:n_draws]
 
 
 def _words(flags: Flags) -> Counts:

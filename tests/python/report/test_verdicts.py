@@ -24,6 +24,7 @@ SUMMARY = {
     "best_member": "a",
     "best_member_accuracy": 0.7,
     "best_member_p_value": 0.001,
+    "ties_to_best_accuracy": 0.8,
     "commonest_gold_accuracy": 0.5,
     "n_unlabelled": 0,
     "unlabelled_error_rate": None,

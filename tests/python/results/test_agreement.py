@@ -56,7 +56,8 @@ def test_phi_is_the_correlation_of_errors_and_lies_in_its_interval(demo):
     both = """
         select a.is_correct as a, b.is_correct as b
         from answer_grid as a join answer_grid as b using (task_class, question_id)
-        where a.model = 'heron-max' and b.model = 'wren-3b' and a.is_correct is not null and b.is_correct is not null
+        where a.model = 'heron-max' and b.model = 'wren-3b'
+            and a.is_correct is not null and b.is_correct is not null
     """
     grades = np.array([pick(row, "a b") for row in query(demo.warehouse, both)])
     row = demo.one("error_correlation", scope="pairwise", model_a="heron-max", model_b="wren-3b")

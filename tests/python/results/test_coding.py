@@ -51,7 +51,8 @@ def test_what_each_coding_calls_agreement(cases, coding, replicated):
 
 def test_label_free_agreement_reads_neither_grades_nor_gold(cases):
     changed = """
-        select coding, count(*) as n_cells, count(*) filter (where a.is_replicated != b.is_replicated) as n_changed
+        select coding, count(*) as n_cells,
+            count(*) filter (where a.is_replicated != b.is_replicated) as n_changed
         from panel_answers as a join panel_answers as b using (panel, coding, question_id, model)
         where a.collection = 'simulated-demo' and b.collection = 'scrambled_demo' group by coding
     """

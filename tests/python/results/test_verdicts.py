@@ -36,6 +36,11 @@ def test_tied_groups_have_one_vote_and_refusals_agree_with_nothing(cases):
     assert [pick(row, "votes n_questions n_wrong") for row in rows] == [(1, 2, 2), (2, 1, 0), (3, 1, 0)]
 
 
+def test_the_summary_shows_what_breaking_ties_by_name_costs(cases):
+    row = cases.one("panel_summary", collection="tied_votes")
+    assert pick(row, "best_member majority_accuracy ties_to_best_accuracy") == ("c", 0.5, 1)
+
+
 def test_unresolved_answers_cannot_flatter_a_verdict(cases):
     row = cases.one("agreement_verdict", collection="unresolved_doubts")
     assert pick(row, "n_questions n_wrong n_unresolved verdict") == (100, 0, 30, "inconclusive")

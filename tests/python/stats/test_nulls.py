@@ -34,12 +34,14 @@ def test_the_permutation_null_against_every_permutation():
     assert null.p_value == approx(np.mean(counts <= counts[0]), abs=0.01)
 
 
-def test_drawing_over_patterns_is_drawing_over_questions():
+@pytest.mark.parametrize("n_members", [2, 5], ids=["random tables", "rotations"])
+def test_the_short_cuts_draw_as_plain_shuffles_do(n_members):
     rng = stream(2)
-    replicated, correct = rng.random((2, 3, 500)) < 0.4
+    replicated, correct = rng.random((2, n_members, 500)) < 0.4
     counts = np.array([(replicated & rng.permutation(correct, axis=1)).sum() for _ in range(4000)])
     plain = summarise((replicated & correct).sum(), counts)
-    null = permutation_null(correct, [Panel(TRIO, replicated, {})], np.ones((1, 500), bool), 4000, rng)
+    panel = Panel(np.arange(n_members), replicated, {})
+    null = permutation_null(correct, [panel], np.ones((1, 500), bool), 4000, rng)
     assert null[:3] == approx(plain[:3], abs=1.1)
     assert null.p_value == approx(plain.p_value, abs=0.03)
 
