@@ -113,7 +113,7 @@ def _panel_line(panel: _Panel) -> list[str]:
         if row["votes"] == row["n_members"]:
             unanimous, wrong = advice, f"{words.percent(row['error_rate'])} of {row['n_questions']:,}"
         else:
-            split.append((words.votes_phrase(row).removesuffix(" agree"), advice))
+            split.append((f"{row['votes']} of {row['n_members']}", advice))
     if len({advice for _, advice in split}) == 1:
         when_split = split[0][1]
     else:
@@ -145,14 +145,17 @@ def _show_left_out(out: Console, warehouse: Warehouse, collection: str, task_cla
 
 
 def _broadest(panels: Sequence[_Panel]) -> list[_Panel]:
-    """Pools, and the panels outside them, by the number of answers behind their ladders."""
+    """Pools, and the panels outside them, those with an outside ranking and more answers first."""
     pools = {panel.name for panel in panels if any(row["is_pool"] for row in panel.rows["lift_ladder"])}
-    sizes = {
-        panel.name: sum(row["n_answers"] for row in panel.ladder("population").values())
-        for panel in panels
-        if not any(row["pool"] in pools for row in panel.rows["panel_members"])
-    }
-    return sorted((panel for panel in panels if sizes.get(panel.name)), key=lambda panel: -sizes[panel.name])
+    unpooled = [
+        panel for panel in panels if not any(row["pool"] in pools for row in panel.rows["panel_members"])
+    ]
+
+    def weight(panel: _Panel) -> tuple[bool, int]:
+        has_outside_ranking = bool(panel.ladder("leave_panel_out") or panel.ladder("supplied"))
+        return has_outside_ranking, sum(row["n_answers"] for row in panel.ladder("population").values())
+
+    return sorted((panel for panel in unpooled if weight(panel)[1]), key=weight, reverse=True)
 
 
 def _show_ladder(out: Console, panel: _Panel) -> Iterable[str]:

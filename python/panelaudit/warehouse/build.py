@@ -27,7 +27,11 @@ def build_warehouse(
     """Replaces `warehouse` with a build of `collections`. Returns the user's own objects, which it kept."""
     find_collections(collections)
     with staged(warehouse) as new:
-        build_or_raise(collections, new, variables=variables, on_progress=on_progress, scratch=new.parent)
+        try:
+            build_or_raise(collections, new, variables=variables, on_progress=on_progress, scratch=new.parent)
+        except PanelAuditError as error:
+            outcome = f"{warehouse} is as it was." if warehouse.exists() else "No warehouse was written."
+            raise type(error)(f"{error}\n{outcome}") from None
         return swap_in(new, warehouse)
 
 
@@ -35,6 +39,9 @@ def build_warehouse(
 def staged(warehouse: Path) -> Iterator[Path]:
     """Where to build the next `warehouse`: on its disk, so that a rename can replace it. One at a time."""
     target = warehouse.resolve()
+    if "?" in str(target):
+        # DuckDB takes the rest for a URL's query, and puts its log in the wrong place.
+        raise UsageError("DuckDB cannot write to a path with a ? in it; --warehouse names another", target)
     _check_replaceable(warehouse)
     target.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(target.parent, os.W_OK):

@@ -16,7 +16,8 @@ def listing_query(warehouse: Warehouse, asked: str | None) -> str | None:
             f"select table_name as name, {_DESCRIPTION} from duckdb_tables() where {_HERE}"
             f" union select view_name, {_DESCRIPTION} from duckdb_views() where {_HERE}"
             f" union select function_name || '(' || coalesce(array_to_string(parameters, ', '), '') || ')',"
-            f" {_DESCRIPTION} from duckdb_functions() where {_HERE} and function_type = 'table_macro'"
+            " coalesce(comment, 'A table macro, to select from like a table.')"
+            f" from duckdb_functions() where {_HERE} and function_type = 'table_macro'"
             " order by name"
         )
     name = asked.strip().lower()

@@ -14,6 +14,9 @@ with objects as (
     select database_name, 'sequence', schema_name, sequence_name, comment, sequence_oid
     from duckdb_sequences()
     union all
+    select database_name, 'index', schema_name, index_name, comment, index_oid
+    from duckdb_indexes()
+    union all
     select database_name, 'type', schema_name, type_name, comment, type_oid
     from duckdb_types()
     where not internal

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 import duckdb
 
+from panelaudit.errors import UsageError
 from panelaudit.warehouse.files import Connection
 
 Rows = Iterable[Sequence[Any]]
@@ -83,6 +84,8 @@ def write_parquet(relation: duckdb.DuckDBPyRelation, path: Path) -> None:
 @contextmanager
 def written_aside(path: Path) -> Iterator[Path]:
     """A path to write to, which becomes `path` if the block ends well."""
+    if path.exists() and not path.is_file():
+        raise UsageError("this is not a regular file", path)
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".panel-audit-", dir=path.parent) as folder:

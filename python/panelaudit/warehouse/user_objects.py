@@ -9,6 +9,7 @@ from panelaudit.errors import UsageError
 from panelaudit.warehouse.files import CATALOG, Connection, attach, connect, sql_name
 
 _DROP_AS = {"table macro": "macro table"}
+_INDEXES = "select sql from duckdb_indexes() where database_name = current_database()"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def find_user_objects(old: Path, new: Path) -> list[CatalogObject]:
 
 
 def _is_theirs(thing: CatalogObject, successor: CatalogObject | None) -> bool:
-    if thing.kind == "schema":
+    if thing.kind in ("schema", "index"):
         return not thing.is_listed and successor is None
     # `create or replace` over a public table leaves our name on their rows, and takes the description off.
     was_replaced = thing.schema == "main" and successor and successor.has_comment and not thing.has_comment
@@ -64,12 +65,16 @@ def copy_user_objects(theirs: list[CatalogObject], spare: Path, new: Path) -> No
     """
     with connect(spare, read_only=False) as connection:
         try:
+            indexes = connection.execute(_INDEXES).fetchall()
             for thing in list_objects(connection):
-                if thing not in theirs and thing.kind != "schema":
+                if thing not in theirs and thing.kind not in ("schema", "index"):
                     kind = _DROP_AS.get(thing.kind, thing.kind)
                     connection.execute(f"drop {kind} {sql_name(CATALOG, thing.schema, thing.name)}")
             attach(connection, new, "rebuilt", read_only=False)
-            connection.execute(f"copy from database {CATALOG} to rebuilt")
+            connection.execute(f"copy from database {CATALOG} to rebuilt; use rebuilt")
+            # An index on one of our tables went with the table.
+            for (definition,) in set(indexes) - set(connection.execute(_INDEXES).fetchall()):
+                connection.execute(definition)
         except duckdb.Error as error:
             raise UsageError(
                 f"your own tables could not be carried over, so nothing was changed: {error}"

@@ -131,6 +131,7 @@ def test_a_full_disk_changes_nothing(old):
         (["--var", "apply_reviews=maybe"], "true or false"),
         (["no-such-folder"], "no such folder"),
         (["."], "holds no collection"),
+        (["--warehouse", "why?/w.duckdb"], "a path with a ?"),
         (["--warehouse", "."], "not a panel-audit warehouse"),
     ],
 )
