@@ -76,6 +76,8 @@ def test_a_kill_leaves_the_old_warehouse_and_the_next_build_replaces_it(judges, 
     assert list(old.parent.iterdir()) == [old]
 
     with panelaudit.open(old) as new:
+        (tags,) = new.sql("select tags from duckdb_databases() where path is not null")["tags"]
+        assert tags["storage_version"] == "v1.4.0+"  # older clients can still open it
         assert new.sql("from notes, names").values.tolist() == [["mine", "judges"]]
         assert new.sql("select value from build_info where name = 'seed'").values.tolist() == [["7"]]
     printed = " ".join(printed.split())
