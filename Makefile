@@ -8,7 +8,7 @@ build: $(INSTALLED)
 	$(BIN)/panel-audit build
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -28,6 +28,7 @@ docs: $(INSTALLED)
 
 demo: $(INSTALLED)
 	$(BIN)/python -m panelaudit.simulate.demo
+	$(BIN)/python examples/write_judges.py
 
 smoke: $(INSTALLED)
 	$(BIN)/python examples/smoke/run.py

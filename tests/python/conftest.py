@@ -1,15 +1,25 @@
+import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from panelaudit.project import DEMO_DIR
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.dbt import BUILD_NAME, temporary_warehouse
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests share their builds, so they go to one worker."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 
 
 @pytest.fixture(scope="session")
@@ -20,15 +30,25 @@ def shared():
     return SHARED
 
 
-@pytest.fixture(scope="session")
-def shared_warehouse(shared):
-    """The path of a warehouse of all the real collections."""
-    with temporary_warehouse(shared / "data" / "collections") as path:
-        yield path
+def built_once(tmp_path_factory, collections):
+    """Whichever worker comes first builds it for all."""
+    root = tmp_path_factory.getbasetemp()
+    folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / f"built-{collections.name}"
+    folder.mkdir(exist_ok=True)
+    with FileLock(folder / "lock"):
+        if not (folder / BUILD_NAME).exists():
+            with temporary_warehouse(collections) as path:
+                shutil.move(path, folder)
+    return folder / BUILD_NAME
 
 
 @pytest.fixture(scope="session")
-def demo_warehouse():
-    """The path of a warehouse of the simulated demo."""
-    with temporary_warehouse(DEMO_DIR) as path:
-        yield path
+def shared_warehouse(shared, tmp_path_factory):
+    """The path of a warehouse of all the real collections. Open it read-only."""
+    return built_once(tmp_path_factory, shared / "data" / "collections")
+
+
+@pytest.fixture(scope="session")
+def demo_warehouse(tmp_path_factory):
+    """The path of a warehouse of the simulated demo. Open it read-only."""
+    return built_once(tmp_path_factory, DEMO_DIR)
