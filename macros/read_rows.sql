@@ -9,7 +9,7 @@
     {%- set files = [] -%}
     {%- if execute and load_relation(stg_files) is not none -%}
         {%- set files = run_query(
-            "select collection, file, path, is_gzip, longest_line from " ~ stg_files
+            "select collection, file, path, is_gzip, has_returns, longest_line from " ~ stg_files
             ~ " where is_sound and kind = '" ~ kind ~ "' order by path"
         ).rows | list -%}
     {%- endif -%}
@@ -26,11 +26,12 @@
     from (
         select *, try(json_transform({{ _mended_json('text', fields) }}, {{ sql_text(tojson(fields)) }})) as fields
         from (
-            {%- for is_gzip, alike in files | groupby('is_gzip') %}
-                {{ _lines_of(alike, is_gzip) }}
-                {{ 'union all' if not loop.last }}
-            {%- else %}
-                select '' as collection, '' as file, '' as text where false
+            select '' as collection, '' as file, '' as text where false
+            {%- for _, packed_alike in files | groupby('is_gzip') %}
+                {%- for _, alike in packed_alike | groupby('has_returns') %}
+                    union all
+                    {{ _lines_of(alike) }}
+                {%- endfor %}
             {%- endfor %}
         )
     )
@@ -38,7 +39,7 @@
 
 
 {# read_json skips blank lines and stops at the first bad one, so lines are read as a CSV of one column. #}
-{% macro _lines_of(files, is_gzip) %}
+{% macro _lines_of(files) %}
     select
         [{% for file in files %}{{ sql_text(file.collection) }}, {% endfor %}][file_index::integer + 1] as collection,
         [{% for file in files %}{{ sql_text(file.file) }}, {% endfor %}][file_index::integer + 1] as file,
@@ -49,8 +50,9 @@
         [{% for file in files %}{{ sql_text(modules.re.sub('([\\[*?])', '[\\1]', file.path)) }}, {% endfor %}],
         columns = {'text': 'varchar'}, header = false, auto_detect = false, strict_mode = false,
         delim = chr(1), quote = '', escape = '', hive_partitioning = false,
-        new_line = '\r\n',  -- reads LF too, and unlike the default counts right in a file that mixes the two
-        compression = '{{ "gzip" if is_gzip else "none" }}',
+        {#- The CRLF reader counts right in a file that mixes in LF, but only on one thread. #}
+        {{ "new_line = '\\r\\n', parallel = false" if files[0].has_returns else "new_line = '\\n'" }},
+        compression = '{{ "gzip" if files[0].is_gzip else "none" }}',
         max_line_size = {{ files | map(attribute='longest_line') | max | int }}
     )
 {% endmacro %}

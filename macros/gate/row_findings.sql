@@ -49,7 +49,7 @@
 
 
 {# Every row after the first with its key. Hashes narrow the search first: text keys would take far more memory. #}
-{% macro duplicate_findings(staged, key) %}
+{% macro duplicate_findings(staged, key, among='true') %}
     {%- set columns = key | join(', ') -%}
     select
         collection, file, {{ position() }} as position, 'duplicate_key' as rule,
@@ -58,7 +58,7 @@
             {{ columns }}, first_value(file) over same_key
         ) as message
     from {{ staged }}
-    where {{ key | join(' is not null and ') }} is not null and hash(collection, {{ columns }}) in (
+    where {{ among }} and {{ key | join(' is not null and ') }} is not null and hash(collection, {{ columns }}) in (
         select hash(collection, {{ columns }}) from {{ staged }} group by all having count(*) > 1
     )
     window same_key as (partition by collection, {{ columns }} order by {{ position() }})

@@ -42,17 +42,31 @@ model_levels as (
         task_class,
         model,
         level,
-        sum({{ n_bits('missed') }}) / sum({{ n_bits('graded') }}) as miss_rate,
+        sum({{ n_bits('graded') }}) as n_graded,
+        sum({{ n_bits('missed') }}) / n_graded as miss_rate,
         miss_rate * (1 - miss_rate) as variance
     from packed
     group by collection, task_class, model, level
 ),
 
+level_sizes as (
+    select
+        collection,
+        task_class,
+        level,
+        count(*) as n_questions
+    from {{ ref('int_question_slots') }}
+    group by collection, task_class, level
+),
+
+-- A model adds to the variance of a question's score only as often as it answers.
 levels as (
     select
         *,
-        sum(variance) over (partition by collection, task_class, level) as total_variance
+        variance * n_graded / n_questions as usual_variance,
+        sum(usual_variance) over (partition by collection, task_class, level) as total_variance
     from model_levels
+    inner join level_sizes using (collection, task_class, level)
 ),
 
 scope_words as (
@@ -74,7 +88,7 @@ scope_words as (
         shared_errors.grouped,
         levels.miss_rate,
         levels.variance,
-        levels.total_variance
+        levels.total_variance / 2 - levels.usual_variance + levels.variance / 2 as score_variance_share
     from packed
     inner join levels using (collection, task_class, model, level)
     left join shared_errors using (collection, task_class, model, word)
@@ -102,7 +116,7 @@ pair_words as (
         a.miss_rate as p_a,
         b.miss_rate as p_b,
         -- Holding the population's score fixed makes independent models covary negatively, by about this much.
-        a.variance * b.variance / nullif(a.total_variance - (a.variance + b.variance) / 2, 0) as forced_covariance
+        a.variance * b.variance / greatest(a.score_variance_share + b.score_variance_share, 1e-12) as forced_covariance
     from scope_words as a
     inner join scope_words as b on a.scope_key = b.scope_key and a.word = b.word and a.seat < b.seat
 ),

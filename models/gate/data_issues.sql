@@ -151,6 +151,7 @@ row_faults as (
         duplicate_findings(exposures, answer_id + ['arm']),
         duplicate_findings(grades, answer_id),
         duplicate_findings(reviews, answer_id + ['reviewer']),
+        duplicate_findings(reviews, ['question_id', 'reviewer'], among='model is null'),
         orphan_findings(answers, questions, ['question_id'], 'unknown_question', no_question, 'whole_collections'),
         orphan_findings(reviews, questions, ['question_id'], 'unknown_question', no_question, 'whole_collections'),
         orphan_findings(exposures, answers, answer_id, 'exposure_without_answer', no_answer, 'whole_collections'),

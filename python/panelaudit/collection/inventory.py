@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
-from panelaudit.collection.layout import MANIFEST, data_files, find_collections, kind_of
+from panelaudit.collection.layout import CSV_COLUMNS, MANIFEST, data_files, find_collections, kind_of
 from panelaudit.collection.manifest import FORMAT, Manifest, read_manifest, sha256_of
 from panelaudit.collection.rows import Row, is_gzip, open_unpacked
 from panelaudit.errors import DataError, PanelAuditError
@@ -18,7 +18,6 @@ from panelaudit.tables import plain_name, read_table
 
 _CHUNK_BYTES = 2**20
 _STRAY_RETURN = re.compile(rb"\r[^\r\n]")
-_CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
 
 
 def list_manifests(root: Path) -> list[Row]:
@@ -63,7 +62,7 @@ def list_files(collection: str, folder: Path) -> Iterator[Row]:
 
 def read_csv_rows(path: Path, kind: str) -> Iterator[tuple[int, dict[str, str]]]:
     """The line and the filled cells of each row of models.csv or panels.csv."""
-    table = read_table(path, expect=_CSV_COLUMNS[kind])
+    table = read_table(path, expect=CSV_COLUMNS[kind])
     for line, row in table:
         cells = {plain_name(column): str(value or "").strip() for column, value in row.items()}
         yield line, {column: value for column, value in cells.items() if value}
@@ -121,16 +120,16 @@ def _inspect(folder: Path, file: str, listed_sha256: str | None) -> Row:
         return facts
     kind = kind_of(file)
     try:
-        limit = limits.MAX_SMALL_FILE_BYTES if kind in _CSV_COLUMNS else limits.MAX_FILE_BYTES
+        limit = limits.MAX_SMALL_FILE_BYTES if kind in CSV_COLUMNS else limits.MAX_FILE_BYTES
         if path.stat().st_size > limit:
             raise DataError(f"the file is over the limit of {limit:,} bytes")
         facts["sha256"] = sha256_of(path)
         if facts["sha256"] != listed_sha256:
             return facts
-        if kind in _CSV_COLUMNS:
+        if kind in CSV_COLUMNS:
             facts["n_csv_rows"] = sum(1 for _ in read_csv_rows(path, kind))
         elif kind:
-            facts |= {"is_gzip": is_gzip(path), "longest_line": _check_text(path)}
+            facts |= {"is_gzip": is_gzip(path), **_check_text(path)}
     except PanelAuditError as error:
         return facts | {"fault": error.cause, "fault_line": error.line}
     except OSError as error:
@@ -138,10 +137,10 @@ def _inspect(folder: Path, file: str, listed_sha256: str | None) -> Row:
     return facts | {"is_sound": True}
 
 
-def _check_text(path: Path) -> int:
-    """Finds what would crash the SQL reader, and returns a bound on the length of a line."""
+def _check_text(path: Path) -> Row:
+    """Finds what would crash the SQL reader, and what it needs: the line ends and a bound on a line."""
     decoder = codecs.getincrementaldecoder("utf-8")()
-    line, line_bytes, longest, n_bytes = 1, 0, 0, 0
+    line, line_bytes, longest, n_bytes, has_returns = 1, 0, 0, 0, False
     with open_unpacked(path) as file:
         while True:
             chunk = file.read(_CHUNK_BYTES)
@@ -151,8 +150,9 @@ def _check_text(path: Path) -> int:
                 line += error.object.count(b"\n", 0, error.start)
                 raise DataError("the text is not UTF-8; save the file as UTF-8", path, line) from None
             if not chunk:
-                return longest + 2 * _CHUNK_BYTES
-            if b"\r" in chunk and (stray := _STRAY_RETURN.search(chunk)):
+                return {"longest_line": longest + 2 * _CHUNK_BYTES, "has_returns": has_returns}
+            has_returns = has_returns or b"\r" in chunk
+            if has_returns and (stray := _STRAY_RETURN.search(chunk)):
                 line += chunk.count(b"\n", 0, stray.start())
                 raise DataError("a line ends in a bare carriage return; save with LF or CRLF", path, line)
             n_bytes += len(chunk)

@@ -6,6 +6,7 @@ from pathlib import Path
 from panelaudit.errors import UsageError
 
 MANIFEST = "manifest.json"
+CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
 
 _DATA_FILE = re.compile(
     r"(questions|commitments)\.jsonl(?:\.gz)?"

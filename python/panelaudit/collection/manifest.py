@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
-from panelaudit.collection.layout import MANIFEST, data_files, kind_of
+from panelaudit.collection.layout import CSV_COLUMNS, MANIFEST, data_files, kind_of
 from panelaudit.collection.rows import Row, parse_row, read_line_batches
 from panelaudit.errors import DataError
 from panelaudit.jsonfiles import as_text
@@ -19,8 +19,6 @@ from panelaudit.textfiles import check_size
 FORMAT = 1
 
 Manifest = dict[str, Any]
-
-_CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
 
 
 def sha256_of(path: Path) -> str:
@@ -51,9 +49,9 @@ def describe(folder: Path) -> Manifest:
     files = []
     for path in data_files(folder):
         kind, n_rows = kind_of(path), 0
-        if kind in _CSV_COLUMNS:
+        if kind in CSV_COLUMNS:
             check_size(folder / path, limits.MAX_SMALL_FILE_BYTES)
-            n_rows = sum(1 for _ in read_table(folder / path, _CSV_COLUMNS[kind]))
+            n_rows = sum(1 for _ in read_table(folder / path, CSV_COLUMNS[kind]))
         else:
             for rows in _row_batches(folder / path):
                 n_rows += len(rows)

@@ -17,6 +17,7 @@ ANSWER = {"question_id": "t2", "model": "a"}
 QUESTION = {"question_id": "new", "task_class": "t", "n_options": 4}
 EXPOSURE = {"question_id": "t0", "model": "a", "arm": "direct", "shown": "B", "answer": "B"}
 GRADE = {"question_id": "t0", "model": "a", "grade": "correct", "grader": "model"}
+GOLD_REVIEW = {"question_id": "t0", "reviewer": "r", "grader": "human", "gold_status": "ok"}
 MANY_MODELS = b"".join(b'{"question_id": "t2", "model": %d}\n' % n for n in range(limits.MAX_MODELS))
 REVIEW = GRADE | {"reviewer": "r"}
 
@@ -116,6 +117,14 @@ FAULTS = {
         storing(lambda data: gzip.compress(b"\xef\xbb\xbf" + data + b'\r\n \r\n[1]\r\n{"a":\nnull'), 3),
         *[(ANSWERS, line, "not_json_object") for line in (7, 8, 9)],
     ),
+    **{
+        # Large enough to be read in several pieces.
+        f"large-{name}": (
+            storing(lambda data, ends=ends: data + (b" " * 300 + ends) * 150_000 + b"[]", 1),
+            (ANSWERS, 5 + 150_000 * ends.count(b"\n"), "not_json_object"),
+        )
+        for name, ends in {"lf": b"\n\n", "mixed": b"\r\n\n"}.items()
+    },
     "no-model": (adding(ANSWERS, {"question_id": "t0"}), (ANSWERS, 5, "missing_field")),
     "no-task": (adding(QUESTIONS, {"question_id": "new"}), (QUESTIONS, 4, "missing_field")),
     "two-questions": (adding(QUESTIONS, QUESTION | {"question_id": "t0"}), (QUESTIONS, 4, "duplicate_key")),
@@ -150,6 +159,7 @@ FAULTS = {
     "stray-grade": (adding(GRADES, GRADE | ANSWER), (GRADES, 1, "grade_without_answer")),
     "two-grades": (adding(GRADES, GRADE, GRADE), (GRADES, 2, "duplicate_key")),
     "stray-review": (adding(REVIEWS, REVIEW | ANSWER), (REVIEWS, 1, "review_without_answer")),
+    "gold-reviewed-twice": (adding(REVIEWS, GOLD_REVIEW, GOLD_REVIEW), (REVIEWS, 2, "duplicate_key")),
     "empty-review": (adding(REVIEWS, REVIEW | {"grade": None}), (REVIEWS, 1, "missing_field")),
     "reviewed-gold": (
         adding(REVIEWS, {"question_id": "t0", "reviewer": "r", "grader": "human", "gold": "Z"}),
