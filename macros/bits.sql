@@ -14,9 +14,3 @@
 {% macro n_bits(word) -%}
     bit_count({{ word }})::integer
 {%- endmacro %}
-
-
-{# The words of an answer key as a 64-bit sketch. Keys whose sketches don't overlap share no word. #}
-{% macro word_sketch(answer_key) -%}
-    list_bit_or(list_transform(string_split({{ answer_key }}, ' '), lambda word: 1::ubigint << (hash(word) % 64)))
-{%- endmacro %}

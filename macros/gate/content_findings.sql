@@ -82,3 +82,15 @@
     )
     where finding is not null
 {% endmacro %}
+
+
+{# Names that differ only in the spaces around them are almost surely one model, and would be counted as two. #}
+{% macro model_name_findings(models) %}
+    select collection, file, position, 'ambiguous_model',
+        format('the models "{}" and "{}" differ only in spaces; write the name one way', first_name, model)
+    from (
+        select *, first_value(model) over (partition by collection, trim(model) order by position) as first_name
+        from {{ models }}
+    )
+    where model != first_name
+{% endmacro %}

@@ -12,9 +12,21 @@
         where grade not in ('error', 'unparsed')
     ),
     stances as (
-        select collection, panel, question_id, grade, answer_key, count(*) as n_holders, bit_xor(hash(model)) as holders
+        select
+            collection, panel, question_id, is_choice, grade, answer_key,
+            count(*) as n_holders, bit_xor(hash(model)) as holders
         from answers
         group by all
+    ),
+    -- The string rules are the costly step, so they see each pair of keys once.
+    key_pairs as (
+        select distinct one.answer_key as first_key, other.answer_key as second_key
+        from stances as one
+        inner join stances as other using (collection, panel, question_id)
+        where not one.is_choice and not other.is_choice and one.answer_key < other.answer_key
+    ),
+    related_keys as (
+        select *, {{ equivalence('first_key', 'second_key') }} as relation from key_pairs
     ),
     compared as (
         select
@@ -25,9 +37,12 @@
             stances.n_holders - (
                 answers.grade = stances.grade and answers.answer_key is not distinct from stances.answer_key
             )::integer as n_mates,
-            {{ relation_of('answers.answer_key', 'stances.answer_key', 'is_choice') }} as relation
+            if(answers.answer_key = stances.answer_key, 'same', coalesce(related_keys.relation, 'different')) as relation
         from answers
         inner join stances using (collection, panel, question_id)
+        left join related_keys
+            on least(answers.answer_key, stances.answer_key) = first_key
+            and greatest(answers.answer_key, stances.answer_key) = second_key
     )
     select
         collection, task_class, panel, question_id, model, n_members, grade, grader, answer_key, confidence,

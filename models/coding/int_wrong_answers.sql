@@ -15,12 +15,13 @@ with keys as (
 sketched as (
     select
         *,
-        {{ word_sketch('answer_key') }} as sketch
+        {{ sketch_columns('answer_key') }}
     from keys
     where not is_choice
 ),
 
-alike as (
+-- Stored, so that the costly comparison sees few and full batches.
+candidates as materialized (
     select
         collection,
         question_id,
@@ -30,11 +31,19 @@ alike as (
         other.n_models as n_other_models
     from sketched as one
     inner join sketched as other using (collection, question_id)
-    where
-        case
-            when one.sketch & other.sketch != 0 and one.answer_key != other.answer_key
-                then {{ equivalence('one.answer_key', 'other.answer_key') }} = 'same'
-        end
+    where case when {{ may_be_same('one', 'other') }} then one.answer_key < other.answer_key end
+),
+
+alike as (
+    select
+        collection,
+        question_id,
+        unnest([candidates.answer_key, other_key]) as answer_key,
+        unnest([other_key, candidates.answer_key]) as other_key,
+        unnest([n_models, n_other_models]) as n_models,
+        unnest([n_other_models, n_models]) as n_other_models
+    from candidates
+    where {{ equivalence('candidates.answer_key', 'candidates.other_key') }} = 'same'
 ),
 
 supported as (

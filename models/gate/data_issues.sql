@@ -44,11 +44,14 @@ file_counts as (
 ),
 
 models as (
-    select distinct
+    select
         collection,
-        model
+        model,
+        arg_min(file, {{ position() }}) as file,
+        min({{ position() }}) as position
     from {{ answers }}
     where model is not null
+    group by collection, model
 ),
 
 totals as (
@@ -157,6 +160,7 @@ row_faults as (
         orphan_findings(exposures, answers, answer_id, 'exposure_without_answer', no_answer, 'whole_collections'),
         orphan_findings(grades, answers, answer_id, 'grade_without_answer', no_answer, 'whole_collections'),
         orphan_findings(reviews, answers, answer_id, 'review_without_answer', no_answer, 'whole_collections'),
+        model_name_findings('models'),
         question_findings(questions, reviews, manifests),
         commitment_findings(commitments, answers, exposures, files, 'whole_collections'),
     ] | join(' union all ') }}

@@ -10,6 +10,12 @@ from panelaudit.cli import commands
 from panelaudit.errors import PanelAuditError
 
 
+def _show_error(message: str) -> None:
+    from panelaudit.cli.terminal import printable
+
+    click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         # `import` is a keyword, so its module is `import_`.
@@ -26,13 +32,13 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except PanelAuditError as error:
-            click.echo(f"Error: {error}", err=True)
+            _show_error(str(error))
             ctx.exit(error.exit_code)
         except BrokenPipeError:
             raise  # click ends quietly when a pager or `head` closes the pipe
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            click.echo(f"Error: {place}{error.strerror or error}", err=True)
+            _show_error(f"{place}{error.strerror or error}")
             ctx.exit(2)
 
 

@@ -90,7 +90,7 @@ def _declared(manifest: Manifest) -> Row:
     counts = _typed(manifest.get("counts"), dict) or {}
     protocol = _typed(manifest.get("protocol"), dict)
     return {
-        "format": None if manifest.get("format") is None else str(manifest["format"]),
+        "format": None if manifest.get("format") is None else str(manifest["format"]).removesuffix(".0"),
         "description": _typed(manifest.get("description"), str),
         "collected_at": _typed(manifest.get("collected_at"), str),
         "is_simulated": manifest.get("simulated") is True,
@@ -108,6 +108,8 @@ def _typed(value: Any, wanted: type | tuple[type, ...]) -> Any:
 
 
 def _count(value: Any) -> int | None:
+    if isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value):
+        return int(value)
     return int(value) if type(value) in (int, float) and 0 <= value < 2**63 and value == int(value) else None
 
 

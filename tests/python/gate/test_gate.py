@@ -126,6 +126,8 @@ FAULTS = {
         for name, ends in {"lf": b"\n\n", "mixed": b"\r\n\n"}.items()
     },
     "no-model": (adding(ANSWERS, {"question_id": "t0"}), (ANSWERS, 5, "missing_field")),
+    "spaced-model": (adding(ANSWERS, ANSWER | {"model": "a "}), (ANSWERS, 5, "ambiguous_model")),
+    "loose-numbers": (editing(lambda m: (m.update(format=1.0), m["counts"].update(answers="4"))),),
     "no-task": (adding(QUESTIONS, {"question_id": "new"}), (QUESTIONS, 4, "missing_field")),
     "two-questions": (adding(QUESTIONS, QUESTION | {"question_id": "t0"}), (QUESTIONS, 4, "duplicate_key")),
     "two-answers": (

@@ -1,11 +1,14 @@
 """Seeded properties of the rules. Each runs on one large batch, as a call to DuckDB has a fixed cost."""
 
 import random
+from collections import Counter
 from decimal import Decimal
 
+import duckdb
 import pytest
 
 from panelaudit.rules import Question, code_texts, compare_keys
+from panelaudit.rules.macros import render
 
 PIECES = [
     *[
@@ -104,6 +107,16 @@ def test_same_implies_a_shared_word(compared):
     unequal = [(a, b) for (a, b), relation in compared.items() if relation == "same" and a != b]
     assert len(unequal) > 100
     assert [(a, b) for a, b in unequal if not set(a.split(" ")) & set(b.split(" "))] == []
+
+
+def test_the_sketch_lets_every_same_pair_through_and_few_others(compared):
+    firsts, seconds = map(list, zip(*compared, strict=True))
+    sketched = f"(select {render('sketch_columns', 'key')} from (select unnest(?::varchar[]) as key))"
+    query = f"select {render('may_be_same', 'a', 'b')} from {sketched} as a positional join {sketched} as b"
+    passed = [row[0] for row in duckdb.connect().execute(query, [firsts, seconds]).fetchall()]
+    outcomes = Counter(zip(compared.values(), passed, strict=True))
+    assert outcomes["same", False] == 0 < outcomes["same", True]
+    assert outcomes["different", True] < outcomes["different", False] / 3
 
 
 def test_a_key_is_same_as_itself_and_a_missing_one_as_nothing(keys):
