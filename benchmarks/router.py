@@ -27,6 +27,17 @@ def route(policy, examples):
     return len(wrong) / len(examples), mean(wrong) if wrong else 0.0
 
 
+def independent_draws(examples, size, seed):
+    """Drawn with replacement, each under an id of its own: the id decides which part a question joins."""
+    drawn = random.Random(seed).choices(examples, k=size)
+    return [
+        replace(
+            each, ballot=replace(each.ballot, case=replace(each.ballot.case, question_id=f"{seed}-{number}"))
+        )
+        for number, each in enumerate(drawn)
+    ]
+
+
 def report(name, results, max_error):
     coverages = [coverage for coverage, _ in results]
     errors = [error for coverage, error in results if coverage]
@@ -70,12 +81,12 @@ def halves(collection, panel, scouts, max_error, splits):
 
 
 @main.command()
-@click.option("--calibrations", default=300)
+@click.option("--calibrations", default=200)
 @click.option("--max-error", default=0.1)
 def simulated(calibrations, max_error):
     """Calibrate on samples from a simulated population, on which each policy's true error is known."""
-    for task in (Task(10_000, n_options=4), Task(10_000)):
-        settings = Settings(models=3, tasks=[task], decoy_rate=0.5, refusal_rate=0.1, confidences=True)
+    for task in (Task(4000, n_options=4), Task(4000)):
+        settings = Settings(models=3, tasks=[task], decoy_rate=0.9, refusal_rate=0.1, confidences=True)
         with tempfile.TemporaryDirectory() as folder:
             truth = simulate(Path(folder) / "simulated", settings)[task.task_class]
             labelled, _ = read_collection(Path(folder) / "simulated", Selection())
@@ -88,10 +99,12 @@ def simulated(calibrations, max_error):
             replace(each, is_right=is_correct[each.ballot.case.question_id].get(each.ballot.leader, False))
             for each in graded
         ]
+        agreed = [not each.is_right for each in population if each.ballot.votes > 1]
+        print(f"simulated {task.task_class}: {mean(agreed):.1%} of all agreed answers are wrong")
         for size in (400, 2000):
             results = []
             for draw in range(calibrations):
-                sample = random.Random(draw).sample(graded, size)
+                sample = independent_draws(graded, size, draw)
                 results.append(
                     route(Calibration(replace(labelled, examples=sample)).policy(max_error), population)
                 )

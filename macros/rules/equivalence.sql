@@ -5,6 +5,7 @@
     DuckDB compiles the patterns inside a lambda again for every batch of rows, so here they stay outside or small.
 #}
 {% macro equivalence(key_a, key_b) -%}
+    {%- set terse = '[^ ;]+(?: [^ ;]+){0,3}' -%}
     {%- set one_number = '-?\d[\d.]*(?: \([a-z]+\))?' -%}
     case
         when {{ key_a }} is null or {{ key_b }} is null then 'different'
@@ -14,7 +15,7 @@
             then if({{ is_fragment(key_a, key_b) }} or {{ is_fragment(key_b, key_a) }}, 'indeterminate', 'different')
         {# Two short cuts to what `key_relation` would say. #}
         when split_part({{ key_a }}, ' ; ', 1) = split_part({{ key_b }}, ' ; ', 1)
-            and regexp_matches({{ key_a }}, '^[^ ]+(?: [^ ]+){0,3}(?: ; |$)') then 'same'
+            and (regexp_full_match({{ key_a }}, '{{ terse }}') or regexp_full_match({{ key_b }}, '{{ terse }}')) then 'same'
         when regexp_full_match({{ key_a }}, '{{ one_number }}') and regexp_full_match({{ key_b }}, '{{ one_number }}')
             and (split_part({{ key_a }}, ' ', 2) = split_part({{ key_b }}, ' ', 2) or not contains({{ key_a }}, ' ') or not contains({{ key_b }}, ' '))
             then if(split_part({{ key_a }}, ' ', 1) = split_part({{ key_b }}, ' ', 1), 'same', 'different')
@@ -76,6 +77,10 @@
         when greatest({{ n_words(a) }}, {{ n_words(b) }}) <= 2 and not list_has_any({{ core_a }}, {{ core_b }})
             and not contains({{ a }}.rest, {{ b }}.claim) and not contains({{ b }}.rest, {{ a }}.claim) then 'different'
         when {{ clash(a ~ '.kinds', b ~ '.kinds') }} then 'indeterminate'
+        {# Where two replies go on to a few rival words, those are the answers, and the claim was a preamble. #}
+        when not {{ is_bare_number(a) }} and not {{ is_bare_number(b) }}
+            and regexp_full_match({{ a }}.rest, '(?: [^ ]+){1,3} ') and regexp_full_match({{ b }}.rest, '(?: [^ ]+){1,3} ')
+            and {{ clash(words_of(a ~ '.rest'), words_of(b ~ '.rest')) }} then 'indeterminate'
         when {{ a }}.claim = {{ b }}.claim and {{ n_words(a) }} <= 4 then 'same'
         when {{ is_within(a, b) }} or {{ is_within(b, a) }} then 'same'
         else 'indeterminate'

@@ -38,11 +38,13 @@
 {%- endmacro %}
 
 
-{# Without filler and possessives, and with a list's items on one line. #}
+{# Without filler and possessives, and with a heading, a label or a list's items on one line with what follows. #}
 {% macro without_padding(text, lexicon) -%}
-    {{ rewrite_if(rewrite_if(text, lexicon.filler, [(lexicon.filler, ' ')]), "[''\\n]|\\b(?:non|anti)-|^\s*[*•-] ", [
+    {{ rewrite_if(rewrite_if(text, lexicon.filler, [(lexicon.filler, ' ')]), "[''\\n]|:\*\*|\*\*:|\\b(?:non|anti)-|^\s*[*•-] ", [
         ("''s\\b|''", ''),
         ('\\b(non|anti)-', '\\1'),
+        ('\*\*([^*\\n]{1,40})(?::\*\*|\*\*:)', '\\1:'),
+        ('^\s*#+ ([^\\n]*)\\n', '\\1:\n'),
         (':\**\s*\\n', ':\n'),
         ('^\s*1[.)] +(.*\\n)', '\\1'),
         ('\\n\s*(?:[-*•]|\d\d?[.)]) +|^\s*[*•] +|^\s*- +(\D)', ' , \\1'),
@@ -56,7 +58,7 @@
     {%- set aside = '(?:,| -) ?' ~ lexicon.aside ~ '|—| because ' -%}
     {%- set to_sentence_end = '(?:[^.;(\\n]|\.\S)*' -%}
     {%- set bracketed = '\(((?:or|not) [^()]*|[^()]*[\d,;][^()]*|[^()]{32,})\)' -%}
-    {%- set apposition = ', ((?:the|an?|also|which|located|or) [^,.;]*),' -%}
+    {%- set apposition = ', ((?:the|an?|also|which|who|located|or) [^,.;]*),' -%}
     {{ rewrite_if(text, '[(:]|' ~ aside ~ '|, (?:the|or) |' ~ lexicon.contrast, [
         ('(\w[[:punct:]\s]*)' ~ lexicon.contrast ~ ' (?:[^.,;\\n]|[.,]\d)*', '\\1'),
         (bracketed ~ '(' ~ to_sentence_end ~ ')', '\\2 ;\\1;'),

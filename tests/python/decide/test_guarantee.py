@@ -14,8 +14,8 @@ from panelaudit.stats import risk_control
 from support.routing import coverage_and_error, simulated_examples
 
 
-def calibration(examples):
-    return Calibration(Labelled("simulated", "any", "all", list(examples)))
+def calibration(examples, seed=1):
+    return Calibration(Labelled("simulated", "any", "all", list(examples)), seed)
 
 
 @pytest.fixture(scope="module", params=[4, None], ids=["choice", "open"])
@@ -27,9 +27,13 @@ def population(request, tmp_path_factory):
 
 def test_the_true_error_is_within_the_bound(population):
     samples = (random.Random(draw).sample(population, 500) for draw in range(30))
-    results = [coverage_and_error(calibration(sample).policy(0.1), population) for sample in samples]
+    results = [
+        coverage_and_error(calibration(sample, seed).policy(0.1), population)
+        for seed, sample in enumerate(samples)
+    ]
+    assert mean(not each.is_right for each in population if each.ballot.votes > 1) > 0.15
     assert sum(error > 0.1 for _, error in results) <= 2
-    assert mean(coverage for coverage, _ in results) > 0.4
+    assert mean(coverage for coverage, _ in results) > 0.3
 
 
 def test_the_order_of_the_questions_changes_nothing(population):

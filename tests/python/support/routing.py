@@ -12,7 +12,7 @@ MEMBERS = ["m01", "m02", "m03"]
 def simulated_examples(folder, task, scouts=()):
     """Each is right or wrong by the simulator's own truth."""
     settings = Settings(
-        models=3 + len(scouts), tasks=[task], decoy_rate=0.5, refusal_rate=0.1, confidences=True
+        models=3 + len(scouts), tasks=[task], decoy_rate=0.9, refusal_rate=0.1, confidences=True
     )
     truth = simulate(folder, settings)[task.task_class]
     answers = {question_id: [] for question_id in truth.question_ids}
