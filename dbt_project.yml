@@ -6,6 +6,8 @@ test-paths: [tests/dbt]
 
 flags:
   send_anonymous_usage_stats: false
+  # A build of some models runs only the tests whose tables it has.
+  indirect_selection: cautious
 
 vars:
   seed: 1
