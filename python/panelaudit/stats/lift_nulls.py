@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.stats import binom, random_table
+from scipy.special import bdtr
 
 from panelaudit.stats.resampling import (
     Counts,
@@ -46,10 +46,11 @@ def summarise(observed: int, draws: Counts, is_two_sided: bool = False) -> Null:
 
 def base_rate_null(k_replicated: int, n_replicated: int, p_unreplicated: float) -> Null:
     """Replicated answers are right no more often than the others, each on its own."""
-    low, high = binom.ppf([0.025, 0.975], n_replicated, p_unreplicated)
-    return Null(
-        n_replicated * p_unreplicated, low, high, binom.cdf(k_replicated, n_replicated, p_unreplicated)
-    )
+    expected = n_replicated * p_unreplicated
+    reach = int(3 * expected**0.5) + 3  # both ends are within three standard deviations
+    near = np.arange(max(0, int(expected) - reach), min(n_replicated, int(expected) + reach) + 1)
+    low, high = near[np.searchsorted(bdtr(near, n_replicated, p_unreplicated), [0.025, 0.975])]
+    return Null(expected, float(low), float(high), float(bdtr(k_replicated, n_replicated, p_unreplicated)))
 
 
 def permutation_null(
@@ -88,6 +89,8 @@ def _shuffled_counts(replicated: Flags, right: Flags, n_draws: int, rng: np.rand
     if min(len(n_replications), len(n_gradings)) == 1:
         return np.full(n_draws, (replicated & right).sum())
     if n_cells * _QUESTIONS_PER_TABLE_CELL < n_questions:
+        from scipy.stats import random_table  # slow to import, and small collections never need it
+
         # A shuffle only decides how many questions of each replication pattern meet each correctness pattern.
         scores = (replications.T.astype(int) @ gradings.astype(int)).ravel()
         tables = random_table(n_replications, n_gradings, seed=rng)

@@ -26,6 +26,7 @@ def run(lines, folder, cwd=None):
     environment = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "PANEL_AUDIT_COLLECTIONS": "",
+        "MAKEFLAGS": "--no-print-directory",
         "PANEL_AUDIT_WAREHOUSE": str(folder / "warehouse.duckdb"),
     }
     output = ""

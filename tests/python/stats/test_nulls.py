@@ -20,9 +20,12 @@ from panelaudit.stats.selection import redraw, selection_draws
 TRIO = np.arange(3)
 
 
-def test_the_base_rate_null_is_the_binomial_test():
-    assert base_rate_null(4, 60, 0.2).p_value == approx(
-        stats.binomtest(4, 60, 0.2, alternative="less").pvalue
+@pytest.mark.parametrize(
+    ("k", "n", "p"), [(4, 60, 0.2), (0, 0, 0.5), (3, 3, 1), (0, 9, 0), (9, 10**6, 1e-5), (49_900, 10**5, 0.5)]
+)
+def test_the_base_rate_null_is_the_binomial(k, n, p):
+    assert base_rate_null(k, n, p) == approx(
+        (n * p, *stats.binom.ppf([0.025, 0.975], n, p), stats.binom.cdf(k, n, p))
     )
 
 
