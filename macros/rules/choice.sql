@@ -5,7 +5,7 @@
         {{ exact_option(gold, options, n_options) }},
         {{ option_letter(loose_text(gold), n_options) }},
         {{ only_option(loose_options, loose_text(gold)) }},
-        {{ option_letter('regexp_extract(' ~ gold ~ ", '^\s*\(?([A-Za-z])\)\s*$', 1)", n_options) }}
+        {{ option_letter('regexp_extract(' ~ gold ~ ", '^\\s*\\(?([A-Za-z])\\)\\s*$', 1)", n_options) }}
     )
 {%- endmacro %}
 
@@ -41,21 +41,21 @@
 #}
 {% macro choice_steps(name, source, lexicon) -%}
     {%- set noun = lexicon.option_noun -%}
-    {%- set opening = "^[\s\"''(\[{:-]*(?:" ~ noun ~ " ?[(\[]?)?" -%}
-    {%- set several = '\\b[a-z][)\]]?(?:,? \(?(?:or(?: maybe| possibly)?|and)|,|/| &) ?(?:' ~ noun ~ ' )?[(\[]?'
-        ~ '(?:[b-hj-z]\\b|[ai](?:$|[^\w ]))' -%}
-    {%- set no_choice = '(?s)^\(?a[).:] .*\s\(?b[).:] |^i, |' ~ opening ~ '[a-z][)\].]? is (?:not|wrong|incorrect)' -%}
-    {%- set leading = opening ~ '([a-z])(?:[)\]}:,;"]|\.(?:\s|$)| ?\\n| [-(—]| (?:because|since)\\b| ' ~ lexicon.praise ~ ')' -%}
-    {%- set trailing = '\\n\s*[(\[]*([a-z])[)\].]*$' -%}
-    {%- set in_passing = '\[\[[a-z]\]\]|(?:' ~ noun ~ ' \(?[a-z]\)?|\([a-z]\)|\\b[b-hj-z]) ' ~ lexicon.praise
-        ~ '|' ~ lexicon.pick ~ ',? (?:' ~ noun ~ ' )?(?:\([a-z]\)|[a-z](?:\.?$|\.\s|\\n| because))' -%}
+    {%- set opening = "^[\\s\"''(\\[{:-]*(?:" ~ noun ~ " ?[(\\[]?)?" -%}
+    {%- set several = '\\b[a-z][)\\]]?(?:,? \\(?(?:or(?: maybe| possibly)?|and)|,|/| &) ?(?:' ~ noun ~ ' )?[(\\[]?'
+        ~ '(?:[b-hj-z]\\b|[ai](?:$|[^\\w ]))' -%}
+    {%- set no_choice = '(?s)^\\(?a[).:] .*\\s\\(?b[).:] |^i, |' ~ opening ~ '[a-z][)\\].]? is (?:not|wrong|incorrect)' -%}
+    {%- set leading = opening ~ '([a-z])(?:[)\\]}:,;"]|\\.(?:\\s|$)| ?\\n| [-(—]| (?:because|since)\\b| ' ~ lexicon.praise ~ ')' -%}
+    {%- set trailing = '\\n\\s*[(\\[]*([a-z])[)\\].]*$' -%}
+    {%- set in_passing = '\\[\\[[a-z]\\]\\]|(?:' ~ noun ~ ' \\(?[a-z]\\)?|\\([a-z]\\)|\\b[b-hj-z]) ' ~ lexicon.praise
+        ~ '|' ~ lexicon.pick ~ ',? (?:' ~ noun ~ ' )?(?:\\([a-z]\\)|[a-z](?:\\.?$|\\.\\s|\\n| because))' -%}
     {{ name }}_bare as (
         select * replace (regexp_replace(_claim, '\\(?:text|math)[a-z]*|\\[()\[\]]|[*`$]|__|^\s+|\s+$', '', 'g') as _claim)
         from {{ source }}
     ),
     {{ name }}_named as (
         select * replace (coalesce(_option, case when _claim is not null then coalesce(
-            {{ option_letter("regexp_extract(_claim, '" ~ opening ~ "([a-z])[[:punct:]\s]*$', 1)", '_n_options') }},
+            {{ option_letter("regexp_extract(_claim, '" ~ opening ~ "([a-z])[[:punct:]\\s]*$', 1)", '_n_options') }},
             {{ only_option('_loose_options', loose_text('split_part(_claim, chr(10), 1)')) }},
             case when _claim[2] = ' ' and rtrim(_claim[3:], '.') = _loose_options[greatest(ascii(_claim) - 96, 0)]
                 then upper(_claim[1])

@@ -1,8 +1,8 @@
 {# What follows the reply's last statement of a final answer; the whole reply if it makes none. #}
 {% macro final_answer(text, lexicon) -%}
-    {%- set boxed = '\\\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+)\}' -%}
-    {%- set json_field = '"(?:final_)?answer" ?: ?("(?:[^"\\\\]|\\\\.)+"|[^\s,}"]+)' -%}
-    {%- set marker = '(?:' ~ lexicon.final_answer ~ '|\\banswer\*\*:|<answer>)' -%}
+    {%- set boxed = '\\\\boxed\\{((?:[^{}]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})+)\\}' -%}
+    {%- set json_field = '"(?:final_)?answer" ?: ?("(?:[^"\\\\]|\\\\.)+"|[^\\s,}"]+)' -%}
+    {%- set marker = '(?:' ~ lexicon.final_answer ~ '|\\banswer\\*\\*:|<answer>)' -%}
     case
         when contains({{ text }}, '\boxed{') and regexp_matches({{ text }}, '{{ boxed }}')
             then regexp_extract_all({{ text }}, '{{ boxed }}', 1)[-1]
@@ -20,11 +20,11 @@
 
 {# True where the reply opens by declining. Doubt that follows an answer ("1984, but I am not sure") is none. #}
 {% macro opens_with_refusal(text, lexicon) -%}
-    {%- set marks = '[[:punct:]\s]*' -%}
+    {%- set marks = '[[:punct:]\\s]*' -%}
     {%- set first_clause = rewrite(text, [
         ('^(?:' ~ marks ~ lexicon.apology ~ ')*' ~ marks ~ '(?:but )?', ''),
-        ('\\b(?:' ~ lexicon.abbreviation ~ '|[a-z])\. ', ''),
-        ('(?s)(?:[.!?]\s|\\n|\\b(?:but|though|although)\\b|[(;] ?i ).*|"[^"]*"', ''),
+        ('\\b(?:' ~ lexicon.abbreviation ~ '|[a-z])\\. ', ''),
+        ('(?s)(?:[.!?]\\s|\\n|\\b(?:but|though|although)\\b|[(;] ?i ).*|"[^"]*"', ''),
     ]) -%}
     case
         when regexp_full_match({{ text }}, '{{ marks }}{{ lexicon.bare_refusal }}{{ marks }}') then true
@@ -44,9 +44,9 @@
 
 {# A worked solution ends with its result, unless it opens with it. The sums that lead to it are dropped. #}
 {% macro conclusion(text, is_word_problem, asks) -%}
-    {%- set term = '[($]*\d[\d,.]*[)%]*(?: [a-z]+)?' -%}
+    {%- set term = '[($]*\\d[\\d,.]*[)%]*(?: [a-z]+)?' -%}
     {%- set sum = term ~ '(?: ?[-+*/x^] ?' ~ term ~ ')+ ?= ?' -%}
-    {%- set unknown_is = '(^[[:punct:]\s]*|\\b(?:or|and|so|is) |, )[a-z] ?= ?(-?\d[\d./]*(?:$|[,$]| [a-z]{2}))' -%}
+    {%- set unknown_is = '(^[[:punct:]\\s]*|\\b(?:or|and|so|is) |, )[a-z] ?= ?(-?\\d[\\d./]*(?:$|[,$]| [a-z]{2}))' -%}
     {%- set sentence -%}
         case
             when regexp_matches({{ text }}, '^[[:punct:]\s]*\d[\d,.]*(?: \w+)?\**(?:\.?\s*\n|\d\. |\*\*)') then {{ text }}
@@ -67,8 +67,8 @@
 
 {# `yes` or `no` for a reply that is one, or that opens with one where the question may be of that kind. #}
 {% macro yes_or_no(text, asks, lexicon) -%}
-    {%- set quote = "[\s*\"'']*" -%}
-    {%- set reason = '[,;:!—\\n]|\. \D| [-(—]| (?:it|he|she|they|because)\\b' -%}
+    {%- set quote = "[\\s*\"'']*" -%}
+    {%- set reason = '[,;:!—\\n]|\\. \\D| [-(—]| (?:it|he|she|they|because)\\b' -%}
     case
         {%- for verdict in ['yes', 'no'] %}
         when regexp_matches({{ text }}, '^{{ quote }}{{ lexicon[verdict] }}(?:[*"]*(?:{{ reason }})|[\s*"''.!]*$)')
@@ -88,25 +88,25 @@
 
 {# A claim that is a formula, as one word: its signs and brackets matter and its spaces do not. Else null. #}
 {% macro formula(text) -%}
-    {%- set term = '(?:\\\\[a-z]+|sqrt|sin|cos|tan|log|ln|exp|[a-z]{1,2}\\b|[-+*/^=<>≤≥√π∞!|_(){}\[\],.$\d ])' -%}
+    {%- set term = '(?:\\\\[a-z]+|sqrt|sin|cos|tan|log|ln|exp|[a-z]{1,2}\\b|[-+*/^=<>≤≥√π∞!|_(){}\\[\\],.$\\d ])' -%}
     {%- set sign = [
-        '[\^=<>≤≥√π∞]|\\\\[a-z]|\w\(\w\)',
-        '[\w)] ?\+ ?[\w(]|[\d)] ?\* ?[\w(]|\\b\d*[a-z] [-*/] [\w(]|\d[a-z][-/]\w',
-        '[(\[]-?\d+, ?-?\d+[)\]]',
+        '[\\^=<>≤≥√π∞]|\\\\[a-z]|\\w\\(\\w\\)',
+        '[\\w)] ?\\+ ?[\\w(]|[\\d)] ?\\* ?[\\w(]|\\b\\d*[a-z] [-*/] [\\w(]|\\d[a-z][-/]\\w',
+        '[(\\[]-?\\d+, ?-?\\d+[)\\]]',
     ] | join('|') -%}
-    {%- set quantity = '\d +[a-z]{1,2}\\b|\de-?\d|^[\s*]*[<>≤≥] ?\d' -%}
+    {%- set quantity = '\\d +[a-z]{1,2}\\b|\\de-?\\d|^[\\s*]*[<>≤≥] ?\\d' -%}
     case when regexp_matches({{ text }}, '{{ sign }}') then list_transform(
         [regexp_extract({{ text }}, '^\s*(?:[^\n.]*?(?:\bis|:)\s+)?({{ term }}+?)\.?\s*(?:$|\n)', 1)],
         lambda found: case when regexp_matches(found, '{{ sign }}') and not regexp_matches(found, '{{ quantity }}')
             then {{ rewrite('found', [
-                ('^\*\*|\*\*$|[\s$]', ''),
+                ('^\\*\\*|\\*\\*$|[\\s$]', ''),
                 ('\\\\?sqrt', '√'),
-                ('\\\\frac\{((?:[^{}]|\{[^{}]*\})*)\}\{([^{}]*)\}', '(\\1)/(\\2)'),
-                ('\{', '('),
-                ('\}', ')'),
-                ('([√^/_]|^)\((\d+|[a-zπ])\)', '\\1\\2'),
-                ('^\((√?[\wπ]+)\)/', '\\1/'),
-                ('(\d)\*([a-zπ√(])', '\\1\\2'),
+                ('\\\\frac\\{((?:[^{}]|\\{[^{}]*\\})*)\\}\\{([^{}]*)\\}', '(\\1)/(\\2)'),
+                ('\\{', '('),
+                ('\\}', ')'),
+                ('([√^/_]|^)\\((\\d+|[a-zπ])\\)', '\\1\\2'),
+                ('^\\((√?[\\wπ]+)\\)/', '\\1/'),
+                ('(\\d)\\*([a-zπ√(])', '\\1\\2'),
             ]) }}
         end
     )[1] end

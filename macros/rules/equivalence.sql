@@ -6,7 +6,7 @@
 #}
 {% macro equivalence(key_a, key_b) -%}
     {%- set terse = '[^ ;]+(?: [^ ;]+){0,3}' -%}
-    {%- set one_number = '-?\d[\d.]*(?: \([a-z]+\))?' -%}
+    {%- set one_number = '-?\\d[\\d.]*(?: \\([a-z]+\\))?' -%}
     case
         when {{ key_a }} is null or {{ key_b }} is null then 'different'
         when {{ key_a }} = {{ key_b }} then 'same'
@@ -41,7 +41,7 @@
 
 {# `claim` and `rest` have no kinds, and a space at each end, so that `contains` finds whole words. #}
 {% macro key_parts(key) -%}
-    {%- set kind = '\([^ -@]+\)' -%}
+    {%- set kind = '\\([^ -@]+\\)' -%}
     {%- set months = 'january|february|march|april|may|june|july|august|september|october|november|december' -%}
     {%- set head = "split_part(" ~ key ~ ", ' ; ', 1)" -%}
     {%- set spaced = "' ' || replace(" ~ head ~ ", ' ', '  ') || ' '" -%}

@@ -13,7 +13,7 @@
             "case when regexp_matches(bare, '[" ~ plain ~ digits ~ wide ~ "]') then translate("
             ~ "regexp_replace(bare, '[。！？，]', '\\0 ', 'g').regexp_replace('⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+', '^\\0', 'g'), '" ~ plain ~ digits ~ wide ~ "', '"
             ~ ascii ~ '0123456789' * 7 ~ "abcdefghijklmnopqrstuvwxyz') else bare end",
-            [('[‘’ʼ´]', "''"), ('[“”„«»]', '"'), ('[‐‑‒–−⁻]', '-'), ('\p{Zs}', ' '), ('[\p{Cf}\\x{640}]', '')]
+            [('[‘’ʼ´]', "''"), ('[“”„«»]', '"'), ('[‐‑‒–−⁻]', '-'), ('\\p{Zs}', ' '), ('[\\p{Cf}\\x{640}]', '')]
         ) }}.replace('ß', 'ss').replace('æ', 'ae').replace('œ', 'oe').replace('þ', 'th').replace('ﬁ', 'fi')
             .replace('½', ' 1/2').replace('¼', ' 1/4').replace('¾', ' 3/4')
             .replace('×', '*').replace('÷', '/')
@@ -44,15 +44,15 @@
 
 {# LaTeX and HTML that only dress a value. #}
 {% macro without_markup(text) -%}
-    {{ rewrite_if(text, '[\\\\<\[]|\{,\}|://', [
-        ('\\\\(?:text|math|operatorname)[a-z]*\{([^{}]*)\}', ' \\1'),
-        ('\\\\[dt]?frac\{(-?\d+)\}\{(\d+)\}', ' \\1/\\2'),
+    {{ rewrite_if(text, '[\\\\<\\[]|\\{,\\}|://', [
+        ('\\\\(?:text|math|operatorname)[a-z]*\\{([^{}]*)\\}', ' \\1'),
+        ('\\\\[dt]?frac\\{(-?\\d+)\\}\\{(\\d+)\\}', ' \\1/\\2'),
         ('\\\\[dt]frac', '\\\\frac'),
-        ('\^\{?\\\\circ\}?', '°'),
+        ('\\^\\{?\\\\circ\\}?', '°'),
         ('\\\\(?:times|cdot)\\b', '*'),
         ('\\\\pi\\b', 'π'),
-        ('\\\\([%$])|\{(,)\}', '\\1\\2'),
-        ('\\\\(?:[()\[\],;! ]|left|right)|<<[^<>]*>>|</?(?:b|i|p|em|strong|br)>', ''),
-        ('(\S)\]\(https?://[^)]*\)|([a-z.)] ?)(?:\[\^?\d{1,2}\^?\])+', '\\1\\2'),
+        ('\\\\([%$])|\\{(,)\\}', '\\1\\2'),
+        ('\\\\(?:[()\\[\\],;! ]|left|right)|<<[^<>]*>>|</?(?:b|i|p|em|strong|br)>', ''),
+        ('(\\S)\\]\\(https?://[^)]*\\)|([a-z.)] ?)(?:\\[\\^?\\d{1,2}\\^?\\])+', '\\1\\2'),
     ]) }}
 {%- endmacro %}

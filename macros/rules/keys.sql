@@ -90,11 +90,11 @@
 {# Where a year, a date or a quantity is asked for, those in the first clause that has any. Else null. #}
 {% macro asked_values(text, asks, lexicon) -%}
     {%- set bound = '(?:\\b(?:over|under|before|after|not) )?' -%}
-    {%- set year = bound ~ '(?:\\b\d+ (?:bc\\b|\(century\))|(?:\B-|\\b)\d{3,4}s?\\b)(?: or\\b)?' -%}
-    {%- set day = bound ~ '\\b(?:\d+(?:st|nd|rd|th)|\d+/\S+|' ~ lexicon.month ~ ')\\b(?: or\\b)?' -%}
+    {%- set year = bound ~ '(?:\\b\\d+ (?:bc\\b|\\(century\\))|(?:\\B-|\\b)\\d{3,4}s?\\b)(?: or\\b)?' -%}
+    {%- set day = bound ~ '\\b(?:\\d+(?:st|nd|rd|th)|\\d+/\\S+|' ~ lexicon.month ~ ')\\b(?: or\\b)?' -%}
     {%- set modifier = '(?:' ~ number_modifiers() ~ ')' -%}
-    {%- set number = bound ~ '(?:' ~ modifier ~ ' )?(?:\B-|\\b)\d\S*(?: (?:\(\S+\)|π|(?:bc|or|' ~ modifier ~ ')\\b))*' -%}
-    {%- set whole_numbers = 'regexp_replace(' ~ text ~ ", ' \*|[-\d]+[.:^+][!-~]+', '', 'g')" -%}
+    {%- set number = bound ~ '(?:' ~ modifier ~ ' )?(?:\\B-|\\b)\\d\\S*(?: (?:\\(\\S+\\)|π|(?:bc|or|' ~ modifier ~ ')\\b))*' -%}
+    {%- set whole_numbers = 'regexp_replace(' ~ text ~ ", ' \\*|[-\\d]+[.:^+][!-~]+', '', 'g')" -%}
     {# A text of nothing but its value needs no search. #}
     case when case {{ asks }}
         when 'year' then strlen({{ text }}) > 4

@@ -2,7 +2,7 @@
 {% macro spelled_numbers_in_digits(text, lexicon) -%}
     {%- set last = '(?:' ~ lexicon.ordinal ~ '|' ~ lexicon.number ~ ')' -%}
     {%- set small = '(?:' ~ lexicon.tens ~ '(?:[ -]' ~ last ~ ')?|' ~ last ~ ')\\b' -%}
-    {%- set run = '\\b(?:(?:\d+(?:\.\d+)?|a|' ~ small ~ ')(?:[ -]?' ~ lexicon.scale ~ '\\b(?:(?: and)? ' ~ small ~ ')?)+|' ~ small ~ ')' -%}
+    {%- set run = '\\b(?:(?:\\d+(?:\\.\\d+)?|a|' ~ small ~ ')(?:[ -]?' ~ lexicon.scale ~ '\\b(?:(?: and)? ' ~ small ~ ')?)+|' ~ small ~ ')' -%}
     case when regexp_matches({{ text }}, '{{ run }}') then array_to_string(list_transform(
         string_split(regexp_replace({{ text }}, '{{ run }}', chr(1) || '\0' || chr(1), 'g'), chr(1)),
         {# Alone, "first" and "second" are mostly not numbers. #}
@@ -46,28 +46,28 @@
 
 
 {% macro standard_magnitudes(text) -%}
-    {{ rewrite_if(text, '10\^|\d[kmb]\\b|\.\d{3},\d', [
-        ('(\d) ?[*x·] ?10\^[{(]?\+?(-?\d+)[})]?', '\\1e\\2'),
-        ('([$€£][\d.]+)k\\b', '\\1 thousand'), ('([$€£][\d.]+)m\\b', '\\1 million'), ('([$€£][\d.]+)b\\b', '\\1 billion'),
-        ('\\b(\d{1,3})\.(\d{3}),(\d\d?)\\b', '\\1\\2.\\3'),
+    {{ rewrite_if(text, '10\\^|\\d[kmb]\\b|\\.\\d{3},\\d', [
+        ('(\\d) ?[*x·] ?10\\^[{(]?\\+?(-?\\d+)[})]?', '\\1e\\2'),
+        ('([$€£][\\d.]+)k\\b', '\\1 thousand'), ('([$€£][\\d.]+)m\\b', '\\1 million'), ('([$€£][\\d.]+)b\\b', '\\1 billion'),
+        ('\\b(\\d{1,3})\\.(\\d{3}),(\\d\\d?)\\b', '\\1\\2.\\3'),
     ]) }}
 {%- endmacro %}
 
 
 {# A day is marked as an ordinal and stands before its month, so that it is never taken for a plain number. #}
 {% macro standard_dates(text, lexicon) -%}
-    {%- set day = '0?([12]?\d|3[01])(?:st|nd|rd|th)?' -%}
+    {%- set day = '0?([12]?\\d|3[01])(?:st|nd|rd|th)?' -%}
     {%- set iso = [] -%}
     {%- for month in 'jan feb mar apr may jun jul aug sep oct nov dec'.split() -%}
-        {%- do iso.append(('\\b(\d{4})[-/]' ~ '%02d' % loop.index ~ '[-/](\d\d)\\b', '\\2 ' ~ month ~ ' \\1')) -%}
+        {%- do iso.append(('\\b(\\d{4})[-/]' ~ '%02d' % loop.index ~ '[-/](\\d\\d)\\b', '\\2 ' ~ month ~ ' \\1')) -%}
     {%- endfor -%}
     case when regexp_matches({{ text }}, '\d[-/.]\d\d?[-/.]\d|\b{{ lexicon.month }}\b') then {{ rewrite(
-        rewrite_if(text, '\d{4}[-/]\d\d[-/]\d', iso),
+        rewrite_if(text, '\\d{4}[-/]\\d\\d[-/]\\d', iso),
         [
-            ('\\b0?(\d\d?)[-/.]0?(\d\d?)[-/.](\d{4})\\b', '\\1/\\2/\\3 \\3'),
-            ('\\b(' ~ lexicon.month ~ ')\.? (?:the )?' ~ day ~ '\\b|\\b' ~ day ~ '(?: of)?[ -](' ~ lexicon.month ~ ')\\b\.?',
+            ('\\b0?(\\d\\d?)[-/.]0?(\\d\\d?)[-/.](\\d{4})\\b', '\\1/\\2/\\3 \\3'),
+            ('\\b(' ~ lexicon.month ~ ')\\.? (?:the )?' ~ day ~ '\\b|\\b' ~ day ~ '(?: of)?[ -](' ~ lexicon.month ~ ')\\b\\.?',
                 '\\2\\3~th ~\\1\\4'),
-            ('\\b(' ~ lexicon.month ~ ')\.?,? (\d{4})', '~\\1 \\2'),
+            ('\\b(' ~ lexicon.month ~ ')\\.?,? (\\d{4})', '~\\1 \\2'),
             ('~~', '~'),
         ]
     ) }} else {{ text }} end
@@ -76,11 +76,11 @@
 
 {% macro unit_signs_in_words(text) -%}
     {%- set steps = [] -%}
-    {%- for sign, unit in {'(?:\\bus)?\$': 'dollar', '€': 'euro', '£': 'pound', '¥': 'yen', '₹': 'rupee'}.items() -%}
-        {%- do steps.append((sign ~ ' ?(-?\d*\.?\d+(?:/\d+)?)', '\\1 ' ~ unit ~ ' ')) -%}
+    {%- for sign, unit in {'(?:\\bus)?\\$': 'dollar', '€': 'euro', '£': 'pound', '¥': 'yen', '₹': 'rupee'}.items() -%}
+        {%- do steps.append((sign ~ ' ?(-?\\d*\\.?\\d+(?:/\\d+)?)', '\\1 ' ~ unit ~ ' ')) -%}
     {%- endfor -%}
-    {{ rewrite_if(text, '[$€£¥₹%°]|per cent|degree', [('\$([^$ ]*\d)\$', '\\1')] + steps + [
-        ('(\d) ?€', '\\1 euro '),
+    {{ rewrite_if(text, '[$€£¥₹%°]|per cent|degree', [('\\$([^$ ]*\\d)\\$', '\\1')] + steps + [
+        ('(\\d) ?€', '\\1 euro '),
         ('%|\\bper cent\\b', ' percent '),
         ('(?:°|degrees?) ?(?:c|celsius)\\b', ' celsius'),
         ('(?:°|degrees?) ?(?:f|fahrenheit)\\b', ' fahrenheit'),
@@ -90,32 +90,32 @@
 
 {# One spelling for bounds, signs, ordinals, identifiers, ranges, decimals and times. #}
 {% macro standard_numerals(text) -%}
-    {%- set guard = '[a-z.<>≤≥-]\d|\d[-:a-z]|\d,\d|\d +(?:\d+/|[ap]\.m|b\.?c)'
-        ~ '|(?:than|least|most|above|below|up to|minus|negative|[<>≤≥]) \d' -%}
+    {%- set guard = '[a-z.<>≤≥-]\\d|\\d[-:a-z]|\\d,\\d|\\d +(?:\\d+/|[ap]\\.m|b\\.?c)'
+        ~ '|(?:than|least|most|above|below|up to|minus|negative|[<>≤≥]) \\d' -%}
     {{ rewrite_if(text, guard, [
-        ('(?:\\b(?:more|greater) than|\\bat least|\\babove|[>≥]) ?(\d)', 'over \\1'),
-        ('(?:\\b(?:less|fewer) than|\\bat most|\\bup to|\\bbelow|[<≤]) ?(\d)', 'under \\1'),
-        ('(^|[a-z] )(?:minus|negative) (\d)', '\\1-\\2'),
+        ('(?:\\b(?:more|greater) than|\\bat least|\\babove|[>≥]) ?(\\d)', 'over \\1'),
+        ('(?:\\b(?:less|fewer) than|\\bat most|\\bup to|\\bbelow|[<≤]) ?(\\d)', 'under \\1'),
+        ('(^|[a-z] )(?:minus|negative) (\\d)', '\\1-\\2'),
         ('\\b1st\\b', 'first'),
         ('\\b2nd\\b', 'second'),
-        ('(\d)(?:st|nd|rd|th)\\b', '\\1'),
-        ('([a-z]{4}|\\b(?:in|on|of|mid|pre))-?(\d)', '\\1 \\2'),
-        ('(^|[^\w.])([a-z]{1,3})-(\d)', '\\1\\2\\3'),
-        ('\\b(1\d|20)(\d\d)-(\d\d)\\b', '\\1\\2 \\1\\3'),
-        ('(\d)-', '\\1 '),
-        ('(^|[\s(-])\.(\d)', '\\10.\\2'),
-        ('(^|[^\d,])(\d+),(\d\d?)($|[^\d,])', '\\1\\2.\\3\\4'),
-        ('\\b(\d+) +(\d/\d\d?)($|[^\d/])', '\\1+\\2\\3'),
-        ('(\d) ?([ap])\.m\\b\.?', '\\1 \\2m'),
-        ('(\d):00\\b', '\\1'),
-        ('(\d) ?b\.?c\.?(?:e\\b\.?)?(\W|$)', '\\1 bc\\2'),
+        ('(\\d)(?:st|nd|rd|th)\\b', '\\1'),
+        ('([a-z]{4}|\\b(?:in|on|of|mid|pre))-?(\\d)', '\\1 \\2'),
+        ('(^|[^\\w.])([a-z]{1,3})-(\\d)', '\\1\\2\\3'),
+        ('\\b(1\\d|20)(\\d\\d)-(\\d\\d)\\b', '\\1\\2 \\1\\3'),
+        ('(\\d)-', '\\1 '),
+        ('(^|[\\s(-])\\.(\\d)', '\\10.\\2'),
+        ('(^|[^\\d,])(\\d+),(\\d\\d?)($|[^\\d,])', '\\1\\2.\\3\\4'),
+        ('\\b(\\d+) +(\\d/\\d\\d?)($|[^\\d/])', '\\1+\\2\\3'),
+        ('(\\d) ?([ap])\\.m\\b\\.?', '\\1 \\2m'),
+        ('(\\d):00\\b', '\\1'),
+        ('(\\d) ?b\\.?c\\.?(?:e\\b\\.?)?(\\W|$)', '\\1 bc\\2'),
     ]) }}
 {%- endmacro %}
 
 
 {# A word is a unit only after a number, and there it is marked with `~`. #}
 {% macro with_marked_units(text, lexicon) -%}
-    {{ rewrite_if(text, '\d\** *' ~ lexicon.unit ~ '\\b', [('(\\b\d[\d.]*\**) *(' ~ lexicon.unit ~ ')\\b', '\\1 ~\\2')]) }}
+    {{ rewrite_if(text, '\\d\\** *' ~ lexicon.unit ~ '\\b', [('(\\b\\d[\\d.]*\\**) *(' ~ lexicon.unit ~ ')\\b', '\\1 ~\\2')]) }}
 {%- endmacro %}
 
 
@@ -123,7 +123,7 @@
 {% macro number_value(word) -%}
     case
         when regexp_full_match({{ word }}, '-?\d+(?:\.\d+)?')
-            then {{ rewrite(word, [('^(-?)0+(\d)', '\\1\\2'), ('(\.\d*[1-9])0+$|\.0+$', '\\1'), ('^-0$', '0')]) }}
+            then {{ rewrite(word, [('^(-?)0+(\\d)', '\\1\\2'), ('(\\.\\d*[1-9])0+$|\\.0+$', '\\1'), ('^-0$', '0')]) }}
         when regexp_full_match({{ word }}, '-?(?:\d{1,6}\+)?\d{1,6}/[1-9]\d{0,5}') then printf(
             '%.14g',
             if({{ word }}[1] = '-', -1, 1) * (

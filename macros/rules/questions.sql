@@ -5,8 +5,8 @@
     repeat: those of the sentence that asks, but for the alternatives it offers, and the numbers of a long question.
 #}
 {% macro question_steps(name, questions, lexicon) -%}
-    {%- set sentence = '(?:[^.?!\\n]|\.\S){8,}' -%}
-    {%- set alternatives = '(?:[^\s,:;?]+ ){0,2}[^\s,:;?]+,? or(?: [^\s,:;?]+){1,3}' -%}
+    {%- set sentence = '(?:[^.?!\\n]|\\.\\S){8,}' -%}
+    {%- set alternatives = '(?:[^\\s,:;?]+ ){0,2}[^\\s,:;?]+,? or(?: [^\\s,:;?]+){1,3}' -%}
     {{ name }}_lower as (
         select
             question_key,

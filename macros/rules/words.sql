@@ -26,28 +26,28 @@
         ~ '\\x{fffd}\\x{1f000}-\\x{1faff}' ~ by_character -%}
     {%- set letter = '[^' ~ no_letter ~ ']' -%}
     {{- [
-        '\d+~th|~[a-z]+',
-        '-?\d+(?:\.\d+)?e[-+]?\d+\\b',
-        '-?\d+(?:[.:/^+]-?\d+)*(?:[a-z][a-z\d]*)?',
-        '(?:[a-zа-я]\. ?){2,}|[a-zа-я]\. |' ~ lexicon.abbreviation ~ '\.',
-        '[a-z]{1,2}(?:\+\+|[+#])',
-        '[a-z]+\d[a-z\d]*(?:\.\d+)*',
-        letter ~ '+(?:\^-?\d+|_+\\b)?',
-        '[.!?]\s|\*\*|[;\\n√∞♯♭☀-➿🌀-🫿' ~ by_character ~ ']',
+        '\\d+~th|~[a-z]+',
+        '-?\\d+(?:\\.\\d+)?e[-+]?\\d+\\b',
+        '-?\\d+(?:[.:/^+]-?\\d+)*(?:[a-z][a-z\\d]*)?',
+        '(?:[a-zа-я]\\. ?){2,}|[a-zа-я]\\. |' ~ lexicon.abbreviation ~ '\\.',
+        '[a-z]{1,2}(?:\\+\\+|[+#])',
+        '[a-z]+\\d[a-z\\d]*(?:\\.\\d+)*',
+        letter ~ '+(?:\\^-?\\d+|_+\\b)?',
+        '[.!?]\\s|\\*\\*|[;\\n√∞♯♭☀-➿🌀-🫿' ~ by_character ~ ']',
     ] | join('|') -}}
 {%- endmacro %}
 
 
 {# Without filler and possessives, and with a heading, a label or a list's items on one line with what follows. #}
 {% macro without_padding(text, lexicon) -%}
-    {{ rewrite_if(rewrite_if(text, lexicon.filler, [(lexicon.filler, ' ')]), "[''\\n]|:\*\*|\*\*:|\\b(?:non|anti)-|^\s*[*•-] ", [
+    {{ rewrite_if(rewrite_if(text, lexicon.filler, [(lexicon.filler, ' ')]), "[''\\n]|:\\*\\*|\\*\\*:|\\b(?:non|anti)-|^\\s*[*•-] ", [
         ("''s\\b|''", ''),
         ('\\b(non|anti)-', '\\1'),
-        ('\*\*([^*\\n]{1,40})(?::\*\*|\*\*:)', '\\1:'),
-        ('^\s*#+ ([^\\n]*)\\n', '\\1:\n'),
-        (':\**\s*\\n', ':\n'),
-        ('^\s*1[.)] +(.*\\n)', '\\1'),
-        ('\\n\s*(?:[-*•]|\d\d?[.)]) +|^\s*[*•] +|^\s*- +(\D)', ' , \\1'),
+        ('\\*\\*([^*\\n]{1,40})(?::\\*\\*|\\*\\*:)', '\\1:'),
+        ('^\\s*#+ ([^\\n]*)\\n', '\\1:\n'),
+        (':\\**\\s*\\n', ':\n'),
+        ('^\\s*1[.)] +(.*\\n)', '\\1'),
+        ('\\n\\s*(?:[-*•]|\\d\\d?[.)]) +|^\\s*[*•] +|^\\s*- +(\\D)', ' , \\1'),
         (':\\n', ': '),
     ]) }}
 {%- endmacro %}
@@ -56,14 +56,14 @@
 {# Drops what the answer is set against ("Lyon, not Paris"), and puts each aside after its sentence and a `;`. #}
 {% macro with_marked_asides(text, lexicon) -%}
     {%- set aside = '(?:,| -) ?' ~ lexicon.aside ~ '|—| because ' -%}
-    {%- set to_sentence_end = '(?:[^.;(\\n]|\.\S)*' -%}
-    {%- set bracketed = '\(((?:or|not) [^()]*|[^()]*[\d,;][^()]*|[^()]{32,})\)' -%}
+    {%- set to_sentence_end = '(?:[^.;(\\n]|\\.\\S)*' -%}
+    {%- set bracketed = '\\(((?:or|not) [^()]*|[^()]*[\\d,;][^()]*|[^()]{32,})\\)' -%}
     {%- set apposition = ', ((?:the|an?|also|which|who|located|or) [^,.;]*),' -%}
     {{ rewrite_if(text, '[(:]|' ~ aside ~ '|, (?:the|or) |' ~ lexicon.contrast, [
-        ('(\w[[:punct:]\s]*)' ~ lexicon.contrast ~ ' (?:[^.,;\\n]|[.,]\d)*', '\\1'),
+        ('(\\w[[:punct:]\\s]*)' ~ lexicon.contrast ~ ' (?:[^.,;\\n]|[.,]\\d)*', '\\1'),
         (bracketed ~ '(' ~ to_sentence_end ~ ')', '\\2 ;\\1;'),
-        (apposition ~ '( (?:is|was|were|are|has|had|\w+s|\w+ed) ' ~ to_sentence_end ~ ')', '\\2 ;\\1;'),
-        ('(\d\** [a-z]+\**):', '\\1;'),
+        (apposition ~ '( (?:is|was|were|are|has|had|\\w+s|\\w+ed) ' ~ to_sentence_end ~ ')', '\\2 ;\\1;'),
+        ('(\\d\\** [a-z]+\\**):', '\\1;'),
         (aside, ';\\0'),
     ]) }}
 {%- endmacro %}
@@ -71,11 +71,11 @@
 
 {# `_` shields what is only spelled like a stop word: vitamin A, "the symbol is As". A last "I" is a numeral. #}
 {% macro with_shielded_letters(text, lexicon) -%}
-    {%- set clause_end = '([[:punct:]\s]*$|\**[,;]|\**\.\s+(?:s?he|it|the|this)\\b)' -%}
-    {{ rewrite_if(text, '\\b(?:is \W*[a-z]{2}|[ai])(?:[[:punct:]]|\s*$)|\\ba m(?:aj|in)or|' ~ lexicon.label ~ ' a\\b', [
+    {%- set clause_end = '([[:punct:]\\s]*$|\\**[,;]|\\**\\.\\s+(?:s?he|it|the|this)\\b)' -%}
+    {{ rewrite_if(text, '\\b(?:is \\W*[a-z]{2}|[ai])(?:[[:punct:]]|\\s*$)|\\ba m(?:aj|in)or|' ~ lexicon.label ~ ' a\\b', [
         ('\\b' ~ lexicon.label ~ ' a\\b', '\\0_'),
         ('\\ba( major| minor)' ~ clause_end, 'a_\\1\\2'),
-        ('(\\bis \W*(?:[a-z]{2}|i)|[ *"]a)' ~ clause_end, '\\1_\\2'),
+        ('(\\bis \\W*(?:[a-z]{2}|i)|[ *"]a)' ~ clause_end, '\\1_\\2'),
         ('([a-z]{3}) i' ~ clause_end, '\\1 1\\2'),
     ]) }}
 {%- endmacro %}

@@ -1,7 +1,6 @@
 """Renders the dbt macros of `macros/rules` with Jinja alone, so there is no second copy to go stale."""
 
 import hashlib
-import warnings
 from functools import cache
 from typing import Any
 
@@ -31,10 +30,7 @@ def _module() -> Any:
         "invocation_args_dict": {"project_dir": str(PROJECT_DIR)},
     }
     environment = jinja2.Environment(extensions=["jinja2.ext.do"], undefined=jinja2.StrictUndefined)
-    with warnings.catch_warnings():
-        # Jinja keeps an escape that it does not know, such as the patterns' \d, and Python warns of it.
-        warnings.filterwarnings("ignore", ".*invalid escape sequence", DeprecationWarning)
-        return environment.from_string(source, dbt_context).module
+    return environment.from_string(source, dbt_context).module
 
 
 @cache
