@@ -36,6 +36,24 @@
 
 
 {#
+    The option whose text opens `claim` before a reason ("pass - looks good") or ends it as a plain statement
+    ("12 times 12 is 144"), if the claim names no other. A mere mention is no choice: "does not pass".
+#}
+{% macro stated_option(claim, options) -%}
+    {%- set opening = '^(?:(yes|no|true|false),|([^\\n]+?)(?:[.;:!]\\s|\\s*\\n| \\(| - \\D| ?—| because ))' -%}
+    {%- set closing = '(?s)^.*(?:\\b(?:is|are|was|equals) |= ?)(\\d|[^\\n]{2,}?)[.!]?$' -%}
+    {%- set doubt = '\\b(?:not|no|never|neither|nor|or|if|unless|whether|wrong|incorrect|false|except|least|doubt|unlikely)\\b.* |\\?' -%}
+    {%- set words = "' ' || translate(%s, e'.,;:!?()\"/=\\n', '            ') || ' '" -%}
+    case when len(list_filter({{ options }}, lambda option: contains({{ words | format(claim) }}, {{ words | format('option') }}))) = 1
+        then list_transform([
+            if(regexp_matches({{ claim }}, '(?s){{ doubt }}'), '', regexp_extract({{ claim }}, '{{ closing }}', 1)),
+            regexp_extract({{ claim }}, '{{ opening }}', 1) || regexp_extract({{ claim }}, '{{ opening }}', 2)
+        ], lambda said: chr(64 + list_position({{ options }}, nullif(said, '')))).list_any_value()
+    end
+{%- endmacro %}
+
+
+{#
     `name` holds `source` with `_option` read from `_claim`, in one of the usual spellings. A letter counts only
     where it cannot be a word ("a dog", "i think") or an initial ("e. coli"), and not beside a second option.
 #}
@@ -77,6 +95,7 @@
     ),
     {{ name }} as (
         select * exclude (_claim, _letters, _loose_options) replace (coalesce(_option, case
+            when len(_letters) = 0 then {{ stated_option('_claim', '_loose_options') }}
             when len(_letters) is distinct from 1 then null
             {# "e. coli is" opens with an option's text, and "b) <the text of c>" names two options. #}
             when len(list_filter(_loose_options, lambda option: option <> _loose_options[ascii(_letters[1]) - 96] and (

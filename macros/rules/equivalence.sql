@@ -29,9 +29,15 @@
 
 {# One claim is spelled inside the other key: a plural, a compound (Dykh-Tau, Dykhtau), or a year's decade. #}
 {% macro is_fragment(part, whole) -%}
+    {%- set claim = "split_part(" ~ part ~ ", ' ; ', 1)" -%}
+    {%- set word = 'trim(' ~ claim ~ ", '()')" -%}
     case
+        when regexp_matches({{ whole }}, '^[^;]*[a-z]{3}s\b') and list_has_any(
+            string_split(split_part({{ whole }}, ' ; ', 1), ' '),
+            [{{ word }} || 's', {{ word }} || 'es', rtrim({{ word }}, 'y') || 'ies']
+        ) then true
         when regexp_matches({{ part }}, '^[^!-@]{6,}(?:$| ;)')
-            then contains(replace({{ whole }}, ' ', ''), rtrim(replace(split_part({{ part }}, ' ; ', 1), ' ', ''), 's'))
+            then contains(replace({{ whole }}, ' ', ''), rtrim(replace({{ claim }}, ' ', ''), 's'))
         when regexp_matches({{ part }}, '^\d{3}0s')
             then regexp_matches({{ whole }}, '^\d{4}\b') and left({{ part }}, 3) = left({{ whole }}, 3)
         else false

@@ -93,6 +93,28 @@ def test_a_letter_comes_before_an_options_text_and_that_before_a_refusal():
     assert gold_options((CHOICE, gold) for gold in golds) == ["A", "B", "C", "F", None, None]
 
 
+def test_an_option_stated_in_a_sentence():
+    verdicts = {
+        **dict.fromkeys(["Verdict: pass", "PASS - looks good", "**Verdict**: Pass.", "Pass. Not bad."], "A"),
+        **dict.fromkeys(["FAIL: does not cite", "It may pass a glance.\nVerdict: fail", "Verdict: B"], "B"),
+        **dict.fromkeys(["It does not pass", "I doubt it is pass", "Pass rates vary", "Pass - or fail"]),
+    }
+    assert keys_of(Question(options=["pass", "fail"]), verdicts) == verdicts
+    sums = {
+        **dict.fromkeys(["12 times 12 is 144.", "12 * 12 = 144", "144 (a gross)"], "B"),
+        **dict.fromkeys(["It is 1440.", "It is 144.5", "It is -144", "It is not 144.", "It is 144 or 124"]),
+        **dict.fromkeys(["144 - 1 = 143", "144 is too large", "One wrong result is 144."]),
+    }
+    assert keys_of(Question(options=["124", "144", "154"]), sums) == sums
+
+
+def test_a_plural_is_left_for_a_grader():
+    unresolved = [("Ohm", "ohms"), ("Ohm", "It is measured in ohms."), ("foxes", "A fox"), ("city", "Cities")]
+    incorrect = [("Ohm", "volts"), ("Ohm", "ohmmeters"), ("1980", "1990s")]
+    coded = code_texts((Question(golds=[gold]), text) for gold, text in unresolved + incorrect)
+    assert [row.rule_grade for row in coded] == ["unresolved"] * 4 + ["incorrect"] * 3
+
+
 def test_refusals_are_found_from_the_text():
     refusals = [
         *[
