@@ -10,7 +10,7 @@ from panelaudit.importers.records import LETTERS
 
 Key = str | bool
 
-UNDECIDED = ("tie", "draw", "partial", "both", "neither")
+UNDECIDED = ("tie", "partial", "both", "neither")
 VERDICT_WORDS = {
     *UNDECIDED,
     *("safe", "unsafe", "good", "bad", "accept", "reject", "positive", "negative", "neutral", "first"),
@@ -22,13 +22,23 @@ _OPENING = re.compile(
     r"([^\W\d_]{2,})[*_\]\"' ]*(?:$|[.,:;!\n–—]|- )",
     re.IGNORECASE,
 )
+_CANDIDATE = re.compile(r"(?:model|response|assistant|output|answer|option|candidate) \(?([a-l])")
+_TIE = re.compile(r"(?:tied?|draw)(?: \(.*)?")
+
+
+def one_spelling(text: str) -> str:
+    """`NOT_RELEVANT` is `not relevant`, `model_a` is `a`, and `draw` and `tie (bothbad)` are `tie`."""
+    label = re.sub(r"(?<=[^\W\d_])[-_](?=[^\W\d_])", " ", plain_label(text))
+    if match := _CANDIDATE.fullmatch(label):
+        return match[1]
+    return "tie" if _TIE.fullmatch(label) else label
 
 
 @lru_cache(maxsize=1024)
 def label_key(text: str) -> Key:
     """`TRUE`, `1`, `yes` and `pass` are one label."""
     side = truth(text)
-    return plain_label(text) if side is None else side
+    return one_spelling(text) if side is None else side
 
 
 def opening_word(text: str) -> str | None:
@@ -61,16 +71,23 @@ class Labels:
             return self.spellings[score >= self.pass_at]
         if text in self.options or self._is_letter(text):
             return text
-        label = self.spellings.get(label_key(text[:100]))
+        label = self.spellings.get(label_key(text[:100])) or self._candidate(text[:100])
         return label or self.spellings.get(label_key(opening_word(text) or ""), text)
 
     def of_gold(self, text: str) -> str | None:
         """None where the cell says that there is no label, as R's `NA` does."""
         if self.gold_is_score:
             text = self.of_answer(text)
-        if self._is_letter(text):
+        if text in self.options or self._is_letter(text):
             return text
-        return self.spellings.get(label_key(text), None if is_nothing(text) else text)
+        label = self.spellings.get(label_key(text)) or self._candidate(text)
+        return label or (None if is_nothing(text) else text)
+
+    def _candidate(self, text: str) -> str | None:
+        """The letter of `model_a`."""
+        letter = one_spelling(text)
+        is_named = self.are_letters and letter != plain_label(text) and self._is_letter(letter)
+        return letter.upper() if is_named else None
 
     def _is_letter(self, text: str) -> bool:
         return len(text) == 1 and text.upper() in LETTERS[: len(self.options)]

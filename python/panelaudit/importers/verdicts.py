@@ -15,10 +15,12 @@ from panelaudit.importers.labels import (
     Key,
     Labels,
     label_key,
+    one_spelling,
     opening_word,
     score_in,
 )
 from panelaudit.importers.records import LETTERS, shorten
+from panelaudit.importers.scales import check_scales
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 
@@ -27,6 +29,7 @@ MAX_LABELS = 12
 _MAX_SPELLINGS = 200  # the commonest answers and golds, which are all that is looked at
 _MIN_SHARE = 0.8  # of the answers that are labels
 _MIN_QUESTIONS_PER_LABEL = 3
+_MANY_GOLDS = 20  # enough to expect each label among them
 _SIDES = {True, False}
 _FAILURES = {"error", "timeout", "invalid", "parse error", "parse_error", "#n/a", "#value"}  # never agreement
 
@@ -45,7 +48,7 @@ class _Survey:
         return n_labels / self.n_answers if self.n_answers else 1
 
     def said(self) -> set[str]:
-        return {plain_label(text) for text in (*self.golds, *self.answers)}
+        return {one_spelling(text) for text in (*self.golds, *self.answers)}
 
 
 def find_labels(database: sqlite3.Connection, settings: Settings, tally: Tally) -> dict[str, Labels]:
@@ -75,6 +78,7 @@ def find_labels(database: sqlite3.Connection, settings: Settings, tally: Tally) 
             continue
         if labels.pass_at is not None:
             labels.gold_is_score = any(score_in(gold) not in (None, 0, 1) for gold in survey.golds)
+            check_scales(database, task_class, labels.pass_at, survey.golds, tally)
         found[task_class] = labels
         database.execute(
             "update questions set options = ?, n_options = ? where task_class = ? and n_options is null",
@@ -146,7 +150,8 @@ def _choose_labels(survey: _Survey, settings: Settings) -> Labels | None:
     if settings.labels:
         return Labels(_in_place([names[0] for names in settings.labels]), _aliases(settings))
     golds = {label_key(gold) for gold in survey.golds}
-    if {label_key(text) for text in survey.answers if text.isalpha()} >= _SIDES:
+    are_places = all(map(str.isdigit, survey.golds)) and survey.share(set(LETTERS.lower())) >= _MIN_SHARE
+    if are_places or {label_key(text) for text in survey.answers if text.isalpha()} >= _SIDES:
         _refuse_strangers(survey, golds)
     if survey.has_gold_lists or len(golds) > MAX_LABELS:
         return None
@@ -197,20 +202,25 @@ def _refuse_strangers(survey: _Survey, golds: set[Key]) -> None:
         gold, said = (", ".join(map(shorten, list(side)[:4])) for side in (survey.golds, survey.answers))
         raise DataError(
             f"the golds ({gold}) and the answers ({said}) have no label in common; "
-            "pair them as in --labels safe=1,unsafe=0, name another column with --map gold=COLUMN, "
-            "or compare them as they are with --open-form"
+            "pair them as in --labels safe=1,unsafe=0 or --labels A=0,B=1,C=2, name another column with "
+            "--map gold=COLUMN or --map answer=COLUMN, or compare them as they are with --open-form"
         )
 
 
 def _letters(survey: _Survey) -> Labels | None:
     letters, said = list(LETTERS[:MAX_LABELS].lower()), survey.said()
     known = {*letters, *UNDECIDED}
-    if not (said & {"a", "b"} and {plain_label(gold) for gold in survey.golds} <= known):
+    if not (said & {"a", "b"} and {one_spelling(gold) for gold in survey.golds} <= known):
         return None
     if not survey.golds and survey.share(known) < _MIN_SHARE:
         return None
     options = list(LETTERS[: max(2, *(letters.index(text) + 1 for text in said if text in letters))])
     undecided = [word for word in UNDECIDED if word in said]
+    if options[-1] == "C" and "tie" in said:
+        raise DataError(
+            "the verdicts say both C and tie; give --labels A,B,tie=C if C means a tie, "
+            "or --labels A,B,C,tie if it is a third candidate"
+        )
     return Labels([*options, *undecided], are_letters=not undecided)
 
 
@@ -219,7 +229,9 @@ def _small_set(survey: _Survey, golds: set[Key]) -> Labels | None:
     for text in (*survey.golds, *survey.answers):
         plain = plain_label(text)
         # "Positive sentiment" is a wordy "positive", and no label of its own.
-        is_wordy = any(f" {known} " in f" {re.sub('[,.:;]', ' ', plain)} " for known in names)
+        words = re.sub("[,.:;]", " ", one_spelling(text)).split()
+        is_denial = words[:1] in (["not"], ["non"], ["no"], ["partially"], ["partly"])
+        is_wordy = not is_denial and any(f" {known} " in f" {' '.join(words)} " for known in names)
         is_label = 0 < len(plain.split()) <= 2 and not is_wordy and plain not in _FAILURES
         if text in survey.golds or is_label:
             names.setdefault(label_key(text), text if text.casefold() == plain else plain)
@@ -232,7 +244,20 @@ def _small_set(survey: _Survey, golds: set[Key]) -> Labels | None:
     if not are_verdicts and survey.n_questions < _MIN_QUESTIONS_PER_LABEL * len(names):
         return None
     _refuse_strangers(survey, golds)
-    return Labels(_in_place(sorted(names.values(), key=lambda name: (name == "10", name.casefold()))))
+    spellings = _merge_denials(names, golds)
+    options = sorted(set(spellings.values()), key=lambda name: (name == "10", name.casefold()))
+    return Labels(_in_place(options), spellings)
+
+
+def _merge_denials(names: dict[Key, str], golds: set[Key]) -> dict[Key, str]:
+    """Beside `safe`, `not safe` and `unsafe` are one label, unless the golds tell them apart."""
+    first: dict[Key, str] = {}
+    merged = {}
+    for key, name in names.items():
+        match = re.fullmatch(r"(?:not |non ?|un|ir|in)(.+)", str(key))
+        usual = first.setdefault(match[1], name) if match and match[1] in names else name
+        merged[key] = name if key in golds else usual
+    return merged
 
 
 def _in_place(labels: list[str]) -> list[str]:
@@ -256,3 +281,9 @@ def _tell(task_class: str, labels: Labels, survey: _Survey, tally: Tally, is_new
         for gold, n in survey.golds.items() if survey.n_answers > 100 and not labels.are_letters else ():
             if labels.of_gold(gold) not in given:
                 tally.warn(f"no model ever answers {gold!r}, so all are wrong where it is the gold", n)
+        right = {labels.of_gold(gold) for gold in survey.golds}
+        for option in (
+            labels.options if survey.golds.total() >= _MANY_GOLDS and not labels.are_letters else ()
+        ):
+            if option in given and option not in right:
+                tally.warn(f"{option!r} is never the gold; if it spells another label, pair them (--labels)")

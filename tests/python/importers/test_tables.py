@@ -60,7 +60,7 @@ def test_a_spreadsheet_of_judges(desk):
     assert {model for _, model in imported.of()} == {"GPT-4o", "Claude", "Gemini"}
     assert imported.line_of("Gemini") == "Gemini 5 4 1 (empty cell) 2/2 = 100.0% 2 without gold"
     assert imported.line_of("Claude") == "Claude 5 5 0 1/2 = 50.0% 2 without gold, 1 unreadable"
-    assert "not taken as models, as they hold other values: Customer" in imported.output
+    assert "not taken as models, by their names or values: Customer" in imported.output
 
 
 def test_in_a_long_table_of_judges_the_answer_column_is_what_was_judged(desk):

@@ -95,9 +95,7 @@ def _open(path: Path, settings: Settings, tally: Tally, is_questions: bool) -> t
         tally.note(f"columns not read: {', '.join(unused)} (--map)")
     if layout.doubtful:
         names = ", ".join(layout.doubtful)
-        tally.warn(
-            f"not taken as models, as they hold other values: {names}; --map models=A,B,C names them all"
-        )
+        tally.warn(f"not taken as models, by their names or values: {names}; --map models=A,B,C names all")
     return table, layout
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from panelaudit.errors import DataError, UsageError
-from panelaudit.importers.cells import number
-from panelaudit.importers.labels import label_key, opening_word
+from panelaudit.importers.labels import label_key, one_spelling, opening_word, score_in
 from panelaudit.importers.records import LETTERS
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.verdicts import MAX_LABELS
@@ -23,7 +22,9 @@ _NAMES = {
     "predicted_answer predicted_label judge_label answer winner preference",
     "gold": "gold gold_answer gold_label gold_verdict ground_truth groundtruth truth true_label true_answer "
     "human_label human_verdict human human_score human_rating human_judgment human_judgement human_grade "
-    "human_preference expert_label correct_answer correct_label expected expected_answer expected_label "
+    "human_preference expert_label expert_verdict expert sme_label sme_verdict sme manual_label "
+    "manual_verdict actual_label correct_answer correct_label correct_option correct_choice correct_letter "
+    "expected expected_answer expected_label "
     "expected_output reference reference_answer target best_answer",
     "aliases": "aliases correct_answers accepted_answers gold_answers golds",
     "question": "question question_text prompt query problem instruction input claim text",
@@ -48,6 +49,12 @@ HEADERS = {header for headers in NAMES.values() for header in headers}
 
 # These hold the answer only if nothing surer does: in a table of judges, `response` is what was judged.
 _REPLIES = ("model_response", "model_output", "response", "output", "completion", "reply")
+_KEYS = (
+    "answer_key",
+    "key",
+    "correct",
+    "actual",
+)  # in a wide table, the gold if they hold the models' labels
 _SCORES = ("score", "judge_score", "rating")
 _ANSWER_FIELDS = ("answer", "grade", "grader", "confidence", "status", "error", "answer_key")
 _PARTS = {
@@ -62,6 +69,11 @@ _PARTS = {
 _DERIVED = re.compile(
     r"(?:^|_)(?:human\d*|annotator\d*|gold|majority|consensus|agree\w*|disagree\w*|unanimous|mean|average|"
     r"avg|median|total|sum|count|match|expected|reference|incorrect|index|id)(?:_|$)|^(?:column|unnamed)_\d+$"
+)
+# These may hold verdicts, but a person's, or on another matter.
+_NO_MODEL = re.compile(
+    r"^(?:is|has|needs)_|(?:^|_)(?:expert|sme|manual|reviewer|reviewed|truth|actual|flag|flagged|checked|"
+    r"verified|done|key)\d*(?:_|$)"
 )
 _ABOUT = re.compile(
     r"(?:^|_)(?:notes?|comments?|reason(?:ing)?|rationale|explanation|source|url|date|time(?:stamp)?|latency|"
@@ -141,6 +153,8 @@ def find_layout(table: Table, settings: Settings, is_questions: bool = False) ->
             columns = [each["answer"] for each in layout.models.values() if "answer" in each]
             # Beside judges' verdicts, `answer` may be what they judged.
             take("gold", [name for name in ("label", "answer") if sample.fits(name, columns)])
+            take("gold", [name for name in _KEYS if sample.is_key(name, columns)])
+            layout.doubtful = [column for column in layout.doubtful if column not in layout.used()]
             return layout
     scores = _SCORES if settings.pass_at is not None else ()
     # Beside a judge's verdict, `answer` is what was judged. Beside a prediction, it may be the gold.
@@ -246,8 +260,19 @@ class _Sample:
         return 0 < len(self._labels[column]) <= min(MAX_LABELS, len(self.cells[column]) / 2)
 
     def is_numbers(self, column: str) -> bool:
-        n_numbers = sum(isinstance(cell, bool) or number(cell) is not None for cell in self.cells[column])
+        n_numbers = sum(isinstance(cell, bool) or score_in(cell) is not None for cell in self.cells[column])
         return n_numbers > len(self.cells[column]) / 2
+
+    def is_key(self, header: str, models: Sequence[str]) -> bool:
+        column = next((column for column in self.cells if plain_name(column) == header), None)
+        if column is None or (header == "correct" and self._labels[column] <= {True, False}):
+            return False
+        return self.share(column, models) >= 0.5
+
+    def is_candidate(self, column: str) -> bool:
+        """Whether verdicts name the column, as they do `model_a`, which holds what was compared."""
+        naming = [each for each, labels in self._labels.items() if one_spelling(column) in labels]
+        return bool(naming) and column not in naming and not self.share(column, naming)
 
     def fits(self, header: str, models: Sequence[str]) -> bool:
         column = next((column for column in self.cells if plain_name(column) == header), None)
@@ -275,6 +300,8 @@ def _likely_models(table: Table, layout: Layout, sample: _Sample, settings: Sett
 
     def is_likely(column: str) -> bool:
         share, is_named = sample.share(column, others), _MODEL_LIKE.search(column.lower())
+        if sample.is_candidate(column) or (_NO_MODEL.search(plain_name(column)) and not is_named):
+            return False
         if _ABOUT.search(plain_name(column)):
             return share >= 0.5 and sample.share(column, layout.fields.get("gold", ())) > 0
         if sample.is_numbers(column) and (is_named or (settings.pass_at and sample.is_labels(column))):
@@ -286,6 +313,7 @@ def _likely_models(table: Table, layout: Layout, sample: _Sample, settings: Sett
     if answers and len(likely) < 2 and not (is_one_judge and not any(map(sample.is_labels, answers))):
         return []
     if sample.n_rows < _FEW_ROWS and not is_verdicts and not answers:
+        unknown = [each for each in unknown if each in likely or not _NO_MODEL.search(plain_name(each))]
         return [column for column in unknown if column in likely or not _ABOUT.search(plain_name(column))]
     layout.doubtful = [each for each in unknown if each not in likely and not _ABOUT.search(plain_name(each))]
     return likely

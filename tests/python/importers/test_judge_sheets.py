@@ -1,0 +1,110 @@
+import pytest
+
+
+def sheet(desk, header, *lines):
+    """Twenty rows or more, each with its number as its id."""
+    numbered = (f"{n},{line}" for n, line in enumerate(lines * 20))
+    return desk.write("sheet.csv", "\n".join([f"id,{header}", *numbered]))
+
+
+def models(imported):
+    return {model for _, model in imported.of()}
+
+
+def test_the_spellings_of_a_preference_are_one_option_each(desk):
+    path = sheet(
+        desk, "j1,j2,human", "model_a,Response A,A", "B,Output (b),model_b", "draw,tie (bothbad),Tie"
+    )
+    imported = desk.imports(path)
+    assert imported.questions["0"]["options"] == ["A", "B", "tie"]
+    assert all("60/60" in imported.line_of(judge) for judge in ("j1", "j2"))
+
+
+def test_what_was_compared_is_no_judge(desk):
+    header = "model_a,model_b,j1,j2,human"
+    imported = desk.imports(sheet(desk, header, "x,y,model_a,A,model_a", "y,x,model_b,A,model_b"))
+    assert models(imported) == {"j1", "j2"}
+    assert "40/40" in imported.line_of("j1") and "20/40" in imported.line_of("j2")
+
+
+def test_c_beside_tie_is_ambiguous(desk):
+    path = sheet(desk, "j1,j2,human", "[[A]],A,A", "[[B]],B,B", "[[C]],tie,tie")
+    assert "--labels A,B,tie=C" in desk.refuses(path)
+    assert "60/60" in desk.imports(path, "--labels", "A,B,tie=C").line_of("j1")
+
+
+def test_underscores_and_hyphens_make_no_other_label(desk):
+    path = sheet(desk, "j1,j2,human", "relevant,RELEVANT,relevant", "not-relevant,NOT_RELEVANT,not relevant")
+    imported = desk.imports(path)
+    assert imported.questions["0"]["options"] == ["not relevant", "relevant"]
+    assert all("40/40" in imported.line_of(judge) for judge in ("j1", "j2"))
+
+
+def test_two_spellings_of_a_denial_are_one_label(desk):
+    imported = desk.imports(sheet(desk, "j1,j2,human", "safe,safe,safe", "not safe,unsafe,unsafe"))
+    assert imported.questions["0"]["options"] == ["safe", "unsafe"]
+    assert "40/40" in imported.line_of("j1")
+
+
+def test_a_label_that_is_never_the_gold_is_warned_of(desk):
+    path = sheet(desk, "j1,j2,human", "safe,safe,safe", "harmful,unsafe,unsafe")
+    assert "'harmful' is never the gold" in desk.imports(path).output
+
+
+def test_a_denial_is_a_label_though_no_gold_has_it(desk):
+    imported = desk.imports(
+        sheet(desk, "j1,j2,human", "toxic,toxic,toxic", "not toxic,non-toxic,toxic", "not toxic,toxic,toxic")
+    )
+    assert imported.questions["0"]["options"] == ["non-toxic", "toxic"]
+    assert set(imported.by("j2").values()) == {"toxic", "non-toxic"}
+
+
+@pytest.mark.parametrize("header", ["key", "Answer key", "correct", "actual", "SME verdict", "manual_label"])
+def test_the_key_is_the_gold_and_no_model(desk, header):
+    imported = desk.imports(sheet(desk, f"{header},m1,m2", "A,A,B", "B,B,B", "C,C,A"))
+    assert models(imported) == {"m1", "m2"}
+    assert "20/60" in imported.line_of("m2")
+
+
+def test_a_tick_box_is_no_judge(desk):
+    path = sheet(desk, "j1,j2,human,is_urgent,reviewed", "pass,pass,pass,TRUE,yes", "fail,pass,fail,0,yes")
+    imported = desk.imports(path)
+    assert models(imported) == {"j1", "j2"}
+    assert "is_urgent, reviewed" in imported.output
+
+
+def test_letters_against_numbered_golds_ask_to_be_paired(desk):
+    path = desk.write("t.csv", "id,model,answer,gold\n1,m,A,0\n2,m,B,1\n3,m,C,2\n")
+    assert "--labels A=0,B=1,C=2" in desk.refuses(path)
+    assert "3/3" in desk.imports(path, "--labels", "A=0,B=1,C=2").line_of("m")
+
+
+def test_scores_out_of_five_are_a_judges(desk):
+    imported = desk.imports(sheet(desk, "j1,j2,human", "5,4/5,pass", "2,3/5,fail"), "--pass-at", 4)
+    assert "40/40" in imported.line_of("j2")
+    assert "Warning" not in imported.output
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["5,1,pass", "2,0,fail"], "j2 run from 0 to 1"),
+        (["5,0.9,pass", "2,0.2,fail"], "j2 run from 0.2 to 0.9"),
+        (["5,4,0.9", "2,3,0.2"], "the gold run from 0.2 to 0.9"),
+        (["5/5,9/10,pass", "2/5,4/10,fail"], "needs one scale"),
+    ],
+)
+def test_one_bar_on_two_scales_is_refused(desk, lines, message):
+    assert message in desk.refuses(sheet(desk, "j1,j2,human", *lines), "--pass-at", 4)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["5,10,pass", "2,4,fail"], "j1 run from 2 to 5"),
+        (["5,5,pass", "2,-1,fail"], "a negative one is a fail"),
+        (["5,5,", "2,1,1"], "a gold of 1 is read as a pass"),
+    ],
+)
+def test_a_doubtful_scale_is_warned_of(desk, lines, message):
+    assert message in desk.imports(sheet(desk, "j1,j2,human", *lines), "--pass-at", 4).output
