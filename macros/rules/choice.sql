@@ -75,6 +75,9 @@
         select * replace (coalesce(_option, case when _claim is not null then coalesce(
             {{ option_letter("regexp_extract(_claim, '" ~ opening ~ "([a-z])[[:punct:]\\s]*$', 1)", '_n_options') }},
             {{ only_option('_loose_options', loose_text('split_part(_claim, chr(10), 1)')) }},
+            case when contains(_claim, 'verdict') then chr(64 + list_position(_loose_options, nullif(
+                regexp_extract(_claim, '(?s)^.*\bverdict ?:\s*([^\n]+?)(?:[.!;]?$|[.!;]\s|\s*\n| - | \(| ?—| because )', 1), ''
+            ))) end,
             case when _claim[2] = ' ' and rtrim(_claim[3:], '.') = _loose_options[greatest(ascii(_claim) - 96, 0)]
                 then upper(_claim[1])
             end

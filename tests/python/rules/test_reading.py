@@ -149,6 +149,7 @@ def test_grades():
     cases = [
         (who, "Samuel Clemens wrote it.", "correct"),
         (who, "Jane Austen", "incorrect"),
+        (who, "Mark Twain.\nVerdict: certain", "correct"),
         (who, "Roger Clemens", "unresolved"),
         (who, "...", "unparsed"),
         (who, "Mark Twain \ud83d", "correct"),
