@@ -1,5 +1,6 @@
 """One row per collection folder: what its manifest declares, and the limits that it is held to."""
 
+import gc
 from typing import Any
 
 from panelaudit import limits
@@ -22,4 +23,5 @@ RULES = {
 
 
 def model(dbt: Any, session: Any) -> Any:
+    gc.freeze()  # this model runs first; scanning dbt's lasting objects again and again would cost a second
     return to_arrow((row | RULES for row in list_manifests(default_collections())), COLUMNS)

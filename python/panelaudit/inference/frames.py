@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 Columns = dict[str, NDArray[Any]]
 
@@ -59,7 +60,9 @@ def schema(**names_by_type: str) -> pa.Schema:
 
 def to_arrow(rows: Iterable[Mapping[str, Any]], columns: pa.Schema) -> pa.Table:
     """The rows as a table. A missing value or NaN becomes NULL."""
-    listed = list(rows)
+    # The rows are computed here. Their matrices are small, and idle BLAS threads spin on DuckDB's cores.
+    with threadpool_limits(1, "blas"):
+        listed = list(rows)
     arrays = [
         pa.array([row.get(field.name) for row in listed], field.type, from_pandas=True) for field in columns
     ]
