@@ -3,32 +3,25 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from panelaudit.cli.terminal import console, printable, table
+from panelaudit.cli.terminal import console, say, table
 from panelaudit.decide import Policy
 from panelaudit.decide.calibration import Calibration, Labelled
 from panelaudit.stats.risk_control import fewest_to_certify
+from panelaudit.wording import setting
 
 _ERRORS_SHOWN = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
-
-
-def _say(text: str) -> None:
-    console().print(printable(text), soft_wrap=True)
-
-
-def _percent(share: float) -> str:
-    return f"{share * 100:.4g}%"
 
 
 def show_data(labelled: Labelled, notes: Sequence[str]) -> None:
     where = f"{labelled.collection}, {labelled.task_class}, panel {labelled.panel}"
     for line in (f"{where}: {len(labelled.examples):,} labelled questions.", *notes, ""):
-        _say(line)
+        say(line)
 
 
 def show_curve(calibration: Calibration, max_error: float) -> None:
     rows = []
     for level in sorted({*_ERRORS_SHOWN, max_error}):
-        row = [_percent(level), "can't be met", "", ""]
+        row = [setting(level), "can't be met", "", ""]
         if policy := calibration.policy(level):
             seen = policy.calibration
             wrong = f"{seen.n_wrong:,} of {seen.n_certified:,}"
@@ -37,14 +30,14 @@ def show_curve(calibration: Calibration, max_error: float) -> None:
     console().print(table(["max error", "certified", "wrong", "error seen", ""], rows, right=range(4)))
     coverage, error = calibration.unanimity()
     if error is not None:
-        _say("")
-        _say(f"Plain unanimity certifies {coverage:.1%} at {error:.1%} error, with no guarantee.")
+        say("")
+        say(f"Plain unanimity certifies {coverage:.1%} at {error:.1%} error, with no guarantee.")
 
 
 def show_policy(policy: Policy, path: Path) -> None:
-    _say(
+    say(
         f"Wrote {path}. It certifies about {policy.calibration.coverage:.0%} of questions like these. With "
-        f"{policy.confidence:.0%} confidence, at most {_percent(policy.max_error)} of those are wrong."
+        f"{policy.confidence:.0%} confidence, at most {setting(policy.max_error)} of those are wrong."
     )
 
 
@@ -54,7 +47,7 @@ def shortfall(calibration: Calibration, max_error: float) -> str:
         coverage = nearest.calibration.coverage
         instead = f"--max-error {nearest.max_error:g} can be met, and certifies {coverage:.1%} of questions"
     return (
-        f"an error of at most {_percent(max_error)} can't be guaranteed, so no policy was written. "
+        f"an error of at most {setting(max_error)} can't be guaranteed, so no policy was written. "
         f"{instead}. More labelled questions, scouts or confidences may help. With no wrong answer at all, "
         f"this level takes {fewest_to_certify(max_error):,} certified questions in the threshold's part."
     )

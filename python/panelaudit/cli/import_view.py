@@ -7,6 +7,7 @@ from pathlib import Path
 from panelaudit.cli.terminal import console, printable, table
 from panelaudit.collection.manifest import Manifest
 from panelaudit.importers.tally import ModelTally, Tally
+from panelaudit.wording import plural
 
 _UNGRADED = {
     "unlabelled": "without gold",
@@ -24,7 +25,7 @@ def show_import(folder: Path, manifest: Manifest, tally: Tally) -> None:
         for line in text.split("\n"):
             out.print(printable(line), style=style, soft_wrap=True)
 
-    say("Read " + ", ".join(f"{_count(n, 'file')} ({tool})" for tool, n in tally.files.items()) + ".")
+    say("Read " + ", ".join(f"{plural(n, 'file')} ({tool})" for tool, n in tally.files.items()) + ".")
     columns = {
         "model": list(tally.models),
         "read": [f"{each.n_read:,}" for each in tally.models.values()],
@@ -47,7 +48,7 @@ def show_import(folder: Path, manifest: Manifest, tally: Tally) -> None:
         out.width = out.width if out.is_terminal else 1000
         out.print("", grid, "", sep="\n")
     if n := sum(each.n_contradicted for each in tally.models.values()):
-        say(f"Disputed: the string rules contradict {_count(n, 'logged grade')}. The logged grades stand.")
+        say(f"Disputed: the string rules contradict {plural(n, 'logged grade')}. The logged grades stand.")
         for example in tally.contradictions:
             say(f"  {example}")
     for kind, style, notes in (("Note", "", tally.notes), ("Warning", "yellow", tally.warnings)):
@@ -55,13 +56,9 @@ def show_import(folder: Path, manifest: Manifest, tally: Tally) -> None:
             say(f"{kind}: {text}{f' ({n_rows:,})' * bool(n_rows)}", style)
         if len(notes) > _MAX_NOTES:
             say(f"{kind}: and {len(notes) - _MAX_NOTES:,} more", style)
-    counts = ", ".join(_count(n, name[:-1]) for name, n in manifest["counts"].items())
+    counts = ", ".join(plural(n, name[:-1]) for name, n in manifest["counts"].items())
     say(f"\nSealed {folder}: {counts}.", "bold")
     say(f"Next: panel-audit build {shlex.quote(str(folder))}")
-
-
-def _count(n: int, thing: str) -> str:
-    return f"{n:,} {thing}{'s' * (n != 1)}"
 
 
 def _reasons(counts: Counter[str]) -> str:

@@ -1,16 +1,37 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from panelaudit.project import default_warehouse
 
+
+class UserPath(click.Path):
+    """A `Path` with its `~` expanded, which a shell leaves alone in `--output=~/file`."""
+
+    def __init__(self, **checks: Any) -> None:
+        super().__init__(path_type=Path, **checks)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        # Path.expanduser would fail on a name such as ~old.csv.
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111
+
+
 warehouse_option = click.option(
     "--warehouse",
     "-w",
-    type=click.Path(path_type=Path),
+    type=UserPath(),
     metavar="FILE",
-    callback=lambda _context, _option, path: path.expanduser() if path else default_warehouse(),
+    callback=lambda _context, _option, path: path or default_warehouse(),
     help="The warehouse file.  [default: $PANEL_AUDIT_WAREHOUSE, or warehouse.duckdb]",
+)
+variables_option = click.option(
+    "--var",
+    "assignments",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Set a variable, such as min_precision=0.95 or apply_reviews=true. Repeatable.",
 )

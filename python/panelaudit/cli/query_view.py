@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from panelaudit.cli.terminal import console, printable, table
 from panelaudit.warehouse.results import as_text
+from panelaudit.wording import plural
 
 _READABLE_WIDTH = 24  # text may fold down to this width before a table is given up
 
@@ -34,7 +35,7 @@ def show_rows(names: Sequence[str], rows: Iterator[Sequence[Any]], max_rows: int
         for row in cells:
             out.out("".join(f"{name:<{indent}}  {cell}\n" for name, cell in zip(headers, row, strict=True)))
     if next(rows, None) is None:
-        out.print(f"{len(shown):,} row{'s' * (len(shown) != 1)}", style="dim")
+        out.print(plural(len(shown), "row"), style="dim")
     else:
         out.print(f"The first {len(shown):,} rows. --max-rows 0 or --format csv gives all.", style="dim")
 

@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.table import Table
 
 from panelaudit.cli.terminal import console, printable, table
+from panelaudit.wording import setting
 
 Row = dict[str, Any]
 
@@ -64,8 +65,8 @@ def _show_rule(out: Console, rule: Row, request: Row) -> None:
     out.print()
     out.print(printable(rule["conclusion"]), style="bold")
     if rule["panels"][0]["verdict"] != "certify":
-        allowed = 100 * (1 - request["min_precision"])
-        out.print(f"The panel's error is not shown to be within the {allowed:.6g}% allowed.")
+        allowed = setting(1 - request["min_precision"])
+        out.print(f"The panel's error is not shown to be within the {allowed} allowed.")
 
 
 def _figures(panels: list[Row]) -> Table:

@@ -1,8 +1,8 @@
 """Options of the commands that call endpoints."""
 
-from pathlib import Path
-
 import click
+
+from panelaudit.cli.options import UserPath
 
 dry_run = click.option("--dry-run", is_flag=True, help="Count the calls and tokens; send and write nothing.")
 max_calls = click.option(
@@ -14,8 +14,8 @@ max_calls = click.option(
 study_file = click.option(
     "--study",
     "study_file",
-    type=click.Path(path_type=Path),
+    type=UserPath(),
     metavar="FILE",
     help="A study file that names the endpoints. [default: the one the collection was made with]",
 )
-collection = click.argument("collection", type=click.Path(exists=True, file_okay=False, path_type=Path))
+collection = click.argument("collection", type=UserPath(exists=True, file_okay=False))

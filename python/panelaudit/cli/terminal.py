@@ -26,6 +26,15 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def say(text: str, style: str = "") -> None:
+    """One line, unwrapped, so that a log can be searched for it."""
+    console().print(printable(text), style=style, soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    console(stderr=True).print(f"Warning: {printable(text)}", style="yellow", soft_wrap=True)
+
+
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, right: Iterable[int] = ()) -> Table:
     """`right` numbers the columns that are aligned right. A cell that is too wide folds."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

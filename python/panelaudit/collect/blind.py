@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from panelaudit.cli.terminal import say
 from panelaudit.collect import registration as registration_file
 from panelaudit.collect.calls import Call, Result
 from panelaudit.collect.commitments import CommitmentLog
@@ -17,12 +18,13 @@ from panelaudit.collect.records import answer_fields, describe_replies, warn_of_
 from panelaudit.collect.registration import Registration
 from panelaudit.collect.spending import Budget, Unfinished, make_calls
 from panelaudit.collect.study import Study, read_study
-from panelaudit.collect.terminal import count, say, show_table
+from panelaudit.collect.terminal import show_table
 from panelaudit.collect.workspace import changing, exclusive
 from panelaudit.collection.layout import MANIFEST, data_files
 from panelaudit.collection.manifest import FORMAT
 from panelaudit.collection.rows import Row, write_csv, write_jsonl
 from panelaudit.errors import UsageError
+from panelaudit.wording import plural
 
 
 def collect(
@@ -34,7 +36,7 @@ def collect(
     for note in questions.notes:
         say(note)
     for task_class, n in Counter(row["task_class"] for row in questions.rows).items():
-        say(f"Task class {task_class}: {count(n, 'question')}.")
+        say(f"Task class {task_class}: {plural(n, 'question')}.")
     calls = _blind_calls(study, questions)
     _prepare(folder, budget.is_dry_run)
     with exclusive(folder, is_dry_run=budget.is_dry_run):
@@ -142,7 +144,7 @@ def _seal(
         write_jsonl(staging / log.file, log.rows)
         _write_labels_and_panels(staging, study)
     _show_outcome(study, models)
-    say(f"Sealed {count(len(answers), 'answer')} in {folder}. Closing link: {log.blind_close['link']}")
+    say(f"Sealed {plural(len(answers), 'answer')} in {folder}. Closing link: {log.blind_close['link']}")
 
 
 def _as_jsonl(rows: Sequence[Row]) -> bytes:

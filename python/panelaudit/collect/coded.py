@@ -13,6 +13,7 @@ from panelaudit.cli.terminal import console
 from panelaudit.collection.rows import Row
 from panelaudit.rules.macros import render
 from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.files import fetch_rows
 
 _SQL = Path(__file__).with_name("sql")
 
@@ -25,9 +26,7 @@ class CodedCollection:
         """Runs a file of sql/, in which the string rules can be called as in dbt."""
         rules = {macro: partial(render, macro) for macro in ("code_texts", "equivalence")}
         sql = jinja2.Template((_SQL / f"{file}.sql").read_text("utf-8")).render(rules)
-        found = self.connection.execute(sql, {"collection": self._name, **parameters})
-        columns = [column[0] for column in found.description]
-        return [dict(zip(columns, row, strict=True)) for row in found.fetchall()]
+        return fetch_rows(self.connection.execute(sql, {"collection": self._name, **parameters}))
 
 
 @contextmanager

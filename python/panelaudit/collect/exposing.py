@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from panelaudit.cli.terminal import say, warn
 from panelaudit.collect.calls import Call, Result, asker_id
 from panelaudit.collect.coded import coded_collection
 from panelaudit.collect.commitments import CommitmentLog
@@ -16,11 +17,12 @@ from panelaudit.collect.records import answer_fields, describe_replies
 from panelaudit.collect.registration import Registration, study_for
 from panelaudit.collect.spending import Budget, make_calls
 from panelaudit.collect.study import Study
-from panelaudit.collect.terminal import count, say, show_table, warn
+from panelaudit.collect.terminal import show_table
 from panelaudit.collect.workspace import changing, name_of, own_file, sealed
 from panelaudit.collection.manifest import Manifest
 from panelaudit.collection.rows import Row, read_kind, write_jsonl
 from panelaudit.errors import UsageError
+from panelaudit.wording import plural
 
 Key = tuple[str, ...]  # question_id, model, arm
 
@@ -88,7 +90,7 @@ def _plan(folder: Path, manifest: Manifest, study: Study, max_questions: int | N
     if bare := {
         row["question_id"] for row in plan if not row["question"] or (row["is_choice"] and not row["options"])
     }:
-        warn(f"{count(len(bare), 'question')} can't be asked: the text or the options are missing.")
+        warn(f"{plural(len(bare), 'question')} can't be asked: the text or the options are missing.")
     return [row for row in plan if row["model"] in study.models and row["question_id"] not in bare]
 
 
@@ -137,7 +139,7 @@ def _store(
         ["arm", "added", "cut off or unreadable"],
         ([arm, n, n_unread[arm]] for arm, n in sorted(n_added.items())),
     )
-    say(f"Added {count(len(rows), 'exposure')} to {folder / 'exposures'}.")
+    say(f"Added {plural(len(rows), 'exposure')} to {folder / 'exposures'}.")
 
 
 def _exposure_row(result: Result) -> Row:

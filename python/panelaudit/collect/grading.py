@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from panelaudit.cli.terminal import say, warn
 from panelaudit.collect.calls import Call
 from panelaudit.collect.coded import coded_collection
 from panelaudit.collect.journal import Journal
@@ -13,11 +14,11 @@ from panelaudit.collect.registration import study_for
 from panelaudit.collect.replies import read_verdict
 from panelaudit.collect.spending import Budget, make_calls
 from panelaudit.collect.study import Study
-from panelaudit.collect.terminal import count, say, warn
 from panelaudit.collect.workspace import changing, name_of, own_file, sealed
 from panelaudit.collection.manifest import Manifest
 from panelaudit.collection.rows import Row, read_kind, write_jsonl
 from panelaudit.errors import UsageError
+from panelaudit.wording import plural
 
 _ENOUGH_TO_DOUBT = 20  # verdicts that are all alike
 
@@ -36,7 +37,7 @@ def grade(folder: Path, grader: str, budget: Budget, study_file: Path | None = N
         job = _job(folder, manifest, grader, budget, study_file, "grades")
         with coded_collection(folder, name_of(manifest), ["answer_grid", "questions"]) as coded:
             answers = coded.query("unresolved", seed=str(job.study.seed))
-        say(f"The string rules leave {count(len(answers), 'answer')} unresolved.")
+        say(f"The string rules leave {plural(len(answers), 'answer')} unresolved.")
         _judge(job, "grades", answers)
 
 
@@ -62,7 +63,7 @@ def review(folder: Path, grader: str, budget: Budget, n_sample: int, study_file:
 
 def warn_of_unresolved(grade_counts: Sequence[Row]) -> None:
     if n := sum(row["n_answers"] for row in grade_counts if row["grade"] == "unresolved"):
-        warn(f"{count(n, 'unresolved answer')} can't take part; `panel-audit grade` resolves them.")
+        warn(f"{plural(n, 'unresolved answer')} can't take part; `panel-audit grade` resolves them.")
 
 
 def _job(
@@ -127,7 +128,7 @@ def _judge(job: _Job, kind: str, answers: Sequence[Row]) -> None:
         if row["question"] and row["gold"] and row["answer"]
     ]
     if n_bare := len(answers) - len(cases):
-        warn(f"{count(n_bare, 'answer')} can't be judged: the question, the gold or the text is missing.")
+        warn(f"{plural(n_bare, 'answer')} can't be judged: the question, the gold or the text is missing.")
     # A review has its own journal, or it would take the same grader's first verdicts for second ones.
     journal = Journal(job.folder, kind)
     problem = make_calls([call for _, call in cases], job.study, journal, job.budget)
@@ -151,7 +152,7 @@ def _judge(job: _Job, kind: str, answers: Sequence[Row]) -> None:
         )
     if n_unread := len(replied) - len(rows):
         warn(
-            f"no verdict can be read for {count(n_unread, 'answer')}; the replies are in {journal.path}. "
+            f"no verdict can be read for {plural(n_unread, 'answer')}; the replies are in {journal.path}. "
             "Another grader can take them."
         )
     if problem:
@@ -185,4 +186,4 @@ def _store(job: _Job, kind: str, rows: Sequence[Row], described: Row) -> None:
     with changing(job.folder, job.manifest | {"grading": grading}) as staging:
         write_jsonl(staging / file, [*earlier, *rows])
     tally = ", ".join(f"{n:,} {grade}" for grade, n in sorted(Counter(row["grade"] for row in rows).items()))
-    say(f"Added {count(len(rows), 'verdict')} to {job.folder / file}: {tally}.")
+    say(f"Added {plural(len(rows), 'verdict')} to {job.folder / file}: {tally}.")

@@ -9,10 +9,10 @@ from string import ascii_uppercase
 from panelaudit.collect.hashing import shuffled
 from panelaudit.collect.question_table import Item, QuestionTable, read_question_table
 from panelaudit.collect.study import QuestionSource, Study
-from panelaudit.collect.terminal import count
 from panelaudit.collection.manifest import sha256_of
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
+from panelaudit.wording import plural
 
 
 @dataclass
@@ -80,9 +80,9 @@ def _rows(
         raise DataError(f"no question has options, or {need} to make them from", table.path)
     if left_out:
         lines = ", ".join(left_out[:8]) + (", ..." if left_out[8:] else "")
-        table.notes.append(f"{count(len(left_out), 'question')} left out for want of {need} (lines {lines})")
+        table.notes.append(f"{plural(len(left_out), 'question')} left out for want of {need} (lines {lines})")
     if n_unlabelled := sum(not item.golds for item in table.items):
-        table.notes.append(f"{count(n_unlabelled, 'question')} with no gold")
+        table.notes.append(f"{plural(n_unlabelled, 'question')} with no gold")
 
 
 def _open_form(item: Item) -> Row:

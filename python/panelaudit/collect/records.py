@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
+from panelaudit.cli.terminal import warn
 from panelaudit.collect.calls import Reply, Result
 from panelaudit.collect.replies import read_answer, thinks_aloud
-from panelaudit.collect.terminal import warn
 
 
 def describe_replies(results: Iterable[Result]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Fixes the study and its questions before the first call."""
 
 import json
-import os
 from collections.abc import Iterator, Set
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from pydantic import BaseModel
 from panelaudit.collect.hashing import fingerprint, now
 from panelaudit.collect.study import Study, read_study
 from panelaudit.errors import DataError, UsageError
+from panelaudit.writing import flush, written_aside
 
 FILE = "study.json"
 
@@ -51,12 +51,9 @@ class Registration(BaseModel):
         return stored
 
     def write(self, collection: Path) -> None:
-        aside = collection / f".{FILE}.part"
-        with aside.open("w", encoding="utf-8") as file:
-            file.write(self.model_dump_json(indent=2) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        aside.replace(collection / FILE)
+        with written_aside(collection / FILE) as aside:
+            aside.write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
+            flush(aside)
 
     def resumed_as(
         self, current: "Registration", settled: Set[str] | None, study_file: Path

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from panelaudit.cli.terminal import say
 from panelaudit.collect.hashing import shuffled
 from panelaudit.collect.question_table import read_question_table
-from panelaudit.collect.terminal import count, say
 from panelaudit.collection.manifest import sha256_of
 from panelaudit.collection.rows import write_csv, write_jsonl
 from panelaudit.errors import UsageError
 from panelaudit.jsonfiles import as_text
+from panelaudit.wording import plural
+from panelaudit.writing import written_aside
 
 
 def sample(
@@ -20,7 +22,7 @@ def sample(
         raise UsageError("the output's name must end in .csv or .jsonl", target)
     table = read_question_table(source, columns, sheet)
     if n > len(table.items):
-        raise UsageError(f"--n is {n:,}, but the table has {count(len(table.items), 'question')}", source)
+        raise UsageError(f"--n is {n:,}, but the table has {plural(len(table.items), 'question')}", source)
     chosen = shuffled(table.items, seed, "sample", key=lambda item: item.question_id)[:n]
     names = list(dict.fromkeys(["question_id", *table.columns]))
     rows = [
@@ -28,9 +30,7 @@ def sample(
         for item in chosen
     ]
 
-    target.parent.mkdir(parents=True, exist_ok=True)
-    aside = target.with_name(f".{target.name}.part")
-    try:
+    with written_aside(target) as aside:
         if target.suffix.lower() == ".jsonl":
             write_jsonl(aside, rows)
         else:
@@ -40,13 +40,10 @@ def sample(
             raise UsageError(
                 "the file exists and holds something else; remove it or choose another name", target
             )
-        aside.replace(target)
-    finally:
-        aside.unlink(missing_ok=True)
     target.with_name(f"{target.name}.sha256").write_text(f"{sha256}  {target.name}\n", encoding="utf-8")
     for note in table.notes:
         say(f"{source.name}: {note}")
-    say(f"Wrote {n:,} of {count(len(table.items), 'question')} to {target}, with seed {seed}.")
+    say(f"Wrote {n:,} of {plural(len(table.items), 'question')} to {target}, with seed {seed}.")
     say(f"SHA-256: {sha256}")
 
 

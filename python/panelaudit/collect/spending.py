@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from panelaudit.cli.terminal import say
 from panelaudit.collect.calls import Call
 from panelaudit.collect.journal import Journal
 from panelaudit.collect.records import describe_replies
 from panelaudit.collect.study import Study
-from panelaudit.collect.terminal import count, progress_bar, say, show_table
+from panelaudit.collect.terminal import progress_bar, show_table
 from panelaudit.errors import PanelAuditError
+from panelaudit.wording import plural
 
 _BYTES_PER_TOKEN = 4
 _TOKENS_AROUND_A_PROMPT = 10  # the chat template's
@@ -33,7 +35,7 @@ def make_calls(calls: Sequence[Call], study: Study, journal: Journal, budget: Bu
     waiting.sort(key=lambda call: journal.n_failures[call.id])
     due = waiting[: budget.max_calls]
     capped = f", {len(due):,} of them within the cap" if len(due) < len(waiting) else ""
-    say(f"{count(len(waiting), 'call')} to make{capped}; {len(distinct) - len(waiting):,} already stored.")
+    say(f"{plural(len(waiting), 'call')} to make{capped}; {len(distinct) - len(waiting):,} already stored.")
     for name in dict.fromkeys(call.model.endpoint for call in due):
         endpoint = study.endpoints[name]
         key = f"the key in ${endpoint.api_key_env}" if endpoint.api_key_env else "no key"
@@ -59,7 +61,7 @@ def _run(
         return run.fatal
     used = describe_replies(run.results)
     say(
-        f"Sent {count(run.n_requests, 'request')}, which used {used['prompt_tokens']:,} prompt tokens and "
+        f"Sent {plural(run.n_requests, 'request')}, which used {used['prompt_tokens']:,} prompt tokens and "
         f"{used['completion_tokens']:,} reply tokens."
     )
     n_left = sum(not journal.reply_to(call) for call in waiting)
@@ -70,11 +72,11 @@ def _run(
         *(["interrupted"] if run.is_interrupted else []),
         *(["--max-calls was reached"] if run.n_requests == budget.max_calls else []),
         *(f"{name} was set aside: {cause}" for name, cause in run.halted.items()),
-        *(f"{name}, {count(n, 'call')}: {error}" for (name, error), n in failures.most_common(10)),
+        *(f"{name}, {plural(n, 'call')}: {error}" for (name, error), n in failures.most_common(10)),
     ]
     listed = "".join(f"\n  {cause}" for cause in causes)
     return Unfinished(
-        f"{count(n_left, 'call')} left without a reply:{listed}\n"
+        f"{plural(n_left, 'call')} left without a reply:{listed}\n"
         "Every reply is stored. Run the same command again to go on."
     )
 

@@ -4,19 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from panelaudit.cli.terminal import console, printable, table
-
-
-def say(text: str) -> None:
-    console().print(printable(text), soft_wrap=True)
-
-
-def warn(text: str) -> None:
-    console(stderr=True).print(f"Warning: {printable(text)}", style="yellow", soft_wrap=True)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+from panelaudit.cli.terminal import console, table
 
 
 def show_table(headers: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:

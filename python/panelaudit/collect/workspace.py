@@ -1,22 +1,19 @@
 """Changes a collection all at once or not at all, one command at a time."""
 
-import os
 import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from panelaudit.collect import registration
 from panelaudit.collect.hashing import fingerprint
 from panelaudit.collection.layout import MANIFEST
-from panelaudit.collection.manifest import Manifest, describe, read_manifest, write_manifest
+from panelaudit.collection.manifest import Manifest, describe, holding, read_manifest, write_manifest
 from panelaudit.collection.rows import Row, read_jsonl
 from panelaudit.errors import UsageError
+from panelaudit.writing import flush
 
-_LOCK = ".collect.lock"
 _STAGING = ".collect.part"
 _STAGED = ".collect.ready"
 
@@ -27,13 +24,7 @@ def exclusive(collection: Path, *, is_dry_run: bool = False) -> Iterator[None]:
     if is_dry_run:
         yield
         return
-    try:
-        held = FileLock(collection / _LOCK, timeout=0).acquire()
-    except Timeout:
-        raise UsageError(
-            "another collect, grade or expose is at work on this collection", collection
-        ) from None
-    with held:
+    with holding(collection):
         _move_in(collection)
         yield
 
@@ -53,8 +44,7 @@ def changing(collection: Path, manifest: Manifest) -> Iterator[Path]:
     counts = manifest.get("counts", added["counts"])
     write_manifest(staging, {**manifest, "counts": counts, "files": [files[path] for path in sorted(files)]})
     for path in _files_in(staging):
-        with path.open("r+b") as file:
-            os.fsync(file.fileno())
+        flush(path)
     staging.rename(collection / _STAGED)
     _move_in(collection)
 

@@ -4,19 +4,21 @@ import hashlib
 import json
 import posixpath
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
 from panelaudit.collection.layout import CSV_COLUMNS, MANIFEST, data_files, kind_of
 from panelaudit.collection.rows import Row, parse_row, read_line_batches
-from panelaudit.errors import DataError
+from panelaudit.errors import DataError, UsageError
 from panelaudit.jsonfiles import as_text
 from panelaudit.tables import read_table
 from panelaudit.textfiles import check_size
+from panelaudit.writing import locked, written_aside
 
 FORMAT = 1
+LOCK = ".collect.lock"
 
 Manifest = dict[str, Any]
 
@@ -103,10 +105,17 @@ def changes_since_sealed(folder: Path) -> list[str]:
     return changes
 
 
+def holding(folder: Path, wait_seconds: float = 0) -> AbstractContextManager[None]:
+    """Without it, two commands at once would each write a manifest that lacks the other's files."""
+    busy = "another collect, grade, expose or review import is at work on this collection"
+    return locked(folder / LOCK, UsageError(busy, folder), wait_seconds)
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    aside = folder / f".{MANIFEST}.part"
-    aside.write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", "utf-8", "backslashreplace")
-    aside.replace(folder / MANIFEST)
+    with written_aside(folder / MANIFEST) as aside:
+        aside.write_text(
+            json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", "utf-8", "backslashreplace"
+        )
 
 
 def seal(folder: Path, **fields: Any) -> Manifest:

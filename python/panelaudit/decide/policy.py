@@ -17,6 +17,8 @@ from panelaudit.decide.score import Scope, Score, Stored, features
 from panelaudit.errors import DataError
 from panelaudit.jsonfiles import read_document
 from panelaudit.rules import rules_digest
+from panelaudit.wording import plural
+from panelaudit.writing import written_aside
 
 FORMAT: Final = 1
 
@@ -92,9 +94,8 @@ class Policy(Stored):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces the file in one step, so a running service never reads half a policy."""
-        aside = Path(path).with_name(f".{Path(path).name}.part")
-        aside.write_text(json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n", "utf-8")
-        aside.replace(path)
+        with written_aside(Path(path)) as aside:
+            aside.write_text(json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n", "utf-8")
 
     def decide(self, question: Row | str | None, answers: Answers) -> Decision:
         """`question` is a row of questions.jsonl, or an open-form question's text.
@@ -144,6 +145,4 @@ def moved_votes(before: Mapping[int, int], now: Mapping[int, int]) -> str | None
     p_value = same_mix_p([before.get(votes, 0) for votes in levels], [now.get(votes, 0) for votes in levels])
     if p_value >= _DRIFT_P or sum(abs(new - old) for _, new, old in shares) / 2 < _MIN_DRIFT:
         return None
-    return ", ".join(
-        f"{votes} vote{'s' * (votes > 1)} in {new:.0%} against {old:.0%}" for votes, new, old in shares
-    )
+    return ", ".join(f"{plural(votes, 'vote')} in {new:.0%} against {old:.0%}" for votes, new, old in shares)

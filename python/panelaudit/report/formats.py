@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from panelaudit.report import verdicts
@@ -47,11 +47,6 @@ def points(value: Number) -> str:
     return decimal(None if number is None else 100 * number, 1)
 
 
-def setting(rate: float) -> str:
-    """A rate that the user set, or an axis's tick: 0.1 is 10%."""
-    return f"{round(100 * rate, 8):g}%"
-
-
 def p_value(value: Number) -> str:
     number = as_float(value)
     return "<0.001" if number is not None and number < 0.001 else decimal(number, 3)
@@ -67,19 +62,9 @@ def span(low: Number, high: Number, write: Callable[[Number], str] = percent) ->
     return "" if as_float(low) is None or as_float(high) is None else f"{write(low)} to {write(high)}"
 
 
-def plural(number: int, noun: str, nouns: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
-
-
 def votes(row: Mapping[str, Any]) -> str:
     return verdicts.votes_phrase(row).capitalize()
 
 
 def quintile(number: int | None) -> str:
     return {None: "pooled", 1: "1 (hardest)", 5: "5 (easiest)"}.get(number, str(number))
-
-
-def some(names: Iterable[str], most: int) -> str:
-    listed = list(names)
-    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + rest

@@ -8,6 +8,7 @@ from itertools import pairwise
 from panelaudit.report import formats
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row, against_best_member, listed, votes_phrase
+from panelaudit.wording import setting
 
 Finding = tuple[str, str]  # its first words, which are stressed, and the rest
 
@@ -85,7 +86,7 @@ def _on_blindness(task: Task) -> Iterator[Finding]:
 def _on_votes(task: Task) -> Iterator[Finding]:
     labelled = [row for row in task.rows("agreement_verdict", slice_kind="all") if row["n_questions"]]
     if unanimous := [row for row in labelled if row["votes"] == row["n_members"]]:
-        rest = f"At most {formats.setting(task.allowed_error)} is allowed."
+        rest = f"At most {setting(task.allowed_error)} is allowed."
         if unsettled := len(_unanimous(task, "inconclusive")):
             rest += f" For {_share(task, unsettled)}, the evidence does not yet settle it."
         yield f"When all members agree, they are wrong {_error_range(unanimous)} of the time.", rest

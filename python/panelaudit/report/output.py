@@ -7,7 +7,7 @@ from panelaudit.errors import UsageError
 from panelaudit.report.page import render
 from panelaudit.report.twin import Choice, read_twin
 from panelaudit.warehouse.reader import Warehouse
-from panelaudit.warehouse.results import written_aside
+from panelaudit.writing import written_aside
 
 # How a report's own files begin.
 _PAGE_MARK = b'<meta name="generator" content="panel-audit '
@@ -40,7 +40,7 @@ def write_report(
         files[path] = svg
     with ExitStack() as stack:
         for path, text in files.items():
-            stack.enter_context(written_aside(path)).write_bytes(text.encode())
+            stack.enter_context(written_aside(path.resolve())).write_bytes(text.encode())
     return len(made.figures)
 
 

@@ -15,13 +15,14 @@ from panelaudit.report import formats, opening, verdicts
 from panelaudit.report.figures import heatmap, ladder, rates
 from panelaudit.report.gallery import Gallery
 from panelaudit.report.task import tasks_of
+from panelaudit.wording import plural, setting, some
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _RANKINGS = {"leave_panel_out": "other models", "population": "all models"}
 _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
 _WRITERS = (
-    *(formats.count, formats.decimal, formats.percent, formats.points, formats.setting, formats.p_value),
-    *(formats.lift, formats.span, formats.plural, formats.quintile, heatmap.heatmap, ladder.ladder),
+    *(formats.count, formats.decimal, formats.percent, formats.points, setting, formats.p_value),
+    *(formats.lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
     opening.summarise,
 )
 
@@ -46,7 +47,7 @@ def render(twin_text: str) -> Page:
             twin=twin,
             twin_hash=hashlib.sha256(twin_text.encode()).hexdigest(),
             tasks=tasks_of(twin),
-            title=f"Panel audit: {formats.some(names, 3)}",
+            title=f"Panel audit: {some(names, 3)}",
             gallery=gallery,
             style=style,
             script=script,
@@ -80,7 +81,7 @@ def _environment() -> Environment:
     }
     environment.filters |= {
         "votes": formats.votes,
-        "some": formats.some,
+        "some": some,
         "words": lambda ranking: _RANKINGS.get(ranking, ranking),
         "row_of": lambda panel, task, table: task.row(table, panel),
         "unanimous_of": lambda panel, task: task.unanimous(panel),

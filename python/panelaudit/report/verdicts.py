@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from panelaudit.wording import plural
+
 Row = Mapping[str, Any]
 
 FORCED_ZERO = "forced zero: no question there has two correct answers, so no panel could have done better"
@@ -87,7 +89,7 @@ def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
         if (needed := row["labels_needed"]) and needed > _MAX_LABELS_WORTH_ASKING:
             parts.append("It is too near the limit for more labels to settle it.")
         elif needed:
-            parts.append(f"About {needed:,} more labelled question{'s' * (needed != 1)} would settle it.")
+            parts.append(f"About {plural(needed, 'more labelled question')} would settle it.")
         if others := exceptions(row, verdicts):
             parts.append(f"But {'; '.join(others)}.")
         sentences.append(" ".join(parts))
@@ -132,7 +134,7 @@ def summary_sentences(summary: Row) -> list[str]:
 
 def _unlabelled_sentence(summary: Row) -> str:
     count = summary["n_unlabelled"]
-    questions = f"{count:,} unlabelled question{'s' * (count != 1)}"
+    questions = plural(count, "unlabelled question")
     if summary["unlabelled_error_rate"] is None:
         return f"The error on the {questions} is unknown: some have votes that no labelled question has."
     sentence = f"Expect errors on about {percent(summary['unlabelled_error_rate'])} of the {questions}."

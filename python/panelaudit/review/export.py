@@ -10,6 +10,7 @@ import duckdb
 from panelaudit.errors import UsageError
 from panelaudit.review import items
 from panelaudit.review.items import KINDS, SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
+from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes
 
 _TO_DO = {
@@ -51,8 +52,7 @@ def select_rows(
             "limits": [limits[kind] for kind in KINDS],
         },
     )
-    columns = [column[0] for column in result.description]
-    found = [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+    found = fetch_rows(result)
     return Selection(
         names[0],
         [_sheet_row(names[0], row) for row in found if row["place"] <= limits[row["kind"]]],

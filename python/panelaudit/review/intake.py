@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from panelaudit.collection.inventory import list_manifests
+from panelaudit.collection.manifest import holding
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
 from panelaudit.jsonfiles import as_text
@@ -22,6 +23,7 @@ from panelaudit.review.subjects import (
     texts_of,
 )
 
+_LOCK_WAIT_SECONDS = 60
 _MAX_FAULTS_SHOWN = 50
 
 
@@ -54,7 +56,7 @@ def import_sheet(
     name, folder = _collection_of(sheet, rows, collections)
     imported = Imported(folder, notes, len(rows) - len(filled))
 
-    with sealing.locked(folder):
+    with holding(folder, _LOCK_WAIT_SECONDS):
         unsealed = sealing.check_seal(folder)
         stored = stored_reviews(folder, skip=unsealed)
         reviewed = {key[:2] for key in stored}

@@ -1,36 +1,17 @@
 """Adds one file of reviews to a sealed collection. No other file or entry of the manifest changes."""
 
-import hashlib
-import os
 import re
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from panelaudit.collection.inventory import list_files
 from panelaudit.collection.layout import MANIFEST
 from panelaudit.collection.manifest import FORMAT, describe, read_manifest, sha256_of, write_manifest
 from panelaudit.collection.rows import Row, write_jsonl
-from panelaudit.errors import DataError, UsageError
+from panelaudit.errors import DataError
+from panelaudit.writing import flush
 
 _ADDED = re.compile(r"reviews/review-([0-9a-f]{12})\.jsonl")
-_LOCK_WAIT_SECONDS = 60
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Without it, two imports at once would each write a manifest that lacks the other's file."""
-    digest = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
-    try:
-        with FileLock(Path(tempfile.gettempdir()) / f"panel-audit-review-{digest}.lock", _LOCK_WAIT_SECONDS):
-            yield
-    except Timeout:
-        raise UsageError(
-            "another import into this collection is running; try again when it ends", folder
-        ) from None
 
 
 def check_seal(folder: Path) -> list[str]:
@@ -69,8 +50,7 @@ def add_reviews(folder: Path, reviews: Sequence[Row], unsealed: Sequence[str]) -
     aside = folder / ".reviews.part"
     try:
         write_jsonl(aside, reviews)
-        with aside.open("r+b") as file:
-            os.fsync(file.fileno())
+        flush(aside)
         sha256 = sha256_of(aside)
         name = f"reviews/review-{sha256[:12]}.jsonl"
         refuse_unsealed(folder, [other for other in unsealed if other != name])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from panelaudit.errors import UsageError
 from panelaudit.review.items import VERDICTS
+from panelaudit.writing import written_aside
 
 Rows = Sequence[Mapping[str, str]]
 
@@ -47,12 +48,8 @@ def check_target(path: Path, force: bool) -> None:
 
 
 def write_sheet(path: Path, rows: Rows) -> None:
-    aside = path.with_name(f".{path.name}.part")
-    try:
+    with written_aside(path) as aside:
         (_write_workbook if path.suffix.lower() == ".xlsx" else _write_csv)(aside, rows)
-        aside.replace(path)
-    finally:
-        aside.unlink(missing_ok=True)
 
 
 def guarded(text: str) -> str:

@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
-from filelock import FileLock, Timeout
 
 from panelaudit.collection.layout import find_collections
 from panelaudit.errors import PanelAuditError, UsageError
 from panelaudit.warehouse.dbt import BUILD_NAME, OnProgress, Variables, build_or_raise
 from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.user_objects import CatalogObject, copy_user_objects, find_user_objects
+from panelaudit.writing import flush, locked
 
 # DuckDB replays these into whatever file has the warehouse's name.
 _LOG_SUFFIXES = (".wal", ".wal.checkpoint", ".wal.recovery")
@@ -49,7 +49,8 @@ def staged(warehouse: Path) -> Iterator[Path]:
             "this folder cannot be written; choose another place with --warehouse", target.parent
         )
     prefix = f".panel-audit-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}"
-    with _only_build(target.with_name(f"{prefix}.lock"), warehouse):
+    busy = "another build of this warehouse is running; wait for it, or name another with --warehouse"
+    with locked(target.with_name(f"{prefix}.lock"), UsageError(busy, warehouse)):
         for left_by_killed_build in target.parent.glob(f"{prefix}-*"):
             shutil.rmtree(left_by_killed_build, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=f"{prefix}-", dir=target.parent) as folder:
@@ -73,7 +74,7 @@ def swap_in(new: Path, warehouse: Path) -> list[CatalogObject]:
                 shutil.copyfile(file, f"{spare}{file.name.removeprefix(warehouse.name)}")
             copy_user_objects(theirs, spare, new)
     _checkpoint(new)
-    _flush(new)
+    flush(new)
     with _writers_kept_out(warehouse):
         if _state(warehouse) != state:
             raise UsageError("another program changed this file just now; build again", warehouse)
@@ -83,7 +84,7 @@ def swap_in(new: Path, warehouse: Path) -> list[CatalogObject]:
             log.unlink()
         new.replace(warehouse)
     with suppress(OSError):  # not every system can flush a folder
-        _flush(warehouse.parent)
+        flush(warehouse.parent)
     return theirs
 
 
@@ -95,24 +96,6 @@ def _check_replaceable(warehouse: Path) -> None:
             raise UsageError(
                 f"{error.cause}. It was left as it is; --warehouse names another", warehouse
             ) from None
-
-
-@contextmanager
-def _only_build(lock_file: Path, warehouse: Path) -> Iterator[None]:
-    lock = FileLock(lock_file)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise UsageError(
-            "another build of this warehouse is running; wait for it, or name another with --warehouse",
-            warehouse,
-        ) from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            lock_file.unlink()  # safe while it is held: filelock rejects a lock on a file that has no name
-        lock.release()
 
 
 @contextmanager
@@ -141,11 +124,3 @@ def _checkpoint(warehouse: Path) -> None:
             connection.execute("checkpoint")
         except duckdb.Error as error:
             raise PanelAuditError(f"the warehouse could not be written: {error}") from None
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -18,6 +18,7 @@ from panelaudit.errors import DataError, PanelAuditError, UsageError
 from panelaudit.project import PROJECT_DIR
 from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.parse_cache import cached_parse
+from panelaudit.wording import plural
 
 # A warehouse is built under this name: dbt names the catalog after the file, and trips on many names.
 BUILD_NAME = "warehouse.duckdb"
@@ -151,7 +152,7 @@ def _gate_findings(warehouse: Path) -> str | None:
     if not rows:
         return None
     total = rows[0][0]
-    lines = [f"the data did not pass the gate ({total:,} finding{'s' * (total != 1)}):"]
+    lines = [f"the data did not pass the gate ({plural(total, 'finding')}):"]
     for _, collection, file, line, rule, message in rows:
         place = ", ".join(filter(None, (collection, file, line and f"line {line}")))
         lines.append(f"  {place}: {message} [{rule}]")

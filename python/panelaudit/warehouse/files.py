@@ -1,6 +1,7 @@
 """Opens a warehouse file, whatever its name, and says why when it cannot."""
 
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -18,6 +19,12 @@ def sql_text(text: object) -> str:
 
 def sql_name(*parts: str) -> str:
     return ".".join('"' + part.replace('"', '""') + '"' for part in parts)
+
+
+def fetch_rows(result: Connection) -> list[dict[str, Any]]:
+    """An executed query's rows, as dictionaries of plain values."""
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 def connect(path: Path, *, read_only: bool = True) -> Connection:

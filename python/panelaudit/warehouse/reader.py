@@ -12,7 +12,7 @@ import duckdb
 
 from panelaudit.errors import UsageError
 from panelaudit.project import default_warehouse
-from panelaudit.warehouse.files import connect, sql_name
+from panelaudit.warehouse.files import connect, fetch_rows, sql_name
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -73,9 +73,7 @@ class Warehouse:
 
     def rows(self, table: str) -> list[Row]:
         """A table as dictionaries of plain values, in which NULL is None."""
-        result = self.connection.execute(f"from {sql_name('main', table)}")
-        names = [column[0] for column in result.description]
-        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+        return fetch_rows(self.connection.execute(f"from {sql_name('main', table)}"))
 
     @contextmanager
     def checked(self, query: str) -> Iterator[None]:

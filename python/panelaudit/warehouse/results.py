@@ -4,16 +4,13 @@ import csv
 import json
 import math
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import IO, Any
 
 import duckdb
 
-from panelaudit.errors import UsageError
 from panelaudit.warehouse.files import Connection
 
 Rows = Iterable[Sequence[Any]]
@@ -79,15 +76,3 @@ def write_json(names: Sequence[str], rows: Rows, file: IO[str]) -> None:
 
 def write_parquet(relation: duckdb.DuckDBPyRelation, path: Path) -> None:
     relation.write_parquet(str(path.absolute()), compression="zstd")
-
-
-@contextmanager
-def written_aside(path: Path) -> Iterator[Path]:
-    """A path to write to, which becomes `path` if the block ends well."""
-    if path.exists() and not path.is_file():
-        raise UsageError("this is not a regular file", path)
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".panel-audit-", dir=path.parent) as folder:
-        yield Path(folder) / "new"
-        (Path(folder) / "new").replace(path)

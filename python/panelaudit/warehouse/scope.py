@@ -5,12 +5,12 @@ from typing import Any
 import duckdb
 
 from panelaudit.errors import UsageError
+from panelaudit.warehouse.files import fetch_rows
 
 
 def build_settings(connection: duckdb.DuckDBPyConnection) -> dict[str, Any]:
     """The build's variables, by name."""
-    result = connection.execute("select * from staging.settings")
-    return dict(zip((column[0] for column in result.description), result.fetchall()[0], strict=True))
+    return fetch_rows(connection.execute("select * from staging.settings"))[0]
 
 
 def task_classes(

@@ -2,20 +2,14 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import warehouse_option
+from panelaudit.cli.options import UserPath, variables_option, warehouse_option
 from panelaudit.project import default_collections
 
 
 @click.command("build")
-@click.argument("collections", required=False, type=click.Path(path_type=Path))
+@click.argument("collections", required=False, type=UserPath())
 @warehouse_option
-@click.option(
-    "--var",
-    "assignments",
-    multiple=True,
-    metavar="NAME=VALUE",
-    help="Set a variable, such as min_precision=0.95 or apply_reviews=true. May be repeated.",
-)
+@variables_option
 @click.option("--quiet", "-q", is_flag=True, help="Print nothing but errors.")
 def command(collections: Path | None, warehouse: Path, assignments: tuple[str, ...], quiet: bool) -> None:
     """Build the warehouse, and print the verdicts and the ladder.

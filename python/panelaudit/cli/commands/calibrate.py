@@ -2,14 +2,15 @@ from pathlib import Path
 
 import click
 
+from panelaudit.cli.options import UserPath
 from panelaudit.errors import DataError, UsageError
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_FILE = UserPath(dir_okay=False)
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @click.command("calibrate")
-@click.argument("collection", type=click.Path(path_type=Path))
+@click.argument("collection", type=UserPath())
 @click.option("--panel", metavar="NAME", help="The panel to route for. Needed where there are several.")
 @click.option(
     "--max-error",

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from panelaudit.cli.options import UserPath, variables_option
+
 
 def _print_defaults(context: click.Context, _option: click.Parameter, is_given: bool) -> None:
     if is_given:
@@ -12,10 +14,10 @@ def _print_defaults(context: click.Context, _option: click.Parameter, is_given: 
 
 
 @click.command("check")
-@click.argument("collection", type=click.Path(path_type=Path))
+@click.argument("collection", type=UserPath())
 @click.option(
     "--baseline",
-    type=click.Path(path_type=Path),
+    type=UserPath(),
     metavar="COLLECTION",
     help="The last accepted collection, to test for drift from it.",
 )
@@ -25,12 +27,12 @@ def _print_defaults(context: click.Context, _option: click.Parameter, is_given: 
     multiple=True,
     metavar="CONDITION",
     help="A table and what must hold for each of its rows, or for those after `where`:"
-    " \"consensus_error: unanimous_wrong_rate <= 0.05 where panel = 'judges'\". May be repeated.",
+    " \"consensus_error: unanimous_wrong_rate <= 0.05 where panel = 'judges'\". Repeatable.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option(
     "--config",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=UserPath(exists=True, dir_okay=False),
     help="A YAML file of thresholds, severities and conditions.",
 )
 @click.option(
@@ -43,7 +45,7 @@ def _print_defaults(context: click.Context, _option: click.Parameter, is_given: 
 )
 @click.option(
     "--docs",
-    type=click.Path(path_type=Path),
+    type=UserPath(),
     default="data-docs",
     show_default=True,
     metavar="FOLDER",
@@ -52,16 +54,10 @@ def _print_defaults(context: click.Context, _option: click.Parameter, is_given: 
 @click.option("--no-docs", is_flag=True, help="Write no Data Docs.")
 @click.option(
     "--summary",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=UserPath(dir_okay=False),
     help="Append the findings to this file as Markdown; in GitHub Actions, give $GITHUB_STEP_SUMMARY.",
 )
-@click.option(
-    "--var",
-    "assignments",
-    multiple=True,
-    metavar="NAME=VALUE",
-    help="Set a variable, as for `build`. May be repeated.",
-)
+@variables_option
 def command(
     collection: Path,
     baseline: Path | None,
@@ -93,12 +89,12 @@ def command(
     progress = console(stderr=True)
     with progress.status("Building and checking") if progress.is_terminal else nullcontext():
         report = check_collection(
-            collection.expanduser(),
+            collection,
             load_config(config),
-            baseline=baseline and baseline.expanduser(),
+            baseline=baseline,
             conditions=conditions,
             variables=parse_variables(assignments),
-            docs=None if no_docs else docs.expanduser(),
+            docs=None if no_docs else docs,
         )
     if summary:
         with summary.open("a", encoding="utf-8", errors="backslashreplace") as file:

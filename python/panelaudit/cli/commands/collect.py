@@ -3,15 +3,17 @@ from pathlib import Path
 import click
 
 from panelaudit.cli import spending_options
+from panelaudit.cli.options import UserPath
 
 
 @click.command("collect")
-@click.argument("study", type=click.Path(path_type=Path))
+@click.argument("study", type=UserPath())
 @click.option(
-    "-o",
     "--output",
-    type=click.Path(file_okay=False, path_type=Path),
+    "-o",
+    type=UserPath(file_okay=False),
     required=True,
+    metavar="COLLECTION",
     help="The collection's folder.",
 )
 @click.option("--twins", is_flag=True, help="Ask each question both in open form and as a choice.")

@@ -2,14 +2,12 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import warehouse_option
+from panelaudit.cli.options import UserPath, warehouse_option
 
 
 @click.command("export")
 @warehouse_option
-@click.option(
-    "--output", "-o", required=True, type=click.Path(path_type=Path), metavar="FOLDER", help="Where to write."
-)
+@click.option("--output", "-o", required=True, type=UserPath(), metavar="FOLDER", help="Where to write.")
 @click.option("--force", is_flag=True, help="Replace files of the same names that no export wrote.")
 def command(warehouse: Path, output: Path, force: bool) -> None:
     """Write the public tables as Parquet, with a dbt sources.yml."""

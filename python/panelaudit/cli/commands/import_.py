@@ -9,8 +9,9 @@ from typing import Any
 import click
 
 from panelaudit import limits
+from panelaudit.cli.options import UserPath
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FILE = UserPath(exists=True, dir_okay=False)
 
 
 def _named(values: tuple[str, ...], example: str) -> dict[str, str]:
@@ -78,12 +79,12 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
 
 
 @click.command("import")
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="PATH...")
+@click.argument("paths", nargs=-1, required=True, type=UserPath(), metavar="PATH...")
 @click.option(
-    "-o",
     "--output",
+    "-o",
     required=True,
-    type=click.Path(path_type=Path),
+    type=UserPath(),
     metavar="COLLECTION",
     help="The folder to write. The collection takes its name.",
 )
@@ -169,9 +170,7 @@ def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with console(stderr=True).status("Importing"):
-            manifest, tally = import_collection(
-                [path.expanduser() for path in paths], output.expanduser(), settings
-            )
+            manifest, tally = import_collection(list(paths), output, settings)
     finally:
         signal.signal(signal.SIGTERM, before)
     show_import(output, manifest, tally)

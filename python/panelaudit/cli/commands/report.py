@@ -2,9 +2,8 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import warehouse_option
-
-_PATH = click.Path(path_type=Path)
+from panelaudit.cli.options import UserPath, warehouse_option
+from panelaudit.wording import plural
 
 
 @click.command("report")
@@ -12,13 +11,13 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "--output",
     "-o",
-    type=_PATH,
+    type=UserPath(),
     metavar="FILE",
     default="report.html",
     show_default=True,
     help="The page. Its JSON twin is written beside it.",
 )
-@click.option("--figures", type=_PATH, metavar="FOLDER", help="Also write each figure here, as SVG.")
+@click.option("--figures", type=UserPath(), metavar="FOLDER", help="Also write each figure here, as SVG.")
 @click.option("--collection", "collections", multiple=True, metavar="NAME", help="Only this one. Repeatable.")
 @click.option(
     "--task-class", "task_classes", multiple=True, metavar="NAME", help="Only this one. Repeatable."
@@ -39,10 +38,11 @@ def command(
     from panelaudit.report.twin import Choice
     from panelaudit.warehouse.reader import Warehouse
 
-    page, folder = output.expanduser(), figures and figures.expanduser()
     with Warehouse(warehouse) as opened:
         choice = Choice(collections, task_classes, panels)
-        n_figures = write_report(opened, page, choice, figures=folder, force=force)
-    click.echo(f"Wrote {click.format_filename(page)} and its twin {click.format_filename(twin_path(page))}")
-    if folder:
-        click.echo(f"Wrote {n_figures} figure{'s' * (n_figures != 1)} to {click.format_filename(folder)}")
+        n_figures = write_report(opened, output, choice, figures=figures, force=force)
+    click.echo(
+        f"Wrote {click.format_filename(output)} and its twin {click.format_filename(twin_path(output))}"
+    )
+    if figures:
+        click.echo(f"Wrote {plural(n_figures, 'figure')} to {click.format_filename(figures)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import warehouse_option
+from panelaudit.cli.options import UserPath, warehouse_option
 from panelaudit.errors import UsageError
 from panelaudit.project import default_collections
 
@@ -24,7 +24,7 @@ def command() -> None:
     "-o",
     default="review.xlsx",
     show_default=True,
-    type=click.Path(path_type=Path),
+    type=UserPath(),
     metavar="FILE",
     help="The sheet to write: .xlsx or .csv.",
 )
@@ -96,8 +96,8 @@ def export(
 
 
 @command.command("import")
-@click.argument("sheet", type=click.Path(path_type=Path))
-@click.argument("collection", required=False, type=click.Path(path_type=Path))
+@click.argument("sheet", type=UserPath())
+@click.argument("collection", required=False, type=UserPath())
 @click.option(
     "--reviewer", metavar="NAME", help="Who filled in the sheet, where it has no column `reviewer`."
 )

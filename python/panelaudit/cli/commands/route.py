@@ -2,7 +2,9 @@ from pathlib import Path
 
 import click
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from panelaudit.cli.options import UserPath
+
+_FILE = UserPath(exists=True, dir_okay=False)
 
 
 @click.command("route")
@@ -10,7 +12,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option(
     "--questions", required=True, type=_FILE, help="JSONL rows as in a collection. No gold is needed."
 )
-@click.option("--answers", required=True, multiple=True, type=_FILE, help="JSONL rows. May be repeated.")
+@click.option("--answers", required=True, multiple=True, type=_FILE, help="JSONL rows. Repeatable.")
 def command(policy_file: Path, questions: Path, answers: tuple[Path, ...]) -> None:
     """Certify or escalate new questions, by a policy from `calibrate`.
 

@@ -2,11 +2,13 @@ from pathlib import Path
 
 import click
 
+from panelaudit.cli.options import UserPath
 from panelaudit.errors import UsageError
+from panelaudit.wording import plural
 
 
 @click.command("seal")
-@click.argument("collection", type=click.Path(path_type=Path))
+@click.argument("collection", type=UserPath())
 @click.option("--force", is_flag=True, help="Seal again although the files have changed.")
 def command(collection: Path, force: bool) -> None:
     """Write the manifest of a collection made by hand.
@@ -17,7 +19,7 @@ def command(collection: Path, force: bool) -> None:
     from panelaudit.cli.terminal import printable
     from panelaudit.collection.sealing import seal_by_hand
 
-    sealing = seal_by_hand(collection.expanduser(), force)
+    sealing = seal_by_hand(collection, force)
     if sealing.changes:
         click.echo("Since it was sealed:")
     for change in sealing.changes:
@@ -28,7 +30,5 @@ def command(collection: Path, force: bool) -> None:
         raise UsageError(
             "the collection is sealed and has changed; --force seals it as it is now", collection
         )
-    counts = ", ".join(
-        f"{n:,} {name[:-1] if n == 1 else name}" for name, n in sealing.manifest["counts"].items()
-    )
+    counts = ", ".join(plural(n, name[:-1]) for name, n in sealing.manifest["counts"].items())
     click.echo(f"{'Sealed' if sealing.is_written else 'Nothing has changed in'} {collection}: {counts}.")

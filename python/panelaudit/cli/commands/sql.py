@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
-from panelaudit.cli.options import warehouse_option
+from panelaudit.cli.options import UserPath, warehouse_option
 from panelaudit.errors import UsageError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _FORMATS = ("table", "csv", "json", "parquet")
     type=click.Choice(_FORMATS, case_sensitive=False),
     help="[default: by the ending of --output, or table]",
 )
-@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@click.option("--output", "-o", type=UserPath(dir_okay=False), help="Write to this file.")
 @click.option(
     "--max-rows",
     type=click.IntRange(0),
@@ -63,14 +63,15 @@ def command(
         if listing := listing_query(opened, query):
             query, max_rows = listing, 0
         with opened.checked(query or ""):
-            _answer(opened, query or "", format_, output, max_rows)
+            _answer(opened, query or "", format_, output and output.resolve(), max_rows)
 
 
 def _answer(warehouse: "Warehouse", query: str, format_: str, output: Path | None, max_rows: int) -> None:
     from panelaudit.warehouse import results
+    from panelaudit.writing import written_aside
 
     if format_ == "parquet":
-        with results.written_aside(output) if output else _copied_to_stdout() as path:
+        with written_aside(output) if output else _copied_to_stdout() as path:
             results.write_parquet(warehouse.connection.sql(query), path)
         return
     names, rows = results.run(warehouse.connection, query)
@@ -81,7 +82,7 @@ def _answer(warehouse: "Warehouse", query: str, format_: str, output: Path | Non
         return
     write = results.write_csv if format_ == "csv" else results.write_json
     if output:
-        with results.written_aside(output) as path, path.open("w", encoding="utf-8", newline="") as file:
+        with written_aside(output) as path, path.open("w", encoding="utf-8", newline="") as file:
             write(names, rows, file)
     else:
         write(names, rows, _utf8_stdout())

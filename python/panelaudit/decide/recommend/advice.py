@@ -16,12 +16,11 @@ from panelaudit.decide.recommend.voting import RULES, quorum
 from panelaudit.errors import UsageError
 from panelaudit.stats.resampling import Counts, stream
 from panelaudit.warehouse.scope import build_settings, task_classes
+from panelaudit.wording import some
 
 FORMAT = 1
 MAX_SIZE = 15
 MIN_QUESTIONS = 20
-
-_MAX_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -159,10 +158,7 @@ class _Task:
             )
         if not is_priced.all():
             names = [self.answers.models[model] for model in np.sort(models[~is_priced])]
-            more = f" and {len(names) - _MAX_NAMED:,} more" if len(names) > _MAX_NAMED else ""
-            self.notes.append(
-                f"Left out of the search, having no cost: {', '.join(names[:_MAX_NAMED])}{more}."
-            )
+            self.notes.append(f"Left out of the search, having no cost: {some(names)}.")
         least = total_cost(self.costs, np.argsort(self.costs)[:size])
         if least > budget:
             raise _NoAdvice(

@@ -1,6 +1,7 @@
 """Says, from the held-out figures, whether a panel earns its cost over one model."""
 
 from panelaudit.decide.recommend.figures import Figures
+from panelaudit.wording import setting
 
 # Where the panel could still be this much better, the questions are too few to call the two equal.
 _MARGIN = 0.02
@@ -10,8 +11,8 @@ def objective_in_words(rule: str, min_precision: float, min_coverage: float) -> 
     if rule == "majority":
         return "the most questions answered right; where no majority agrees, the question is not answered"
     return (
-        f"among panels that accept {_share(min_coverage)} of the questions or more, the most right answers "
-        f"with the error's upper bound within {_share(1 - min_precision)}; failing that, the lowest bound"
+        f"among panels that accept {setting(min_coverage)} of the questions or more, the most right answers "
+        f"with the error's upper bound within {setting(1 - min_precision)}; failing that, the lowest bound"
     )
 
 
@@ -21,7 +22,7 @@ def conclude(rule: str, panel: Figures, single: Figures, min_coverage: float) ->
     is_single_enough = single["verdict"] == "certify"
     if rule == "unanimity" and panel["choosing"]["coverage_rate"] < min_coverage and not is_single_enough:
         return "no_panel", (
-            f"No panel is unanimous on {_share(min_coverage)} of the questions; this one comes nearest. "
+            f"No panel is unanimous on {setting(min_coverage)} of the questions; this one comes nearest. "
             "Use the majority, a smaller --size or a lower --min-coverage."
         )
     if panel["n_accepted"] == 0:
@@ -60,7 +61,3 @@ def _difference(figures: Figures, name: str) -> str:
     if values[0] is None:
         return "has nothing to be compared with"
     return "{:+.1f} points ({:+.1f} to {:+.1f})".format(*(100 * value for value in values))
-
-
-def _share(rate: float) -> str:
-    return f"{100 * rate:.6g}%"

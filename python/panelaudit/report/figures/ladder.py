@@ -8,6 +8,7 @@ from panelaudit.report.figures import svg
 from panelaudit.report.figures.svg import MARGIN, MUTED, Drawing, Scale
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
+from panelaudit.wording import setting
 
 TITLES = {
     "leave_panel_out": "Ranked by the models outside the panel",
@@ -60,12 +61,10 @@ def _draw_point(
 
 def _draw_precisions(drawing: Drawing, rows: Sequence[Row], needed: float) -> None:
     drawing.text(MARGIN, 56, "Answers that are right", font_weight="bold")
-    drawing.key(
-        72, [("replicated", svg.DOT), ("lone", svg.RING), (f"{formats.setting(needed)} needed", None)]
-    )
+    drawing.key(72, [("replicated", svg.DOT), ("lone", svg.RING), (f"{setting(needed)} needed", None)])
     y = svg.linear(0, 1, _RATES_BOTTOM, _RATES_TOP)
     for tick in svg.rate_ticks(1):
-        _draw_tick(drawing, y(tick), formats.setting(tick))
+        _draw_tick(drawing, y(tick), setting(tick))
     drawing.reference(_LEFT, y(needed), _RIGHT, y(needed))
     for kind, shift, mark, names in (
         ("unreplicated", 6, svg.RING, ("p_unreplicated", "p_unreplicated_low", "p_unreplicated_high")),

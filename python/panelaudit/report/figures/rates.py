@@ -8,6 +8,7 @@ from panelaudit.report.figures import svg
 from panelaudit.report.figures.svg import MARGIN, MUTED, Drawing, Mark
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
+from panelaudit.wording import setting
 
 _LINE = 22
 
@@ -47,7 +48,7 @@ def draw_rates(
     for tick in ticks:
         with drawing.group("tick"):
             drawing.line(x(tick), top, x(tick), bottom, svg.GRID)
-            drawing.text(x(tick), bottom + 15, formats.setting(tick), "middle", font_size=11, fill=MUTED)
+            drawing.text(x(tick), bottom + 15, setting(tick), "middle", font_size=11, fill=MUTED)
     if reference is not None:
         drawing.reference(x(reference), top - 3, x(reference), bottom + 3)
     for number, rate in enumerate(rates):
@@ -70,7 +71,7 @@ def _verdicts(task: Task, drawing: Drawing, rows: Sequence[tuple[str, Row]]) -> 
     rates = [
         Rate.of(label, row, "error", svg.VERDICT_MARKS.get(row["verdict"], svg.DOT)) for label, row in rows
     ]
-    key = [*svg.VERDICT_KEY, (f"{formats.setting(task.allowed_error)} allowed", None)]
+    key = [*svg.VERDICT_KEY, (f"{setting(task.allowed_error)} allowed", None)]
     return draw_rates(drawing, rates, key, reference=task.allowed_error)
 
 

@@ -1,0 +1,47 @@
+"""Writes a file whole or not at all, and keeps two commands from writing at once."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from panelaudit.errors import UsageError
+
+
+@contextmanager
+def written_aside(path: Path) -> Iterator[Path]:
+    """A path to write to, which becomes `path` if the block ends well. A link is replaced, not followed."""
+    if path.exists() and not path.is_file():
+        raise UsageError("this is not a regular file", path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".panel-audit-", dir=path.parent) as folder:
+        aside = Path(folder) / "new"
+        yield aside
+        aside.replace(path)
+
+
+def flush(path: Path) -> None:
+    """Waits until a file or a folder is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def locked(lock_file: Path, if_taken: UsageError, wait_seconds: float = 0) -> Iterator[None]:
+    lock = FileLock(lock_file)
+    try:
+        lock.acquire(wait_seconds)
+    except Timeout:
+        raise if_taken from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock_file.unlink()  # safe while it is held: filelock rejects a lock on a file that has no name
+        lock.release()
