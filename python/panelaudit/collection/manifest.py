@@ -18,7 +18,6 @@ from panelaudit.textfiles import check_size
 from panelaudit.writing import locked, written_aside
 
 FORMAT = 1
-LOCK = ".collect.lock"
 
 Manifest = dict[str, Any]
 
@@ -108,7 +107,7 @@ def changes_since_sealed(folder: Path) -> list[str]:
 def holding(folder: Path, wait_seconds: float = 0) -> AbstractContextManager[None]:
     """Without it, two commands at once would each write a manifest that lacks the other's files."""
     busy = "another collect, grade, expose or review import is at work on this collection"
-    return locked(folder / LOCK, UsageError(busy, folder), wait_seconds)
+    return locked(folder / ".collect.lock", UsageError(busy, folder), wait_seconds)
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

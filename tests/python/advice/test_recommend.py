@@ -9,6 +9,7 @@ from scipy.stats import binomtest, bootstrap
 
 from panelaudit.decide.recommend import Request, candidates, recommend, search
 from panelaudit.decide.recommend.answers import load_answers
+from panelaudit.decide.recommend.conclusion import conclude
 from panelaudit.decide.recommend.figures import measure, outcomes, paired_differences
 from panelaudit.decide.recommend.voting import Tally
 from panelaudit.errors import DataError
@@ -282,3 +283,14 @@ def test_the_command_is_seeded_and_prints_both_forms(built):
 def test_wrong_use(built, arguments, message):
     result = run("recommend", "-w", built.path, *arguments.split())
     assert result.exit_code == 2 and message in result.stderr
+
+
+@pytest.mark.parametrize(("known_error_low", "is_in_doubt"), [(-0.15, True), (-0.01, False)])
+def test_gaps_in_a_panel_do_not_prove_one_model_as_good(known_error_low, is_in_doubt):
+    differences = {"right": (-0.3, -0.2), "error": (-0.01, 0.03), "known_error": (known_error_low, 0.0)}
+    single = {"models": ["a"], "verdict": "escalate"}
+    for name, (low, high) in differences.items():
+        ends = {"": (low + high) / 2, "_low": low, "_high": high}
+        single |= {f"{name}_difference{end}": value for end, value in ends.items()}
+    finding, words = conclude("majority", {"n_accepted": 100, "verdict": "inconclusive"}, single, 0.25)
+    assert (finding, "as far as these questions can tell" in words) == ("single_is_as_good", is_in_doubt)

@@ -6,9 +6,10 @@ import duckdb
 import openpyxl
 import pytest
 
+from panelaudit.collect.workspace import sealed
 from panelaudit.collection.manifest import seal
 from panelaudit.collection.rows import read_kind, write_csv, write_jsonl
-from panelaudit.review import sealing
+from panelaudit.review import intake, sealing
 from panelaudit.review.sheet import guarded, unguarded
 from panelaudit.tables import read_table
 from panelaudit.warehouse.dbt import temporary_warehouse
@@ -198,6 +199,14 @@ def test_a_broken_seal_or_another_collection_is_refused(submit, folder, spoil, m
     before = snapshot(folder)
     result = submit(("wrong-choice", "ok", ""))
     assert result.exit_code == 1 and message in result.stderr and snapshot(folder) == before
+
+
+def test_an_import_does_not_seal_while_a_grader_holds_the_collection(submit, folder, monkeypatch):
+    monkeypatch.setattr(intake, "_LOCK_WAIT_SECONDS", 0)
+    before = snapshot(folder)
+    with sealed(folder):
+        result = submit(("new-0", "", "A"))
+    assert result.exit_code == 2 and "at work" in result.stderr and snapshot(folder) == before
 
 
 def test_a_failed_write_leaves_the_collection_as_it_was(submit, folder, monkeypatch):

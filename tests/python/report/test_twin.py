@@ -7,6 +7,7 @@ import pytest
 from panelaudit.report import formats
 from panelaudit.report.twin import Choice, Room
 from panelaudit.warehouse.results import json_value
+from panelaudit.wording import setting
 from support.reports import edited, query, report_of
 
 OWN_TABLES = {"task_classes", "panels", "heatmap_models", "trend"}
@@ -125,8 +126,8 @@ def test_all_the_real_collections_fit_in_one_page(shared_warehouse):
         (formats.decimal, -math.inf, "−∞"),
         (formats.decimal, -0.001, "0.00"),
         (formats.p_value, 1e-9, "<0.001"),
-        (formats.setting, 1 - 0.9, "10%"),
-        (formats.setting, 1 - 0.9995, "0.05%"),
+        (setting, 1 - 0.9, "10%"),
+        (setting, 1 - 0.9995, "0.05%"),
         (formats.visible, "a\x00b\u202ec\nd", "a\\x00b\\u202ec\nd"),
     ],
 )

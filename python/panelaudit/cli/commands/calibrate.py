@@ -44,7 +44,7 @@ def command(
     plot: Path | None,
     output: Path,
 ) -> None:
-    """Learn when to certify a panel's answer, with a bound on the error.
+    """Learn when to certify a panel's answer, within an error bound.
 
     With 95% confidence, at most --max-error of the answers that the policy certifies are wrong, on questions
     like COLLECTION's labelled ones. Where that can't be shown, it writes no policy and exits with 1.

@@ -24,7 +24,7 @@ def command(
     dry_run: bool,
     max_calls: int | None,
 ) -> None:
-    """Show models an answer that they disagreed with blind, and ask again."""
+    """Show models an answer that they disagreed with, and ask again."""
     from panelaudit.collect.exposing import expose
     from panelaudit.collect.spending import Budget
 

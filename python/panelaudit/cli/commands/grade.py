@@ -32,7 +32,7 @@ def command(
     dry_run: bool,
     max_calls: int | None,
 ) -> None:
-    """Have a model grade the answers that the string rules leave unresolved."""
+    """Have a model grade what the string rules leave unresolved."""
     from panelaudit.collect import grading
     from panelaudit.collect.spending import Budget
 

@@ -14,7 +14,7 @@ _ROWS = click.IntRange(0, 100_000)
 
 @click.group("review")
 def command() -> None:
-    """Have a person check doubtful gold, grade answers and label questions."""
+    """Have a person check gold, grade answers and label questions."""
 
 
 @command.command("export")

@@ -14,7 +14,7 @@ _FILE = UserPath(exists=True, dir_okay=False)
 )
 @click.option("--answers", required=True, multiple=True, type=_FILE, help="JSONL rows. Repeatable.")
 def command(policy_file: Path, questions: Path, answers: tuple[Path, ...]) -> None:
-    """Certify or escalate new questions, by a policy from `calibrate`.
+    """Certify or escalate new questions, by a calibrated policy.
 
     Prints one JSON line for each question, in their order. The summary and any warnings go to stderr.
     """

@@ -27,7 +27,7 @@ from panelaudit.cli.options import UserPath
 def command(
     questions: Path, n: int, seed: int, output: Path, columns: tuple[str, ...], sheet: str | None
 ) -> None:
-    """Draw a seeded subsample of a table of questions, with its SHA-256."""
+    """Draw a seeded subsample of questions, with its SHA-256."""
     from panelaudit.collect.question_table import COLUMN_NAMES
     from panelaudit.collect.sampling import sample
 

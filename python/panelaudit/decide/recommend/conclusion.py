@@ -45,7 +45,9 @@ def conclude(rule: str, panel: Figures, single: Figures, min_coverage: float) ->
     if errs_less and not is_single_enough:
         return "trade_off", f"The panel errs less than one model, by answering fewer questions. {evidence}"
 
-    could_err_less = not is_single_enough and (single["error_difference_low"] or 0) < -_MARGIN
+    # Nor may it be what makes the panel look no better: more members have more gaps.
+    lowest = min(single["error_difference_low"] or 0, single["known_error_difference_low"] or 0)
+    could_err_less = not is_single_enough and lowest < -_MARGIN
     is_open = could_err_less or single["right_difference_high"] > _MARGIN
     doubt = ", as far as these questions can tell" if is_open else ""
     enough = f": {model} is within the error allowed" if is_single_enough else ""
