@@ -1,7 +1,8 @@
 """What differs from the baseline that needs no statistics: questions, golds, task classes, panels."""
 
-from panelaudit.quality.findings import Finding, counted, listed
+from panelaudit.quality.findings import Finding
 from panelaudit.quality.workspace import Row, Workspace
+from panelaudit.wording import plural, some
 
 _QUESTION_RULES = ("changed_question", "changed_gold", "options_reordered")
 _ACCEPT = "If the change was meant, make this collection the baseline."
@@ -51,12 +52,12 @@ def _finding(change: Row) -> Finding:
     rule, n, models = change["rule"], change["n"], change["models"]
     seen, advice = _WORDS[rule]
     message = seen.format(
-        questions=counted(n, "question"),
-        names=listed(change["names"], n if rule in _QUESTION_RULES else None),
-        models=listed(models),
+        questions=plural(n, "question"),
+        names=some(change["names"], total=n if rule in _QUESTION_RULES else None),
+        models=some(models),
         panel=change["panel"],
         panels="panel" if n == 1 else "panels",
-        fate=f"has gained {listed(models)}" if models else "is no longer declared",
+        fate=f"has gained {some(models)}" if models else "is no longer declared",
     )
     details: Row = {}
     if rule in _QUESTION_RULES:

@@ -12,11 +12,12 @@ from panelaudit.quality import integrity
 from panelaudit.quality.config import Config
 from panelaudit.quality.data_docs import clear_docs, write_docs
 from panelaudit.quality.drift import check_drift
-from panelaudit.quality.findings import Identity, Report, listed
+from panelaudit.quality.findings import Identity, Report
 from panelaudit.quality.requirements import check_requirement, parse_requirement
 from panelaudit.quality.workspace import Built, open_workspace
 from panelaudit.warehouse.dbt import BUILD_NAME, Variables
 from panelaudit.warehouse.variables import default_variables
+from panelaudit.wording import some
 
 
 def check_collection(
@@ -76,7 +77,7 @@ def check_collection(
 def _identify(path: Path) -> Identity:
     folders = find_collections(path)
     if len(folders) > 1:
-        names = listed([folder.name for folder in folders])
+        names = some([folder.name for folder in folders])
         raise UsageError(f"holds {len(folders)} collections ({names}); give the folder of one", path)
     (manifest,) = list_manifests(folders[0])
     return Identity(manifest["collection"], str(folders[0]), manifest.get("manifest_sha256"))

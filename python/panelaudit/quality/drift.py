@@ -8,8 +8,9 @@ from typing import NamedTuple
 from panelaudit.quality.changes import find_changes
 from panelaudit.quality.config import Config
 from panelaudit.quality.drift_tests import run_tests
-from panelaudit.quality.findings import DriftTest, Finding, counted, listed
+from panelaudit.quality.findings import DriftTest, Finding
 from panelaudit.quality.workspace import Row, Workspace
+from panelaudit.wording import plural, some
 
 _MIN_QUESTIONS = 20  # with fewer, next to no shift can reach significance
 _Z_OF_A_MOVE = 2
@@ -92,12 +93,12 @@ def _moves_alone(shift: DriftTest, tests: Sequence[DriftTest]) -> bool:
 
 def _shift(shift: DriftTest, n_followers: int) -> Finding:
     if shift.is_paired:
-        basis = f"on {counted(shift.n_current, 'shared question')}"
+        basis = f"on {plural(shift.n_current, 'shared question')}"
     else:
-        basis = f"on {counted(shift.n_current, 'new question')} against {shift.n_baseline:,} of the baseline"
+        basis = f"on {plural(shift.n_current, 'new question')} against {shift.n_baseline:,} of the baseline"
     message = f"{shift.task_class}: {_move(shift)} {basis} (adjusted p = {shift.p_adjusted:.2g})"
     if n_followers:
-        message += f"; its φ with {counted(n_followers, 'other model')} moved too"
+        message += f"; its φ with {plural(n_followers, 'other model')} moved too"
     return Finding(
         "drift",
         f"{shift.metric}_shift",
@@ -119,8 +120,8 @@ def _move(shift: DriftTest) -> str:
     subject = {
         "accuracy": f"the accuracy of {shift.models[0]}",
         "phi": f"φ of {' and '.join(shift.models)}",
-        "unanimous_error": f"the unanimous error of the panel {shift.panel} ({listed(shift.models)})",
-        "lift": f"the pooled lift of the panel {shift.panel} ({listed(shift.models)})",
+        "unanimous_error": f"the unanimous error of the panel {shift.panel} ({some(shift.models)})",
+        "lift": f"the pooled lift of the panel {shift.panel} ({some(shift.models)})",
     }[shift.metric]
     style = ".2f" if shift.metric in ("phi", "lift") else ".1%"
     before, after = ("infinity" if x is None else format(x, style) for x in (shift.baseline, shift.current))
@@ -132,8 +133,8 @@ def _new_questions(shifts: Sequence[DriftTest], sizes: Row) -> Finding:
         "drift",
         "new_questions_differ",
         "warning",
-        f"{sizes['task_class']}: on the {counted(sizes['n_new'], 'new question')} only,"
-        f" {counted(len(shifts), 'figure')} moved; most of all, {_move(shifts[0])}",
+        f"{sizes['task_class']}: on the {plural(sizes['n_new'], 'new question')} only,"
+        f" {plural(len(shifts), 'figure')} moved; most of all, {_move(shifts[0])}",
         "The new questions seem to be of another kind than the old. Nothing, if that was meant; but if only"
         " they were collected afresh, ask some old ones again to rule out a change of models or grader.",
         task_class=sizes["task_class"],

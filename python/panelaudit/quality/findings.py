@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from typing import Any, Literal
 
+from panelaudit.wording import plural
+
 FORMAT = 1
 
 Severity = Literal["error", "warning"]
@@ -84,11 +86,11 @@ class Report:
         against = f" against the baseline {self.baseline.name}" if self.baseline else ""
         return (
             f"{self.collection.name} {'passed' if self.passed else 'failed'} the check{against}:"
-            f" {counted(self.count('error'), 'error')}, {counted(self.count('warning'), 'warning')}"
+            f" {plural(self.count('error'), 'error')}, {plural(self.count('warning'), 'warning')}"
         )
 
     def stage_summary(self) -> str:
-        notes = {"drift": f" ({counted(len(self.drift_tests), 'test')})"} if self.drift_tests else {}
+        notes = {"drift": f" ({plural(len(self.drift_tests), 'test')})"} if self.drift_tests else {}
         return ", ".join(f"{stage} {self.status(stage)}{notes.get(stage, '')}" for stage in STAGES)
 
     def to_json(self) -> str:
@@ -106,13 +108,3 @@ class Report:
             "data_docs": self.data_docs,
         }
         return json.dumps(document, indent=2, allow_nan=False)
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
-def listed(names: Sequence[str], total: int | None = None, most: int = 5) -> str:
-    """`a, b and 7 more`, where `names` may be only the first of `total`."""
-    n_more = (total or len(names)) - len(names[:most])
-    return ", ".join(names[:most]) + (f" and {n_more:,} more" if n_more else "")

@@ -8,9 +8,10 @@ from pathlib import Path
 import duckdb
 
 from panelaudit.errors import PanelAuditError
-from panelaudit.quality.findings import Finding, counted
+from panelaudit.quality.findings import Finding
 from panelaudit.quality.workspace import TABLES
 from panelaudit.warehouse.dbt import Variables, run_dbt
+from panelaudit.wording import plural
 
 # A data test runs only where all the tables it reads are selected.
 NARROW_BUILD = ("build", "--exclude-resource-type", "unit_test", "--indirect-selection", "cautious")
@@ -90,5 +91,5 @@ def _read_faults(warehouse: Path) -> list[Fault]:
         ).fetchall()
     faults = [Fault(*row[1:]) for row in rows]
     if rows and (n_more := rows[0][0] - len(rows)):
-        faults.append(Fault("more_faults", f"the gate found {counted(n_more, 'more fault')}", None, None))
+        faults.append(Fault("more_faults", f"the gate found {plural(n_more, 'more fault')}", None, None))
     return faults
