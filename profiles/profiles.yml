@@ -4,8 +4,8 @@ panel_audit:
     local:
       type: duckdb
       path: "{{ env_var('PANEL_AUDIT_WAREHOUSE', '') or 'warehouse.duckdb' }}"
-      # One model at a time: DuckDB spreads each over the cores.
-      threads: 1
+      # DuckDB spreads each model over the cores; the second thread lets a Python model run beside one.
+      threads: 2
       config_options:
         autoinstall_known_extensions: false
         # Clients older than DuckDB 2.0 can open the file too.

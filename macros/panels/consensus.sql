@@ -53,7 +53,7 @@
         * exclude (expected_rate),
         {{ _consensus_rate('unanimous', 'n_unanimous', 'n_questions') }},
         {{ _consensus_rate('unanimous_wrong', 'n_unanimous_wrong', 'n_questions') }},
-        {{ _consensus_rate('confident_wrong', 'n_confident_wrong', 'n_questions') }},
+        {{ _consensus_rate('confident_wrong', 'n_confident_wrong', 'n_with_confidence') }},
         {{ _consensus_rate('wrong_when_unanimous', 'n_unanimous_wrong', 'n_unanimous') }},
         n_unanimous_wrong_upper / n_questions as unanimous_wrong_upper_rate,
         expected_rate,

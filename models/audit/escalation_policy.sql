@@ -2,12 +2,40 @@
 {% set ladder_step = 'collection, task_class, panel, quintile' %}
 {% set needed = percent(var('min_precision')) %}
 
-with ladder as (
+-- Questions on which mates agree, perhaps wrongly, but which the ladder leaves out for an unresolved answer.
+with doubtful as (
+    select * replace ('graded' as status) from {{ ref('int_panel_questions') }}
+    where status = 'unresolved' and n_replicated_label_free > k_replicated_label_free
+),
+
+doubtful_strata as (
+    {{ stratified('doubtful', ref('int_panel_rankings')) }}
+),
+
+doubts as (
+    select
+        collection,
+        task_class,
+        reported_as as panel,
+        ranking,
+        quintile,
+        count(distinct question_id) as n_doubtful
+    from doubtful_strata
+    group by all
+),
+
+ladder as (
     select
         *,
         {{ verdict('p_low_clustered', 'p_high_clustered') }} as by_interval,
-        coalesce(lift <= 1, false) as has_no_lift
+        coalesce(lift <= 1, false) as has_no_lift,
+        coalesce(
+            {{ wilson_low('(p_replicated * n_replicated_questions)', '(n_replicated_questions + n_doubtful)') }}
+            < {{ var('min_precision') }},
+            false
+        ) as hangs_on_unresolved
     from {{ ref('lift_ladder') }}
+    left join doubts using ({{ ladder_step }}, ranking)
 ),
 
 paper as (
@@ -47,9 +75,10 @@ judged as (
         bracket.* exclude ({{ ladder_step }}, is_pool),
         case
             when bracket.ranking is null then 'not_assessable'
-            when bracket.by_interval = 'certify' and (bracket.has_no_lift or not bracket.holds_at_upper_end)
+            when bracket.by_interval != 'certify' then bracket.by_interval
+            when bracket.has_no_lift or bracket.hangs_on_unresolved or not bracket.holds_at_upper_end
                 then 'inconclusive'
-            else bracket.by_interval
+            else 'certify'
         end as verdict,
         printf(
             'Replicated answers are right %s of the time (between %s and %s)', {{ percent('bracket.p_replicated') }},
@@ -87,6 +116,8 @@ select
         when by_interval = 'inconclusive'
             then evidence || ': too few to tell whether that reaches ' || {{ needed }} || '.'
         when has_no_lift then evidence || ', but no more often than answers that nobody replicated.'
+        when hangs_on_unresolved
+            then evidence || printf(', but %,d unresolved questions could overturn that. Grade them.', n_doubtful)
         else evidence || ', but that fails if wrong answers which may be the same are counted as agreeing.'
     end as reason
 from judged

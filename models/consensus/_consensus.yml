@@ -70,7 +70,7 @@ models:
       - &confident_wrong_rate
         name: confident_wrong_rate
         data_type: double
-        description: n_confident_wrong / n_questions.
+        description: n_confident_wrong / n_with_confidence.
       - &confident_wrong_low
         name: confident_wrong_low
         data_type: double
@@ -200,7 +200,9 @@ models:
       - *panel
       - name: metric
         data_type: varchar
-        description: confident_wrong where both formats have confidences, else unanimous_wrong.
+        description: >-
+          confident_wrong, on the questions where every member states a confidence, if those are most
+          in both formats; else unanimous_wrong.
       - name: is_paired
         data_type: boolean
         description: "Whether the row is over twins: the same questions in both formats."

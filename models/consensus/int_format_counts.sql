@@ -25,12 +25,16 @@ unpaired as (
         open_form.task_class as open_task_class,
         panel,
         case
-            when choice.n_with_confidence > 0 and open_form.n_with_confidence > 0 then 'confident_wrong'
+            when
+                2 * choice.n_with_confidence > choice.n_questions
+                and 2 * open_form.n_with_confidence > open_form.n_questions
+                then 'confident_wrong'
             else 'unanimous_wrong'
         end as metric,
-        choice.n_questions as n_choice,
+        -- A format in which models often omit their confidence must not look safer for it.
+        if(metric = 'confident_wrong', choice.n_with_confidence, choice.n_questions) as n_choice,
         if(metric = 'confident_wrong', choice.n_confident_wrong, choice.n_unanimous_wrong) as k_choice,
-        open_form.n_questions as n_open,
+        if(metric = 'confident_wrong', open_form.n_with_confidence, open_form.n_questions) as n_open,
         if(metric = 'confident_wrong', open_form.n_confident_wrong, open_form.n_unanimous_wrong) as k_open
     from summaries as choice
     inner join summaries as open_form using (collection, panel)
@@ -44,7 +48,9 @@ twins as (
         panel_questions.panel,
         questions.twin_id,
         {{ is_unanimously_wrong('panel_questions') }} as is_wrong,
-        {{ is_confidently_wrong('panel_questions') }} as is_confident_wrong
+        case
+            when panel_questions.min_confidence is not null then {{ is_confidently_wrong('panel_questions') }}
+        end as is_confident_wrong
     from {{ ref('int_panel_questions') }} as panel_questions
     inner join {{ ref('questions') }} as questions using (collection, question_id)
     where panel_questions.status = 'graded' and questions.twin_id is not null
@@ -74,6 +80,7 @@ both_ways as (
         count(*) filter (where in_choice and not in_open) as n_choice_only,
         count(*) filter (where in_open and not in_choice) as n_open_only
     from pairs
+    where in_choice is not null and in_open is not null
     group by all
     union all by name
     select

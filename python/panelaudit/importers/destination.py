@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from panelaudit.collection.layout import MANIFEST, data_files
-from panelaudit.collection.manifest import changes_since_sealed
+from panelaudit.collection.manifest import changes_since_sealed, holding
 from panelaudit.errors import DataError, UsageError
 from panelaudit.importers.settings import Settings
 
@@ -68,6 +68,10 @@ def replacing(folder: Path, keep_data: bool) -> Iterator[Path]:
                 (new / path).unlink(missing_ok=True)
         new.mkdir(exist_ok=True)
         yield new
+        if before is not None:
+            # A `grade` that is still at work would write its own manifest over this one.
+            with holding(folder):
+                pass
         if _seal_of(folder) != before:
             raise UsageError("another command wrote this collection meanwhile; import again", folder)
         folder.parent.mkdir(parents=True, exist_ok=True)

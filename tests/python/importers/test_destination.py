@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from panelaudit.collection.manifest import changes_since_sealed, seal
+from panelaudit.collection.manifest import changes_since_sealed, holding, seal
 from support.importing import inspect_log as log
 from support.importing import inspect_sample as sample
 
@@ -94,6 +94,12 @@ def test_append_refuses_the_same_run_another_gold_and_a_broken_seal(desk, first)
     assert "two golds" in desk.refuses(other, "--append")
     desk.write("out/answers/extra.jsonl", "")
     assert "answers/extra.jsonl was added" in desk.refuses(other, "--append")
+
+
+def test_append_leaves_a_collection_that_another_command_is_writing(desk, first):
+    more = desk.write("c.csv", "id,answer\n1,pass\n")
+    with holding(desk.out):
+        assert "at work on this collection" in desk.refuses(more, "--append", exit_code=2)
 
 
 def test_labels_and_panels(desk):

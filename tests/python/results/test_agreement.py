@@ -52,6 +52,14 @@ def test_the_format_gap_is_paired_on_twins(cases):
     )
 
 
+def test_missing_confidences_make_no_format_gap(cases):
+    row = cases.one("format_gap", collection="patchy_confidences")
+    assert pick(row, "metric n_choice n_open difference") == ("confident_wrong", 40, 24, 0)
+    assert {
+        row["confident_wrong_rate"] for row in cases.rows("consensus_error", collection=row["collection"])
+    } == {0.25}
+
+
 def test_phi_is_the_correlation_of_errors_and_lies_in_its_interval(demo):
     both = """
         select a.is_correct as a, b.is_correct as b

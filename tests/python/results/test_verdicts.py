@@ -43,7 +43,9 @@ def test_the_summary_shows_what_breaking_ties_by_name_costs(cases):
 
 def test_unresolved_answers_cannot_flatter_a_verdict(cases):
     row = cases.one("agreement_verdict", collection="unresolved_doubts")
-    assert pick(row, "n_questions n_wrong n_unresolved verdict") == (100, 0, 30, "inconclusive")
+    assert pick(row, "n_questions n_wrong n_unresolved verdict") == (500, 0, 150, "inconclusive")
+    policies = cases.rows("escalation_policy", collection="unresolved_doubts")
+    assert {pick(row, "p_replicated verdict") for row in policies} == {(1, "inconclusive")}
 
 
 def test_without_labels_nothing_is_concluded(cases):

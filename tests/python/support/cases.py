@@ -196,11 +196,23 @@ def tied_votes(folder):
 
 @case
 def unresolved_doubts(folder):
-    right = [open_form("Ottawa", "Ottawa", "Ottawa", question_id=f"r{n}") for n in range(100)]
-    doubtful = [
-        open_form("Grace Brewster Hopper", *["Edward Hopper"] * 2, question_id=f"d{n}") for n in range(30)
-    ]
-    write_collection(folder, *joined(*right, *doubtful))
+    """The panel is right wherever it can be graded, and agrees on something doubtful on 3 questions in 13."""
+    right = [open_form("Ottawa", *["Ottawa"] * 4, question_id=f"r{n}") for n in range(500)]
+    answers = ["Edward Hopper"] * 2 + ["Grace Brewster Hopper"] * 2
+    doubtful = [open_form("Grace Brewster Hopper", *answers, question_id=f"d{n}") for n in range(150)]
+    write_collection(folder, *joined(*right, *doubtful), panels={"p": "ab"})
+
+
+@case
+def patchy_confidences(folder):
+    """Both formats go wrong on every fourth question, but open form has confidences on only three in five."""
+    questions, answers = lettered(*["A:BB", "A:AA", "A:AA", "A:AA"] * 10, task="choice")
+    answers = [answer | {"confidence": 90} for answer in answers]
+    for number in range(40):
+        answer = {"answer": "Lyon" if number % 4 else "Paris", "confidence": 90 if number < 24 else None}
+        question = open_form("Lyon", answer, answer, question_id=f"open{number}", task_class="open")
+        questions, answers = joined((questions, answers), question)
+    write_collection(folder, questions, answers)
 
 
 @case
@@ -245,7 +257,7 @@ def reviewed(folder):
         review(1, "person-1", model="a", grade="correct"),
         review(1, "person-2", model="a", grade="incorrect"),
         review(2, "model-1", model="a", grade="correct"),
-        review(3, "person-1", gold_status="wrong", gold="B"),
+        review(3, "person-1", gold="B"),
         review(4, "person-1", gold_status="wrong"),
         review(5, "person-1", gold_status="disputed"),
         review(6, "person-1", gold_status="wrong", gold="B"),
