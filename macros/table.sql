@@ -40,3 +40,8 @@
         comment on column {{ name }}."{{ column.name }}" is '{{ column.description | trim | replace("'", "''") }}';
     {%- endfor -%}
 {%- endmacro %}
+
+
+{% macro describe_stored_macro() -%}
+    comment on macro table {{ this }} is {{ sql_text(model.description | trim) }}
+{%- endmacro %}

@@ -50,7 +50,8 @@ texts as (
 ),
 
 coded as (
-    {{ code_texts('texts', 'question_versions') }}
+    -- sqlfluff cannot parse the rules' lambdas of two arguments.
+    {{ code_texts('texts', 'question_versions') }}  -- noqa: PRS
 )
 
 select

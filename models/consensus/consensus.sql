@@ -1,5 +1,5 @@
 -- A stored macro: the unanimous error of any panel, declared or not.
-{{ config(materialized='table_function', parameters='models') }}
+{{ config(materialized='table_function', parameters='models', post_hook='{{ describe_stored_macro() }}') }}
 
 with members as ({{ members_named(public('model_summary')) }}),
 

@@ -15,6 +15,7 @@ means as (
     group by all
 ),
 
+-- sqlfluff cannot parse a lambda of two arguments.
 independent as (
     select
         {{ panel }},

@@ -65,6 +65,9 @@ def test_a_stored_macro_equals_the_table_for_a_declared_panel(demo, table, macro
     members = sorted({row["model"] for row in demo.rows("panel_members", panel=panel)})
     found = query(demo.warehouse, f"select * exclude (panel) from {macro}(?) order by all", members)
     assert found
+    assert (
+        table in query(demo.warehouse, "from duckdb_functions() where function_name = ?", macro)[0]["comment"]
+    )
     assert found == [{name: row[name] for name in found[0]} for row in demo.rows(table, panel=panel)]
 
 
