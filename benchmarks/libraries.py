@@ -46,9 +46,9 @@ def compare_bootstrap(connection: duckdb.DuckDBPyConnection) -> None:
     ]
 
     def lift(n: np.ndarray, k: np.ndarray, n_alone: np.ndarray, k_alone: np.ndarray, axis: int) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            return (k.sum(axis) / n.sum(axis)) / (k_alone.sum(axis) / n_alone.sum(axis))
+        return (k.sum(axis) / n.sum(axis)) / (k_alone.sum(axis) / n_alone.sum(axis))
 
+    @np.errstate(all="ignore")  # an infinite lift is no fault
     def with_scipy() -> None:
         for questions in strata:
             bootstrap(questions, lift, n_resamples=N_DRAWS, paired=True, vectorized=True, method="percentile")

@@ -15,12 +15,13 @@ from panelaudit.project import PROJECT_DIR
 class Build(NamedTuple):
     seconds: float
     peak_gb: float
-    seconds_by_node: dict[str, float]
+    start_seconds: float  # imports, parsing and dbt's own files: all but the nodes
+    seconds_by_node: dict[str, float]  # two nodes run at a time, so these overlap
 
     def slowest(self, n: int = 6) -> str:
         nodes = sorted(self.seconds_by_node.items(), key=lambda node: -node[1])
-        outside = self.seconds - sum(self.seconds_by_node.values())
-        return ", ".join(f"{name} {seconds:.1f}" for name, seconds in [("dbt's start", outside), *nodes[:n]])
+        parts = [("dbt's start", self.start_seconds), *nodes[:n]]
+        return ", ".join(f"{name} {seconds:.1f}" for name, seconds in parts)
 
 
 def dbt_build(project: Path, collections: Path, scratch: Path, **environment: str) -> Build:
@@ -41,9 +42,10 @@ def dbt_build(project: Path, collections: Path, scratch: Path, **environment: st
     seconds = time.perf_counter() - started
     if status:
         sys.exit((scratch / "output.txt").read_text()[-3000:])
-    results = json.loads((scratch / "run_results.json").read_text())["results"]
-    by_node = {result["unique_id"].split(".", 2)[2]: result["execution_time"] for result in results}
-    return Build(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, by_node)
+    run = json.loads((scratch / "run_results.json").read_text())
+    by_node = {node["unique_id"].split(".", 2)[2]: node["execution_time"] for node in run["results"]}
+    peak_gb = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return Build(seconds, peak_gb, seconds - run["elapsed_time"], by_node)
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
