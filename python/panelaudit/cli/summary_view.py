@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from rich.console import Console
 from rich.padding import Padding
@@ -113,11 +114,7 @@ def _panel_line(panel: _Panel) -> list[str]:
         if row["votes"] == row["n_members"]:
             unanimous, wrong = advice, f"{words.percent(row['error_rate'])} of {row['n_questions']:,}"
         else:
-            split.append((f"{row['votes']} of {row['n_members']}", advice))
-    if len({advice for _, advice in split}) == 1:
-        when_split = split[0][1]
-    else:
-        when_split = ". ".join(f"{votes}: {advice}" for votes, advice in split)
+            split.append((row, advice))
     rules = panel.rows["discipline_audit"]
     failed = [
         f"{row['rule']}{'?' * (row['status'] == 'unknown')}" for row in rules if row["status"] != "pass"
@@ -127,10 +124,22 @@ def _panel_line(panel: _Panel) -> list[str]:
         panel.name,
         unanimous,
         wrong,
-        when_split,
+        _when_split(split),
         comparison,
         " ".join(failed) or ("none" if rules else "n/a"),
     ]
+
+
+def _when_split(split: Sequence[tuple[words.Row, str]]) -> str:
+    """Neighbouring numbers of votes with one advice are named together."""
+    runs = [([row for row, _ in run], advice) for advice, run in groupby(split, key=lambda pair: pair[1])]
+    if len(runs) == 1:
+        return runs[0][1]
+    phrases = []
+    for rows, advice in runs:
+        votes = " to ".join(str(votes) for votes in sorted({rows[0]["votes"], rows[-1]["votes"]}))
+        phrases.append(f"{votes} of {rows[0]['n_members']}: {advice}")
+    return ". ".join(phrases)
 
 
 def _show_left_out(out: Console, warehouse: Warehouse, collection: str, task_class: str) -> None:

@@ -5,7 +5,7 @@ import pytest
 from rich.console import Console
 
 import panelaudit
-from panelaudit.cli.summary_view import show_results
+from panelaudit.cli.summary_view import _when_split, show_results
 from panelaudit.report import verdicts as words
 
 VERDICT = {
@@ -91,3 +91,10 @@ def test_the_terminal_shows_both_rankings_with_their_marks(demo_warehouse):
     assert f"{words.lift_text(hardest['population'])} *" in line
     assert words.lift_text(hardest["leave_panel_out"]) in line
     assert all(text in printed for text in ("choice (simulated)", "* forced zero", "= tied", "frontier-west"))
+
+
+def test_a_large_panels_votes_are_named_in_runs():
+    advice = {8: "trust", 7: "escalate", 6: "escalate", 4: "escalate"}
+    split = [({"votes": votes, "n_members": 9}, text) for votes, text in advice.items()]
+    assert _when_split(split) == "8 of 9: trust. 4 to 7 of 9: escalate"
+    assert _when_split(split[1:]) == "escalate"
