@@ -134,7 +134,7 @@ def _when_split(split: Sequence[tuple[words.Row, str]]) -> str:
     """Neighbouring numbers of votes with one advice are named together."""
     runs = [([row for row, _ in run], advice) for advice, run in groupby(split, key=lambda pair: pair[1])]
     if len(runs) == 1:
-        return runs[0][1]
+        return split[0][1]
     phrases = []
     for rows, advice in runs:
         votes = " to ".join(str(votes) for votes in sorted({rows[0]["votes"], rows[-1]["votes"]}))
