@@ -31,6 +31,8 @@ on-run-end:
 models:
   panel_audit:
     +materialized: table
+    functions:
+      +materialized: functions
     staging:
       +schema: staging
 

@@ -6,7 +6,8 @@
         create table if not exists internal.panel_audit_objects (kind varchar, schema_name varchar, name varchar);
         insert into internal.panel_audit_objects
         values
-            {%- for node in graph.nodes.values() if node.resource_type in ('model', 'seed') %}
+            {%- for node in graph.nodes.values() if node.resource_type in ('model', 'seed')
+                and node.config.materialized not in ('functions', 'ephemeral') %}
                 (
                     '{{ "table macro" if node.config.materialized == "table_function" else "table" }}',
                     '{{ node.schema }}',

@@ -1,31 +1,30 @@
-{# Compares an interval for precision with `min_precision`. #}
-{% macro verdict(precision_low, precision_high) -%}
-    case
-        when {{ precision_low }} >= {{ var('min_precision') }} then 'certify'
-        when {{ precision_high }} < {{ var('min_precision') }} then 'escalate'
-        else 'inconclusive'
+{# A verdict that would take more labels than this is too near the limit to plan for. #}
+{% macro largest_size_to_plan() -%}
+    10000
+{%- endmacro %}
+
+
+{# How a reason goes on where the interval still holds the limit. These two read the columns of a verdict. #}
+{% macro unsettled_words(limit) -%}
+    case doubt
+        when 'too_near' then ': too near the limit, the ' || {{ limit }} || ', to say how many labels would settle it.'
+        else ': too few to tell whether that meets the ' || {{ limit }} || '.'
     end
 {%- endmacro %}
 
 
-{#
-    How many more than n labelled questions would move the Wilson interval off `min_precision`, at the present rate.
-    Null where the rate is unknown, or is `min_precision` itself.
-#}
-{% macro labels_needed(precision, n, z=none) -%}
-    {%- set bar, z = var('min_precision'), z or z95() -%}
-    case when abs({{ precision }} - {{ bar }}) > 1e-9 then
-        greatest(1, try_cast(ceil(pow({{ z }} / ({{ precision }} - {{ bar }}), 2) * {{ bar }} * (1 - {{ bar }})) as bigint) - {{ n }})
-    end
-{%- endmacro %}
-
-
-{# A rate is never rounded to none or all. #}
-{% macro percent(rate) -%}
+{% macro budget_words() -%}
     case
-        when {{ rate }} > 0 and {{ rate }} < 0.0005 then '<0.1%'
-        when {{ rate }} >= 0.9995 and {{ rate }} < 1 then '>99.9%'
-        else printf('%.1f%%', 100 * ({{ rate }})::double)
+        when labels_needed is not null
+            then printf('Labelling %,d more, drawn at random from this task class, would probably settle it.', labels_needed)
+        when doubt = 'too_few_questions' then concat(
+            if(n_left_to_label = 0, 'Nothing is left to label', printf('The %,d left to label may not be enough', n_left_to_label)),
+            case
+                when questions_needed <= greatest(1000, 10 * n_task_questions)
+                    then printf('; it would take about %,d more labelled questions.', questions_needed)
+                else '; it would take over ten times as many questions.'
+            end
+        )
     end
 {%- endmacro %}
 

@@ -34,9 +34,8 @@
             stances.grade as their_grade,
             stances.n_holders,
             stances.holders,
-            stances.n_holders - (
-                answers.grade = stances.grade and answers.answer_key is not distinct from stances.answer_key
-            )::integer as n_mates,
+            (answers.answer_key is not distinct from stances.answer_key) as has_equal_key,
+            stances.n_holders - (answers.grade = stances.grade and has_equal_key)::integer as n_mates,
             if(answers.answer_key = stances.answer_key, 'same', coalesce(related_keys.relation, 'different')) as relation
         from answers
         inner join stances using (collection, panel, question_id)
@@ -56,6 +55,8 @@
             sum(case when {{ agree(coding, 'grade', 'their_grade', 'relation') }} then n_mates else 0 end)::integer
                 as n_mates_{{ coding }},
         {%- endfor %}
+        -- Graders may differ on one and the same key. It is right if most of its holders are.
+        sum(if(their_grade = 'correct', n_holders, -n_holders)) filter (where has_equal_key) > 0 as is_key_right,
         -- Equal for two members exactly when the same models agree with each.
         coalesce(bit_xor(case when relation = 'same' then holders end), hash(model)) as voters
     from compared
@@ -81,15 +82,20 @@
             -- The lowest and the highest `voters` among the largest groups differ where there are two of them.
             arg_max(voters, n_mates_label_free + voters / 2 ** 65)
                 != arg_max(voters, n_mates_label_free - voters / 2 ** 65) as is_tie,
-            min({'fewer_mates': -n_mates_label_free, 'model': model, 'answer_key': answer_key, 'grade': grade}) as leader
+            -- The best-backed answers draw lots, in which neither names nor grades count. A refusal comes last.
+            min({
+                'fewer_mates': -n_mates_label_free,
+                'lot': md5(question_id || answer_key),
+                'answer_key': answer_key,
+                'is_right': is_key_right
+            }) as leader
         from {{ cells }}
         group by collection, task_class, panel, question_id, n_members, status
     )
     select
         * exclude (largest_group, is_tie, leader),
         case when is_tie then 1 else largest_group end as votes,
-        leader.model as leader,
         leader.answer_key,
-        leader.grade
+        leader.is_right
     from counted
 {% endmacro %}

@@ -17,7 +17,7 @@
         group by all
     ),
     all_miss as (
-        select {{ panel_slice }}, product(miss_rate order by model) as all_miss_rate
+        select {{ panel_slice }}, product(miss_rate order by miss_rate) as all_miss_rate
         from member_misses
         group by all
     ),
@@ -44,7 +44,7 @@
             count(min_confidence) as n_with_confidence,
             case when n_with_confidence > 0 then count(*) filter (where is_confident_wrong) end as n_confident_wrong,
             case when not bool_or(is_choice) then count(*) filter (where is_wrong_upper) end as n_unanimous_wrong_upper,
-            {{ stable('avg(chance)') }} as expected_rate
+            internal.stable(avg(chance)) as expected_rate
         from outcomes
         inner join {{ groups }} as groups using (collection, task_class, panel)
         group by collection, task_class, reported_as, is_pool, slice
@@ -66,8 +66,8 @@
 {% macro _consensus_rate(name, k, n) -%}
     {%- set weight = ' * (n_distinct_questions / n_questions)' -%}
     {{ k }} / nullif({{ n }}, 0) as {{ name }}_rate,
-    {{ wilson_low('(' ~ k ~ weight ~ ')', '(' ~ n ~ weight ~ ')') }} as {{ name }}_low,
-    {{ wilson_high('(' ~ k ~ weight ~ ')', '(' ~ n ~ weight ~ ')') }} as {{ name }}_high
+    wilson_low({{ k ~ weight }}, {{ n ~ weight }}) as {{ name }}_low,
+    wilson_high({{ k ~ weight }}, {{ n ~ weight }}) as {{ name }}_high
 {%- endmacro %}
 
 

@@ -64,6 +64,14 @@
                 coalesce(sum(patterns.{{ count }} * patterns.n_questions), 0)::bigint as {{ count }},
             {%- endfor %}
             coalesce(sum(n_questions) filter (where patterns.n_replicated > 0), 0)::bigint as n_replicated_questions,
+            {%- for side in ['replicated', 'unreplicated'] %}
+                {%- for a, b in ['kk', 'kn', 'nn'] %}
+                    sum(patterns.{{ a }}_{{ side }} * patterns.{{ b }}_{{ side }} * patterns.n_questions) as {{ a ~ b }}_{{ side }},
+                {%- endfor %}
+            {%- endfor %}
+            {%- for a, b in ['kk', 'kn', 'nk', 'nn'] %}
+                sum(patterns.{{ a }}_replicated * patterns.{{ b }}_unreplicated * patterns.n_questions) as {{ a ~ b }}_across,
+            {%- endfor %}
             coding != 'label_free' and not coalesce(bool_or(has_two_correct), true) as zero_is_forced,
             min(score_min) as score_min,
             max(score_max) as score_max
@@ -79,6 +87,9 @@
             k_unreplicated / nullif(n_unreplicated, 0) as p_unreplicated,
             p_replicated * n_replicated_questions as k_clustered
         from counted
+    ),
+    intervals as (
+        {{ _lift_score_interval('rates') }}
     )
     select
         {{ row }},
@@ -86,16 +97,16 @@
         n_replicated + n_unreplicated as n_answers,
         n_replicated, k_replicated, n_unreplicated, k_unreplicated,
         p_replicated,
-        {{ wilson_low('k_replicated', 'n_replicated') }} as p_low,
-        {{ wilson_high('k_replicated', 'n_replicated') }} as p_high,
+        wilson_low(k_replicated, n_replicated) as p_low,
+        wilson_high(k_replicated, n_replicated) as p_high,
         p_unreplicated,
-        {{ wilson_low('k_unreplicated', 'n_unreplicated') }} as p_unreplicated_low,
-        {{ wilson_high('k_unreplicated', 'n_unreplicated') }} as p_unreplicated_high,
+        wilson_low(k_unreplicated, n_unreplicated) as p_unreplicated_low,
+        wilson_high(k_unreplicated, n_unreplicated) as p_unreplicated_high,
         p_replicated / nullif(p_unreplicated, 0) as lift,
         k_replicated > 0 and n_unreplicated > 0 and k_unreplicated = 0 as lift_is_infinite,
         n_replicated_questions,
-        {{ wilson_low('k_clustered', 'n_replicated_questions') }} as p_low_clustered,
-        {{ wilson_high('k_clustered', 'n_replicated_questions') }} as p_high_clustered,
+        wilson_low(k_clustered, n_replicated_questions) as p_low_clustered,
+        wilson_high(k_clustered, n_replicated_questions) as p_high_clustered,
         zero_is_forced,
         score_min,
         score_max,
@@ -103,7 +114,56 @@
             score_min = score_max
             and (lag(score_max) over ladder >= score_min or lead(score_min) over ladder <= score_max),
             false
-        ) as is_tied
-    from rates
+        ) as is_tied,
+        lift_score_low,
+        lift_score_high
+    from intervals
     window ladder as (partition by collection, task_class, panel, coding, ranking order by quintile)
+{% endmacro %}
+
+
+{#
+    `rates` with an interval for lift, joined by MOVER from a Wilson interval for each of its two rates.
+    The cells of a question move together, so each rate gets an effective size from its variance between questions.
+    A small stratum shows little of that variance: its size leans to the worst case, one cell's worth a question.
+    `kn_replicated` and its kin are sums, over the questions, of the product of those two counts.
+#}
+{% macro _lift_score_interval(rates) %}
+    with sized as (
+        select
+            *,
+            {%- for side in ['replicated', 'unreplicated'] %}
+                {%- set p, n = 'p_' ~ side, 'n_' ~ side %}
+                kk_{{ side }} - 2 * {{ p }} * kn_{{ side }} + {{ p }} * {{ p }} * nn_{{ side }} as {{ side }}_spread,
+                {{ n }} / greatest(1, ({{ side }}_spread + 10 * nn_{{ side }} / {{ n }}) / ({{ n }} * {{ p }} * (1 - {{ p }}) + 10))
+                    as {{ side }}_size,
+            {%- endfor %}
+            kk_across - p_unreplicated * kn_across - p_replicated * nk_across + p_replicated * p_unreplicated * nn_across
+                as shared_spread
+        from {{ rates }}
+    ),
+    bounded as (
+        select
+            *,
+            {%- for side in ['replicated', 'unreplicated'] %}
+                wilson_low(p_{{ side }} * {{ side }}_size, {{ side }}_size) as {{ side }}_low,
+                wilson_high(p_{{ side }} * {{ side }}_size, {{ side }}_size) as {{ side }}_high,
+            {%- endfor %}
+            -- Only a negative correlation widens the interval, and a positive one may be luck.
+            case
+                when least(replicated_spread, unreplicated_spread) > 1e-9 and shared_spread < 0
+                    then shared_spread / sqrt(replicated_spread * unreplicated_spread)
+                else 0
+            end as correlation
+        from sized
+    )
+    select
+        *,
+        case when n_replicated > 0 and n_unreplicated > 0
+            then internal.ratio_low(p_replicated, replicated_low, p_unreplicated, unreplicated_high, correlation)
+        end as lift_score_low,
+        case when n_replicated > 0 and n_unreplicated > 0
+            then 1 / internal.ratio_low(p_unreplicated, unreplicated_low, p_replicated, replicated_high, correlation)
+        end as lift_score_high
+    from bounded
 {% endmacro %}

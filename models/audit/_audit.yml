@@ -39,10 +39,12 @@ models:
         description: Those where the panel's answer is not correct.
       - name: error_rate
         data_type: double
-        description: n_wrong / n_questions.
+        description: >-
+          The estimated error over the band's questions, labelled or not, with each label at its weight. Null
+          where unseen_rate is over 5%.
       - name: error_low
         data_type: double
-        description: The lower end of its Wilson interval, at confidence_level.
+        description: The lower end of its interval, at confidence_level. It allows for weights, groups and unseen_rate.
       - name: error_high
         data_type: double
         description: The upper end of that interval.
@@ -62,12 +64,41 @@ models:
         name: labels_needed
         data_type: bigint
         description: >-
-          About how many more labelled questions in this row would settle an inconclusive verdict at the
-          present rate.
+          How many of the task class's unlabelled questions to label, drawn at random, for an 80% chance of
+          settling the verdict. Null where labelling what is left would not do that.
       - &reason
         name: reason
         data_type: varchar
         description: Why, in words.
+      - name: doubt
+        data_type: varchar
+        description: >-
+          Why a verdict is inconclusive: no_labels, unseen, lenient, one_sided_review, too_few_checks,
+          unresolved, too_few_labels, too_few_questions or too_near. Else null.
+      - name: votes_from
+        data_type: integer
+        description: >-
+          The fewest votes of the band that this row is judged in. Up to five members, it is votes.
+      - name: votes_to
+        data_type: integer
+        description: The most votes of that band.
+      - name: effective_size
+        data_type: double
+        description: How many random, independent labels the band's labels are worth.
+      - name: unseen_rate
+        data_type: double
+        description: The share of the band's questions that are in strata without a label.
+      - name: first_error_rate
+        data_type: double
+        description: >-
+          error_rate under the golds as they were before review. Null unless a review changed a gold of the
+          task class.
+      - name: first_error_low
+        data_type: double
+        description: The lower end of its interval.
+      - name: first_error_high
+        data_type: double
+        description: The upper end of that interval.
 
   - name: panel_summary
     description: >-
@@ -85,25 +116,27 @@ models:
         description: Questions that all members have graded.
       - name: n_majority_correct
         data_type: bigint
-        description: Those where the panel's answer is correct. A tie goes to the first model by name.
+        description: Those where the panel's answer is correct. A tie is drawn by lot among the answers.
       - name: majority_accuracy
         data_type: double
-        description: n_majority_correct / n_questions.
+        description: >-
+          The estimated accuracy of the panel's answer over all its questions, labelled or not. Null where
+          unseen_rate is over 5%.
       - name: majority_accuracy_low
         data_type: double
-        description: The lower end of the 95% Wilson interval of majority_accuracy.
+        description: The lower end of the 95% interval of majority_accuracy.
       - name: majority_accuracy_high
         data_type: double
         description: The upper end of that interval.
       - name: best_member
         data_type: varchar
-        description: The member that is right most often on these questions.
+        description: The member that is right most often, with each label at its weight.
       - name: best_member_accuracy
         data_type: double
-        description: Its accuracy on them.
+        description: Its accuracy, weighted likewise.
       - name: ties_to_best_accuracy
         data_type: double
-        description: The majority's accuracy if tied votes went to the best member, and not by name.
+        description: The majority's accuracy if tied votes went to the best member, and not by lot.
       - name: n_majority_only
         data_type: bigint
         description: Questions that the majority gets right and the best member does not.
@@ -112,7 +145,7 @@ models:
         description: The reverse.
       - name: commonest_gold_accuracy
         data_type: double
-        description: The accuracy of always giving the commonest gold.
+        description: The accuracy of always giving the commonest gold, weighted likewise.
       - name: fleiss_kappa
         data_type: double
         description: Fleiss' κ on these questions; null for open form.
@@ -125,11 +158,23 @@ models:
       - name: unlabelled_error_rate
         data_type: double
         description: >-
-          The error to expect on them, from their mix of votes; null if some have votes that no labelled
-          question has.
+          The error to expect on them, from their mix of strata; null if over 5% are in strata without a label.
+      - name: unseen_rate
+        data_type: double
+        description: The share of the panel's questions that are in strata without a label.
+      - name: labels_differ_in
+        data_type: varchar[]
+        description: >-
+          In which of answer, category, system and votes the labelled questions are unlike the rest. Unless it
+          is empty, tables without weights (accuracy, φ, lift) do not stand for all the questions.
+      - name: gold_review
+        data_type: varchar
+        description: >-
+          Where a review changed golds: whole if it covered them all, sampled if it included a random sample,
+          else one_sided. Null where none changed.
       - name: best_member_p_value
         data_type: double
-        description: The exact McNemar test of the majority against the best member.
+        description: McNemar's exact test of the majority against the best member, allowing for weights and groups.
       - name: mix_p_value
         data_type: double
         description: The χ² test that labelled and unlabelled questions have one mix of votes.
@@ -172,7 +217,7 @@ models:
         description: The share of replicated cells that are correct, under protocol coding.
       - name: p_low_clustered
         data_type: double
-        description: The lower end of its 95% Wilson interval, counting each question once.
+        description: The lower end of its 95% Wilson interval, counting each question once and allowing for groups.
       - name: p_high_clustered
         data_type: double
         description: The upper end of that interval.
@@ -181,6 +226,11 @@ models:
         description: "{{ doc('lift') }}"
       - *labels_needed
       - *reason
+      - name: doubt
+        data_type: varchar
+        description: >-
+          Why a verdict is inconclusive: no_labels, unlike_rest, lenient, too_few_labels, too_few_questions,
+          too_near, no_lift, unresolved, one_sided_review or doubtful_pairs. Else null.
 
   - name: discipline_audit
     description: >-
@@ -251,6 +301,17 @@ models:
       - name: n_graded
         data_type: bigint
         description: Graded answers to the question.
+      - name: n_same_gold
+        data_type: bigint
+        description: Questions of the task class with this gold; null unless all have the same options.
+      - name: n_same_gold_suspect
+        data_type: bigint
+        description: Those of them that are in this table.
+      - name: is_lean
+        data_type: boolean
+        description: >-
+          Whether the models outvote most questions with this gold. They then lean away from that label, and
+          the row is little evidence of a wrong gold.
 
   - name: paper_comparison
     description: >-

@@ -1,41 +1,19 @@
 -- One row per panel or pool and quintile: whether agreement may certify an answer there.
 {% set ladder_step = 'collection, task_class, panel, quintile' %}
-{% set needed = percent(var('min_precision')) %}
+{% set bar = var('min_precision') %}
+{% set needed = 'internal.percent(' ~ bar ~ ')' %}
 
--- Questions on which mates agree, perhaps wrongly, but which the ladder leaves out for an unresolved answer.
-with doubtful as (
-    select * replace ('graded' as status) from {{ ref('int_panel_questions') }}
-    where status = 'unresolved' and n_replicated_label_free > k_replicated_label_free
-),
-
-doubtful_strata as (
-    {{ stratified('doubtful', ref('int_panel_rankings')) }}
-),
-
-doubts as (
-    select
-        collection,
-        task_class,
-        reported_as as panel,
-        ranking,
-        quintile,
-        count(distinct question_id) as n_doubtful
-    from doubtful_strata
-    group by all
-),
-
-ladder as (
+with ladder as (
     select
         *,
-        {{ verdict('p_low_clustered', 'p_high_clustered') }} as by_interval,
-        coalesce(lift <= 1, false) as has_no_lift,
-        coalesce(
-            {{ wilson_low('(p_replicated * n_replicated_questions)', '(n_replicated_questions + n_doubtful)') }}
-            < {{ var('min_precision') }},
-            false
-        ) as hangs_on_unresolved
+        coalesce(grouped_size, n_replicated_questions) as size,
+        p_replicated * size as size_right,
+        wilson_low(size_right, size) as low,
+        wilson_high(size_right, size) as high,
+        internal.verdict(low, high, {{ bar }}) as by_interval,
+        coalesce(lift <= 1, false) as has_no_lift
     from {{ ref('lift_ladder') }}
-    left join doubts using ({{ ladder_step }}, ranking)
+    left join {{ ref('int_quintile_doubts') }} using ({{ ladder_step }}, ranking)
 ),
 
 paper as (
@@ -61,9 +39,16 @@ independent as (
 bracket as (
     select
         low_end.*,
-        high_end.by_interval = 'certify' and not high_end.has_no_lift as holds_at_upper_end
+        high_end.by_interval = 'certify' and not high_end.has_no_lift as holds_at_upper_end,
+        pools.n_task_questions,
+        pools.n_left_to_label,
+        internal.size_to_settle(low_end.p_replicated, low_end.size, {{ bar }}, internal.z95()) as size_needed,
+        -- The labelled questions have to grow as the quintile's size does.
+        ceil(greatest(1, size_needed - low_end.size) / nullif(low_end.size, 0) * (n_task_questions - n_left_to_label))
+            as n_more
     from independent as low_end
     inner join independent as high_end using ({{ ladder_step }})
+    inner join {{ ref('int_left_to_label') }} as pools using (collection, task_class)
     where low_end.coding = 'protocol' and high_end.coding = 'protocol_upper'
 ),
 
@@ -74,16 +59,28 @@ judged as (
         paper.paper_verdict,
         bracket.* exclude ({{ ladder_step }}, is_pool),
         case
+            when bracket.ranking is null then null
+            when n_replicated = 0 then 'no_labels'
+            when is_unlike_rest then 'unlike_rest'
+            when by_interval = 'escalate' then null
+            when is_lenient and p_replicated > {{ bar }} then 'lenient'
+            when by_interval = 'inconclusive' and coalesce(size_needed > {{ largest_size_to_plan() }}, true)
+                then 'too_near'
+            when by_interval = 'inconclusive' then if(n_more <= n_left_to_label, 'too_few_labels', 'too_few_questions')
+            when has_no_lift then 'no_lift'
+            when wilson_low(size_right, size + n_unresolved) < {{ bar }} then 'unresolved'
+            when wilson_low(size_right, size + n_corrected) < {{ bar }} then 'one_sided_review'
+            when not holds_at_upper_end then 'doubtful_pairs'
+        end as doubt,
+        case
             when bracket.ranking is null then 'not_assessable'
-            when bracket.by_interval != 'certify' then bracket.by_interval
-            when bracket.has_no_lift or bracket.hangs_on_unresolved or not bracket.holds_at_upper_end
-                then 'inconclusive'
-            else 'certify'
+            when doubt is null then by_interval
+            else 'inconclusive'
         end as verdict,
-        printf(
-            'Replicated answers are right %s of the time (between %s and %s)', {{ percent('bracket.p_replicated') }},
-            {{ percent('bracket.p_low_clustered') }}, {{ percent('bracket.p_high_clustered') }}
-        ) as evidence
+        case when doubt = 'too_few_labels' then n_more::bigint end as labels_needed,
+        case when doubt = 'too_few_questions' then n_more::bigint end as questions_needed,
+        printf('Replicated answers are right %s of the time', internal.percent(p_replicated))
+        || coalesce(printf(' (between %s and %s)', internal.percent(low), internal.percent(high)), '') as evidence
     from paper
     left join bracket using ({{ ladder_step }})
 )
@@ -99,26 +96,33 @@ select
     ranking,
     n_replicated_questions,
     p_replicated,
-    p_low_clustered,
-    p_high_clustered,
+    low as p_low_clustered,
+    high as p_high_clustered,
     lift,
-    case
-        when by_interval = 'inconclusive' then {{ labels_needed('p_replicated', 'n_replicated_questions') }}
-    end as labels_needed,
-    case
-        when verdict = 'not_assessable'
+    labels_needed,
+    case coalesce(doubt, verdict)
+        when 'not_assessable'
             then
                 'Ranked by its own answers, any panel is flawless on its easy questions. '
                 || 'Add two models outside the panel, or a difficulty for every question.'
-        when n_replicated = 0 then 'No answer in this quintile is replicated.'
-        when verdict = 'certify' then evidence || ': at least the ' || {{ needed }} || ' needed.'
-        when verdict = 'escalate' then evidence || ': under the ' || {{ needed }} || ' needed.'
-        when by_interval = 'inconclusive'
-            then evidence || ': too few to tell whether that reaches ' || {{ needed }} || '.'
-        when has_no_lift then evidence || ', but no more often than answers that nobody replicated.'
-        when hangs_on_unresolved
-            then evidence || printf(', but %,d unresolved questions could overturn that. Grade them.', n_doubtful)
-        else evidence || ', but that fails if wrong answers which may be the same are counted as agreeing.'
-    end as reason
+        when 'no_labels' then 'No answer in this quintile is replicated.'
+        when 'certify' then evidence || ': at least the ' || {{ needed }} || ' needed.'
+        when 'escalate' then evidence || ': under the ' || {{ needed }} || ' needed.'
+        when 'unlike_rest' then evidence || ', but the labelled questions are unlike the rest. Go by agreement_verdict.'
+        when 'lenient' then evidence || ', but the panel gives the commonest gold to most questions that have another.'
+        when 'no_lift' then evidence || ', but no more often than answers that nobody replicated.'
+        when 'unresolved'
+            then evidence || printf(', but %,d unresolved questions could overturn that. Grade them.', n_unresolved)
+        when 'one_sided_review'
+            then evidence || printf(', but that may rest on %,d corrected golds. Go by agreement_verdict.', n_corrected)
+        when 'doubtful_pairs'
+            then evidence || ', but that fails if wrong answers which may be the same are counted as agreeing.'
+        else concat_ws(
+            ' ',
+            evidence || {{ unsettled_words(needed ~ " || ' needed'") }},
+            {{ budget_words() }}
+        )
+    end as reason,
+    doubt
 from judged
 order by {{ ladder_step }}

@@ -15,51 +15,27 @@ by_votes as (
         sum(n_questions - n_wrong)::bigint as n_majority_correct,
         sum(n_unlabelled)::bigint as n_unlabelled,
         sum(n_unresolved)::bigint as n_unresolved,
-        -- Unknown where some unlabelled questions have votes that no labelled one has.
-        case
-            when bool_and(n_unlabelled = 0 or n_questions > 0)
-                then sum(n_unlabelled * error_rate order by votes) / nullif(sum(n_unlabelled), 0)
-        end as unlabelled_error_rate,
         list(n_questions order by votes) as labelled_mix,
         list(n_unlabelled order by votes) as unlabelled_mix
-    from {{ ref('agreement_verdict') }}
+    from {{ ref('int_vote_counts') }}
     where slice_kind = 'all'
     group by all
 ),
 
+estimates as (
+    select * from {{ ref('int_error_estimates') }}
+    where slice_kind = 'panel' and reading = 'standing'
+),
+
+-- Among equally accurate members, the name decides only where every figure is the same.
 best_members as (
     select * from {{ ref('int_member_accuracy') }}
-    qualify row_number() over (partition by {{ panel }} order by n_correct desc, model asc) = 1
-),
-
-graded_questions as (
-    select
-        collection,
-        panel_questions.task_class,
-        panel_questions.panel,
-        question_id,
-        questions.is_choice,
-        questions.gold
-    from {{ ref('int_panel_questions') }} as panel_questions
-    inner join {{ ref('questions') }} as questions using (collection, question_id)
-    where panel_questions.status = 'graded'
-),
-
-gold_counts as (
-    select
-        {{ panel }},
-        gold,
-        count(*) as n_questions
-    from (select {{ panel }}, unnest(list_distinct(gold)) as gold from graded_questions)
-    group by all
-),
-
-commonest_golds as (
-    select
-        {{ panel }},
-        max(n_questions) as n_commonest_gold
-    from gold_counts
-    group by all
+    qualify row_number() over (
+        partition by {{ panel }}
+        order by
+            accuracy desc, effective_member_only desc, n_member_only desc, n_majority_only asc,
+            tiebreaker_accuracy desc, model asc
+    ) = 1
 ),
 
 -- For Fleiss' κ, a refusal or an unreadable answer is an option of its own that agrees with nothing.
@@ -91,22 +67,32 @@ select
     panels.n_members,
     coalesce(by_votes.n_questions, 0) as n_questions,
     coalesce(by_votes.n_majority_correct, 0) as n_majority_correct,
-    {{ rate_columns('majority_accuracy', 'by_votes.n_majority_correct', 'by_votes.n_questions', suffix='') }},
+    1 - estimates.rate as majority_accuracy,
+    1 - estimates.high as majority_accuracy_low,
+    1 - estimates.low as majority_accuracy_high,
     best_members.model as best_member,
     best_members.accuracy as best_member_accuracy,
     best_members.tiebreaker_accuracy as ties_to_best_accuracy,
     best_members.n_majority_only,
     best_members.n_member_only as n_best_member_only,
-    commonest_golds.n_commonest_gold / by_votes.n_questions as commonest_gold_accuracy,
+    commonest_golds.accuracy as commonest_gold_accuracy,
     (agreement.mean_mates / (panels.n_members - 1) - agreement.by_chance) / nullif(1 - agreement.by_chance, 0)
         as fleiss_kappa,
     coalesce(by_votes.n_unresolved, 0) as n_unresolved,
     coalesce(by_votes.n_unlabelled, 0) as n_unlabelled,
-    by_votes.unlabelled_error_rate,
+    estimates.unlabelled_rate as unlabelled_error_rate,
+    estimates.unseen_rate,
+    coalesce(mix.labels_differ_in, []) as labels_differ_in,
+    reviews.gold_review,
+    best_members.effective_majority_only,
+    best_members.effective_member_only,
     by_votes.labelled_mix,
     by_votes.unlabelled_mix
 from panels
 left join by_votes using ({{ panel }})
 left join best_members using ({{ panel }})
-left join commonest_golds using ({{ panel }})
+left join estimates using ({{ panel }})
+left join {{ ref('int_commonest_gold') }} as commonest_golds using ({{ panel }})
+left join {{ ref('int_label_mix') }} as mix using ({{ panel }})
+left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
 left join agreement using ({{ panel }})

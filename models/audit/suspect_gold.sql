@@ -98,6 +98,23 @@ described as (
     from backers
     inner join rivals using (collection, question_id, group_key)
     group by all
+),
+
+-- Where the models outvote most of one label and not of every label, they lean: its golds are no more suspect for it.
+by_gold as (
+    select
+        collection,
+        questions.task_class,
+        questions.gold,
+        count(*) as n_same_gold,
+        count(described.group_key) as n_same_gold_suspect,
+        2 * count(*) filter (where len(described.rival_models) > questions.n_correct) > n_same_gold as is_outvoted,
+        is_outvoted and n_same_gold >= 10 and not bool_and(is_outvoted) over task as is_lean
+    from {{ ref('questions') }} as questions
+    left join described using (collection, question_id)
+    where questions.has_fixed_options and questions.gold is not null and questions.is_ranked
+    group by collection, questions.task_class, questions.gold
+    window task as (partition by collection, questions.task_class)
 )
 
 select
@@ -120,9 +137,13 @@ select
     described.rival_models,
     len(described.rival_models) as n_rival,
     questions.n_correct,
-    questions.n_graded
+    questions.n_graded,
+    by_gold.n_same_gold,
+    by_gold.n_same_gold_suspect,
+    coalesce(by_gold.is_lean, false) as is_lean
 from described
 left join for_gold using (collection, question_id)
 inner join {{ ref('questions') }} as questions using (collection, question_id)
 inner join totals using (collection, task_class)
+left join by_gold using (collection, task_class, gold)
 order by collection, questions.task_class, rank

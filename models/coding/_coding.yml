@@ -119,6 +119,12 @@ models:
         data_type: boolean
         description: >-
           Whether a review found its gold wrong, with no correction, so that its answers are in no table.
+      - name: group_id
+        data_type: varchar
+        description: Shared by questions that come from one source, such as one document.
+      - name: system
+        data_type: varchar
+        description: Whose output the question asks about.
 
   - name: model_summary
     description: >-
@@ -174,6 +180,15 @@ models:
       - name: human_graded_rate
         data_type: double
         description: The share that a person gave.
+      - name: strict_accuracy
+        data_type: double
+        description: Accuracy with each unparsed answer to a labelled question counted as wrong.
+      - name: strict_accuracy_low
+        data_type: double
+        description: The lower end of its 95% Wilson interval.
+      - name: strict_accuracy_high
+        data_type: double
+        description: The upper end of that interval.
 
   - name: model_labels
     description: >-

@@ -13,6 +13,7 @@ gold_reviews as (
         question_id,
         reviews.grader,
         reviews.gold_status,
+        reviews.is_random,
         questions.golds is null as is_first_label,
         -- Two reviewers who write "B" and that option's text are of one mind.
         list_sort({{ gold_letters('reviews.golds', 'questions.options', 'questions.n_options') }}) as golds
@@ -39,16 +40,27 @@ verdicts as (
     {{ settled_reviews('opinions', 'collection, question_id', 'opinion') }}
 ),
 
+looked_at as (
+    select
+        collection,
+        question_id,
+        if(bool_or(is_random), 'random', 'chosen') as review_kind
+    from gold_reviews
+    group by all
+),
+
 reviewed as (
     select
         questions.*,
         verdicts.opinion,
+        looked_at.review_kind,
         coalesce(
             {{ gold_letters('questions.golds', 'questions.options', 'questions.n_options') }},
             verdicts.opinion.golds
         ) as first_golds
     from questions
     left join verdicts using (collection, question_id)
+    left join looked_at using (collection, question_id)
 ),
 
 flagged as (
@@ -68,11 +80,16 @@ select
     options,
     n_options,
     n_options is not null as is_choice,
+    min((options, n_options)) over task = max((options, n_options)) over task and is_choice as has_fixed_options,
     case when is_regraded then opinion.golds else first_golds end as golds,
     first_golds,
     is_regraded,
     is_left_out,
     category,
     difficulty,
-    twin_id
+    twin_id,
+    group_id,
+    system,
+    review_kind
 from flagged
+window task as (partition by collection, task_class)

@@ -16,6 +16,19 @@ with counted as (
     group by collection, task_class, model
 ),
 
+-- An unread answer can be called wrong only where the question has a label.
+unread as (
+    select
+        collection,
+        grid.task_class,
+        grid.model,
+        count(*) as n_unread
+    from {{ ref('answer_grid') }} as grid
+    inner join {{ ref('questions') }} as questions using (collection, question_id)
+    where grid.grade = 'unparsed' and (questions.gold is not null or questions.is_ranked)
+    group by all
+),
+
 tasks as (
     select
         collection,
@@ -42,7 +55,9 @@ select
     {{ rate_columns('accuracy', 'n_correct', 'n_graded', suffix='') }},
     n_by_string / nullif(n_graded, 0) as string_graded_rate,
     n_by_model / nullif(n_graded, 0) as model_graded_rate,
-    n_by_human / nullif(n_graded, 0) as human_graded_rate
+    n_by_human / nullif(n_graded, 0) as human_graded_rate,
+    {{ rate_columns('strict_accuracy', 'n_correct', '(n_graded + coalesce(n_unread, 0))', suffix='') }}
 from counted
 inner join tasks using (collection, task_class)
+left join unread using (collection, task_class, model)
 order by collection, task_class, model

@@ -9,14 +9,6 @@ with counts as (
         count(*) filter (where grade = 'unlabelled') as n_unlabelled
     from {{ ref('answer_grid') }}
     group by collection, question_id
-),
-
-questions as (
-    select
-        *,
-        min((options, n_options)) over task = max((options, n_options)) over task and is_choice as has_fixed_options
-    from {{ ref('int_questions') }}
-    window task as (partition by collection, task_class)
 )
 
 select
@@ -38,6 +30,8 @@ select
     -- A supplied refusal does not make a labelled question of one whose other answers nobody graded.
     coalesce(counts.n_graded > if(counts.n_unlabelled > 0, counts.n_refused, 0), false) as is_ranked,
     questions.is_regraded,
-    questions.is_left_out
-from questions
+    questions.is_left_out,
+    questions.group_id,
+    questions.system
+from {{ ref('int_questions') }} as questions
 left join counts using (collection, question_id)

@@ -15,12 +15,21 @@ means as (
     group by all
 ),
 
+members as (
+    select
+        {{ panel }},
+        avg(is_correct::integer) as accuracy
+    from {{ ref('int_panel_cells') }}
+    where status = 'graded'
+    group by {{ panel }}, model
+),
+
 -- sqlfluff cannot parse a lambda of two arguments.
 independent as (
     select
         {{ panel }},
-        {{ chances_of_each_count('list([1 - accuracy, accuracy] order by model)') }} as chances  -- noqa: PRS
-    from {{ ref('int_member_accuracy') }}
+        {{ chances_of_each_count('list([1 - accuracy, accuracy] order by accuracy)') }} as chances  -- noqa: PRS
+    from members
     group by all
 ),
 

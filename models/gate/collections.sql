@@ -1,4 +1,5 @@
 -- One row per collection. Every result descends from this table, and this table from the gate.
+-- depends_on: {{ ref('int_statistics') }}
 with manifests as (
     select * from {{ ref('stg_manifests') }}
 ),

@@ -123,7 +123,9 @@ models:
       - &lift_low
         name: lift_low
         data_type: double
-        description: The lower end of the 95% bootstrap interval of lift, over questions. It may be infinite.
+        description: >-
+          The lower end of the paper's 95% bootstrap interval of lift, which is too narrow in small strata. It may
+          be infinite.
       - &lift_high
         name: lift_high
         data_type: double
@@ -132,6 +134,16 @@ models:
         name: n_dropped_draws
         data_type: bigint
         description: Draws in which lift was undefined.
+      - &lift_score_low
+        name: lift_score_low
+        data_type: double
+        description: >-
+          The lower end of the 95% score interval of lift (MOVER), which holds in small strata too. Null
+          without both kinds of cell.
+      - &lift_score_high
+        name: lift_score_high
+        data_type: double
+        description: The upper end of that interval. It may be infinite.
 
   - name: pooled_lift
     description: >-
@@ -166,10 +178,12 @@ models:
       - *lift_low
       - *lift_high
       - *n_dropped_draws
+      - *lift_score_low
+      - *lift_score_high
 
   - name: lift_nulls
     description: >-
-      One row per ladder row under protocol coding and null model. Only selection is a test of independence.
+      One row per ladder row under protocol coding and null model. None is a test of independence.
     config:
       meta: {key: [collection, task_class, panel, ranking, quintile, null_model]}
     columns:

@@ -9,11 +9,9 @@ leaders as (
         collection,
         panel,
         question_id,
-        model,
-        answer_key
+        min((-n_mates_protocol, answer_key))[2] as answer_key
     from wrong_cells
-    qualify
-        row_number() over (partition by collection, panel, question_id order by n_mates_protocol desc, model asc) = 1
+    group by all
 ),
 
 agreeing as (
@@ -22,13 +20,15 @@ agreeing as (
         wrong_cells.task_class,
         panel,
         question_id,
-        leaders.model,
+        (min((length(grid.answer), grid.answer)) filter (where wrong_cells.answer_key = leaders.answer_key))[2]
+            as answer,
         leaders.answer_key,
         list_sort(list(wrong_cells.model)) as models,
         count(*) as n_agreeing,
         case when count(wrong_cells.confidence) = count(*) then min(wrong_cells.confidence) end as min_confidence
     from wrong_cells
     inner join leaders using (collection, panel, question_id)
+    inner join {{ ref('answer_grid') }} as grid using (collection, question_id, model)
     where {{ relation_of('wrong_cells.answer_key', 'leaders.answer_key', 'false') }} = 'same'
     group by all
 )
@@ -42,7 +42,7 @@ select
     questions.category,
     {{ gold_names('questions') }} as gold,
     case
-        when questions.is_choice then {{ option_name('agreeing.answer_key', 'questions.options') }} else grid.answer
+        when questions.is_choice then {{ option_name('agreeing.answer_key', 'questions.options') }} else agreeing.answer
     end as answer,
     agreeing.answer_key,
     agreeing.models,
@@ -56,4 +56,3 @@ select
 from agreeing
 inner join {{ ref('int_panel_questions') }} as panel_questions using (collection, panel, question_id)
 inner join {{ ref('questions') }} as questions using (collection, question_id)
-inner join {{ ref('answer_grid') }} as grid using (collection, question_id, model)

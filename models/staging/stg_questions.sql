@@ -3,7 +3,7 @@ with lines as (
     {{ read_rows('questions', {
         'question_id': 'varchar', 'task_class': 'varchar', 'question': 'varchar', 'gold': 'json',
         'options': 'json', 'n_options': 'varchar', 'category': 'varchar', 'difficulty': 'varchar',
-        'twin_id': 'varchar'
+        'twin_id': 'varchar', 'group_id': 'varchar', 'system': 'varchar'
     }) }}
 ),
 
@@ -24,7 +24,9 @@ typed as (
         end as unreadable_options,
         {{ unless_blank('fields.category') }} as category,
         {{ number_columns('difficulty') }},
-        {{ unless_blank('fields.twin_id') }} as twin_id
+        {{ unless_blank('fields.twin_id') }} as twin_id,
+        {{ unless_blank('fields.group_id') }} as group_id,
+        {{ unless_blank('fields.system') }} as system
     from lines
 )
 

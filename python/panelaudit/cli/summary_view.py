@@ -12,6 +12,7 @@ from rich.text import Text
 from panelaudit.cli.terminal import printable, table
 from panelaudit.report import verdicts as words
 from panelaudit.warehouse.reader import Row, Warehouse
+from panelaudit.wording import label_caution
 
 _MAX_PANELS_IN_PROSE = 3  # in the whole warehouse
 _MAX_PANELS_LISTED = 10  # in a task class
@@ -55,6 +56,8 @@ def show_results(out: Console, warehouse: Warehouse) -> None:
                 _show_in_prose(out, panel)
         else:
             notes |= dict.fromkeys(_show_as_table(out, judged))
+        if caution := label_caution([panel.rows["panel_summary"][0] for panel in judged]):
+            _say(out, caution)
         _show_left_out(out, warehouse, collection, task_class)
         for panel in _broadest(panels)[: max(1, _MAX_LADDERS // len(tasks))]:
             notes |= dict.fromkeys(_show_ladder(out, panel))
@@ -71,7 +74,8 @@ def _panels_by_task(warehouse: Warehouse) -> dict[tuple[str, str], list[_Panel]]
     )
     tasks: dict[tuple[str, str], dict[str, _Panel]] = {task: {} for task in classes.fetchall()}
     for name in ("panel_members", "panel_summary", "agreement_verdict", "discipline_audit", "lift_ladder"):
-        for row in warehouse.rows(name):
+        rows = warehouse.rows(name)
+        for row in map(dict, words.bands(rows)) if name == "agreement_verdict" else rows:
             panels = tasks[row["collection"], row["task_class"]]
             panels.setdefault(row["panel"], _Panel(row["panel"])).rows[name].append(row)
     return {task: list(panels.values()) for task, panels in tasks.items()}
@@ -99,6 +103,10 @@ def _show_as_table(out: Console, panels: Sequence[_Panel]) -> Iterable[str]:
     out.print(table(headers, map(_panel_line, panels[:_MAX_PANELS_LISTED]), right=[2]))
     if len(panels) > _MAX_PANELS_LISTED:
         _say(out, f"{len(panels) - _MAX_PANELS_LISTED:,} more panels are in the table agreement_verdict.")
+    for panel in panels[:_MAX_PANELS_LISTED]:
+        for row in words.overall_rows(panel.rows["agreement_verdict"])[:1]:
+            if words.has_grave_doubt(row):
+                _say(out, f"{panel.name}, when {words.votes_phrase(row)}: {row['reason']}")
     rules = {
         row["rule"]: row["rule_name"].lower() for panel in panels for row in panel.rows["discipline_audit"]
     }
@@ -112,6 +120,8 @@ def _panel_line(panel: _Panel) -> list[str]:
     for row in words.overall_rows(verdicts):
         advice = "; ".join([words.advice(row), *words.exceptions(row, verdicts)])
         if row["votes"] == row["n_members"]:
+            if row["votes_from"] < row["votes"]:
+                advice = f"{row['votes_from']} or more: {advice}"
             unanimous, wrong = advice, f"{words.percent(row['error_rate'])} of {row['n_questions']:,}"
         else:
             split.append((row, advice))
@@ -137,7 +147,7 @@ def _when_split(split: Sequence[tuple[words.Row, str]]) -> str:
         return split[0][1]
     phrases = []
     for rows, advice in runs:
-        votes = " to ".join(str(votes) for votes in sorted({rows[0]["votes"], rows[-1]["votes"]}))
+        votes = " to ".join(str(votes) for votes in sorted({rows[0]["votes"], rows[-1]["votes_from"]}))
         phrases.append(f"{votes} of {rows[0]['n_members']}: {advice}")
     return ". ".join(phrases)
 
@@ -151,6 +161,13 @@ def _show_left_out(out: Console, warehouse: Warehouse, collection: str, task_cla
     kinds = ("unresolved", "unparsed", "failed")
     if left_out := [f"{count:,} {kind}" for count, kind in zip(counts, kinds, strict=True) if count]:
         _say(out, f"Answers left out: {words.listed(left_out)}.")
+    for model, accuracy, strict in warehouse.connection.execute(
+        "select model, accuracy, strict_accuracy from model_summary where collection = ? and task_class = ?"
+        " and accuracy - strict_accuracy >= 0.01 order by accuracy - strict_accuracy desc, model limit 1",
+        [collection, task_class],
+    ).fetchall():
+        change = f"{words.percent(accuracy)} to {words.percent(strict)}"
+        _say(out, f"Counted as wrong, unparsed answers would cost {model} the most: from {change}.")
 
 
 def _broadest(panels: Sequence[_Panel]) -> list[_Panel]:

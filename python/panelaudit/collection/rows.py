@@ -20,7 +20,7 @@ from panelaudit.textfiles import open_unpacked as open_unpacked
 Row = dict[str, Any]
 
 _TEXT_FIELDS = {
-    *("question_id", "task_class", "twin_id", "category", "gold", "options"),
+    *("question_id", "task_class", "twin_id", "group_id", "category", "gold", "options"),
     *("model", "answer", "answer_key", "shown", "reviewer"),
 }
 _CHUNK_BYTES = 2**18

@@ -1,7 +1,8 @@
 """Who agrees with whom on a question. Calibration and routing both see their questions only through this."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import md5
 from itertools import combinations
 
 from panelaudit.decide.cases import Case
@@ -12,7 +13,7 @@ _CASES_PER_BATCH = 20_000
 
 @dataclass(frozen=True)
 class Ballot:
-    """The panel's answer is its leader's: the member with the most who agree, then the first by name."""
+    """The panel's answer is its leader's: a member of the largest group, drawn by lot as in SQL."""
 
     case: Case
     members: Sequence[str]
@@ -25,6 +26,13 @@ class Ballot:
 
     def absent(self, voters: Sequence[str]) -> list[str]:
         return [voter for voter in voters if voter not in self.keys and voter not in self.refusers]
+
+    def is_right(self, correct: Container[str]) -> bool:
+        """Graders may differ on one key. Most members who hold the leader's must be among the `correct`."""
+        holders = [
+            each for each in self.members if self.leader and self.keys.get(each) == self.keys[self.leader]
+        ]
+        return 2 * sum(holder in correct for holder in holders) > len(holders)
 
     @property
     def answer(self) -> str | None:
@@ -61,7 +69,8 @@ def _read_batch(cases: Sequence[Case], members: Sequence[str], scouts: Sequence[
             for voter, key in keys.items()
         }
         is_complete = all(member in keys or member in refusers for member in members)
-        leader, votes = _vote(members, allies) if is_complete else (None, None)
+        leaders, votes = _vote(members, allies) if is_complete else ([], None)
+        leader = _drawn(leaders, keys, case)
         yield Ballot(case, members, scouts, keys, refusers, allies, leader, votes)
 
 
@@ -74,8 +83,16 @@ def _same_pairs(readings: Sequence[Mapping[str, Keyed]]) -> set[tuple[str, str]]
     return same | {(b, a) for a, b in same}
 
 
-def _vote(members: Sequence[str], allies: Mapping[str, frozenset[str]]) -> tuple[str | None, int]:
+def _vote(members: Sequence[str], allies: Mapping[str, frozenset[str]]) -> tuple[list[str], int]:
     groups = {member: allies[member].intersection(members) for member in members if member in allies}
     size = max(map(len, groups.values()), default=0)
     largest = {member: group for member, group in groups.items() if len(group) == size}
-    return (min(largest), size) if len(set(largest.values())) == 1 else (None, 1)
+    return (list(largest), size) if len(set(largest.values())) == 1 else ([], 1)
+
+
+def _drawn(leaders: Sequence[str], keys: Mapping[str, str], case: Case) -> str | None:
+    def order(leader: str) -> tuple[bytes, str]:
+        lot = md5(f"{case.question_id or ''}{keys[leader]}".encode(errors="replace"), usedforsecurity=False)
+        return lot.digest(), case.answers[leader].text or ""
+
+    return min(leaders, key=order, default=None)

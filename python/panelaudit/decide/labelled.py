@@ -18,6 +18,7 @@ from panelaudit.warehouse.dbt import temporary_warehouse
 
 _ANSWERS_SQL = Path(__file__).with_name("sql") / "answers.sql"
 _SETTLED = ("correct", "incorrect")
+_MAYBE_CORRECT = ("correct", "unresolved", "unlabelled")
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,10 @@ def read_warehouse(
             n_incomplete += 1
         elif row["has_gold"] or any(grades[member] in _SETTLED for member in members):
             # Leaving out the answers that are hard to grade would flatter the rest.
-            n_ungraded += ballot.votes > 1 and grades[ballot.leader] in ("unresolved", "unlabelled")
-            examples.append(Example(ballot, grades.get(ballot.leader) == "correct"))
+            is_right = ballot.is_right({model for model in grades if grades[model] == "correct"})
+            may_be_right = ballot.is_right({model for model in grades if grades[model] in _MAYBE_CORRECT})
+            n_ungraded += ballot.votes > 1 and may_be_right and not is_right
+            examples.append(Example(ballot, is_right))
         else:
             unlabelled_votes[ballot.votes] += 1
     labelled = Labelled(collection, task_class, panel, examples)

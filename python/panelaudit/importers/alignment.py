@@ -22,7 +22,7 @@ REQUESTS = "OpenAI Batch input"
 
 Order = list[int] | None
 
-_COLUMNS = "task id text options n_options task_class category difficulty twin_id".split()  # noqa: SIM905
+_COLUMNS = "task id text options n_options task_class category difficulty twin_id group_id".split()  # noqa: SIM905
 # Tools name their tasks differently, so between tools the task class stands for the task.
 _IN_SCOPE = "(task = :task or (tool != :tool and (task_class = :task_class or '' in (task, :task))))"
 _UNCLAIMED = f"last_run < :run and {_IN_SCOPE}"
@@ -88,6 +88,7 @@ class Aligner:
             as_text(stored.get("category")),
             stored.get("difficulty"),
             as_text(stored.get("twin_id")),
+            as_text(stored.get("group_id")),
         )
         row = self._describe(question)
         row |= {key: origin[key] for key in ("tool", "content", "record", "gold_key") if key in origin}
@@ -156,6 +157,7 @@ class Aligner:
             "category": storable(question.category),
             "difficulty": question.difficulty,
             "twin_id": storable(question.twin_id),
+            "group_id": storable(question.group_id),
             "tool": self._tool,
             "place": place_of(self._path, question.line),
             "record": question.record,
@@ -221,6 +223,8 @@ class Aligner:
             if fold(str(old)) != fold(str(new)):
                 what = "texts" if name == "text" else f"values of {name}"
                 raise conflict(row["id"], what, old, known["place"], new, row["place"])
+        if "" != known["group_id"] != row["group_id"] != "":
+            self._tally.warn("rows whose group_id differs from their question's first, which was kept", 1)
         order = self._order(known, row, question)
         changes = {
             name: row[name]

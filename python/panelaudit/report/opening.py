@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from panelaudit.report import formats
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row, against_best_member, listed, votes_phrase
+from panelaudit.report.verdicts import Row, against_best_member, has_grave_doubt, listed, votes_phrase
 from panelaudit.wording import setting
 
 Finding = tuple[str, str]  # its first words, which are stressed, and the rest
@@ -33,7 +33,16 @@ def summarise(task: Task) -> Opening:
             "Nothing can be trusted yet: no question has a graded answer from a whole panel.",
             [("Agreement alone cannot show that it is right.", advice)],
         )
-    topics = (_on_blindness, _on_votes, _on_slices, _on_change, _on_difficulty, _on_best_members, _on_luck)
+    topics = (
+        _on_blindness,
+        _on_labels,
+        _on_votes,
+        _on_slices,
+        _on_change,
+        _on_difficulty,
+        _on_best_members,
+        _on_luck,
+    )
     return Opening(_headline(task), [finding for topic in topics for finding in topic(task)])
 
 
@@ -83,8 +92,16 @@ def _on_blindness(task: Task) -> Iterator[Finding]:
         yield "The answers were not blind.", "Members may have echoed each other."
 
 
+def _on_labels(task: Task) -> Iterator[Finding]:
+    if doubted := [row for row in _unanimous(task, "inconclusive") if has_grave_doubt(row)]:
+        lead = f"The labels cannot vouch for the unanimous answers of {_share(task, len(doubted))}."
+        yield lead, f"“{doubted[0]['panel']}”: {doubted[0]['reason']}"
+
+
 def _on_votes(task: Task) -> Iterator[Finding]:
-    labelled = [row for row in task.rows("agreement_verdict", slice_kind="all") if row["n_questions"]]
+    labelled = [
+        row for row in task.rows("agreement_verdict", slice_kind="all") if row["error_rate"] is not None
+    ]
     if unanimous := [row for row in labelled if row["votes"] == row["n_members"]]:
         rest = f"At most {setting(task.allowed_error)} is allowed."
         if unsettled := len(_unanimous(task, "inconclusive")):
@@ -146,10 +163,12 @@ def _on_difficulty(task: Task) -> Iterator[Finding]:
 
 def _on_best_members(task: Task) -> Iterator[Finding]:
     outcomes = Counter(against_best_member(row) for row in task.rows("panel_summary"))
+    if set(outcomes) == {None}:
+        return
     better, worse = outcomes["better"], outcomes["worse"]
-    # Which member wins a tie is arbitrary, and can decide this comparison.
-    has_ties = any(row["n_questions"] for row in task.rows("agreement_verdict", votes=1))
-    ties = ", counting tied votes, which go to the first member by name" if has_ties else ""
+    # Which answer wins a tie is arbitrary, and can decide this comparison.
+    has_ties = any(row["n_questions"] for row in task.rows("agreement_verdict", votes_from=1))
+    ties = ", counting tied votes, which are drawn by lot" if has_ties else ""
     if better > worse:
         alone = f" For {_share(task, worse)} that model alone does better{ties}." if worse else ""
         yield "The majority beats the best member", f"for {_share(task, better)}.{alone}"

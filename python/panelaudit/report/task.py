@@ -7,6 +7,7 @@ from typing import Any
 
 from panelaudit.report import verdicts
 from panelaudit.report.verdicts import Row
+from panelaudit.wording import label_caution, lean_notes
 
 
 @dataclass
@@ -30,6 +31,14 @@ class Task:
     @property
     def allowed_error(self) -> float:
         return 1 - float(self.variables["min_precision"])
+
+    @property
+    def label_caution(self) -> str | None:
+        return label_caution(self.rows("panel_summary"))
+
+    @property
+    def lean_notes(self) -> list[str]:
+        return lean_notes(self.rows("suspect_gold"))
 
     @property
     def panels(self) -> list[str]:
@@ -91,7 +100,7 @@ def tasks_of(twin: dict[str, Any]) -> list[Task]:
         cuts = [cut for cut in twin["cuts"] if (cut["collection"], cut["task_class"]) == key]
         tasks[key] = Task(facts, collections[facts["collection"]], variables, cuts)
     for name, rows in tables.items():
-        for row in rows:
+        for row in verdicts.bands(rows) if name == "agreement_verdict" else rows:
             if name == "trend":
                 keys = [key for key in tasks if key[1] == row["task_class"]]
             else:

@@ -15,6 +15,7 @@ import duckdb
 from panelaudit.errors import UsageError
 from panelaudit.warehouse.reader import Row, Warehouse
 from panelaudit.warehouse.results import json_value
+from panelaudit.warehouse.upgrades import add_missing_columns
 
 FORMAT = 1
 TASK = ("collection", "task_class")
@@ -126,6 +127,7 @@ def read_twin(warehouse: Warehouse, choice: Choice | None = None, room: Room | N
     choice = choice or Choice()
     settings = asdict(room or Room()) | {kind: list(names) for kind, names in asdict(choice).items()}
     try:
+        add_missing_columns(warehouse.connection)
         _check_names(warehouse, choice)
         for statement in (_QUERIES / "choose.sql").read_text("utf-8").split(";\n"):
             _fetch(warehouse, statement, settings)

@@ -23,9 +23,11 @@ NO_OUTSIDE_RANKING = (
 )
 NO_SHARED_QUESTIONS = "No question has a readable answer from every member, so there is nothing to judge."
 
-_ADVICE = {"certify": "trust", "escalate": "escalate", "inconclusive": "too few labels"}
+_ADVICE = {"certify": "trust", "escalate": "escalate", "inconclusive": "not yet known"}
+# Doubts that more random labels need not lift, so that a short summary gives their reasons too.
+_GRAVE_DOUBTS = ("unseen", "lenient", "one_sided_review", "too_few_checks", "unresolved")
+_COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved")
 _MAX_NAMES = 5
-_MAX_LABELS_WORTH_ASKING = 100_000
 _SIGNIFICANCE = 0.05
 
 
@@ -45,23 +47,37 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
+def bands(verdicts: Iterable[Row]) -> list[Row]:
+    """Rows of `agreement_verdict`, with those of one band added up under the band's most votes."""
+    merged: dict[tuple[Any, ...], dict[str, Any]] = {}
+    for row in verdicts:
+        key = tuple(
+            row[name] for name in ("collection", "task_class", "panel", "votes_to", "slice_kind", "slice")
+        )
+        band = merged.setdefault(key, {**row, "votes": row["votes_to"], **dict.fromkeys(_COUNTS, 0)})
+        band.update({name: band[name] + row[name] for name in _COUNTS})
+    return list(merged.values())
+
+
 def votes_phrase(row: Row) -> str:
     """When a row of `agreement_verdict` applies."""
-    votes, members = row["votes"], row["n_members"]
-    if votes == members:
+    fewest, most, members = row["votes_from"], row["votes_to"], row["n_members"]
+    if fewest == members:
         return "both agree" if members == 2 else f"all {members} agree"
-    if votes > 1:
-        return f"{votes} of {members} agree"
-    return {2: "the two differ", 3: "no two agree"}.get(members, "the vote is tied")
+    if most == 1:
+        return {2: "the two differ", 3: "no two agree"}.get(members, "the vote is tied")
+    if fewest == 1:
+        return f"at most {most} of {members} agree"
+    return f"{most if fewest == most else f'{fewest} to {most}'} of {members} agree"
 
 
 def advice(row: Row) -> str:
     """The verdict of a row of `agreement_verdict`, in a word or three."""
-    if row["verdict"] == "inconclusive" and row["n_questions"] == 0:
-        return "no labels"
-    if row["verdict"] == "inconclusive" and row["labels_needed"] is None:
-        return "unsettled"
     return _ADVICE[row["verdict"]]
+
+
+def has_grave_doubt(row: Row) -> bool:
+    return row["doubt"] in _GRAVE_DOUBTS
 
 
 def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:
@@ -86,10 +102,6 @@ def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
     sentences = []
     for row in overall_rows(verdicts):
         parts = [f"When {votes_phrase(row)}: {advice(row)}.", row["reason"]]
-        if (needed := row["labels_needed"]) and needed > _MAX_LABELS_WORTH_ASKING:
-            parts.append("It is too near the limit for more labels to settle it.")
-        elif needed:
-            parts.append(f"About {plural(needed, 'more labelled question')} would settle it.")
         if others := exceptions(row, verdicts):
             parts.append(f"But {'; '.join(others)}.")
         sentences.append(" ".join(parts))
@@ -116,13 +128,15 @@ def summary_sentences(summary: Row) -> list[str]:
             "worse": "that model alone beats the panel",
             "no clear gap": "they are level" if majority == best else "a gap that may be chance",
         }[comparison]
+        n_all = summary["n_questions"] + summary["n_unlabelled"]
         sentences.append(
-            f"The majority is right on {percent(majority)} of {summary['n_questions']:,} questions and the"
+            f"The majority is right on {'an estimated ' * bool(summary['n_unlabelled'])}{percent(majority)}"
+            f" of {n_all:,} questions and the"
             f" best member, {summary['best_member']}, on {percent(best)}: {conclusion}."
         )
         if (tiebroken := summary["ties_to_best_accuracy"]) >= majority + 0.001:
             sentences.append(
-                "Tied votes go to the first model by name; given to the best member, they would make it"
+                "Tied votes are drawn by lot; given to the best member, they would make it"
                 f" {percent(tiebroken)}."
             )
         if (constant := summary["commonest_gold_accuracy"]) is not None and constant >= majority:
@@ -133,16 +147,10 @@ def summary_sentences(summary: Row) -> list[str]:
 
 
 def _unlabelled_sentence(summary: Row) -> str:
-    count = summary["n_unlabelled"]
-    questions = plural(count, "unlabelled question")
+    questions = plural(summary["n_unlabelled"], "unlabelled question")
     if summary["unlabelled_error_rate"] is None:
-        return f"The error on the {questions} is unknown: some have votes that no labelled question has."
-    sentence = f"Expect errors on about {percent(summary['unlabelled_error_rate'])} of the {questions}."
-    if summary["is_mix_shifted"]:
-        sentence += (
-            " Their votes split differently from the labelled ones', so label a random sample of them."
-        )
-    return sentence
+        return f"The error on the {questions} is unknown: too many are unlike any labelled one."
+    return f"Expect errors on about {percent(summary['unlabelled_error_rate'])} of the {questions}."
 
 
 def rule_sentences(rules: Iterable[Row]) -> list[str]:
@@ -155,11 +163,11 @@ def rule_sentences(rules: Iterable[Row]) -> list[str]:
 
 def lift_text(row: Row) -> str:
     """The lift of a row of `lift_ladder` or `pooled_lift`, with its interval."""
-    if row["lift"] is None:
-        return "∞" if row["lift_is_infinite"] else "n/a"
-    if row["lift_low"] is None or row["lift_high"] is None:
-        return _ratio(row["lift"])
-    return f"{_ratio(row['lift'])} ({_ratio(row['lift_low'])}–{_ratio(row['lift_high'])})"
+    if row["lift"] is None and not row["lift_is_infinite"]:
+        return "n/a"
+    lift = _ratio(math.inf if row["lift"] is None else row["lift"])
+    low, high = row["lift_score_low"], row["lift_score_high"]
+    return lift if low is None or high is None else f"{lift} ({_ratio(low)}–{_ratio(high)})"
 
 
 def _ratio(value: float) -> str:

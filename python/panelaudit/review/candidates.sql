@@ -32,19 +32,49 @@ members as (
     where collection = $collection
 ),
 
+suspects as (
+    select
+        question_id,
+        suspects.rank
+    from main.suspect_gold as suspects
+    inner join questions using (question_id)
+    anti join (select * from reviewed where model is null) using (question_id)
+    where suspects.collection = $collection and questions.gold is not null and not questions.is_regraded
+),
+
+-- A gold that any panel upholds may hide an error, so it can be drawn even if other models dispute it.
+disputed as (
+    select question_id from main.suspect_gold
+    where collection = $collection
+    except
+    select question_id from main.answer_grid
+    inner join main.panel_members using (collection, task_class, model)
+    where collection = $collection and is_correct
+    group by question_id, panel, n_members
+    having 2 * count(*) >= n_members
+    union
+    (
+        select question_id from suspects
+        order by rank, md5($seed::varchar || ':' || question_id)
+        limit $n_suspects
+    )
+),
+
 candidates as (
     select
         'suspect_gold' as kind,
         question_id,
         null as model,
-        suspects.rival_models as models,
-        suspects.rival_answer as answer,
-        suspects.rival_key as answer_key,
-        suspects.n_graded,
-        suspects.rank as priority
-    from main.suspect_gold as suspects
-    inner join questions using (question_id)
-    where suspects.collection = $collection and questions.gold is not null and not questions.is_regraded
+        rank as priority
+    from suspects
+    union all by name
+    select
+        'random_gold' as kind,
+        question_id,
+        0 as priority
+    from questions
+    anti join disputed using (question_id)
+    where stored_golds is not null and is_ranked and not is_regraded
     union all by name
     select
         'unresolved' as kind,
@@ -77,8 +107,12 @@ offered as (
     anti join reviewed on candidates.question_id = reviewed.question_id and candidates.model is not distinct from reviewed.model
 )
 
+-- The two kinds of gold are shuffled together.
 select *
 from offered
 inner join questions using (question_id)
 where place <= $limits[list_position($kinds, kind)] or place = 1
-order by list_position($kinds, kind), place
+order by
+    greatest(2, list_position($kinds, kind)),
+    case when kind like '%_gold' then md5($seed::varchar || ':row:' || question_id) end,
+    place

@@ -1,5 +1,6 @@
 """Chooses what goes on a review sheet."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,23 +10,28 @@ import duckdb
 
 from panelaudit.errors import UsageError
 from panelaudit.review import items
-from panelaudit.review.items import KINDS, SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
+from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes
+from panelaudit.warehouse.upgrades import add_missing_columns
+from panelaudit.wording import lean_notes
 
 _TO_DO = {
     SUSPECT: "Is the gold right? Verdict: ok, disputed or wrong. If wrong, put the right answer in new_gold.",
     UNRESOLVED: "Does the answer match the gold? Verdict: correct, incorrect or refused.",
     UNLABELLED: "Put the right answer in new_gold. If there is none, give the verdict disputed.",
 }
-_MAX_MODELS_NAMED = 5
+RANDOM = "random_gold"  # on the sheet, these are of the suspects' kind
+OFFERS = (SUSPECT, RANDOM, UNRESOLVED, UNLABELLED)
 
 
 @dataclass(frozen=True)
 class Selection:
     collection: str
     rows: list[dict[str, str]]
-    n_available: dict[str, int]  # by kind
+    n_written: Counter[str]  # by offer
+    n_available: dict[str, int]
+    notes: list[str]
 
 
 def select_rows(
@@ -35,8 +41,10 @@ def select_rows(
     task_class: str | None = None,
     seed: int | None = None,
     include_reviewed: bool = False,
+    draws_alone: bool = False,
 ) -> Selection:
-    """`limits` holds the most rows of each kind."""
+    """`limits` holds the most rows of each offer. Random golds need suspects, unless `draws_alone`."""
+    add_missing_columns(connection)
     tasks = task_classes(connection, collection, task_class)
     names = sorted({name for name, _ in tasks})
     if len(names) != 1:
@@ -48,37 +56,46 @@ def select_rows(
             "task_classes": [name for _, name in tasks],
             "seed": build_settings(connection)["seed"] if seed is None else seed,
             "include_reviewed": include_reviewed,
-            "kinds": list(KINDS),
-            "limits": [limits[kind] for kind in KINDS],
+            "kinds": list(OFFERS),
+            "limits": [limits[kind] for kind in OFFERS],
+            "n_suspects": limits[SUSPECT],
         },
     )
     found = fetch_rows(result)
+    chosen = [row for row in found if row["place"] <= limits[row["kind"]]]
+    suspect_ids = [row["question_id"] for row in chosen if row["kind"] == SUSPECT]
+    if not suspect_ids and not draws_alone:
+        chosen = [row for row in chosen if row["kind"] != RANDOM]
+    suspects = connection.execute(
+        "from main.suspect_gold where collection = ? and question_id in ? order by task_class, rank",
+        [names[0], suspect_ids],
+    )
     return Selection(
         names[0],
-        [_sheet_row(names[0], row) for row in found if row["place"] <= limits[row["kind"]]],
-        dict.fromkeys(KINDS, 0) | {row["kind"]: row["n_available"] for row in found},
+        [_sheet_row(names[0], row) for row in chosen],
+        Counter(row["kind"] for row in chosen),
+        dict.fromkeys(OFFERS, 0) | {row["kind"]: row["n_available"] for row in found},
+        lean_notes(fetch_rows(suspects)),
     )
 
 
 def _sheet_row(collection: str, row: Mapping[str, Any]) -> dict[str, str]:
+    kind = row["kind"]
     subject = items.question_digest(row["question_id"], row["question"], row["options"], row["stored_golds"])
-    if row["kind"] == UNRESOLVED:
+    if kind == UNRESOLVED:
         subject = items.answer_digest(subject, row["model"], row["answer"])
+    elif kind == RANDOM:
+        kind, subject = SUSPECT, items.drawn_digest(subject)
     options = row["options"] or [None] * (row["n_options"] or 0)
     lines = {option_line(place, None): option_line(place, option) for place, option in enumerate(options)}
     return {
-        "kind": row["kind"],
+        "kind": kind,
         "question_id": row["question_id"],
         "question": row["question"] or "",
         "options": "\n".join(lines.values()),
         "gold": "\n".join(lines.get(gold, gold) for gold in row["gold"] or ()),
-        "answer": lines.get(row["answer_key"], row["answer"] or ""),
-        "given_by": _given_by(row["models"], row["n_graded"]) if row["models"] else row["model"] or "",
-        "to_do": _TO_DO[row["kind"]],
-        "item": str(Item(row["kind"], items.collection_digest(collection), subject)),
+        "answer": row["answer"] or "",
+        "given_by": row["model"] or "",
+        "to_do": _TO_DO[kind],
+        "item": str(Item(kind, items.collection_digest(collection), subject)),
     }
-
-
-def _given_by(models: list[str], n_graded: int) -> str:
-    more = ", ..." if len(models) > _MAX_MODELS_NAMED else ""
-    return f"{len(models)} of {n_graded} models: {', '.join(models[:_MAX_MODELS_NAMED])}{more}"

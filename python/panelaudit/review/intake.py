@@ -69,7 +69,9 @@ def import_sheet(
             try:
                 kind, subject = _subject_of(row, name, subjects)
                 review = {"question_id": subject.question_id, **opinion_of(row, kind, subject, letters)}
-                review |= _signature(row, reviewer, grader)
+                review |= _signature(row, reviewer, grader) | (
+                    {"is_random": True} if subject.is_random else {}
+                )
                 if _is_repeated(review, stored):
                     imported.n_repeated += 1
                     continue

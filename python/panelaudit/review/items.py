@@ -45,6 +45,11 @@ def question_digest(
     return _digest(question_id, squeezed(question), *texts)[:16]
 
 
+def drawn_digest(of_question: str) -> str:
+    """Marks a gold as drawn at random, in a way that the reviewer cannot see."""
+    return _digest(of_question, "drawn")[:16]
+
+
 def answer_digest(of_question: str, model: str, answer: str | None) -> str:
     return _digest(of_question, model, squeezed(answer))[:16]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from panelaudit.collection.layout import data_files
 from panelaudit.collection.rows import Row
 from panelaudit.jsonfiles import as_text, read_objects
-from panelaudit.review.items import answer_digest, question_digest
+from panelaudit.review.items import answer_digest, drawn_digest, question_digest
 from panelaudit.rules import Question
 
 # The question, the model (empty for a gold label) and the reviewer.
@@ -20,6 +20,7 @@ class Subject:
     question_id: str
     question: Question
     model: str = ""  # set where an answer is under review
+    is_random: bool = False  # a gold that was drawn at random, and not suspected
 
 
 class Stored(NamedTuple):
@@ -36,6 +37,8 @@ def find_subjects(folder: Path, digests: Set[str]) -> dict[str, Subject]:
         questions[subject.question_id] = digest, subject
         if digest in digests:
             found[digest] = subject
+        if (drawn := drawn_digest(digest)) in digests:
+            found[drawn] = replace(subject, is_random=True)
     if len(found) < len(digests):
         for _, row in _rows(folder, "answers"):
             if asked := questions.get(as_text(row.get("question_id"))):

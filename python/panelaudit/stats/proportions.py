@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import bdtr, chdtrc, ndtri
+from scipy.special import betainc, chdtrc, ndtri
 
 from panelaudit.stats.resampling import Counts, Floats, Interval, percentile_interval
 
@@ -17,14 +17,10 @@ def wilson(k: Counts, n: Counts) -> tuple[Floats, Floats]:
     return np.clip((centre - spread) / width, 0, 1), np.clip((centre + spread) / width, 0, 1)
 
 
-def mcnemar_exact(n_first_only: int, n_second_only: int) -> float:
-    """The two-sided binomial test on the discordant pairs."""
-    n_discordant = n_first_only + n_second_only
-    return (
-        min(1.0, 2 * float(bdtr(min(n_first_only, n_second_only), n_discordant, 0.5)))
-        if n_discordant
-        else np.nan
-    )
+def mcnemar_exact(n_first_only: float, n_second_only: float) -> float:
+    """The two-sided binomial test on the discordant pairs. Weighted counts need not be whole."""
+    fewer, more = sorted((n_first_only, n_second_only))
+    return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else np.nan
 
 
 def mcnemar_asymptotic(n_first_only: int, n_second_only: int) -> float:

@@ -24,7 +24,7 @@ def built(tmp_path_factory):
         for name in ("mmlu-pro", "ikp16")
         if _REAL.is_dir()
     }
-    tables = ["+suspect_gold", "+panel_independence", "+agreement_verdict", "+settings"]
+    tables = ["+suspect_gold", "+panel_independence", "+agreement_verdict", "+panel_summary", "+settings"]
     with temporary_warehouse(root, tables) as path:
         yield SimpleNamespace(root=root, path=path, truth=truth, corrupted=corrupted)
 

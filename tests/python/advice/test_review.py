@@ -54,14 +54,23 @@ def snapshot(folder):
 
 def test_the_sheet_shows_each_kind_and_hides_answers_to_unlabelled_questions(blank):
     suspect, vague, new = (blank[name] for name in ("wrong-choice", "vague", "new-open"))
-    assert (suspect["gold"], suspect["answer"], suspect["given_by"]) == (
-        "A. red",
-        "B. green",
-        "3 of 3 models: 02, =m, c",
-    )
+    assert (suspect["gold"], suspect["answer"], suspect["given_by"]) == ("A. red", "", "")
     assert (vague["kind"], vague["answer"], vague["given_by"]) == ("unresolved", "Marie Dupont", "'=m")
     assert new["kind"] == "unlabelled" and "Secretville" not in str(blank)
     assert not any(row["answer"] or row["given_by"] for row in blank.values() if row["kind"] == "unlabelled")
+
+
+def test_only_the_import_can_tell_a_random_gold_from_a_suspect(blank, submit, folder):
+    drawn, suspect = blank["right-choice"], blank["wrong-choice"]
+    assert {name for name in drawn if drawn[name] != suspect[name]} == {
+        "question_id",
+        "question",
+        "gold",
+        "item",
+    }
+    assert drawn["item"][:-16] == suspect["item"][:-16]
+    assert "drawn at random: 1" in submit(("right-choice", "ok", ""), ("wrong-choice", "ok", "")).stdout
+    assert [row.get("is_random") for row in read_kind(folder, "reviews")] == [True, None]
 
 
 def test_the_sample_is_seeded_and_limited(built, tmp_path):
@@ -100,7 +109,7 @@ def test_csv_cells_stay_text(text):
 
 def test_awkward_ids_survive_a_workbook(built, folder, tmp_path):
     path = tmp_path / "s.xlsx"
-    export(built.path, path, "--task-class", "open")
+    export(built.path, path, "--task-class", "open", "--random-golds", 0)
     book = openpyxl.load_workbook(path)
     header, *rows = book.active.rows
     assert {cell.data_type for row in rows for cell in row if cell.value} == {"s"}

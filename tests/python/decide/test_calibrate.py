@@ -52,11 +52,11 @@ def test_the_vote_is_the_warehouses(demo_warehouse, panel, task_class):
     with duckdb.connect(demo_warehouse, read_only=True) as warehouse:
         found, _ = read_warehouse(warehouse, Selection(panel, task_class=task_class))
         rows = warehouse.execute(
-            "select question_id, votes, leader, grade = 'correct' from internal.int_panel_questions"
+            "select question_id, votes, is_right from internal.int_panel_questions"
             " where panel = ? and task_class = ? and status = 'graded' and votes > 1",
             [panel, task_class],
         ).fetchall()
-    ours = {(e.ballot.case.question_id, e.ballot.votes, e.ballot.leader, e.is_right) for e in found.examples}
+    ours = {(e.ballot.case.question_id, e.ballot.votes, e.is_right) for e in found.examples}
     assert len(rows) > 300
     assert set(rows) - ours == set()
 

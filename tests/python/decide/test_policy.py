@@ -79,7 +79,7 @@ def test_open_form_uses_the_string_rules_without_dbt(open_file):
         "print(made.decision, made.answer, {'dbt', 'sklearn'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", service, open_file], text=True)
-    assert printed == "certify The capital of Canada is Ottawa. set()\n"
+    assert printed == "certify Ottawa, Ontario set()\n"
 
 
 @pytest.mark.parametrize(

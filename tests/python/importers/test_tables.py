@@ -52,6 +52,13 @@ def test_answers_stay_as_typed(desk):
     assert [row["gold"] for row in imported.questions.values()] == ["NA", "1.50"]
 
 
+def test_a_group_is_kept_as_text_and_a_second_one_is_reported(desk):
+    lines = ["1,007,a,x", "1,007,b,y", "2,7,a,x", "2,8,b,x", "3,,a,y"]
+    imported = table(desk, rows("id,Group ID,model,answer", *lines))
+    assert [row.get("group_id") for row in imported.questions.values()] == ["007", "7", None]
+    assert "group_id differs" in imported.output
+
+
 def test_a_spreadsheet_of_judges(desk):
     imported = table(desk, WIDE)
     assert imported.by("Claude") == {"1": "pass", "2": "pass", "3": "fail", "4": "pass", "5": "ERROR"}

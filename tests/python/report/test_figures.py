@@ -103,7 +103,7 @@ def test_every_ladder_equals_its_rows(demo_warehouse, demo_report):
             rates = [row["p_replicated"], row["p_low_clustered"], row["p_high_clustered"]]
             assert drawn(rate, "y", read_rate) == pytest.approx(rates, abs=0.001)
             value = math.inf if row["lift_is_infinite"] else row["lift"]
-            ends = (value, row["lift_low"], row["lift_high"])
+            ends = (value, row["lift_score_low"], row["lift_score_high"])
             assert drawn(lift, "y", read_lift) == [end and pytest.approx(end, 0.01) for end in ends]
             assert texts(lift) == [{None: "undefined", math.inf: "infinite"}.get(value) or f"{value:,.2f}"]
             seen.update(texts(lift))

@@ -45,11 +45,14 @@ def test_null_nan_and_infinity_stay_apart_in_strict_json(demo_warehouse, tmp_pat
     copy = edited(
         demo_warehouse,
         tmp_path,
-        "update lift_ladder set lift = 'nan', lift_low = null, lift_high = 'inf', lift_is_infinite = false",
+        "update lift_ladder set lift = 'nan', lift_score_low = null, lift_score_high = 'inf',"
+        " lift_is_infinite = false",
     )
     report = report_of(copy, Choice(panels=["frontier-west"]))
     json.loads(report.text, parse_constant=pytest.fail)
-    ends = {(row["lift"], row["lift_low"], row["lift_high"]) for row in report.rows("lift_ladder")}
+    ends = {
+        (row["lift"], row["lift_score_low"], row["lift_score_high"]) for row in report.rows("lift_ladder")
+    }
     assert ends == {("NaN", None, "Infinity")}
     ladder = report.page.figures["simulated-demo_open_frontier-west_ladder_population.svg"]
     assert ladder.count(">undefined<") == 5

@@ -15,7 +15,6 @@ VERDICT = {
     "slice": None,
     "n_questions": 200,
     "verdict": "certify",
-    "labels_needed": None,
     "reason": "Why.",
 }
 SUMMARY = {
@@ -28,13 +27,12 @@ SUMMARY = {
     "commonest_gold_accuracy": 0.5,
     "n_unlabelled": 0,
     "unlabelled_error_rate": None,
-    "is_mix_shifted": None,
 }
 
 
 def test_a_slice_that_fails_is_named_beside_the_verdict_that_it_contradicts():
     rows = [
-        VERDICT | {"votes": 2, "verdict": "inconclusive", "labels_needed": 1200},
+        VERDICT | {"votes": 2, "verdict": "inconclusive"},
         VERDICT | {"votes": 2, "slice_kind": "category", "slice": "easy"},
         VERDICT,
         VERDICT | {"slice_kind": "category", "slice": "easy"},
@@ -42,11 +40,11 @@ def test_a_slice_that_fails_is_named_beside_the_verdict_that_it_contradicts():
         VERDICT | {"slice_kind": "answer", "slice": "pass", "verdict": "escalate"},
         VERDICT | {"votes": 1, "verdict": "inconclusive", "n_questions": 0},
     ]
+    rows = [row | dict.fromkeys(("votes_from", "votes_to"), row["votes"]) for row in rows]
     assert words.vote_sentences(rows) == [
         "When all 3 agree: trust. Why. But escalate when the answer is pass.",
-        "When 2 of 3 agree: too few labels. Why. About 1,200 more labelled questions would settle it."
-        " But trust in easy.",
-        "When no two agree: no labels. Why.",
+        "When 2 of 3 agree: not yet known. Why. But trust in easy.",
+        "When no two agree: not yet known. Why.",
     ]
 
 
@@ -60,7 +58,6 @@ def test_a_slice_that_fails_is_named_beside_the_verdict_that_it_contradicts():
         ({"commonest_gold_accuracy": 0.8}, "would do as well: 80.0%."),
         ({"n_unlabelled": 1}, "The error on the 1 unlabelled question is unknown"),
         ({"n_unlabelled": 9, "unlabelled_error_rate": 0.25}, "about 25.0% of the 9 unlabelled questions."),
-        ({"n_unlabelled": 9, "unlabelled_error_rate": 0.25, "is_mix_shifted": True}, "label a random sample"),
     ],
 )
 def test_the_summary_says_only_what_its_row_supports(change, said):
@@ -72,8 +69,9 @@ def test_undefined_and_extreme_figures_are_not_rounded_into_others():
     rates = [words.percent(rate) for rate in (None, 0, 0.0001, 0.9999, 1)]
     assert rates == ["n/a", "0.0%", "<0.1%", ">99.9%", "100.0%"]
     assert words.lift_text({"lift": None, "lift_is_infinite": False}) == "n/a"
-    assert words.lift_text({"lift": None, "lift_is_infinite": True}) == "∞"
-    assert words.lift_text({"lift": 12.34, "lift_low": 0.5, "lift_high": math.inf}) == "12.3 (0.50–∞)"
+    ends = {"lift_score_low": 0.5, "lift_score_high": math.inf}
+    assert words.lift_text({"lift": None, "lift_is_infinite": True} | ends) == "∞ (0.50–∞)"
+    assert words.lift_text({"lift": 12.34} | ends) == "12.3 (0.50–∞)"
 
 
 def test_the_terminal_shows_both_rankings_with_their_marks(demo_warehouse):
@@ -95,6 +93,6 @@ def test_the_terminal_shows_both_rankings_with_their_marks(demo_warehouse):
 
 def test_a_large_panels_votes_are_named_in_runs():
     advice = {8: "trust", 7: "escalate", 6: "escalate", 4: "escalate"}
-    split = [({"votes": votes, "n_members": 9}, text) for votes, text in advice.items()]
+    split = [({"votes": votes, "votes_from": votes, "n_members": 9}, text) for votes, text in advice.items()]
     assert _when_split(split) == "8 of 9: trust. 4 to 7 of 9: escalate"
     assert _when_split(split[1:]) == "escalate"

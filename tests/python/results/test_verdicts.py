@@ -1,3 +1,5 @@
+from hashlib import md5
+
 import pytest
 from pytest import approx
 from scipy.stats import binomtest
@@ -12,13 +14,15 @@ def statuses(tables, collection):
 def test_three_judges_with_a_few_labels_get_a_usable_answer(cases):
     rows = cases.rows("agreement_verdict", collection="three_judges", slice_kind="all")
     assert [pick(row, "votes n_questions n_wrong n_unlabelled verdict") for row in rows] == [
-        (2, 50, 25, 1000, "escalate"),
+        (2, 50, 25, 2, "escalate"),
         (3, 200, 3, 1000, "certify"),
     ]
     summary = cases.one("panel_summary", collection="three_judges")
-    assert summary["unlabelled_error_rate"] == approx((25 / 50 + 3 / 200) / 2)
+    assert summary["unlabelled_error_rate"] == approx((2 * 25 / 50 + 1000 * 3 / 103) / 1002)
     assert summary["is_mix_shifted"]
-    assert pick(summary, "majority_accuracy commonest_gold_accuracy") == (222 / 250, 0.5)
+    # The 103 unanimous passes stand for 1,103 questions, and the 50 split votes for 52.
+    assert summary["majority_accuracy"] == approx(1 - (1103 * 3 / 103 + 26) / 1252)
+    assert summary["commonest_gold_accuracy"] == approx((1103 * 100 / 103 + 26) / 1252)
     # 409 of 750 verdicts say "pass", and the 50 split items have one agreeing pair in three.
     by_chance = (409 / 750) ** 2 + (341 / 750) ** 2
     assert summary["fleiss_kappa"] == approx(((200 + 50 / 3) / 250 - by_chance) / (1 - by_chance))
@@ -31,14 +35,16 @@ def test_judges_that_always_pass_are_not_certified_and_their_false_passes_show(c
     assert pick(bad_items, "n_questions unanimous_wrong_rate") == (20, 1)
 
 
-def test_tied_groups_have_one_vote_and_refusals_agree_with_nothing(cases):
+def test_tied_groups_have_one_vote_and_an_answer_beats_refusals(cases):
+    is_lot_lost = md5(b"t0B").digest() < md5(b"t0A").digest()
     rows = cases.rows("agreement_verdict", collection="tied_votes", slice_kind="all")
-    assert [pick(row, "votes n_questions n_wrong") for row in rows] == [(1, 2, 2), (2, 1, 0), (3, 1, 0)]
-
-
-def test_the_summary_shows_what_breaking_ties_by_name_costs(cases):
+    assert [pick(row, "votes n_questions n_wrong") for row in rows] == [
+        (1, 2, is_lot_lost),
+        (2, 1, 0),
+        (3, 1, 0),
+    ]
     row = cases.one("panel_summary", collection="tied_votes")
-    assert pick(row, "best_member majority_accuracy ties_to_best_accuracy") == ("c", 0.5, 1)
+    assert pick(row, "majority_accuracy ties_to_best_accuracy") == (1 - is_lot_lost / 4, 1)
 
 
 def test_unresolved_answers_cannot_flatter_a_verdict(cases):
@@ -67,10 +73,17 @@ def test_the_slices_of_llmbar_share_the_five_percent(real, category, n_wrong, n)
     assert pick(row, "error_low error_high") == approx(tuple(interval), abs=1e-7)
 
 
-def test_the_labels_needed_would_just_settle_it(real):
-    row = real.one("agreement_verdict", collection="llmbar", panel="three-vendors", votes=3, slice="natural")
-    z, rate, n = 2.5758293, row["error_rate"], row["n_questions"] + row["labels_needed"]
-    assert (0.1 - rate) / (0.09 / (n - 1)) ** 0.5 < z <= (0.1 - rate) / (0.09 / n) ** 0.5
+def test_no_labels_are_asked_for_where_none_is_left(real):
+    assert {row["labels_needed"] for row in real.rows("agreement_verdict", collection="mmlu-pro")} == {None}
+    near = real.one("agreement_verdict", collection="mmlu-pro", panel="us", votes=3, slice=None)
+    assert near["doubt"] == "too_near" and "too near the limit" in near["reason"]
+    few = real.one("agreement_verdict", collection="llmbar", panel="three-vendors", votes=3, slice="natural")
+    assert few["doubt"] == "too_few_questions" and "Nothing is left to label" in few["reason"]
+
+
+def test_unread_answers_counted_as_wrong_change_a_models_place(real):
+    row = real.one("model_summary", collection="mmlu-pro", model="Qwen1.5-72B-Chat")
+    assert pick(row, "accuracy strict_accuracy") == approx((0.579, 0.472), abs=5e-4)
 
 
 def test_the_best_judge_of_llmbar_beats_the_majority(real):

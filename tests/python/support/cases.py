@@ -185,13 +185,13 @@ def lenient_judges(folder):
 @case
 def three_judges(folder):
     labelled = ["A:AAA"] * 100 + ["B:BBB"] * 97 + ["B:AAA"] * 3 + ["A:AAB"] * 25 + ["B:AAB"] * 25
-    unlabelled = ["?:AAA"] * 1000 + ["?:ABB"] * 1000
+    unlabelled = ["?:AAA"] * 1000 + ["?:ABA"] * 2
     write_collection(folder, *lettered(*labelled, *unlabelled, n_options=2, options=["pass", "fail"]))
 
 
 @case
 def tied_votes(folder):
-    write_collection(folder, *lettered("A:BBAA", "A:AABC", "A:!!AB", "A:BAAA"))
+    write_collection(folder, *lettered("A:BBAA", "A:AABC", "A:!!A!", "A:BAAA"))
 
 
 @case

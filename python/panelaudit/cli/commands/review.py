@@ -1,6 +1,5 @@
 import os
 import shlex
-from collections import Counter
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from panelaudit.errors import UsageError
 from panelaudit.project import default_collections
 
 _ROWS = click.IntRange(0, 100_000)
+_RANDOM_GOLDS = 100
 
 
 @click.group("review")
@@ -31,7 +31,12 @@ def command() -> None:
 @click.option("--collection", metavar="NAME", help="Needed where the warehouse holds several.")
 @click.option("--task-class", metavar="NAME", help="Only this task class.")
 @click.option(
-    "--suspects", default=50, show_default=True, type=_ROWS, help="Rows of suspect gold, the likeliest first."
+    "--suspects", default=50, show_default=True, type=_ROWS, help="Rows of the likeliest wrong golds."
+)
+@click.option(
+    "--random-golds",
+    type=_ROWS,
+    help=f"Rows of undisputed golds, mixed in at random.  [default: {_RANDOM_GOLDS} beside suspects]",
 )
 @click.option(
     "--unresolved",
@@ -58,6 +63,7 @@ def export(
     collection: str | None,
     task_class: str | None,
     suspects: int,
+    random_golds: int | None,
     unresolved: int,
     unlabelled: int,
     seed: int | None,
@@ -66,15 +72,17 @@ def export(
 ) -> None:
     """Write a sheet to fill in within a spreadsheet."""
     from panelaudit.cli.terminal import printable
-    from panelaudit.review.export import select_rows
-    from panelaudit.review.items import KINDS
+    from panelaudit.review.export import OFFERS, RANDOM, select_rows
     from panelaudit.review.sheet import check_target, write_sheet
     from panelaudit.warehouse.files import connect
 
     check_target(output, force)
-    limits = dict(zip(KINDS, (suspects, unresolved, unlabelled), strict=True))
+    n_random = _RANDOM_GOLDS if random_golds is None else random_golds
+    limits = dict(zip(OFFERS, (suspects, n_random, unresolved, unlabelled), strict=True))
     with connect(warehouse) as connection:
-        selection = select_rows(connection, limits, collection, task_class, seed, include_reviewed)
+        selection = select_rows(
+            connection, limits, collection, task_class, seed, include_reviewed, bool(random_golds)
+        )
     name = printable(selection.collection)
     if selection.rows:
         write_sheet(output, selection.rows)
@@ -83,9 +91,14 @@ def export(
         if selection.rows
         else f"Nothing to review in {name}; no sheet was written."
     )
-    n_written = Counter(row["kind"] for row in selection.rows)
     for kind, n_available in selection.n_available.items():
-        click.echo(f"  {kind}: {n_written[kind]:,} of {n_available:,}")
+        click.echo(f"  {kind}: {selection.n_written[kind]:,} of {n_available:,}")
+    for note in selection.notes:
+        click.echo(printable(note))
+    if selection.n_written[RANDOM]:
+        click.echo(
+            "The random golds look like the suspects, on purpose. Give each a verdict, also when it is ok."
+        )
     if selection.rows:
         click.echo("Fill in verdict and new_gold as each row's to_do says; empty rows are skipped. Then run:")
         click.echo(
@@ -131,6 +144,7 @@ def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: 
     counts = {
         "reviews added": len(imported.reviews),
         "of them first labels, which always apply": imported.n_first_labels,
+        "of them golds drawn at random": sum("is_random" in review for review in imported.reviews),
         "of them second opinions (equals who disagree cancel out)": imported.n_second_opinions,
         "rows already imported": imported.n_repeated,
         "rows left empty": imported.n_blank,

@@ -15,8 +15,10 @@ from panelaudit.decide.recommend.search import Objective, Search, total_cost
 from panelaudit.decide.recommend.voting import RULES, quorum
 from panelaudit.errors import UsageError
 from panelaudit.stats.resampling import Counts, stream
+from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes
-from panelaudit.wording import some
+from panelaudit.warehouse.upgrades import add_missing_columns
+from panelaudit.wording import label_caution, some
 
 FORMAT = 1
 MAX_SIZE = 15
@@ -51,6 +53,7 @@ def recommend(
     collection: str | None = None,
     task_class: str | None = None,
 ) -> dict[str, Any]:
+    add_missing_columns(connection)
     settings = build_settings(connection)
     request = replace(
         request,
@@ -91,7 +94,12 @@ class _Task:
 
         self.costs = read_costs(answers.models, label("cost"), collection)
         self.vendors = list(map(label("vendor").get, answers.models))
-        self.notes: list[str] = []
+        summaries = connection.execute(
+            "from main.panel_summary where collection = ? and task_class = ?", [collection, task_class]
+        )
+        caution = label_caution(fetch_rows(summaries))
+        self.may_certify = caution is None
+        self.notes = [f"{caution} So nothing is certified here."] if caution else []
 
     def advise(self) -> dict[str, Any]:
         answers, size = self.answers, self.request.size
@@ -157,7 +165,7 @@ class _Task:
                 f"and {is_priced.sum()} have one"
             )
         if not is_priced.all():
-            names = [self.answers.models[model] for model in np.sort(models[~is_priced])]
+            names = sorted(self.answers.models[model] for model in models[~is_priced])
             self.notes.append(f"Left out of the search, having no cost: {some(names)}.")
         least = total_cost(self.costs, np.argsort(self.costs)[:size])
         if least > budget:
@@ -175,15 +183,16 @@ class _Task:
             cost, budget = float(total_cost(self.costs, np.array(members))), self.request.budget
             row = {
                 "role": role,
-                "models": [self.answers.models[member] for member in members],
+                "models": sorted(self.answers.models[member] for member in members),
                 "cost": None if math.isnan(cost) else cost,
                 "is_within_budget": None if budget is None or math.isnan(cost) else cost <= budget,
-                **measure(held_out[role], self.min_precision),
+                **measure(held_out[role], self.min_precision, self.may_certify),
             }
             if role != "recommended":
                 rng = stream(*self.stream_key, rule, *row["models"])
                 row |= paired_differences(held_out["recommended"], held_out[role], self.n_draws, rng)
-            choosing = measure(outcomes(self.answers, members, self.choosing, rule), self.min_precision)
+            chosen_on = outcomes(self.answers, members, self.choosing, rule)
+            choosing = measure(chosen_on, self.min_precision, self.may_certify)
             rows.append(row | {"choosing": choosing})
         return rows
 

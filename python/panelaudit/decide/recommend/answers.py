@@ -17,13 +17,15 @@ Words = NDArray[np.uint64]
 
 @dataclass(frozen=True)
 class Bits:
-    """Sets of questions, 64 to a word. The first axes are models, in order of name."""
+    """Sets of questions, 64 to a word. The first axes are models."""
 
     n_questions: int
     same: Words  # model × model × word; a model is the same as itself where it gave an answer
     right: Words
     wrong: Words
     unseen: Words
+    # Model × model × word: the second's key wins the lot. None where models that agree are graded alike.
+    yields_to: Words | None
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Answers:
             for flags in (self.is_right, self.is_wrong, self.is_unseen, self.is_given)
         )
         same = np.empty((len(models), *given.shape), np.uint64)
+        has_mixed_grades = False
         for model in range(len(models)):
             is_same = (keys == keys[model]) & has_key
             if self.alike.nnz:
@@ -62,7 +65,9 @@ class Answers:
                 is_same[mates, answered[places]] = True
             same[model] = pack(is_same)
             same[model, model] = given[model]
-        return Bits(keys.shape[1], same, right, wrong, unseen)
+            has_mixed_grades |= (same[model] & ((right ^ right[model]) | (wrong ^ wrong[model]))).any()
+        yields_to = np.array([pack(keys < own) for own in keys]) if has_mixed_grades else None
+        return Bits(keys.shape[1], same, right, wrong, unseen, yields_to)
 
 
 def pack(flags: Flags) -> Words:
@@ -77,8 +82,10 @@ def unpack(words: Words, n_questions: int) -> Flags:
 def load_answers(
     connection: duckdb.DuckDBPyConnection, collection: str, task_class: str, seed: int
 ) -> Answers:
+    # The search breaks ties by this order, so it comes from what the models said and not from their names.
     listed = connection.execute(
-        "select distinct model from main.answer_grid where collection = ? and task_class = ? order by model",
+        "select model from main.answer_grid where collection = ? and task_class = ? group by model"
+        " order by bit_xor(md5_number_lower(concat_ws(' ', question_id, grade, answer_key))), model",
         [collection, task_class],
     )
     models = [model for (model,) in listed.fetchall()]

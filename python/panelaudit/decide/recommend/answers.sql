@@ -1,4 +1,4 @@
--- One row per answer to a labelled question. Equal keys to one question have one number.
+-- One row per answer to a labelled question. Equal keys to one question have one number, in the order of their lots.
 select
     list_position($models, grid.model) - 1 as model,
     labelled.place,
@@ -6,7 +6,7 @@ select
     grid.is_choice,
     case
         when grid.answer_key is null then -1
-        else dense_rank() over (order by labelled.place, grid.answer_key) - 1
+        else dense_rank() over (order by labelled.place, md5(question_id || grid.answer_key)) - 1
     end::integer as key_number,
     grid.grade not in ('error', 'unparsed')
     and (grid.answer_key is not null or grid.grade in ('correct', 'incorrect')) as is_given,

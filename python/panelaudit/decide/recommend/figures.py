@@ -18,13 +18,13 @@ def outcomes(answers: Answers, members: list[int], questions: slice, rule: str) 
     return unpack(np.vstack(vote(bits, np.arange(len(members))[None], rule)), bits.n_questions)
 
 
-def measure(flags: Flags, min_precision: float) -> Figures:
+def measure(flags: Flags, min_precision: float, may_certify: bool = True) -> Figures:
     n_accepted, n_right, n_wrong, n_unknown = flags.sum(axis=1).tolist()
     n_questions = flags.shape[1]
     error = _rate("error", n_wrong + n_unknown, n_right + n_wrong + n_unknown)
     known_error = _rate("known_error", n_wrong, n_right + n_wrong)
     if error["error_high"] is not None and 1 - error["error_high"] >= min_precision:
-        verdict = "certify"
+        verdict = "certify" if may_certify else "inconclusive"
     elif known_error["known_error_low"] is not None and 1 - known_error["known_error_low"] < min_precision:
         verdict = "escalate"
     else:

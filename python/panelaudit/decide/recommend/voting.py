@@ -34,15 +34,21 @@ def quorum(rule: str, size: int) -> int:
 
 
 def vote(bits: Bits, panels: Counts, rule: str) -> Outcomes:
-    """`panels` is panels × members, each row ascending: among equal groups, the first name leads."""
+    """`panels` is panels × members."""
     members = list(panels.T)
     needed = quorum(rule, len(members))
     same = [[bits.same[one, other] for other in members] for one in members]
     leads = _leaders(same, needed)
-    rights = [bits.right[member] for member in members]
+    rights, wrongs = ([flags[member] for member in members] for flags in (bits.right, bits.wrong))
     accepted = _any(leads)
-    right = _any([lead & is_right for lead, is_right in zip(leads, rights, strict=True)])
-    wrong = _any([lead & bits.wrong[member] for lead, member in zip(leads, members, strict=True)])
+    if bits.yields_to is None:
+        right, wrong = (_any(_each_and(leads, flags)) for flags in (rights, wrongs))
+    else:
+        beaten = (
+            _any(_each_and(leads, [bits.yields_to[one, other] for other in members])) for one in members
+        )
+        holders = [lead & ~is_beaten for lead, is_beaten in zip(leads, beaten, strict=True)]
+        right, wrong = _most(holders, rights), accepted & ~_most(holders, [~each for each in wrongs])
     unknown = accepted & ~right & ~wrong
     unseen = [bits.unseen[member] for member in members]
     undecided = _any(unseen) & ~accepted
@@ -63,27 +69,36 @@ def tally(bits: Bits, panels: Counts, rule: str) -> Tally:
 
 
 def _leaders(same: Sequence[Sequence[Words]], needed: int) -> list[Words]:
-    """For each member, the questions where its answer is the panel's, with `needed` votes or more."""
+    """For each member, the questions where its group is the largest, with `needed` votes or more."""
     size = len(same)
     reaches = [_at_least(mates, needed) for mates in same]
     taken = np.zeros_like(same[0][0])
-    leads = [taken.copy() for _ in same]
     largest = [taken.copy() for _ in same]
     for votes in range(size, needed - 1, -1):
         is_open = ~taken
         for member, reach in enumerate(reaches):
             largest[member] |= reach[votes] & is_open
-            leads[member] |= reach[votes] & ~taken
             taken |= reach[votes]
     if size < 4 or needed == size:
-        return leads
+        return largest
     # `same` is not transitive, so two different groups can each hold a majority. That is a tie.
     is_tie = np.zeros_like(taken)
     for mate in range(size):
         inside = _any([has_largest & mates[mate] for has_largest, mates in zip(largest, same, strict=True)])
         outside = _any([has_largest & ~mates[mate] for has_largest, mates in zip(largest, same, strict=True)])
         is_tie |= inside & outside
-    return [lead & ~is_tie for lead in leads]
+    return [lead & ~is_tie for lead in largest]
+
+
+def _each_and(sets: Sequence[Words], others: Sequence[Words]) -> list[Words]:
+    return [one & other for one, other in zip(sets, others, strict=True)]
+
+
+def _most(group: Sequence[Words], flags: Sequence[Words]) -> Words:
+    """The questions where more than half of the group's members have their flag."""
+    with_flag = _at_least(_each_and(group, flags), 1)
+    without = _at_least(_each_and(group, [~flag for flag in flags]), 1)
+    return _any([with_flag[n] & ~without[n] for n in with_flag])
 
 
 def _at_least(sets: Sequence[Words], least: int) -> dict[int, Words]:

@@ -34,6 +34,7 @@ _NAMES = {
     "category": "category subject topic domain subset",
     "difficulty": "difficulty",
     "twin_id": "twin_id",
+    "group_id": "group_id",
     "grade": "grade is_correct correct",
     "grader": "grader",
     "confidence": "confidence conf",

@@ -78,7 +78,9 @@ def _draw_precisions(drawing: Drawing, rows: Sequence[Row], needed: float) -> No
 
 def _lift_ticks(rows: Sequence[Row]) -> list[float]:
     """Round values that span every finite lift above zero, and parity."""
-    values = (formats.as_float(row[name]) for row in rows for name in ("lift", "lift_low", "lift_high"))
+    values = (
+        formats.as_float(row[name]) for row in rows for name in ("lift", "lift_score_low", "lift_score_high")
+    )
     finite = [0.5, 2, *(value for value in values if value and math.isfinite(value))]
     for multiples in ((1, 2, 5), (1, 3), (1,)):
         round_values = [multiple * 10.0**power for power in range(-9, 10) for multiple in multiples]
@@ -111,9 +113,9 @@ def _draw_lifts(drawing: Drawing, rows: Sequence[Row], ticks: Sequence[float]) -
         x, written = _centre(column), formats.lift(row)
         lift = math.inf if row["lift_is_infinite"] else formats.as_float(row["lift"])
         mark = svg.Mark("circle", svg.GREY, is_hollow=True) if row["zero_is_forced"] else svg.DOT
-        interval = formats.span(row["lift_low"], row["lift_high"], formats.decimal)
+        interval = formats.span(row["lift_score_low"], row["lift_score_high"], formats.decimal)
         with drawing.group("lift", f"lift {written}" + (f" ({interval})" if interval else "")):
-            _draw_point(drawing, x, y, (lift, row["lift_low"], row["lift_high"]), mark)
+            _draw_point(drawing, x, y, (lift, row["lift_score_low"], row["lift_score_high"]), mark)
             drawing.text(x, _ZERO + 36, written, "middle", font_weight="normal" if lift is None else "bold")
 
 

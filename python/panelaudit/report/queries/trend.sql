@@ -5,6 +5,15 @@ with members as (
     semi join wanted_panels using (collection, task_class, panel)
     where (task_class, panel) in (select (task_class, panel) from detailed_panels where is_detailed)
     group by all
+),
+
+unanimous as (
+    select
+        collection, task_class, panel, error_rate, error_low, error_high, verdict,
+        sum(n_questions) as n_questions, sum(n_wrong) as n_wrong
+    from agreement_verdict
+    where slice_kind = 'all' and votes_to = n_members
+    group by all
 )
 
 select
@@ -26,8 +35,7 @@ select
 from members
 inner join collections using (collection)
 inner join panel_summary as summary using (collection, task_class, panel)
-left join (select * from agreement_verdict where slice_kind = 'all' and votes = n_members) as unanimous
-    using (collection, task_class, panel)
+left join unanimous using (collection, task_class, panel)
 where collections.collected_at is not null
 qualify count(*) over (partition by task_class, panel) > 1
 order by task_class, panel, try_cast(collected_at as timestamptz), collected_at, collection

@@ -1,0 +1,93 @@
+"""The figures of docs/labels.md and of lift's interval: `python benchmarks/labels.py --help`."""
+
+import random
+import sys
+import tempfile
+from pathlib import Path
+from statistics import mean, median
+
+import click
+
+from panelaudit.warehouse.dbt import temporary_warehouse
+
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
+from support import trials
+from support.handmade import Tables
+
+
+@click.group()
+@click.pass_context
+def main(context):
+    context.obj = Path(context.with_resource(tempfile.TemporaryDirectory()))
+
+
+@main.command()
+@click.argument("warehouse", type=Path)
+@click.argument("collection")
+@click.argument("panel")
+@click.pass_obj
+def lift(root, warehouse, collection, panel):
+    """How often each interval holds the lift of a trio's hardest quintile, in samples from it."""
+    sizes = ("30", "60", "100", "200")
+    for size in sizes:
+        truth = trials.write_lift_trials(root / size, warehouse, collection, panel, int(size), 1000)
+    with temporary_warehouse(root, "+pooled_lift") as path:
+        for size in sizes:
+            score, bootstrap = (
+                trials.lift_coverage(path, size, truth, name) for name in ("lift_score", "lift")
+            )
+            print(f"{size} questions: score interval {score:.1%}, bootstrap {bootstrap:.1%}")
+
+
+@main.command()
+@click.pass_obj
+def budget(root):
+    """How often labelling `labels_needed` more items settles a simulated panel's unanimous verdict."""
+    cases = {f"{error} {n}": (error, n) for error in (0.03, 0.05, 0.07, 0.14) for n in (100, 300)}
+    asked = {}
+    for is_second_round in (False, True):
+        for name, case in cases.items():
+            trials.write_budget_trials(root / name, *case, n_trials=100, more=asked.get(name))
+        with temporary_warehouse(root, "+agreement_verdict") as path:
+            if not is_second_round:
+                asked = {name: trials.budgets(path, name) for name in cases}
+                continue
+            for name, (error, n_labels) in cases.items():
+                rows = Tables(path).rows("agreement_verdict", collection=name, votes=3, slice=None)
+                if settled := [row["doubt"] is None for row in rows if row["task_class"] in asked[name]]:
+                    print(
+                        f"true error {error:.0%}, {n_labels} labels: {len(settled)} budgets,"
+                        f" median {median(asked[name].values()):.0f}, settled {mean(settled):.0%}"
+                    )
+
+
+@main.command()
+@click.pass_obj
+def review(root):
+    """Export, fill and import on simulated panels whose first golds are wrong one time in eight."""
+    rng, truths, n_trials = random.Random(1), {}, 50
+    for error in ("0.02", "0.13"):
+        items = [
+            trials.simulated_item(rng, float(error)) | {"task_class": n // 1000}
+            for n in range(1000 * n_trials)
+        ]
+        for item in items:
+            # The first golds mostly share the panel's mistakes, and those are never suspect.
+            is_shared = item["truth"] != item["said"][0] and rng.random() < 0.7
+            item["gold"] = trials.other(item["truth"], is_shared or rng.random() < 0.125)
+        trials.write_judged(root / error, items)
+        truths[error] = {str(n): item["truth"] for n, item in enumerate(items)}
+    with temporary_warehouse(root, ["+suspect_gold", "+panel_members", "+settings"]) as path:
+        for error in truths:
+            for trial in range(n_trials):
+                trials.review_truthfully(path, root / error, truths[error], str(trial), n_random=200)
+    with temporary_warehouse(root, "+agreement_verdict", {"apply_reviews": True}) as path:
+        for error in truths:
+            rows = Tables(path).rows("agreement_verdict", collection=error, votes=3, slice=None)
+            trusted = mean(row["verdict"] == "certify" for row in rows)
+            covered = mean(row["error_low"] <= float(error) <= row["error_high"] for row in rows)
+            print(f"true error {float(error):.0%}: trusted {trusted:.0%}, covered {covered:.0%}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+{#
+    The one estimator of a rate from labels that need not be a random sample. docs/labels.md has the method.
+
+    cells: the columns of `row`, which name one estimate, and
+      stratum   what is known of the questions without a label
+      layer     null without a gold; else a part of the stratum's golds, whose outcomes stand for all of that part
+      outcome   0 or 1; null where it is not known
+      group_id  null for questions that are each a group of their own
+      n         how many questions are alike in all this
+#}
+
+{# The cells with `weight`, the questions that one label stands for, and `is_seen`: whether the stratum has labels. #}
+{% macro weighted(cells, row) %}
+    with sized as (
+        select
+            *,
+            sum(n) over (partition by {{ row }}, stratum, layer) as n_layer,
+            sum(n) filter (where outcome is not null) over (partition by {{ row }}, stratum, layer) as n_layer_labels
+        from {{ cells }}
+    )
+    select
+        * exclude (n_layer, n_layer_labels),
+        coalesce(bool_and(n_layer_labels is not null) filter (where layer is not null) over same_stratum, false)
+            as is_seen,
+        case
+            when is_seen and outcome is not null
+                then sum(n) over same_stratum / sum(n) filter (where layer is not null) over same_stratum
+                    * n_layer / n_layer_labels
+            else 0
+        end as weight
+    from sized
+    window same_stratum as (partition by {{ row }}, stratum)
+{% endmacro %}
+
+
+{# One row per `row` of weighted cells: the rate in the strata that have labels, and what its interval needs. #}
+{% macro estimated(weighted_cells, row) %}
+    with rated as (
+        select
+            *,
+            sum(n * weight * outcome) over same_stratum / sum(n) over same_stratum as stratum_rate,
+            internal.stable(sum(n * weight * outcome) over same_row) / sum(n) filter (where is_seen) over same_row
+                as seen_rate,
+            case when is_seen then stratum_rate - seen_rate + weight * (coalesce(outcome, 0) - stratum_rate) end as term
+        from {{ weighted_cells }}
+        window same_row as (partition by {{ row }}), same_stratum as (partition by {{ row }}, stratum)
+    ),
+    groups as (
+        select
+            {{ row }}, seen_rate, group_id,
+            sum(n) as n_all,
+            sum(n) filter (where is_seen) as n_seen,
+            sum(n) filter (where weight > 0) as n_labels,
+            sum(n * weight * weight) as squared_weights,
+            case when group_id is null then sum(n * term * term) else pow(sum(n * term), 2) end as squared_terms
+        from rated
+        group by {{ row }}, seen_rate, group_id
+    )
+    select
+        {{ row }},
+        seen_rate,
+        sum(n_all)::bigint as n_all,
+        coalesce(sum(groups.n_labels), 0)::bigint as n_labels,
+        1 - coalesce(sum(n_seen), 0) / sum(groups.n_all) as unseen_rate,
+        case when unseen_rate <= 0.05 + 1e-12 then seen_rate end as rate,
+        internal.stable(pow(sum(n_seen), 2) / sum(squared_weights)) as kish_size,
+        least(
+            kish_size,
+            internal.stable(nullif(seen_rate * (1 - seen_rate), 0) * pow(sum(n_seen), 2) / nullif(sum(squared_terms), 0))
+        ) as variance_size,
+        case
+            when count(group_id) > 0 then sum(if(group_id is null, groups.n_labels, sign(groups.n_labels)))
+        end as n_labelled_groups
+    from groups
+    group by {{ row }}, seen_rate
+{% endmacro %}
+
+
+{# The estimates with `effective_size`, `low` and `high`, for the chance `tail` of missing on each side. #}
+{% macro with_interval(estimates, tail) %}
+    with tails as (
+        select *, {{ tail }} as tail, internal.z_quantile(tail) as z from {{ estimates }}
+    ),
+    sized as (
+        select
+            *,
+            variance_size * case
+                when n_labelled_groups is null then 1
+                -- Korn and Graubard. One group says nothing of the others.
+                else coalesce(pow(z / internal.t_quantile(tail, z, n_labelled_groups - 1), 2), 0)
+            end as effective_size
+        from tails
+    ),
+    seen as (
+        select
+            *,
+            case when effective_size = 0 then 0 else wilson_low(seen_rate * effective_size, effective_size, z) end
+                as seen_low,
+            case when effective_size = 0 then 1 else wilson_high(seen_rate * effective_size, effective_size, z) end
+                as seen_high
+        from sized
+    )
+    select *, (1 - unseen_rate) * seen_low as low, (1 - unseen_rate) * seen_high + unseen_rate as high
+    from seen
+{% endmacro %}

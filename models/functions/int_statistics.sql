@@ -1,0 +1,86 @@
+-- Stored functions for intervals and verdicts. They say `case`, since older clients cannot call a stored `if`.
+
+-- A sum of doubles differs in its last bits with the order of the rows. Ten significant digits do not.
+create or replace macro internal.stable(value) as printf('%.9e', value::double)::double;
+
+create or replace macro internal.z95() as 1.959963984540054::double;
+
+-- The normal quantile with this much above it, for a tail of 2.5% or less: Acklam's approximation, good to 1e-8.
+create or replace macro internal.acklam(q) as
+(
+    (((7.784894002430293e-3 * q + 3.223964580411365e-1) * q + 2.400758277161838) * q + 2.549732539343734) * q * q
+    - 4.374664141464968 * q - 2.938163982698783
+)
+/ ((((7.784695709041462e-3 * q + 3.224671290700398e-1) * q + 2.445134137142996) * q + 3.754408661907416) * q + 1);
+
+create or replace macro internal.z_quantile(tail) as
+case when tail >= 0.025 then internal.z95() else internal.acklam(sqrt(-2 * ln(tail))) end;
+
+-- Student's quantile, from the normal one with the same tail. Past two degrees of freedom, a Cornish-Fisher series.
+create or replace macro internal.t_quantile(tail, z, df) as
+case
+    when df = 1 then 1 / tan(pi() * tail)
+    when df = 2 then (1 - 2 * tail) / sqrt(2 * tail * (1 - tail))
+    when df > 2
+        then
+            z + (pow(z, 3) + z) / (4 * df)
+            + (5 * pow(z, 5) + 16 * pow(z, 3) + 3 * z) / (96 * pow(df, 2))
+            + (3 * pow(z, 7) + 19 * pow(z, 5) + 17 * pow(z, 3) - 15 * z) / (384 * pow(df, 3))
+            + (79 * pow(z, 9) + 776 * pow(z, 7) + 1482 * pow(z, 5) - 1920 * pow(z, 3) - 945 * z) / (92160 * pow(df, 4))
+end;
+
+-- The same for χ².
+create or replace macro internal.chi2_quantile(tail, z, df) as
+case
+    when df = 1 then pow(internal.z_quantile(tail / 2), 2)
+    when df = 2 then -2 * ln(tail)
+    when df > 2
+        then
+            df + z * sqrt(2 * df) + 2 * (z * z - 1) / 3
+            + (pow(z, 3) - 7 * z) / (9 * sqrt(2 * df))
+            - (6 * pow(z, 4) + 14 * z * z - 32) / (405 * df)
+            + (9 * pow(z, 5) + 256 * pow(z, 3) - 433 * z) / (4860 * df * sqrt(2 * df))
+end;
+
+-- These two call no other, so that they work wherever the warehouse is attached.
+{% for name, sign, edge, bound in [('wilson_low', '-', '0', 0), ('wilson_high', '+', 'n', 1)] %}
+    create or replace macro {{ name }}(k, n, z := 1.959963984540054::double) as
+    case
+        when k = {{ edge }} and n > 0 then {{ bound }}
+        else (k + z * z / 2 {{ sign }} z * sqrt(k::double * (n - k) / nullif(n, 0) + z * z / 4)) / (n + z * z)
+    end;
+{% endfor %}
+
+-- The lower limit of a / b by MOVER (Zou and Donner 2008), where r is the correlation of the two estimates.
+-- The root is written so that it stays defined where b is 0. The upper limit is one over the lower limit of b / a.
+create or replace macro internal.ratio_root(low_term, high_term, cross_term) as
+case
+    when low_term = 0 then 0
+    else low_term / (cross_term + sqrt(greatest(cross_term * cross_term - low_term * high_term, 0)))
+end;
+
+create or replace macro internal.ratio_low(a, a_low, b, b_high, r) as
+internal.ratio_root(a_low * (2 * a - a_low), b_high * (2 * b - b_high), a * b - r * (a - a_low) * (b_high - b));
+
+create or replace macro internal.verdict(precision_low, precision_high, min_precision) as
+case
+    when precision_low >= min_precision then 'certify'
+    when precision_high < min_precision then 'escalate'
+    else 'inconclusive'
+end;
+
+-- The sample in which an interval clears the limit four times in five; 0.8416 is the normal quantile for that.
+create or replace macro internal.powered_size(rate, rate_limit, z) as
+pow((z * sqrt(rate_limit * (1 - rate_limit)) + 0.8416 * sqrt(rate * (1 - rate))) / nullif(rate - rate_limit, 0), 2);
+
+-- A rate from few labels may be far from the limit by luck, so the plan adds up to ten labels that lie on it.
+create or replace macro internal.size_to_settle(rate, n, rate_limit, z) as
+internal.powered_size(rate + (rate_limit - rate) * least(10 / (n + 10), 1 / 3), rate_limit, z);
+
+-- A rate is never rounded to none or all.
+create or replace macro internal.percent(rate) as
+case
+    when rate > 0 and rate < 0.0005 then '<0.1%'
+    when rate >= 0.9995 and rate < 1 then '>99.9%'
+    else printf('%.1f%%', 100 * rate::double)
+end;

@@ -1,0 +1,12 @@
+-- One row per task class in which a review changed a gold: whether that review could also have found hidden errors.
+select
+    collection,
+    task_class,
+    case
+        when count(review_kind) filter (where golds is not null) = count(golds) then 'whole'
+        when bool_or(review_kind = 'random') then 'sampled'
+        else 'one_sided'
+    end as gold_review
+from {{ ref('int_questions') }}
+group by collection, task_class
+having bool_or(is_regraded or is_left_out)

@@ -1,0 +1,83 @@
+-- One row per panel and band in which it is lenient: with that many votes or more, it gives the commonest gold to
+-- most of the questions that have another.
+{% set panel = 'collection, task_class, panel' %}
+
+with labels as (
+    select
+        *,
+        'standing' as reading
+    from {{ ref('int_panel_labels') }}
+    where status = 'graded'
+    union all
+    select
+        * replace (first_golds as golds, was_right as is_right),
+        'first_gold' as reading
+    from {{ ref('int_panel_labels') }}
+    where gold_review = 'one_sided' and was_right is not null
+),
+
+others as (
+    select
+        {{ panel }},
+        labels.reading,
+        labels.weight,
+        labels.golds[1] as gold,
+        if(labels.answer_key = commonest.answer_key and not labels.is_right, labels.votes, 0) as votes_for_commonest
+    from labels
+    inner join {{ ref('int_commonest_gold') }} as commonest using ({{ panel }})
+    where not list_contains(labels.golds, commonest.gold)
+),
+
+by_votes as (
+    select
+        {{ panel }},
+        reading,
+        votes_for_commonest,
+        min(gold) as min_gold,
+        max(gold) as max_gold,
+        count(*) as n,
+        sum(weight) as weight
+    from others
+    group by all
+),
+
+counted as (
+    select
+        {{ panel }},
+        bands.votes_from,
+        by_votes.reading,
+        case when min(min_gold) = max(max_gold) then min(min_gold) end as other_gold,
+        sum(n)::bigint as n_others,
+        (sum(n) filter (where votes_for_commonest >= bands.votes_from))::bigint as n_missed,
+        -- Labelling the disputes first hides a lenient panel's misses among them, unless they are weighted.
+        internal.stable(sum(weight) filter (where votes_for_commonest >= bands.votes_from) / nullif(sum(weight), 0))
+            as missed_rate
+    from by_votes
+    inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }})
+    where bands.votes = bands.votes_from
+    group by {{ panel }}, bands.votes_from, by_votes.reading
+),
+
+tasks as (
+    select
+        collection,
+        task_class,
+        any_value(options) filter (where has_fixed_options) as options,
+        bool_or(is_choice) as is_choice
+    from {{ ref('int_questions') }}
+    group by all
+)
+
+select
+    {{ panel }},
+    counted.votes_from,
+    if(tasks.is_choice, {{ option_name('commonest.gold', 'tasks.options') }}, commonest.gold) as commonest_gold,
+    if(tasks.is_choice, {{ option_name('counted.other_gold', 'tasks.options') }}, counted.other_gold) as other_gold,
+    counted.n_others,
+    counted.n_missed,
+    counted.missed_rate
+from counted
+inner join {{ ref('int_commonest_gold') }} as commonest using ({{ panel }})
+inner join tasks using (collection, task_class)
+where 2 * counted.n_missed > counted.n_others or counted.missed_rate > 0.5
+qualify row_number() over (partition by {{ panel }}, counted.votes_from order by counted.reading desc) = 1

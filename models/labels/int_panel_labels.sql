@@ -1,0 +1,89 @@
+-- One row per panel and question that every member answered, as the estimator sees it: stratum, outcome and weight.
+{% set panel = 'collection, task_class, panel' %}
+
+with votes as (
+    select
+        {{ panel }},
+        question_id,
+        coalesce(standing.votes, first.votes) as votes,
+        coalesce(standing.answer_key, first.answer_key) as answer_key,
+        coalesce(standing.status, 'left_out') as status,
+        coalesce(standing.is_right, false) as is_right,
+        case
+            when coalesce(first.status, standing.status) = 'graded' then coalesce(first.is_right, standing.is_right)
+        end as was_right
+    from {{ ref('int_panel_questions') }} as standing
+    full outer join {{ ref('int_first_votes') }} as first using ({{ panel }}, question_id)
+),
+
+described as (
+    select
+        votes.*,
+        bands.votes_from,
+        case when questions.has_fixed_options then {{ option_name('votes.answer_key', 'questions.options') }} end
+            as answer,
+        questions.category,
+        questions.group_id,
+        questions.golds,
+        questions.first_golds,
+        reviews.gold_review,
+        {
+            'votes_from': bands.votes_from,
+            'votes': case when list_contains(mix.strata_by, 'exact votes') then votes.votes end,
+            'answer': answer,
+            'category': case when list_contains(mix.strata_by, 'category') then questions.category end,
+            'system': case when list_contains(mix.strata_by, 'system') then questions.system end
+        } as stratum,
+        -- Only a gold that the panel agreed with can hide an error. Those drawn at random speak for the unreviewed.
+        case
+            when votes.status = 'unlabelled' then null
+            when
+                reviews.gold_review = 'sampled' and votes.was_right and questions.golds is not null
+                and coalesce(questions.review_kind, 'random') = 'random'
+                then 'sampled'
+            else 'own'
+        end as layer,
+        case
+            when layer = 'own' or (layer = 'sampled' and questions.review_kind = 'random')
+                then (not votes.is_right)::int
+        end as outcome,
+        -- A gold that is struck out was a wrong answer too, if the panel gave it.
+        votes.status in ('graded', 'unlabelled')
+        or coalesce(votes.status = 'left_out' and reviews.gold_review = 'sampled' and votes.was_right, false)
+            as is_counted
+    from votes
+    inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes)
+    left join {{ ref('int_label_mix') }} as mix using ({{ panel }})
+    left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
+    inner join {{ ref('int_questions') }} as questions using (collection, question_id)
+),
+
+cells as (
+    select
+        {{ panel }},
+        stratum,
+        layer,
+        outcome,
+        count(*) as n
+    from described
+    where is_counted
+    group by all
+),
+
+weights as (
+    {{ weighted('cells', panel) }}
+)
+
+select
+    described.*,
+    coalesce(weights.weight, 0) as weight
+from described
+left join weights
+    on
+        described.is_counted
+        and described.collection = weights.collection
+        and described.task_class = weights.task_class
+        and described.panel = weights.panel
+        and described.stratum is not distinct from weights.stratum
+        and described.layer = weights.layer
+        and described.outcome = weights.outcome

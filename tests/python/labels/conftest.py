@@ -1,0 +1,15 @@
+"""One build, with reviews applied, holds the collections of all this folder's tests."""
+
+import pytest
+
+from panelaudit.warehouse.dbt import temporary_warehouse
+from support.handmade import Tables
+from support.labelling import write_all
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    root = tmp_path_factory.mktemp("labels")
+    write_all(root)
+    with temporary_warehouse(root, variables={"apply_reviews": True}) as path:
+        yield Tables(path)

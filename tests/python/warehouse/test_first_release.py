@@ -1,0 +1,30 @@
+"""A warehouse that the first release built serves today's commands as it is."""
+
+import gzip
+
+import pytest
+
+from support.advice import run
+
+
+@pytest.fixture(scope="module")
+def stored(shared, tmp_path_factory):
+    path = tmp_path_factory.mktemp("released") / "warehouse.duckdb"
+    path.write_bytes(gzip.decompress((shared / "releases/e448005/stored/warehouse.duckdb.gz").read_bytes()))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        ("report -o report.html", "report.html"),
+        ("recommend --collection judges", "unanimity"),
+        ("review export --collection judges -o sheet.csv", "random_gold: 100 of"),
+    ],
+)
+def test_a_command_reads_it_and_leaves_it_unchanged(stored, tmp_path, monkeypatch, arguments, printed):
+    monkeypatch.chdir(tmp_path)
+    before = stored.read_bytes()
+    result = run(*arguments.split(), "--warehouse", stored)
+    assert result.exit_code == 0 and printed in result.output.lower(), result.output
+    assert stored.read_bytes() == before
