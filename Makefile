@@ -14,6 +14,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # The templater opens a warehouse, so it gets one of its own.
 lint-sql: $(INSTALLED)

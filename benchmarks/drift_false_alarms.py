@@ -17,7 +17,7 @@ from panelaudit.collection.rows import Row, read_kind, write_jsonl
 from panelaudit.quality import integrity
 from panelaudit.quality.config import load_config
 from panelaudit.quality.drift import Drift, check_drift
-from panelaudit.quality.workspace import Built, open_workspace
+from panelaudit.quality.sides import Built, open_sides
 from panelaudit.warehouse.dbt import BUILD_NAME
 
 PAIRS_PER_BUILD = 50
@@ -77,8 +77,8 @@ def compare_samples(
                 raise click.ClickException(f"a sample failed the gate: {faults[0].message}")
             for number in numbers:
                 new, old = (Built(warehouse, f"{label}-{number}-{side}") for side in ("new", "old"))
-                with open_workspace(new, old) as workspace:
-                    yield check_drift(workspace, config, seed=1)
+                with open_sides(new, old) as sides:
+                    yield check_drift(sides, config, seed=1)
 
 
 def has_failed(drift: Drift) -> bool:

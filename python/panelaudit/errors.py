@@ -22,3 +22,7 @@ class UsageError(PanelAuditError):
     """The command or function was used wrongly."""
 
     exit_code = 2
+
+
+class PanelAuditWarning(UserWarning):
+    """Something that the user should know of, though the work goes on. The command prints it."""

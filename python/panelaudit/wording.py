@@ -1,18 +1,39 @@
 """Counts, lists and shares in a sentence."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+# The verdicts as a reader sees them.
+VERDICTS = {"certify": "trust", "inconclusive": "not yet known", "escalate": "escalate"}
 
 
 def plural(number: int, noun: str, nouns: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
 
 
-def some(names: Iterable[str], most: int = 5, total: int | None = None) -> str:
-    """`a, b and 7 more`, where `names` may be only the first of `total`."""
-    listed = list(names)
-    n_more = (total or len(listed)) - len(listed[:most])
-    return ", ".join(listed[:most]) + (f" and {n_more:,} more" if n_more else "")
+def listed(names: Iterable[str], most: int = 5, total: int | None = None) -> str:
+    """`a, b and c`, or `a, b and 7 more`, where `names` may be only the first of `total`."""
+    given = list(names)
+    n_more = (total or len(given)) - len(given[:most])
+    shown = [*given[:most], *[f"{n_more:,} more"] * bool(n_more)]
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def percent(rate: float | None) -> str:
+    """To one decimal. A rate is never rounded to none or all."""
+    if rate is None:
+        return "n/a"
+    if 0 < rate < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
+
+
+def lift(row: Mapping[str, Any]) -> str:
+    """That of a row of `lift_ladder` or `pooled_lift`."""
+    if row["lift_is_infinite"]:
+        return "infinite"
+    return "undefined" if row["lift"] is None or math.isnan(float(row["lift"])) else f"{row['lift']:,.2f}"
 
 
 def setting(rate: float) -> str:
@@ -24,7 +45,7 @@ def label_caution(summaries: Sequence[Mapping[str, Any]]) -> str | None:
     """Why a task class's unweighted figures may mislead, from its rows of `panel_summary`."""
     if facets := sorted({facet for row in summaries for facet in row["labels_differ_in"]}):
         return (
-            f"The labelled questions are unlike the rest (by {some(facets)}),"
+            f"The labelled questions are unlike the rest (by {listed(facets)}),"
             " and the figures on models, φ and lift describe those alone."
         )
     if any(row["gold_review"] in ("one_sided", "sampled") for row in summaries):
@@ -43,3 +64,8 @@ def lean_notes(suspects: Iterable[Mapping[str, Any]]) -> list[str]:
         if row["is_lean"]
     )
     return list(dict.fromkeys(notes))
+
+
+def shorten(text: str, width: int = 160) -> str:
+    """Quoted for a message, with control characters escaped."""
+    return repr(text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 :]}")

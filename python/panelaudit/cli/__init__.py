@@ -2,18 +2,39 @@
 
 import importlib
 import pkgutil
+import warnings
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from panelaudit.cli import commands
-from panelaudit.errors import PanelAuditError
+from panelaudit.errors import PanelAuditError, PanelAuditWarning
 
 
 def _show_error(message: str) -> None:
     from panelaudit.cli.terminal import printable
 
     click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+
+
+def _warning_printer() -> Callable[..., None]:
+    """Prints each of our warnings once, and leaves the others to Python."""
+    shown, show_other = set(), warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        from panelaudit.cli.terminal import warn
+        from panelaudit.files.text import EncodingGuessWarning
+
+        if not issubclass(category, PanelAuditWarning):
+            show_other(message, category, *place)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            flags = [option.name for option in click.get_current_context().command.params]
+            has_flag = category is EncodingGuessWarning and "encoding" in flags
+            warn(f"{message}{' Or name its encoding with --encoding.' * has_flag}")
+
+    return show
 
 
 class _Commands(click.Group):
@@ -30,7 +51,9 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings(action="always", category=PanelAuditWarning):
+                warnings.showwarning = _warning_printer()
+                return super().invoke(ctx)
         except PanelAuditError as error:
             _show_error(str(error))
             ctx.exit(error.exit_code)

@@ -7,7 +7,7 @@ from panelaudit.cli.terminal import console, say, table
 from panelaudit.decide import Policy
 from panelaudit.decide.calibration import Calibration, Labelled
 from panelaudit.stats.risk_control import fewest_to_certify
-from panelaudit.wording import setting
+from panelaudit.wording import percent, setting
 
 _ERRORS_SHOWN = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
 
@@ -25,13 +25,13 @@ def show_curve(calibration: Calibration, max_error: float) -> None:
         if policy := calibration.policy(level):
             seen = policy.calibration
             wrong = f"{seen.n_wrong:,} of {seen.n_certified:,}"
-            row[1:] = f"{seen.coverage:.1%}", wrong, f"{seen.n_wrong / seen.n_certified:.1%}"
+            row[1:] = percent(seen.coverage), wrong, percent(seen.n_wrong / seen.n_certified)
         rows.append([*row, "<- asked for" if level == max_error else ""])
     console().print(table(["max error", "certified", "wrong", "error seen", ""], rows, right=range(4)))
     coverage, error = calibration.unanimity()
     if error is not None:
         say("")
-        say(f"Plain unanimity certifies {coverage:.1%} at {error:.1%} error, with no guarantee.")
+        say(f"Plain unanimity certifies {percent(coverage)} at {percent(error)} error, with no guarantee.")
 
 
 def show_policy(policy: Policy, path: Path) -> None:
@@ -45,7 +45,9 @@ def shortfall(calibration: Calibration, max_error: float) -> str:
     instead = "No higher level up to 50% can be met either"
     if nearest := next((policy for policy in calibration.curve() if policy.max_error > max_error), None):
         coverage = nearest.calibration.coverage
-        instead = f"--max-error {nearest.max_error:g} can be met, and certifies {coverage:.1%} of questions"
+        instead = (
+            f"--max-error {nearest.max_error:g} can be met, and certifies {percent(coverage)} of questions"
+        )
     return (
         f"an error of at most {setting(max_error)} can't be guaranteed, so no policy was written. "
         f"{instead}. More labelled questions, scouts or confidences may help. With no wrong answer at all, "

@@ -7,7 +7,7 @@ from pathlib import Path
 from panelaudit.cli.terminal import console, printable, table
 from panelaudit.collection.manifest import Manifest
 from panelaudit.importers.tally import ModelTally, Tally
-from panelaudit.wording import plural
+from panelaudit.wording import percent, plural
 
 _UNGRADED = {
     "unlabelled": "without gold",
@@ -72,7 +72,9 @@ def _ungraded(model: ModelTally) -> str:
 def _our_score(model: ModelTally) -> str:
     n_correct = model.grades["correct"]
     return (
-        f"{n_correct:,}/{model.n_graded:,} = {n_correct / model.n_graded:.1%}" if model.n_graded else "none"
+        f"{n_correct:,}/{model.n_graded:,} = {percent(n_correct / model.n_graded)}"
+        if model.n_graded
+        else "none"
     )
 
 
@@ -80,5 +82,5 @@ def _tools_score(model: ModelTally) -> str:
     score = model.reported_score
     if score is None:
         return ""
-    shown = f"{score:.1%}" if 0 <= score <= 1 else f"{score:.4g}"
+    shown = percent(score) if 0 <= score <= 1 else f"{score:.4g}"
     return f"{shown} of {model.n_reported:,}{', differs' * model.differs_from_tool}"

@@ -35,3 +35,22 @@ variables_option = click.option(
     metavar="NAME=VALUE",
     help="Set a variable, such as min_precision=0.95 or apply_reviews=true. Repeatable.",
 )
+
+
+def _use_encoding(context: click.Context, _: click.Parameter, name: str | None) -> None:
+    from panelaudit.files.text import legacy_encoding
+
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is no encoding; give one such as cp1251 or shift_jis") from None
+    context.with_resource(legacy_encoding(name))
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_use_encoding,
+    expose_value=False,
+    help="The encoding of files that are not Unicode, such as cp1251.  [default: cp1252, with a warning]",
+)

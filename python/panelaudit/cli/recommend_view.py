@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.table import Table
 
 from panelaudit.cli.terminal import console, printable, table
-from panelaudit.wording import setting
+from panelaudit.wording import VERDICTS, setting
 
 Row = dict[str, Any]
 
@@ -80,7 +80,7 @@ def _figures(panels: list[Row]) -> Table:
             _interval(row["error_rate"], row["error_low"], row["error_high"]),
             _percent(row["n_unknown"] / row["n_questions"]),
             _percent(row["known_error_rate"]),
-            row["verdict"],
+            VERDICTS[row["verdict"]],
             *[_cost(row)] * has_costs,
         ]
         for row in panels

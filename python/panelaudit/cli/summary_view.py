@@ -12,7 +12,7 @@ from rich.text import Text
 from panelaudit.cli.terminal import printable, table
 from panelaudit.report import verdicts as words
 from panelaudit.warehouse.reader import Row, Warehouse
-from panelaudit.wording import label_caution
+from panelaudit.wording import VERDICTS, label_caution, lift, listed, percent
 
 _MAX_PANELS_IN_PROSE = 3  # in the whole warehouse
 _MAX_PANELS_LISTED = 10  # in a task class
@@ -88,7 +88,7 @@ def _say(out: Console, text: str, indent: int = 0, style: str = "") -> None:
 
 def _show_in_prose(out: Console, panel: _Panel) -> None:
     members = [row["model"] for row in panel.rows["panel_members"]]
-    _say(out, f"Panel {panel.name}: {words.listed(members)}", style="bold")
+    _say(out, f"Panel {panel.name}: {listed(members)}", style="bold")
     for sentence in (
         *words.vote_sentences(panel.rows["agreement_verdict"]),
         *words.summary_sentences(panel.rows["panel_summary"][0]),
@@ -118,11 +118,11 @@ def _panel_line(panel: _Panel) -> list[str]:
     verdicts = panel.rows["agreement_verdict"]
     unanimous, wrong, split = "never happens" if verdicts else "no questions", "", []
     for row in words.overall_rows(verdicts):
-        advice = "; ".join([words.advice(row), *words.exceptions(row, verdicts)])
+        advice = "; ".join([VERDICTS[row["verdict"]], *words.exceptions(row, verdicts)])
         if row["votes"] == row["n_members"]:
             if row["votes_from"] < row["votes"]:
                 advice = f"{row['votes_from']} or more: {advice}"
-            unanimous, wrong = advice, f"{words.percent(row['error_rate'])} of {row['n_questions']:,}"
+            unanimous, wrong = advice, f"{percent(row['error_rate'])} of {row['n_questions']:,}"
         else:
             split.append((row, advice))
     rules = panel.rows["discipline_audit"]
@@ -160,13 +160,13 @@ def _show_left_out(out: Console, warehouse: Warehouse, collection: str, task_cla
     ).fetchall()[0]
     kinds = ("unresolved", "unparsed", "failed")
     if left_out := [f"{count:,} {kind}" for count, kind in zip(counts, kinds, strict=True) if count]:
-        _say(out, f"Answers left out: {words.listed(left_out)}.")
+        _say(out, f"Answers left out: {listed(left_out)}.")
     for model, accuracy, strict in warehouse.connection.execute(
         "select model, accuracy, strict_accuracy from model_summary where collection = ? and task_class = ?"
         " and accuracy - strict_accuracy >= 0.01 order by accuracy - strict_accuracy desc, model limit 1",
         [collection, task_class],
     ).fetchall():
-        change = f"{words.percent(accuracy)} to {words.percent(strict)}"
+        change = f"{percent(accuracy)} to {percent(strict)}"
         _say(out, f"Counted as wrong, unparsed answers would cost {model} the most: from {change}.")
 
 
@@ -211,9 +211,9 @@ def _step(row: Row | None) -> tuple[str, str]:
     if row is None:
         return "", ""
     right = (
-        f"{words.percent(row['p_replicated'])} of {row['n_replicated']:,}"
-        if row["n_replicated"]
-        else "none agreed"
+        f"{percent(row['p_replicated'])} of {row['n_replicated']:,}" if row["n_replicated"] else "none agreed"
     )
     marks = "".join(mark for flag, (mark, _) in _MARKS.items() if row[flag])
-    return right, f"{words.lift_text(row)} {marks}".rstrip()
+    is_defined = row["lift"] is not None or row["lift_is_infinite"]
+    interval = f" ({row['lift_score_low']:.2f}–{row['lift_score_high']:.2f})" if is_defined else ""
+    return right, f"{lift(row)}{interval.replace('inf', '∞')} {marks}".rstrip()

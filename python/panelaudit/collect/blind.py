@@ -7,36 +7,41 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from panelaudit.cli.terminal import say
 from panelaudit.collect import registration as registration_file
 from panelaudit.collect.calls import Call, Result
+from panelaudit.collect.changes import changing, exclusive
 from panelaudit.collect.commitments import CommitmentLog
 from panelaudit.collect.hashing import now, shuffled
 from panelaudit.collect.journal import Journal
+from panelaudit.collect.listener import Listener
 from panelaudit.collect.questions import Questions, build_questions
 from panelaudit.collect.records import answer_fields, describe_replies, warn_of_departures
 from panelaudit.collect.registration import Registration
 from panelaudit.collect.spending import Budget, Unfinished, make_calls
 from panelaudit.collect.study import Study, read_study
-from panelaudit.collect.terminal import show_table
-from panelaudit.collect.workspace import changing, exclusive
 from panelaudit.collection.layout import MANIFEST, data_files
-from panelaudit.collection.manifest import FORMAT
+from panelaudit.collection.manifest import FORMAT, Manifest, read_manifest
 from panelaudit.collection.rows import Row, write_csv, write_jsonl
 from panelaudit.errors import UsageError
 from panelaudit.wording import plural
 
 
 def collect(
-    study_file: Path, folder: Path, budget: Budget, *, twins: bool = False, close: bool = False
+    study_file: Path,
+    folder: Path,
+    budget: Budget,
+    listener: Listener,
+    *,
+    twins: bool = False,
+    close: bool = False,
 ) -> None:
     """Starts or resumes the study. `close` makes no call, and records those without a reply as errors."""
     study = _study_to_run(study_file, twins)
     questions = build_questions(study, study_file)
     for note in questions.notes:
-        say(note)
+        listener.say(note)
     for task_class, n in Counter(row["task_class"] for row in questions.rows).items():
-        say(f"Task class {task_class}: {plural(n, 'question')}.")
+        listener.say(f"Task class {task_class}: {plural(n, 'question')}.")
     calls = _blind_calls(study, questions)
     _prepare(folder, budget.is_dry_run)
     with exclusive(folder, is_dry_run=budget.is_dry_run):
@@ -44,13 +49,13 @@ def collect(
         is_closed = (folder / MANIFEST).exists()
         current = Registration.of(study, hashlib.sha256(_as_jsonl(questions.rows)).hexdigest())
         registration = _resume(current, folder, journal, study_file, is_closed)
-        say(f"Registration SHA-256: {registration.sha256}")
+        listener.say(f"Registration SHA-256: {registration.sha256}")
         if not budget.is_dry_run:
             registration.write(folder)
         if is_closed:
-            say(f"{folder} is complete and its log is closed. No call was made.")
+            listener.say(f"{folder} is complete and its log is closed. No call was made.")
             return
-        problem = None if close else make_calls(calls, study, journal, budget)
+        problem = None if close else make_calls(calls, study, journal, budget, listener)
         if isinstance(problem, Unfinished):
             raise Unfinished(
                 f"{problem} Or add --close, to record what is left as errors and seal the collection."
@@ -58,7 +63,7 @@ def collect(
         if problem:
             raise problem
         if not budget.is_dry_run:
-            _seal(folder, registration, questions, calls, journal)
+            _tell_outcome(study, folder, _seal(folder, registration, questions, calls, journal), listener)
 
 
 def _study_to_run(study_file: Path, twins: bool) -> Study:
@@ -108,7 +113,7 @@ def _resume(
 
 def _seal(
     folder: Path, registration: Registration, questions: Questions, calls: Sequence[Call], journal: Journal
-) -> None:
+) -> Manifest:
     study = registration.study
     if not any(journal.reply_to(call) for call in calls):
         raise UsageError("no reply is stored, so there is nothing to close", folder)
@@ -143,8 +148,7 @@ def _seal(
         write_jsonl(staging / "answers" / "blind.jsonl", answers)
         write_jsonl(staging / log.file, log.rows)
         _write_labels_and_panels(staging, study)
-    _show_outcome(study, models)
-    say(f"Sealed {plural(len(answers), 'answer')} in {folder}. Closing link: {log.blind_close['link']}")
+    return read_manifest(folder)
 
 
 def _as_jsonl(rows: Sequence[Row]) -> bytes:
@@ -181,9 +185,10 @@ def _write_labels_and_panels(folder: Path, study: Study) -> None:
         write_csv(folder / "panels.csv", ["panel", "model", "pool"], members)
 
 
-def _show_outcome(study: Study, models: dict[str, Any]) -> None:
+def _tell_outcome(study: Study, folder: Path, manifest: Manifest, listener: Listener) -> None:
+    models, link = manifest["collector"]["models"], manifest["collector"]["closing_link"]
     flags = sorted({flag for model in models.values() for flag in model["flags"]})
-    show_table(
+    listener.counts(
         ["model", "replies", *flags],
         (
             [name, model["n_replies"], *(model["flags"].get(flag, 0) for flag in flags)]
@@ -192,3 +197,6 @@ def _show_outcome(study: Study, models: dict[str, Any]) -> None:
     )
     for name, described in models.items():
         warn_of_departures(name, study.models[name].model, described)
+    listener.say(
+        f"Sealed {plural(manifest['counts']['answers'], 'answer')} in {folder}. Closing link: {link}"
+    )

@@ -25,7 +25,7 @@ _MIN_SECRET_LENGTH = 8  # local servers take keys such as "x" and "ollama", whic
 
 
 class Fault(Enum):
-    PASSING = auto()  # another try may work
+    TRANSIENT = auto()  # another try may work
     REJECTED = auto()  # the endpoint won't take this request
     UNREACHABLE = auto()
     FATAL = auto()  # no request can work
@@ -78,9 +78,9 @@ class Client:
         except openai.APIStatusError as error:
             raise self._refusal(error.status_code, error.body, error.response.headers) from None
         except openai.APITimeoutError:
-            raise CallError(Fault.PASSING, f"no reply within {self._endpoint.timeout:g} s") from None
+            raise CallError(Fault.TRANSIENT, f"no reply within {self._endpoint.timeout:g} s") from None
         except openai.APIConnectionError as error:
-            fault = Fault.UNREACHABLE if _is_unreachable(error) else Fault.PASSING
+            fault = Fault.UNREACHABLE if _is_unreachable(error) else Fault.TRANSIENT
             raise CallError(
                 fault, f"the connection failed ({self._quote(error.__cause__ or error)})"
             ) from None
@@ -101,7 +101,7 @@ class Client:
         message = _part(choice, "message")
         if not isinstance(message, dict) or _part(choice, "finish_reason") in ("error", "abort"):
             start = self._quote(content.decode(errors="replace"))[:80]
-            raise CallError(Fault.PASSING, f"the reply is not a chat completion: {start!r}")
+            raise CallError(Fault.TRANSIENT, f"the reply is not a chat completion: {start!r}")
         said, thought = _split_content(message.get("content"))
         return Reply(
             text=self._text(said) or "",
@@ -128,7 +128,7 @@ class Client:
         if status == 402 or _part(body, "code") == "insufficient_quota":
             return CallError(Fault.FATAL, f"{cause}; the account is out of credit")
         if status in (408, 409, 425, 429) or status >= 500:
-            return CallError(Fault.PASSING, cause, _retry_after(headers))
+            return CallError(Fault.TRANSIENT, cause, _retry_after(headers))
         return CallError(Fault.REJECTED, cause)
 
     def _text(self, value: Any) -> str | None:

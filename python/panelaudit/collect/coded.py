@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 import jinja2
 
-from panelaudit.cli.terminal import console
+from panelaudit.collect.listener import Listener
 from panelaudit.collection.rows import Row
 from panelaudit.rules.macros import render
 from panelaudit.warehouse.dbt import temporary_warehouse
@@ -30,9 +30,11 @@ class CodedCollection:
 
 
 @contextmanager
-def coded_collection(folder: Path, name: str, tables: Sequence[str]) -> Iterator[CodedCollection]:
+def coded_collection(
+    folder: Path, name: str, tables: Sequence[str], listener: Listener
+) -> Iterator[CodedCollection]:
     with (
-        console(stderr=True).status("Checking the collection and applying the string rules"),
+        listener.working("Checking the collection and applying the string rules"),
         temporary_warehouse(folder, select=[f"+{table}" for table in tables]) as warehouse,
         duckdb.connect(warehouse, read_only=True) as connection,
     ):

@@ -6,19 +6,18 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from panelaudit.cli.terminal import say, warn
 from panelaudit.collect.calls import Call, Result, asker_id
+from panelaudit.collect.changes import changing, name_of, own_file, sealed
 from panelaudit.collect.coded import coded_collection
 from panelaudit.collect.commitments import CommitmentLog
 from panelaudit.collect.grading import warn_of_unresolved
 from panelaudit.collect.hashing import now
 from panelaudit.collect.journal import Journal
+from panelaudit.collect.listener import Listener, warn
 from panelaudit.collect.records import answer_fields, describe_replies
 from panelaudit.collect.registration import Registration, study_for
 from panelaudit.collect.spending import Budget, make_calls
 from panelaudit.collect.study import Study
-from panelaudit.collect.terminal import show_table
-from panelaudit.collect.workspace import changing, name_of, own_file, sealed
 from panelaudit.collection.manifest import Manifest
 from panelaudit.collection.rows import Row, read_kind, write_jsonl
 from panelaudit.errors import UsageError
@@ -34,13 +33,14 @@ def expose(
     folder: Path,
     arms: Collection[str],
     budget: Budget,
+    listener: Listener,
     max_questions: int | None = None,
     study_file: Path | None = None,
 ) -> None:
     with sealed(folder, is_dry_run=budget.is_dry_run) as manifest:
         study = study_for(folder, study_file)
         _check_same_models(study, Registration.read(folder), study_file)
-        plan = _plan(folder, manifest, study, max_questions)
+        plan = _plan(folder, manifest, study, max_questions, listener)
         log = CommitmentLog.read(folder)
         if log and now() < log.blind_close["at"]:
             raise UsageError(
@@ -50,10 +50,10 @@ def expose(
         stored = {_key(row): str(row["shown"]) for row in read_kind(folder, "exposures")}
         shown = {result.about[:3]: result.about[3] for result in journal.answered.values()} | stored
         calls = _calls(plan, arms, study, shown, stored.keys())
-        problem = make_calls(calls, study, journal, budget)
+        problem = make_calls(calls, study, journal, budget, listener)
         fresh = [journal.answered[call.id] for call in calls if journal.reply_to(call)]
         if fresh and not budget.is_dry_run:
-            _store(folder, manifest, log, fresh, journal)
+            _store(folder, manifest, log, fresh, journal, listener)
         if problem:
             raise problem
 
@@ -72,8 +72,10 @@ def _check_same_models(study: Study, registration: Registration | None, study_fi
         raise UsageError("`prompts` differ from those that were registered", study_file)
 
 
-def _plan(folder: Path, manifest: Manifest, study: Study, max_questions: int | None) -> list[Row]:
-    with coded_collection(folder, name_of(manifest), ["answer_grid", "questions"]) as coded:
+def _plan(
+    folder: Path, manifest: Manifest, study: Study, max_questions: int | None, listener: Listener
+) -> list[Row]:
+    with coded_collection(folder, name_of(manifest), ["answer_grid", "questions"], listener) as coded:
         listed = [
             {"question_id": str(row["question_id"]), "text": text}
             for row in read_kind(folder, "questions")
@@ -114,7 +116,12 @@ def _calls(
 
 
 def _store(
-    folder: Path, manifest: Manifest, log: CommitmentLog | None, results: Sequence[Result], journal: Journal
+    folder: Path,
+    manifest: Manifest,
+    log: CommitmentLog | None,
+    results: Sequence[Result],
+    journal: Journal,
+    listener: Listener,
 ) -> None:
     rows = [_exposure_row(result) for result in results]
     if log:
@@ -135,11 +142,11 @@ def _store(
         if log:
             write_jsonl(staging / log.file, log.rows)
     n_unread = Counter(row["arm"] for row in rows if row["answer"] is None)
-    show_table(
+    listener.counts(
         ["arm", "added", "cut off or unreadable"],
         ([arm, n, n_unread[arm]] for arm, n in sorted(n_added.items())),
     )
-    say(f"Added {plural(len(rows), 'exposure')} to {folder / 'exposures'}.")
+    listener.say(f"Added {plural(len(rows), 'exposure')} to {folder / 'exposures'}.")
 
 
 def _exposure_row(result: Result) -> Row:

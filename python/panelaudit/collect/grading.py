@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from panelaudit.cli.terminal import say, warn
 from panelaudit.collect.calls import Call
+from panelaudit.collect.changes import changing, name_of, own_file, sealed
 from panelaudit.collect.coded import coded_collection
 from panelaudit.collect.journal import Journal
+from panelaudit.collect.listener import Listener, warn
 from panelaudit.collect.records import describe_replies, reply_fields, warn_of_departures
 from panelaudit.collect.registration import study_for
 from panelaudit.collect.replies import read_verdict
 from panelaudit.collect.spending import Budget, make_calls
 from panelaudit.collect.study import Study
-from panelaudit.collect.workspace import changing, name_of, own_file, sealed
 from panelaudit.collection.manifest import Manifest
 from panelaudit.collection.rows import Row, read_kind, write_jsonl
 from panelaudit.errors import UsageError
@@ -30,26 +30,36 @@ class _Job:
     study: Study
     grader: str
     budget: Budget
+    listener: Listener
 
 
-def grade(folder: Path, grader: str, budget: Budget, study_file: Path | None = None) -> None:
+def grade(
+    folder: Path, grader: str, budget: Budget, listener: Listener, study_file: Path | None = None
+) -> None:
     with sealed(folder, is_dry_run=budget.is_dry_run) as manifest:
-        job = _job(folder, manifest, grader, budget, study_file, "grades")
-        with coded_collection(folder, name_of(manifest), ["answer_grid", "questions"]) as coded:
+        job = _job(folder, manifest, grader, budget, listener, study_file, "grades")
+        with coded_collection(folder, name_of(manifest), ["answer_grid", "questions"], listener) as coded:
             answers = coded.query("unresolved", seed=str(job.study.seed))
-        say(f"The string rules leave {plural(len(answers), 'answer')} unresolved.")
+        listener.say(f"The string rules leave {plural(len(answers), 'answer')} unresolved.")
         _judge(job, "grades", answers)
 
 
-def review(folder: Path, grader: str, budget: Budget, n_sample: int, study_file: Path | None = None) -> None:
+def review(
+    folder: Path,
+    grader: str,
+    budget: Budget,
+    listener: Listener,
+    n_sample: int,
+    study_file: Path | None = None,
+) -> None:
     with sealed(folder, is_dry_run=budget.is_dry_run) as manifest:
-        job = _job(folder, manifest, grader, budget, study_file, "reviews")
+        job = _job(folder, manifest, grader, budget, listener, study_file, "reviews")
         tables = ["panel_answers", "question_difficulty", "panel_members"]
-        with coded_collection(folder, name_of(manifest), tables) as coded:
+        with coded_collection(folder, name_of(manifest), tables, listener) as coded:
             answers = coded.query("to_review", seed=str(job.study.seed), n_sample=n_sample)
             _warn_of_kin(job, coded.query("panel_vendors"))
             warn_of_unresolved(coded.query("grade_counts"))
-        say(
+        listener.say(
             f"Open-form answers to review: {sum(row['is_hardest'] for row in answers):,} replicated in the "
             f"hardest quintile, and a random {sum(row['is_sampled'] for row in answers):,}."
         )
@@ -67,7 +77,13 @@ def warn_of_unresolved(grade_counts: Sequence[Row]) -> None:
 
 
 def _job(
-    folder: Path, manifest: Manifest, grader: str, budget: Budget, study_file: Path | None, kind: str
+    folder: Path,
+    manifest: Manifest,
+    grader: str,
+    budget: Budget,
+    listener: Listener,
+    study_file: Path | None,
+    kind: str,
 ) -> _Job:
     study = study_for(folder, study_file)
     if grader not in study.graders:
@@ -86,7 +102,7 @@ def _job(
         raise UsageError(
             f"{grader!r} was the model {earlier!r} here; give another model another name", study_file
         )
-    return _Job(folder, manifest, study, grader, budget)
+    return _Job(folder, manifest, study, grader, budget, listener)
 
 
 def _warn_of_kin(job: _Job, members: Sequence[Row]) -> None:
@@ -131,7 +147,7 @@ def _judge(job: _Job, kind: str, answers: Sequence[Row]) -> None:
         warn(f"{plural(n_bare, 'answer')} can't be judged: the question, the gold or the text is missing.")
     # A review has its own journal, or it would take the same grader's first verdicts for second ones.
     journal = Journal(job.folder, kind)
-    problem = make_calls([call for _, call in cases], job.study, journal, job.budget)
+    problem = make_calls([call for _, call in cases], job.study, journal, job.budget, job.listener)
     if job.budget.is_dry_run:
         return
     replied = [(row, reply) for row, call in cases if (reply := journal.reply_to(call))]
@@ -186,4 +202,4 @@ def _store(job: _Job, kind: str, rows: Sequence[Row], described: Row) -> None:
     with changing(job.folder, job.manifest | {"grading": grading}) as staging:
         write_jsonl(staging / file, [*earlier, *rows])
     tally = ", ".join(f"{n:,} {grade}" for grade, n in sorted(Counter(row["grade"] for row in rows).items()))
-    say(f"Added {plural(len(rows), 'verdict')} to {job.folder / file}: {tally}.")
+    job.listener.say(f"Added {plural(len(rows), 'verdict')} to {job.folder / file}: {tally}.")

@@ -2,35 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from string import ascii_lowercase
 from typing import Any
 
 from panelaudit import limits
 from panelaudit.collect.hashing import fingerprint
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
-from panelaudit.importers.formats.table_cells import read_difficulty, read_list, read_options
-from panelaudit.jsonfiles import as_text
-from panelaudit.tables import Table, plain_name, read_table
+from panelaudit.files.cells import read_difficulty, read_list, read_options
+from panelaudit.files.json import as_text
+from panelaudit.files.tables import Table, plain_name, read_table
+from panelaudit.files.tables.headers import STUDY_NAMES, option_columns
 
-# The first name that the table has takes the role.
-COLUMN_NAMES = {
-    "question_id": ("question_id", "id", "qid", "item_id", "task_id", "uid"),
-    "question": ("question", "problem", "prompt", "input", "query", "question_text", "text"),
-    "gold": (
-        *("gold", "gold_answer", "best_answer", "correct_answer", "right_answer", "answer", "answer_key"),
-        *("target", "reference", "ground_truth", "expected", "expected_answer", "ideal", "label"),
-    ),
-    "accepted": ("accepted", "accepted_answers", "correct_answers", "aliases", "answers"),
-    "wrong": ("wrong", "wrong_answers", "incorrect_answers", "distractors"),
-    "options": ("options", "choices"),
-    "category": ("category", "topic", "subject"),
-    "difficulty": ("difficulty",),
-    "task_class": ("task_class",),
-}
 _ONE_WRONG_ANSWER = re.compile(r"(best_)?((incorrect|wrong)(_answer)?|distractor)_?\d*")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 
@@ -65,12 +50,13 @@ def read_question_table(
 ) -> QuestionTable:
     """`columns` names the column of a role, or None for a role that no column has."""
     columns = columns or {}
-    expected = [*filter(None, columns.values()), *(name for names in COLUMN_NAMES.values() for name in names)]
+    expected = [*filter(None, columns.values()), *(name for names in STUDY_NAMES.values() for name in names)]
     table = read_table(path, expected, sheet)
     roles = _find_roles(table, columns)
+    _, series = next(option_columns(table.columns, ("option", "choice", "answer", "")), ("", []))
     spread = {
         "wrong": [name for name in table.columns if _ONE_WRONG_ANSWER.fullmatch(plain_name(name))],
-        "options": [] if "options" in roles else _option_columns(table.columns),
+        "options": [] if "options" in roles else series,
     }
     spread = {
         role: [] if role in columns else [name for name in names if name not in roles.values()]
@@ -86,7 +72,7 @@ def read_question_table(
         raise DataError("the table has no questions", path)
     _settle_ids(read)
     _read_difficulty(read)
-    used = {role: ", ".join(filter(None, [roles.get(role), *spread.get(role, ())])) for role in COLUMN_NAMES}
+    used = {role: ", ".join(filter(None, [roles.get(role), *spread.get(role, ())])) for role in STUDY_NAMES}
     read.notes.append("columns: " + "; ".join(f"{role} = {names}" for role, names in used.items() if names))
     return read
 
@@ -100,7 +86,7 @@ def _find_roles(table: Table, given: Mapping[str, str | None]) -> dict[str, str]
             if name not in table.columns and plain_name(name) not in by_name:
                 raise UsageError(f"there is no column {name!r}; the columns are: {present}", table.path)
             roles[role] = name if name in table.columns else by_name[plain_name(name)]
-    for role, names in COLUMN_NAMES.items():
+    for role, names in STUDY_NAMES.items():
         free = [by_name[name] for name in names if name in by_name and by_name[name] not in roles.values()]
         if free and role not in given:
             roles[role] = free[0]
@@ -110,18 +96,6 @@ def _find_roles(table: Table, given: Mapping[str, str | None]) -> dict[str, str]
     if "category" not in roles and "category" not in given and "metadata" in by_name:
         roles["metadata"] = by_name["metadata"]
     return roles
-
-
-def _option_columns(columns: Sequence[str]) -> list[str]:
-    """A, B, C, or option_a..., or choice_1..., for as long as the series runs."""
-    by_name = {plain_name(column).replace("_", ""): column for column in columns}
-    for prefix in ("option", "choice", "answer", ""):
-        for series in (ascii_lowercase, range(26), range(1, 27)) if prefix else (ascii_lowercase,):
-            found = [by_name.get(f"{prefix}{step}") for step in series]
-            run = [*found, None][: [*found, None].index(None)]
-            if len(run) > 1:
-                return [name for name in run if name]
-    return []
 
 
 def _item(line: int, cells: Row, roles: Mapping[str, str], spread: Mapping[str, list[str]]) -> Item:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from panelaudit.cli.terminal import warn
 from panelaudit.collect.calls import Reply, Result
+from panelaudit.collect.listener import warn
 from panelaudit.collect.replies import read_answer, thinks_aloud
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from panelaudit.collect.hashing import fingerprint, now
 from panelaudit.collect.study import Study, read_study
 from panelaudit.errors import DataError, UsageError
-from panelaudit.writing import flush, written_aside
+from panelaudit.files.writing import flush, written_aside
 
 FILE = "study.json"
 

@@ -48,7 +48,7 @@ class Runner:
         endpoints: Mapping[str, Endpoint],
         journal: Journal,
         max_calls: int | None,
-        on_result: Callable[[Result], None],
+        on_result: Callable[[], None],
         on_notice: Callable[[str], None],
     ) -> None:
         self._endpoints, self._journal, self._max_calls = endpoints, journal, max_calls
@@ -194,4 +194,4 @@ class Runner:
                     if reply
                     else f"{MAX_FAILURES_IN_A_ROW} calls in a row failed"
                 )
-        self._on_result(result)
+        self._on_result()

@@ -3,21 +3,23 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from panelaudit.cli.terminal import say
 from panelaudit.collect.hashing import shuffled
-from panelaudit.collect.question_table import read_question_table
+from panelaudit.collect.question_table import QuestionTable, read_question_table
 from panelaudit.collection.manifest import sha256_of
 from panelaudit.collection.rows import write_csv, write_jsonl
 from panelaudit.errors import UsageError
-from panelaudit.jsonfiles import as_text
+from panelaudit.files.json import as_text
+from panelaudit.files.writing import written_aside
 from panelaudit.wording import plural
-from panelaudit.writing import written_aside
 
 
 def sample(
     source: Path, target: Path, n: int, seed: int, columns: Mapping[str, str | None], sheet: str | None = None
-) -> None:
-    """Writes the rows with all their columns and an id. A larger `n` keeps the rows of a smaller one."""
+) -> tuple[QuestionTable, str]:
+    """Writes the rows with all their columns and an id. Returns the source's table and the file's SHA-256.
+
+    A larger `n` keeps the rows of a smaller one.
+    """
     if target.suffix.lower() not in (".csv", ".jsonl"):
         raise UsageError("the output's name must end in .csv or .jsonl", target)
     table = read_question_table(source, columns, sheet)
@@ -41,10 +43,7 @@ def sample(
                 "the file exists and holds something else; remove it or choose another name", target
             )
     target.with_name(f"{target.name}.sha256").write_text(f"{sha256}  {target.name}\n", encoding="utf-8")
-    for note in table.notes:
-        say(f"{source.name}: {note}")
-    say(f"Wrote {n:,} of {plural(len(table.items), 'question')} to {target}, with seed {seed}.")
-    say(f"SHA-256: {sha256}")
+    return table, sha256
 
 
 def _as_text(cell: object) -> str:

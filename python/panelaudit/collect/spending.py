@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from panelaudit.cli.terminal import say
 from panelaudit.collect.calls import Call
 from panelaudit.collect.journal import Journal
+from panelaudit.collect.listener import Listener
 from panelaudit.collect.records import describe_replies
 from panelaudit.collect.study import Study
-from panelaudit.collect.terminal import progress_bar, show_table
 from panelaudit.errors import PanelAuditError
 from panelaudit.wording import plural
 
@@ -27,7 +26,9 @@ class Unfinished(PanelAuditError):
     """Some calls have no reply yet."""
 
 
-def make_calls(calls: Sequence[Call], study: Study, journal: Journal, budget: Budget) -> Exception | None:
+def make_calls(
+    calls: Sequence[Call], study: Study, journal: Journal, budget: Budget, listener: Listener
+) -> Exception | None:
     """Makes the calls that have no stored reply. Returns what to raise once the replies are put to use."""
     distinct = {call.id: call for call in calls}.values()
     # Calls that failed before go last, so that they can't hold up the others.
@@ -35,32 +36,35 @@ def make_calls(calls: Sequence[Call], study: Study, journal: Journal, budget: Bu
     waiting.sort(key=lambda call: journal.n_failures[call.id])
     due = waiting[: budget.max_calls]
     capped = f", {len(due):,} of them within the cap" if len(due) < len(waiting) else ""
-    say(f"{plural(len(waiting), 'call')} to make{capped}; {len(distinct) - len(waiting):,} already stored.")
+    listener.say(
+        f"{plural(len(waiting), 'call')} to make{capped}; {len(distinct) - len(waiting):,} already stored."
+    )
     for name in dict.fromkeys(call.model.endpoint for call in due):
         endpoint = study.endpoints[name]
         key = f"the key in ${endpoint.api_key_env}" if endpoint.api_key_env else "no key"
-        say(f"Endpoint {name}: {endpoint.base_url}, with {key}.")
+        listener.say(f"Endpoint {name}: {endpoint.base_url}, with {key}.")
     if budget.is_dry_run:
-        _show_estimate(due)
+        _tell_estimate(due, listener)
         return None
-    return _run(due, waiting, study, journal, budget) if waiting else None
+    return _run(due, waiting, study, journal, budget, listener) if waiting else None
 
 
 def _run(
-    due: Sequence[Call], waiting: Sequence[Call], study: Study, journal: Journal, budget: Budget
+    due: Sequence[Call],
+    waiting: Sequence[Call],
+    study: Study,
+    journal: Journal,
+    budget: Budget,
+    listener: Listener,
 ) -> Exception | None:
     from panelaudit.collect.runner import Runner  # the client takes a second to import
 
-    with progress_bar() as bar:
-        task = bar.add_task("Calls", total=len(due))
-        runner = Runner(
-            study.endpoints, journal, budget.max_calls, lambda _: bar.advance(task), bar.console.print
-        )
-        run = runner.run(due)
+    with listener.calling(len(due)) as advance:
+        run = Runner(study.endpoints, journal, budget.max_calls, advance, listener.notice).run(due)
     if run.fatal:
         return run.fatal
     used = describe_replies(run.results)
-    say(
+    listener.say(
         f"Sent {plural(run.n_requests, 'request')}, which used {used['prompt_tokens']:,} prompt tokens and "
         f"{used['completion_tokens']:,} reply tokens."
     )
@@ -81,7 +85,7 @@ def _run(
     )
 
 
-def _show_estimate(calls: Sequence[Call]) -> None:
+def _tell_estimate(calls: Sequence[Call], listener: Listener) -> None:
     totals: dict[str, list[int]] = {}
     for call in calls:
         prompt_tokens = len(call.prompt.encode()) // _BYTES_PER_TOKEN + _TOKENS_AROUND_A_PROMPT
@@ -94,5 +98,5 @@ def _show_estimate(calls: Sequence[Call]) -> None:
             ("all", [sum(column) for column in zip(*totals.values(), strict=True)]),
         ]
         headers = ["model", "calls", "prompt tokens, about", "reply tokens, at most"]
-        show_table(headers, ((name, *amounts) for name, amounts in rows))
-    say("This was a dry run: nothing was sent or written.")
+        listener.counts(headers, ((name, *amounts) for name, amounts in rows))
+    listener.say("This was a dry run: nothing was sent or written.")

@@ -18,7 +18,7 @@ from pydantic import (
 
 from panelaudit import limits
 from panelaudit.collect.prompts import Prompts
-from panelaudit.collect.yamlfile import Misplaced, read_yaml
+from panelaudit.files.yaml import Misplaced, read_yaml
 
 Role = Literal[
     "question_id", "question", "gold", "accepted", "wrong", "options", "category", "difficulty", "task_class"

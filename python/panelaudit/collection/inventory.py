@@ -12,9 +12,10 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.collection.layout import CSV_COLUMNS, MANIFEST, data_files, find_collections, kind_of
 from panelaudit.collection.manifest import FORMAT, Manifest, read_manifest, sha256_of
-from panelaudit.collection.rows import Row, is_gzip, open_unpacked
+from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, PanelAuditError
-from panelaudit.tables import plain_name, read_table
+from panelaudit.files.tables import plain_name, read_table
+from panelaudit.files.text import is_gzip, open_unpacked
 
 _CHUNK_BYTES = 2**20
 _STRAY_RETURN = re.compile(rb"\r[^\r\n]")

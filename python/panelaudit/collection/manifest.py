@@ -3,19 +3,17 @@
 import hashlib
 import json
 import posixpath
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
 from panelaudit.collection.layout import CSV_COLUMNS, MANIFEST, data_files, kind_of
-from panelaudit.collection.rows import Row, parse_row, read_line_batches
 from panelaudit.errors import DataError, UsageError
-from panelaudit.jsonfiles import as_text
-from panelaudit.tables import read_table
-from panelaudit.textfiles import check_size
-from panelaudit.writing import locked, written_aside
+from panelaudit.files.json import as_text, read_objects
+from panelaudit.files.tables import read_table
+from panelaudit.files.text import check_size
+from panelaudit.files.writing import locked, written_aside
 
 FORMAT = 1
 
@@ -54,32 +52,16 @@ def describe(folder: Path) -> Manifest:
             check_size(folder / path, limits.MAX_SMALL_FILE_BYTES)
             n_rows = sum(1 for _ in read_table(folder / path, CSV_COLUMNS[kind]))
         else:
-            for rows in _row_batches(folder / path):
-                n_rows += len(rows)
-                if kind == "answers":
-                    models |= {name for row in rows if (name := as_text(row.get("model"))).strip()}
+            for _, row in read_objects(folder / path, "utf-8"):
+                n_rows += 1
+                if kind == "answers" and (name := as_text(row.get("model"))).strip():
+                    models.add(name)
                 if len(models) > limits.MAX_MODELS:
                     raise DataError(f"the models are over the limit of {limits.MAX_MODELS:,}", folder / path)
         if kind in counts:
             counts[kind] += n_rows
         files.append({"path": path, "sha256": sha256_of(folder / path), "rows": n_rows})
     return {"counts": {**counts, "models": len(models)}, "files": files}
-
-
-def _row_batches(path: Path) -> Iterator[list[Row]]:
-    """A batch parses fastest as one list. Any doubt sends it line by line, to name the fault."""
-    for first, lines in read_line_batches(path):
-        filled = list(filter(bytes.strip, lines))
-        joined, rows = b",\n".join(filled), []
-        n_inner = joined.count(b"{") + joined.count(b"[") - len(filled)
-        if n_inner < limits.MAX_NESTING or all(
-            line.count(b"{") + line.count(b"[") <= limits.MAX_NESTING for line in filled
-        ):
-            with suppress(ValueError, RecursionError):
-                rows = json.loads(f"[{joined.decode()}]", parse_float=str)
-        if len(rows) != len(filled) or set(map(type, rows)) - {dict}:
-            rows = [parse_row(line, path, number) for number, line in enumerate(lines, first) if line.strip()]
-        yield rows
 
 
 def changes_since_sealed(folder: Path) -> list[str]:

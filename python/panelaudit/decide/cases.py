@@ -9,7 +9,7 @@ from typing import Any
 
 from panelaudit import limits
 from panelaudit.errors import DataError, UsageError
-from panelaudit.jsonfiles import as_text, read_objects
+from panelaudit.files.json import as_text, read_objects
 from panelaudit.rules import Question
 
 Row = Mapping[str, Any]

@@ -14,11 +14,11 @@ from pydantic import Field, ValidationError
 from panelaudit.decide.ballots import Ballot, read_ballots
 from panelaudit.decide.cases import Answers, Case, Row, make_case
 from panelaudit.decide.score import Scope, Score, Stored, features
-from panelaudit.errors import DataError
-from panelaudit.jsonfiles import read_document
+from panelaudit.errors import DataError, PanelAuditWarning
+from panelaudit.files.json import read_document
+from panelaudit.files.writing import written_aside
 from panelaudit.rules import rules_digest
 from panelaudit.wording import plural
-from panelaudit.writing import written_aside
 
 FORMAT: Final = 1
 
@@ -27,7 +27,7 @@ _DRIFT_P = 0.01
 _MIN_DRIFT = 0.03  # the share of questions that moved: in a large batch even a trifle is significant
 
 
-class RulesChangedWarning(UserWarning):
+class RulesChangedWarning(PanelAuditWarning):
     """The string rules are no longer those that an open-form policy was calibrated with."""
 
 

@@ -12,10 +12,11 @@ from typing import Any
 
 from panelaudit import limits
 from panelaudit.errors import DataError
-from panelaudit.importers.cells import plain_label, truth
-from panelaudit.importers.records import LETTERS, Question, digest, option_index, shorten, texts, tidy
+from panelaudit.files.cells import plain_label, truth
+from panelaudit.files.json import as_text
+from panelaudit.importers.records import LETTERS, Question, digest, option_index, texts, tidy
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import as_text
+from panelaudit.wording import shorten
 
 # A request's text is the question inside a prompt, so it may differ from the question's own.
 REQUESTS = "OpenAI Batch input"

@@ -8,8 +8,9 @@ from typing import Any
 from panelaudit import rules
 from panelaudit.importers.alignment import show_gold
 from panelaudit.importers.labels import Labels
-from panelaudit.importers.records import LETTERS, shorten
+from panelaudit.importers.records import LETTERS
 from panelaudit.importers.tally import Tally
+from panelaudit.wording import shorten
 
 Row = dict[str, Any]
 Said = tuple[int, str | None, str | None]  # the question's number, the text and the given key

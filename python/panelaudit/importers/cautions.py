@@ -3,9 +3,9 @@
 import sqlite3
 
 from panelaudit.errors import DataError
-from panelaudit.importers.records import shorten
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
+from panelaudit.wording import shorten
 
 _MAX_NAMED = 5
 

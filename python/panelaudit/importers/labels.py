@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from panelaudit.importers.cells import is_nothing, number, plain_label, truth
+from panelaudit.files.cells import is_nothing, number, plain_label, truth
 from panelaudit.importers.records import LETTERS
 
 Key = str | bool

@@ -8,12 +8,12 @@ from panelaudit import limits
 from panelaudit.collection.layout import data_files
 from panelaudit.collection.rows import write_csv
 from panelaudit.errors import DataError, UsageError
+from panelaudit.files.json import as_text
+from panelaudit.files.tables import plain_name, read_table
+from panelaudit.files.tables.headers import NAMES
+from panelaudit.files.text import check_size
 from panelaudit.importers.destination import fresh
-from panelaudit.importers.formats.table_columns import NAMES
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import as_text
-from panelaudit.tables import plain_name, read_table
-from panelaudit.textfiles import check_size
 
 ModelLabels = dict[str, dict[str, str]]
 

@@ -11,19 +11,19 @@ from panelaudit.collection.layout import data_files
 from panelaudit.collection.manifest import Manifest, seal
 from panelaudit.collection.rows import read_jsonl, read_kind, write_jsonl
 from panelaudit.errors import DataError, PanelAuditError, UsageError
+from panelaudit.files.json import as_text
 from panelaudit.importers import questions
 from panelaudit.importers.alignment import place_of
 from panelaudit.importers.answers import answer_rows
 from panelaudit.importers.cautions import add_cautions
 from panelaudit.importers.destination import check_destination, fresh, replacing
+from panelaudit.importers.label_sets import find_labels
 from panelaudit.importers.panels import read_labels, write_labels, write_panels
 from panelaudit.importers.records import Answer
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.sources import QUESTIONS, TABLE, Source, find_sources
 from panelaudit.importers.staging import Staging, scratch_database
 from panelaudit.importers.tally import Tally
-from panelaudit.importers.verdicts import find_labels
-from panelaudit.jsonfiles import as_text
 
 
 def import_collection(paths: Sequence[Path], folder: Path, settings: Settings) -> tuple[Manifest, Tally]:

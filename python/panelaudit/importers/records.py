@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from panelaudit.jsonfiles import as_text
+from panelaudit.files.json import as_text
 
 LETTERS = string.ascii_uppercase
 
@@ -95,8 +95,3 @@ def message_text(content: Any) -> str:
         for part in content
         if isinstance(part, str) or part.get("type") in ("text", "input_text", "output_text")
     )
-
-
-def shorten(text: str, width: int = 160) -> str:
-    """Quoted for a message, with control characters escaped."""
-    return repr(text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 :]}")

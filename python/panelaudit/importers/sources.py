@@ -9,13 +9,13 @@ from pathlib import Path
 
 from panelaudit.collection.layout import MANIFEST, data_files
 from panelaudit.errors import DataError, UsageError
+from panelaudit.files.json import Keys, walk
+from panelaudit.files.text import open_unpacked, open_zip
 from panelaudit.importers.alignment import REQUESTS
 from panelaudit.importers.formats import helm, inspect_ai, lm_eval, openai_batch, promptfoo, table
 from panelaudit.importers.records import Records
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import Keys, walk
-from panelaudit.textfiles import open_unpacked, open_zip
 
 INSPECT, LM_EVAL, PROMPTFOO, HELM = "Inspect AI", "lm-evaluation-harness", "promptfoo", "HELM"
 BATCH, TABLE, QUESTIONS = "OpenAI Batch", "table", "questions"

@@ -11,9 +11,10 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.errors import DataError, PanelAuditError
 from panelaudit.importers.alignment import Aligner, place_of, storable
-from panelaudit.importers.records import Answer, Question, shorten
+from panelaudit.importers.records import Answer, Question
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
+from panelaudit.wording import shorten
 
 
 @contextmanager

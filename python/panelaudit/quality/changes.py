@@ -1,8 +1,8 @@
 """What differs from the baseline that needs no statistics: questions, golds, task classes, panels."""
 
 from panelaudit.quality.findings import Finding
-from panelaudit.quality.workspace import Row, Workspace
-from panelaudit.wording import plural, some
+from panelaudit.quality.sides import Row, Sides
+from panelaudit.wording import listed, plural
 
 _QUESTION_RULES = ("changed_question", "changed_gold", "options_reordered")
 _ACCEPT = "If the change was meant, make this collection the baseline."
@@ -43,9 +43,9 @@ _WORDS = {
 }
 
 
-def find_changes(workspace: Workspace) -> list[Finding]:
+def find_changes(sides: Sides) -> list[Finding]:
     """Each is an error, until the settings say what it is."""
-    return [_finding(change) for change in workspace.rows("changes")]
+    return [_finding(change) for change in sides.rows("changes")]
 
 
 def _finding(change: Row) -> Finding:
@@ -53,11 +53,11 @@ def _finding(change: Row) -> Finding:
     seen, advice = _WORDS[rule]
     message = seen.format(
         questions=plural(n, "question"),
-        names=some(change["names"], total=n if rule in _QUESTION_RULES else None),
-        models=some(models),
+        names=listed(change["names"], total=n if rule in _QUESTION_RULES else None),
+        models=listed(models),
         panel=change["panel"],
         panels="panel" if n == 1 else "panels",
-        fate=f"has gained {some(models)}" if models else "is no longer declared",
+        fate=f"has gained {listed(models)}" if models else "is no longer declared",
     )
     details: Row = {}
     if rule in _QUESTION_RULES:

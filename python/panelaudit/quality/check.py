@@ -14,10 +14,10 @@ from panelaudit.quality.data_docs import clear_docs, write_docs
 from panelaudit.quality.drift import check_drift
 from panelaudit.quality.findings import Identity, Report
 from panelaudit.quality.requirements import check_requirement, parse_requirement
-from panelaudit.quality.workspace import Built, open_workspace
+from panelaudit.quality.sides import Built, open_sides
 from panelaudit.warehouse.dbt import BUILD_NAME, Variables
 from panelaudit.warehouse.variables import default_variables
-from panelaudit.wording import some
+from panelaudit.wording import listed
 
 
 def check_collection(
@@ -55,13 +55,13 @@ def check_collection(
 
         validation = None
         if not faults:
-            with open_workspace(checked, accepted) as workspace:
-                unfit, validation = check_fitness(workspace, config)
+            with open_sides(checked, accepted) as sides:
+                unfit, validation = check_fitness(sides, config)
                 report.findings += unfit
                 report.stages_run.append("fitness")
                 if accepted:
                     seed = {**default_variables(), **(variables or {})}["seed"]
-                    drifted, report.drift_tests = check_drift(workspace, config, seed)
+                    drifted, report.drift_tests = check_drift(sides, config, seed)
                     report.findings += drifted
                     report.stages_run.append("drift")
             for requirement in requirements:
@@ -77,7 +77,7 @@ def check_collection(
 def _identify(path: Path) -> Identity:
     folders = find_collections(path)
     if len(folders) > 1:
-        names = some([folder.name for folder in folders])
+        names = listed([folder.name for folder in folders])
         raise UsageError(f"holds {len(folders)} collections ({names}); give the folder of one", path)
     (manifest,) = list_manifests(folders[0])
     return Identity(manifest["collection"], str(folders[0]), manifest.get("manifest_sha256"))

@@ -2,22 +2,20 @@
 
 import difflib
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Annotated, Any
 
 import yaml
+from pydantic import BaseModel, PlainValidator, create_model, model_validator
 
-from panelaudit import limits
-from panelaudit.errors import UsageError
+from panelaudit.files.yaml import Misplaced, read_yaml
 from panelaudit.quality.findings import Severity
 
 DEFAULTS = Path(__file__).with_name("defaults.yml")
 
-_VERSION = 1
-_MIN_ALPHA, _MAX_ALPHA = 0.001, 0.5
 _OFF = ("off", "false", "no", "none", "null", "~")
 
 
@@ -36,103 +34,81 @@ def is_minimum(rule: str) -> bool:
 
 
 def load_config(path: Path | None = None) -> Config:
-    settings = _Reader(DEFAULTS).read(yaml.safe_load(DEFAULTS.read_bytes()))
-    if path:
-        settings = _Reader(path).read(settings)
+    shape = _shape(yaml.load(DEFAULTS.read_bytes(), yaml.BaseLoader))
+    settings = (read_yaml(path, shape, as_text=True) if path else shape()).model_dump()
     drift = settings["drift"]
     return Config(
-        settings["fitness"],
-        drift["alpha"],
-        drift["min_shared_rate"],
-        drift["severity"],
-        tuple(settings["require"]),
+        settings["fitness"], drift["alpha"], drift["min_shared_rate"], drift["severity"], settings["require"]
     )
 
 
-class _Reader:
-    """Reads YAML's nodes and not its values, so that every complaint has a line."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-
-    def read(self, defaults: dict[str, Any]) -> dict[str, Any]:
-        if self.path.stat().st_size > limits.MAX_SMALL_FILE_BYTES:
-            raise UsageError(
-                f"the file is over the limit of {limits.MAX_SMALL_FILE_BYTES:,} bytes", self.path
-            )
-        try:
-            root = yaml.compose(self.path.read_bytes(), yaml.SafeLoader)
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise UsageError(f"the file is not YAML ({error.problem})", self.path, line) from None
-        except (yaml.YAMLError, RecursionError):
-            raise UsageError("the file is not YAML in UTF-8", self.path) from None
-        return defaults if root is None else self._section(root, defaults, ())
-
-    def _section(self, node: yaml.Node, defaults: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-        if keys[:1] == ("fitness",) and len(keys) == 2 and _text(node) in _OFF:
-            return dict.fromkeys(defaults)
-        if _text(node) == "":
-            return defaults
-        if not isinstance(node, yaml.MappingNode):
-            self._refuse(node, keys, f"give settings such as `{next(iter(defaults))}: ...`")
-        given: dict[str, Any] = {}
-        for key_node, value_node in node.value:
-            key = _text(key_node) or "?"
-            if key not in defaults:
-                nearest = difflib.get_close_matches(key, defaults, n=1)
-                hint = f"did you mean {nearest[0]}?" if nearest else f"there are: {', '.join(defaults)}"
-                self._refuse(key_node, (*keys, key), f"no such setting; {hint}")
-            if key in given:
-                self._refuse(key_node, (*keys, key), "given twice")
-            if isinstance(defaults[key], dict):
-                given[key] = self._section(value_node, defaults[key], (*keys, key))
-            else:
-                given[key] = self._value(value_node, (*keys, key))
-        return defaults | given
-
-    def _value(self, node: yaml.Node, keys: tuple[str, ...]) -> Any:
-        text = _text(node)
-        match keys:
-            case ("version",):
-                if text != str(_VERSION):
-                    self._refuse(node, keys, f"this release reads version {_VERSION}")
-                return _VERSION
-            case ("require",):
-                return self._conditions(node, keys)
-            case ("drift", "alpha"):
-                return self._number(node, keys, _MIN_ALPHA, _MAX_ALPHA)
-            case ("drift", "min_shared_rate"):
-                return self._number(node, keys, 0, 1)
-            case ("drift", "severity", _):
-                if text not in ("error", "warning", *_OFF):
-                    self._refuse(node, keys, "give error, warning or off")
-                return None if text in _OFF else text
-            case _:
-                high = 10**9 if is_minimum(keys[1]) else 1
-                return None if text in _OFF else self._number(node, keys, 0, high)
-
-    def _conditions(self, node: yaml.Node, keys: tuple[str, ...]) -> list[str]:
-        conditions = []
-        for item in node.value if isinstance(node, yaml.SequenceNode) else [node] * (_text(node) != ""):
-            # Without quotes, YAML reads `table: condition` as a mapping.
-            parts = item.value[0] if isinstance(item, yaml.MappingNode) and len(item.value) == 1 else [item]
-            if not all(isinstance(part, yaml.ScalarNode) for part in parts):
-                self._refuse(item, keys, 'give a list of conditions, each as "TABLE: CONDITION"')
-            conditions.append(": ".join(part.value for part in parts))
-        return conditions
-
-    def _number(self, node: yaml.Node, keys: tuple[str, ...], low: float, high: float) -> float:
-        text, number = _text(node) or "", math.nan
-        with suppress(ValueError):
-            number = float(text[:-1]) / 100 if text.endswith("%") and high <= 1 else float(text)
-        if not low <= number <= high:
-            self._refuse(node, keys, f"give a number from {low:,} to {high:,}")
-        return number
-
-    def _refuse(self, node: yaml.Node, keys: tuple[str, ...], cause: str) -> NoReturn:
-        raise UsageError(f"{'.'.join(keys)}: {cause}" if keys else cause, self.path, node.start_mark.line + 1)
+class _Section(BaseModel, validate_default=True):
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if "warning" in cls.model_fields and _word(given) in _OFF:
+            return dict.fromkeys(cls.model_fields, "off")
+        for key in given if isinstance(given, dict) else ():
+            if _word(key) not in cls.model_fields:
+                nearest = difflib.get_close_matches(_word(key), cls.model_fields, n=1)
+                hint = (
+                    f"did you mean {nearest[0]}?" if nearest else f"there are: {', '.join(cls.model_fields)}"
+                )
+                raise Misplaced(f"is not a known setting; {hint}", key)
+        return {_word(key): value for key, value in given.items()} if isinstance(given, dict) else given or {}
 
 
-def _text(node: yaml.Node) -> str | None:
-    return str(node.value).strip().lower() if isinstance(node, yaml.ScalarNode) else None
+def _shape(defaults: dict[str, Any], *keys: str) -> type[_Section]:
+    """The settings are those that defaults.yml has."""
+    fields: dict[str, Any] = {
+        key: (_shape(value, *keys, key), {})
+        if isinstance(value, dict)
+        else (Annotated[Any, PlainValidator(_reader(*keys, key))], value)
+        for key, value in defaults.items()
+    }
+    return create_model("Settings", __base__=_Section, **fields)
+
+
+def _reader(*keys: str) -> Callable[[Any], Any]:
+    match keys:
+        case ("version",):
+            return lambda given: _one_of(given, ["1"], "must be 1, as this release reads version 1")
+        case ("require",):
+            return _conditions
+        case ("drift", "severity", _):
+            cause = "must be error, warning or off"
+            return lambda given: None if _word(given) in _OFF else _one_of(given, ["error", "warning"], cause)
+        case ("drift", name):
+            return lambda given: _number(given, *((0.001, 0.5) if name == "alpha" else (0, 1)))
+    high = 10**9 if is_minimum(keys[1]) else 1
+    return lambda given: None if _word(given) in _OFF else _number(given, 0, high)
+
+
+def _one_of(given: Any, words: list[str], cause: str) -> str:
+    if _word(given) not in words:
+        raise ValueError(cause)
+    return _word(given)
+
+
+def _conditions(given: Any) -> tuple[str, ...]:
+    conditions = []
+    for place, item in enumerate(given if isinstance(given, list) else [given] * bool(given)):
+        # Without quotes, YAML reads `table: condition` as a mapping.
+        parts = [*item, *item.values()] if isinstance(item, dict) and len(item) == 1 else [item]
+        if not all(isinstance(part, str) for part in parts):
+            raise Misplaced('must be a list of conditions, each as "TABLE: CONDITION"', place)
+        conditions.append(": ".join(parts))
+    return tuple(conditions)
+
+
+def _number(given: Any, low: float, high: float) -> float:
+    text, number = _word(given), math.nan
+    with suppress(ValueError):
+        number = float(text[:-1]) / 100 if text.endswith("%") and high <= 1 else float(text)
+    if not low <= number <= high:
+        raise ValueError(f"must be a number from {low:,} to {high:,}")
+    return number
+
+
+def _word(given: Any) -> str:
+    return str(given).strip().lower()

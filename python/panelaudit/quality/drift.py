@@ -9,8 +9,8 @@ from panelaudit.quality.changes import find_changes
 from panelaudit.quality.config import Config
 from panelaudit.quality.drift_tests import run_tests
 from panelaudit.quality.findings import DriftTest, Finding
-from panelaudit.quality.workspace import Row, Workspace
-from panelaudit.wording import plural, some
+from panelaudit.quality.sides import Row, Sides
+from panelaudit.wording import listed, percent, plural
 
 _MIN_QUESTIONS = 20  # with fewer, next to no shift can reach significance
 _Z_OF_A_MOVE = 2
@@ -31,11 +31,11 @@ class Drift(NamedTuple):
     tests: list[DriftTest]
 
 
-def check_drift(workspace: Workspace, config: Config, seed: int) -> Drift:
-    workspace.run("matches")
-    findings = find_changes(workspace)
-    tests = run_tests(workspace, config.alpha, seed)
-    for sizes in workspace.rows("drift_sizes"):
+def check_drift(sides: Sides, config: Config, seed: int) -> Drift:
+    sides.run("matches")
+    findings = find_changes(sides)
+    tests = run_tests(sides, config.alpha, seed)
+    for sizes in sides.rows("drift_sizes"):
         own = [test for test in tests if test.task_class == sizes["task_class"]]
         findings += _task_findings(own, sizes, config)
     order = list(config.severities)
@@ -119,12 +119,14 @@ def _shift(shift: DriftTest, n_followers: int) -> Finding:
 def _move(shift: DriftTest) -> str:
     subject = {
         "accuracy": f"the accuracy of {shift.models[0]}",
-        "phi": f"φ of {' and '.join(shift.models)}",
-        "unanimous_error": f"the unanimous error of the panel {shift.panel} ({some(shift.models)})",
-        "lift": f"the pooled lift of the panel {shift.panel} ({some(shift.models)})",
+        "phi": f"φ of {listed(shift.models)}",
+        "unanimous_error": f"the unanimous error of the panel {shift.panel} ({listed(shift.models)})",
+        "lift": f"the pooled lift of the panel {shift.panel} ({listed(shift.models)})",
     }[shift.metric]
-    style = ".2f" if shift.metric in ("phi", "lift") else ".1%"
-    before, after = ("infinity" if x is None else format(x, style) for x in (shift.baseline, shift.current))
+    write = "{:.2f}".format if shift.metric in ("phi", "lift") else percent
+    before, after = (
+        "infinite" if value is None else write(value) for value in (shift.baseline, shift.current)
+    )
     return f"{subject} went from {before} to {after}"
 
 

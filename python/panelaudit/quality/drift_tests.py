@@ -8,20 +8,20 @@ import numpy as np
 import pyarrow as pa
 
 from panelaudit.quality.findings import DriftTest
-from panelaudit.quality.workspace import Workspace
+from panelaudit.quality.sides import Sides
 from panelaudit.stats.drift import N_COUNTS, Comparison, find_shifts, n_draws_for
 from panelaudit.stats.resampling import Floats, stream
 
 _SIDES = ("baseline", "checked")
 
 
-def run_tests(workspace: Workspace, alpha: float, seed: int) -> list[DriftTest]:
+def run_tests(sides: Sides, alpha: float, seed: int) -> list[DriftTest]:
     """Every figure that is defined on both sides."""
-    workspace.run("drift_counts")
-    table = workspace.table("drift_tests")
+    sides.run("drift_counts")
+    table = sides.table("drift_tests")
     n_units = {
         (row["task_class"], row["is_paired"], row["side"]): row["n_units"]
-        for row in workspace.rows("drift_units")
+        for row in sides.rows("drift_units")
     }
     subjects = table.drop_columns(list(_SIDES)).to_pylist()
     comparisons, start = [], 0

@@ -17,7 +17,8 @@ from panelaudit.errors import PanelAuditError
 from panelaudit.quality.config import Config, is_minimum
 from panelaudit.quality.findings import Finding, Severity
 from panelaudit.quality.fitness_rules import RULES
-from panelaudit.quality.workspace import Row, Workspace
+from panelaudit.quality.sides import Row, Sides
+from panelaudit.wording import listed, percent, setting
 
 _SEVERITIES: tuple[Severity, ...] = ("error", "warning")
 _MAX_VALUES_IN_DOCS = 100
@@ -28,8 +29,8 @@ class Fitness(NamedTuple):
     validation: ExpectationSuiteValidationResult
 
 
-def check_fitness(workspace: Workspace, config: Config) -> Fitness:
-    measures = workspace.rows("fitness")
+def check_fitness(sides: Sides, config: Config) -> Fitness:
+    measures = sides.rows("fitness")
     validation = _validate(measures, config)
     tripped: dict[int, Severity] = {}
     for result in validation.results:
@@ -92,7 +93,7 @@ def _expectations(config: Config) -> Iterator[ExpectColumnValuesToBeBetween]:
             if is_minimum(rule):
                 low, high, wanted = threshold, None, f"at least {threshold:,.0f}"
             else:
-                low, high, wanted = None, threshold, f"under {threshold * 100:g}%" if threshold else "zero"
+                low, high, wanted = None, threshold, f"under {setting(threshold)}" if threshold else "zero"
             yield ExpectColumnValuesToBeBetween(
                 column=rule,
                 min_value=low,
@@ -107,8 +108,8 @@ def _expectations(config: Config) -> Iterator[ExpectColumnValuesToBeBetween]:
 def _seen(measure: Row) -> str:
     share = measure["k"] / measure["n"] if measure["n"] else 0
     text = RULES[measure["rule"]].seen.format(
-        who=measure["panel"] or " and ".join(measure["models"]),
-        share="under 0.1%" if 0 < share < 0.001 else "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}",
+        who=measure["panel"] or listed(measure["models"]),
+        share=percent(share),
         **measure,
     )
     return f"{measure['task_class']}: {text}" if measure["task_class"] else text

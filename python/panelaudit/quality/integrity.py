@@ -9,7 +9,7 @@ import duckdb
 
 from panelaudit.errors import PanelAuditError
 from panelaudit.quality.findings import Finding
-from panelaudit.quality.workspace import TABLES
+from panelaudit.quality.sides import TABLES
 from panelaudit.warehouse.dbt import Variables, run_dbt
 from panelaudit.wording import plural
 

@@ -18,7 +18,7 @@ from panelaudit.project import PROJECT_DIR
 from panelaudit.quality.findings import Finding
 from panelaudit.warehouse.files import sql_name, sql_text
 from panelaudit.warehouse.queries import explain, no_such_table
-from panelaudit.wording import plural, some
+from panelaudit.wording import listed, plural
 
 _EXAMPLE = "consensus_error: unanimous_wrong_rate <= 0.05 where panel = 'judges'"
 _MAX_ROWS_SHOWN = 20
@@ -193,7 +193,7 @@ def _unmet(
         "requirement_null" if is_null else "requirement_failed",
         "error",
         f'"{requirement.text}" is {"NULL" if is_null else "false"} for {n_failed:,} of'
-        f" {plural(n_rows, 'row')}: {some(described, most=3, total=n_failed)}",
+        f" {plural(n_rows, 'row')}: {listed(described, most=3, total=n_failed)}",
         "An undefined figure meets no bar. Add the data that it lacks, or leave those rows out with `where`."
         if is_null
         else "The collection is below your bar. If the bar is for some rows only, name them with `where`.",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from panelaudit import wording
 from panelaudit.report import verdicts
 
 UNDEFINED = "–"
@@ -12,7 +13,7 @@ UNDEFINED = "–"
 # What XML forbids, and the marks that would turn the text after them around.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
-# The twin spells NaN and the infinities as text.
+# The JSON file spells NaN and the infinities as text.
 Number = float | str | None
 
 
@@ -39,7 +40,7 @@ def count(value: Number) -> str:
 def percent(value: Number) -> str:
     number = as_float(value)
     # An interval's end at 0 or 1 can miss it by a rounding error.
-    return UNDEFINED if number is None else verdicts.percent(round(number, 12) + 0.0)
+    return UNDEFINED if number is None else wording.percent(round(number, 12) + 0.0)
 
 
 def points(value: Number) -> str:
@@ -50,12 +51,6 @@ def points(value: Number) -> str:
 def p_value(value: Number) -> str:
     number = as_float(value)
     return "<0.001" if number is not None and number < 0.001 else decimal(number, 3)
-
-
-def lift(row: Mapping[str, Any]) -> str:
-    if row["lift_is_infinite"]:
-        return "infinite"
-    return "undefined" if as_float(row["lift"]) is None else decimal(row["lift"])
 
 
 def span(low: Number, high: Number, write: Callable[[Number], str] = percent) -> str:

@@ -7,14 +7,18 @@ from itertools import pairwise
 
 from panelaudit.report import formats
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row, against_best_member, has_grave_doubt, listed, votes_phrase
-from panelaudit.wording import setting
+from panelaudit.report.verdicts import Row, against_best_member, has_grave_doubt, votes_phrase
+from panelaudit.wording import VERDICTS, listed, setting
 
 Finding = tuple[str, str]  # its first words, which are stressed, and the rest
 
 _MANY_PANELS = 20
 _SLICE_WORDS = {"category": "in", "answer": "with the answer"}
-_VERDICT_WORDS = {"certify": "trusted", "escalate": "to be escalated", "inconclusive": "unproven"}
+_VERDICT_WORDS = {
+    "certify": "trusted",
+    "escalate": "to be escalated",
+    "inconclusive": VERDICTS["inconclusive"],
+}
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,7 @@ def _on_votes(task: Task) -> Iterator[Finding]:
     if unanimous := [row for row in labelled if row["votes"] == row["n_members"]]:
         rest = f"At most {setting(task.allowed_error)} is allowed."
         if unsettled := len(_unanimous(task, "inconclusive")):
-            rest += f" For {_share(task, unsettled)}, the evidence does not yet settle it."
+            rest += f" For {_share(task, unsettled)}, the verdict is {VERDICTS['inconclusive']}."
         yield f"When all members agree, they are wrong {_error_range(unanimous)} of the time.", rest
     split = [row for row in labelled if row["votes"] < row["n_members"]]
     if trusted := {row["panel"] for row in split if row["verdict"] == "certify"}:

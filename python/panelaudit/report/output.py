@@ -4,36 +4,36 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from panelaudit.errors import UsageError
+from panelaudit.files.writing import written_aside
+from panelaudit.report.data import Choice, read_data
 from panelaudit.report.page import render
-from panelaudit.report.twin import Choice, read_twin
 from panelaudit.warehouse.reader import Warehouse
-from panelaudit.writing import written_aside
 
 # How a report's own files begin.
 _PAGE_MARK = b'<meta name="generator" content="panel-audit '
-_TWIN_MARK = b'\n"generator":"panel-audit '
+_JSON_MARK = b'\n"generator":"panel-audit '
 
 
-def twin_path(page: Path) -> Path:
+def json_path(page: Path) -> Path:
     return page.with_suffix(".json") if page.suffix.lower() in (".html", ".htm") else Path(f"{page}.json")
 
 
 def write_report(
     warehouse: Warehouse, page: Path, choice: Choice, *, figures: Path | None = None, force: bool = False
 ) -> int:
-    """Writes the page, its twin beside it, and each figure in the folder `figures`. Returns their number."""
+    """Writes the page, its JSON beside it, and each figure in the folder `figures`. Returns their number."""
     if page.suffix.lower() == ".json":
-        raise UsageError("give the page a name that ends in .html; the JSON twin is written beside it", page)
-    for path, mark in ((page, _PAGE_MARK), (twin_path(page), _TWIN_MARK)):
+        raise UsageError("give the page a name that ends in .html; the JSON file is written beside it", page)
+    for path, mark in ((page, _PAGE_MARK), (json_path(page), _JSON_MARK)):
         _check_target(path, warehouse, None if force else mark)
     if figures and figures.exists() and not figures.is_dir():
         raise UsageError("--figures needs a folder, and this is a file", figures)
-    if figures and figures.resolve() in (page.resolve(), twin_path(page).resolve()):
+    if figures and figures.resolve() in (page.resolve(), json_path(page).resolve()):
         raise UsageError("--figures needs a folder, and the report is to have this name", figures)
 
-    twin = read_twin(warehouse, choice)
-    made = render(twin)
-    files = {page: made.html, twin_path(page): twin}
+    data = read_data(warehouse, choice)
+    made = render(data)
+    files = {page: made.html, json_path(page): data}
     for name, svg in made.figures.items() if figures else ():
         path = Path(figures or "", name)
         _check_target(path, warehouse, None)

@@ -1,4 +1,4 @@
-"""Makes the page from the twin's text and nothing else, so that the two cannot disagree."""
+"""Makes the page from the JSON file's text and nothing else, so that the two cannot disagree."""
 
 import base64
 import hashlib
@@ -15,14 +15,14 @@ from panelaudit.report import formats, opening, verdicts
 from panelaudit.report.figures import heatmap, ladder, rates
 from panelaudit.report.gallery import Gallery
 from panelaudit.report.task import tasks_of
-from panelaudit.wording import plural, setting, some
+from panelaudit.wording import VERDICTS, lift, listed, plural, setting
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _RANKINGS = {"leave_panel_out": "other models", "population": "all models"}
 _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
 _WRITERS = (
     *(formats.count, formats.decimal, formats.percent, formats.points, setting, formats.p_value),
-    *(formats.lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
+    *(lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
     opening.summarise,
 )
 
@@ -33,21 +33,21 @@ class Page:
     figures: dict[str, str]  # each figure's SVG, by file name
 
 
-def render(twin_text: str) -> Page:
-    twin = json.loads(twin_text)
+def render(data_text: str) -> Page:
+    data = json.loads(data_text)
     gallery = Gallery()
     style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("report.css", "report.js"))
     names = [
-        row["collection"] + " (simulated)" * row["is_simulated"] for row in twin["tables"]["collections"]
+        row["collection"] + " (simulated)" * row["is_simulated"] for row in data["tables"]["collections"]
     ]
     html = (
         _environment()
         .get_template("report.html")
         .render(
-            twin=twin,
-            twin_hash=hashlib.sha256(twin_text.encode()).hexdigest(),
-            tasks=tasks_of(twin),
-            title=f"Panel audit: {some(names, 3)}",
+            data=data,
+            data_hash=hashlib.sha256(data_text.encode()).hexdigest(),
+            tasks=tasks_of(data),
+            title=f"Panel audit: {listed(names, 3)}",
             gallery=gallery,
             style=style,
             script=script,
@@ -76,12 +76,13 @@ def _environment() -> Environment:
     environment.globals |= {writer.__name__: writer for writer in _WRITERS}
     environment.globals |= {
         "rates": rates,
+        "VERDICTS": VERDICTS,
         "verdicts": verdicts,
         "thousandths": partial(formats.decimal, digits=3),
     }
     environment.filters |= {
         "votes": formats.votes,
-        "some": some,
+        "listed": listed,
         "words": lambda ranking: _RANKINGS.get(ranking, ranking),
         "row_of": lambda panel, task, table: task.row(table, panel),
         "unanimous_of": lambda panel, task: task.unanimous(panel),

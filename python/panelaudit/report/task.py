@@ -1,4 +1,4 @@
-"""The twin's rows, sorted into what the reader picks from: a task class of a collection, then a panel."""
+"""The report's rows, sorted into what the reader picks from: a task class, then a panel."""
 
 import json
 from collections import defaultdict
@@ -90,14 +90,14 @@ class Task:
         return [name for name in ("leave_panel_out", "supplied", "population") if name in present]
 
 
-def tasks_of(twin: dict[str, Any]) -> list[Task]:
-    tables = twin["tables"]
+def tasks_of(data: dict[str, Any]) -> list[Task]:
+    tables = data["tables"]
     collections = {row["collection"]: row for row in tables["collections"]}
     variables = {r["name"]: json.loads(r["value"]) for r in tables["build_info"] if r["kind"] == "variable"}
     tasks = {}
     for facts in tables["task_classes"]:
         key = facts["collection"], facts["task_class"]
-        cuts = [cut for cut in twin["cuts"] if (cut["collection"], cut["task_class"]) == key]
+        cuts = [cut for cut in data["cuts"] if (cut["collection"], cut["task_class"]) == key]
         tasks[key] = Task(facts, collections[facts["collection"]], variables, cuts)
     for name, rows in tables.items():
         for row in verdicts.bands(rows) if name == "agreement_verdict" else rows:

@@ -3,11 +3,10 @@
 A row is a mapping in which NULL is None. The text holds users' names as they are, so escape it where it goes.
 """
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from panelaudit.wording import plural
+from panelaudit.wording import VERDICTS, listed, percent, plural
 
 Row = Mapping[str, Any]
 
@@ -23,28 +22,10 @@ NO_OUTSIDE_RANKING = (
 )
 NO_SHARED_QUESTIONS = "No question has a readable answer from every member, so there is nothing to judge."
 
-_ADVICE = {"certify": "trust", "escalate": "escalate", "inconclusive": "not yet known"}
 # Doubts that more random labels need not lift, so that a short summary gives their reasons too.
 _GRAVE_DOUBTS = ("unseen", "lenient", "one_sided_review", "too_few_checks", "unresolved")
 _COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved")
-_MAX_NAMES = 5
 _SIGNIFICANCE = 0.05
-
-
-def percent(rate: float | None) -> str:
-    """To one decimal. A rate is never rounded to none or all."""
-    if rate is None:
-        return "n/a"
-    if 0 < rate < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
-
-
-def listed(names: Sequence[str]) -> str:
-    """`a, b and c`, cut short when there are many."""
-    if len(names) > _MAX_NAMES + 1:
-        names = [*names[:_MAX_NAMES], f"{len(names) - _MAX_NAMES} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def bands(verdicts: Iterable[Row]) -> list[Row]:
@@ -71,11 +52,6 @@ def votes_phrase(row: Row) -> str:
     return f"{most if fewest == most else f'{fewest} to {most}'} of {members} agree"
 
 
-def advice(row: Row) -> str:
-    """The verdict of a row of `agreement_verdict`, in a word or three."""
-    return _ADVICE[row["verdict"]]
-
-
 def has_grave_doubt(row: Row) -> bool:
     return row["doubt"] in _GRAVE_DOUBTS
 
@@ -88,7 +64,7 @@ def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:
         for kind, place in (("category", "in"), ("answer", "when the answer is")):
             names = [row["slice"] for row in slices if (row["verdict"], row["slice_kind"]) == (verdict, kind)]
             if names and verdict != overall["verdict"]:
-                phrases.append(f"{_ADVICE[verdict]} {place} {listed(names)}")
+                phrases.append(f"{VERDICTS[verdict]} {place} {listed(names)}")
     return phrases
 
 
@@ -101,7 +77,7 @@ def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
     """What to do at each number of votes, and why, from one panel's rows of `agreement_verdict`."""
     sentences = []
     for row in overall_rows(verdicts):
-        parts = [f"When {votes_phrase(row)}: {advice(row)}.", row["reason"]]
+        parts = [f"When {votes_phrase(row)}: {VERDICTS[row['verdict']]}.", row["reason"]]
         if others := exceptions(row, verdicts):
             parts.append(f"But {'; '.join(others)}.")
         sentences.append(" ".join(parts))
@@ -159,16 +135,3 @@ def rule_sentences(rules: Iterable[Row]) -> list[str]:
         f"Rule {row['rule']}, {row['rule_name'].lower()}: {row['status']}. {row['evidence']}"
         for row in sorted(rules, key=lambda row: row["rule"])
     ]
-
-
-def lift_text(row: Row) -> str:
-    """The lift of a row of `lift_ladder` or `pooled_lift`, with its interval."""
-    if row["lift"] is None and not row["lift_is_infinite"]:
-        return "n/a"
-    lift = _ratio(math.inf if row["lift"] is None else row["lift"])
-    low, high = row["lift_score_low"], row["lift_score_high"]
-    return lift if low is None or high is None else f"{lift} ({_ratio(low)}–{_ratio(high)})"
-
-
-def _ratio(value: float) -> str:
-    return "∞" if math.isinf(value) else f"{value:.2f}" if value < 10 else f"{value:.1f}"

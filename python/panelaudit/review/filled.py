@@ -6,7 +6,8 @@ from pathlib import Path
 
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError
-from panelaudit.jsonfiles import as_text
+from panelaudit.files.json import as_text
+from panelaudit.files.tables import plain_name, read_table
 from panelaudit.review.items import (
     SUSPECT,
     UNLABELLED,
@@ -20,7 +21,6 @@ from panelaudit.review.items import (
 from panelaudit.review.sheet import COLUMNS, guarded, unguarded
 from panelaudit.review.subjects import Subject
 from panelaudit.rules import Question, gold_options
-from panelaudit.tables import plain_name, read_table
 
 _REQUIRED = ("item", "verdict", "new_gold")
 

@@ -8,7 +8,7 @@ from panelaudit.collection.inventory import list_manifests
 from panelaudit.collection.manifest import holding
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
-from panelaudit.jsonfiles import as_text
+from panelaudit.files.json import as_text
 from panelaudit.project import DEMO_DIR
 from panelaudit.review import sealing
 from panelaudit.review.filled import RowFault, SheetRow, opinion_of, option_letters, read_sheet

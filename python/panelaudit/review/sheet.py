@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from panelaudit.errors import UsageError
+from panelaudit.files.writing import written_aside
 from panelaudit.review.items import VERDICTS
-from panelaudit.writing import written_aside
 
 Rows = Sequence[Mapping[str, str]]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from panelaudit.collection.layout import data_files
 from panelaudit.collection.rows import Row
-from panelaudit.jsonfiles import as_text, read_objects
+from panelaudit.files.json import as_text, read_objects
 from panelaudit.review.items import answer_digest, drawn_digest, question_digest
 from panelaudit.rules import Question
 

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import duckdb
 
-from panelaudit.collection.layout import find_collections
+from panelaudit.collection.layout import CSV_COLUMNS, find_collections
 from panelaudit.errors import PanelAuditError, UsageError
+from panelaudit.files.text import detect_encoding
+from panelaudit.files.writing import flush, locked
 from panelaudit.warehouse.dbt import BUILD_NAME, OnProgress, Variables, build_or_raise
 from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.user_objects import CatalogObject, copy_user_objects, find_user_objects
-from panelaudit.writing import flush, locked
 
 # DuckDB replays these into whatever file has the warehouse's name.
 _LOG_SUFFIXES = (".wal", ".wal.checkpoint", ".wal.recovery")
@@ -25,7 +26,11 @@ def build_warehouse(
     collections: Path, warehouse: Path, variables: Variables = None, on_progress: OnProgress | None = None
 ) -> list[CatalogObject]:
     """Replaces `warehouse` with a build of `collections`. Returns the user's own objects, which it kept."""
-    find_collections(collections)
+    for folder in find_collections(collections):
+        # dbt reads these in a process of its own, whose warnings nobody would see.
+        for kind in CSV_COLUMNS:
+            with suppress(OSError, PanelAuditError):  # the gate reports it
+                detect_encoding(folder / f"{kind}.csv")
     with staged(warehouse) as new:
         try:
             build_or_raise(collections, new, variables=variables, on_progress=on_progress, scratch=new.parent)

@@ -6,12 +6,12 @@ import duckdb
 import openpyxl
 import pytest
 
-from panelaudit.collect.workspace import sealed
+from panelaudit.collect.changes import sealed
 from panelaudit.collection.manifest import seal
 from panelaudit.collection.rows import read_kind, write_csv, write_jsonl
+from panelaudit.files.tables import read_table
 from panelaudit.review import intake, sealing
 from panelaudit.review.sheet import guarded, unguarded
-from panelaudit.tables import read_table
 from panelaudit.warehouse.dbt import temporary_warehouse
 from support.advice import AWKWARD_IDS, FORMULA, run
 

@@ -154,7 +154,11 @@ def test_a_stopped_run_resumes_without_repeating_a_stored_call(tmp_path, server,
 
     server.respond = respond
     with subprocess.Popen(
-        [*COMMAND, "collect", study, "-o", out], stderr=subprocess.PIPE, text=True
+        [*COMMAND, "collect", study, "-o", out],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A job in the background ignores SIGINT, and its children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert all(held.acquire(timeout=60) for _ in range(3))
         process.send_signal(sent)

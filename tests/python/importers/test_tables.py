@@ -59,6 +59,20 @@ def test_a_group_is_kept_as_text_and_a_second_one_is_reported(desk):
     assert "group_id differs" in imported.output
 
 
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("Москва", "cp1251"), ("Łódź", "cp1250"), ("tokyo東", "shift_jis")]
+)
+def test_a_legacy_encoding_is_named_by_a_flag_or_warned_of(desk, word, encoding):
+    path = desk.folder / "legacy.csv"
+    path.write_bytes(rows("id,model,answer", f"1,a,{word}").encode(encoding))
+    guessed = desk.imports(path).output
+    assert guessed.count("was read as Windows-1252") == 1 and "--encoding" in guessed
+    assert word.encode(encoding).decode("cp1252") in guessed
+    named = desk.imports(path, "--force", "--encoding", encoding)
+    assert named.of() == {("1", "a"): word} and "Windows-1252" not in named.output
+    assert "is no encoding" in desk.refuses(path, "--encoding", "rot13", exit_code=2)
+
+
 def test_a_spreadsheet_of_judges(desk):
     imported = table(desk, WIDE)
     assert imported.by("Claude") == {"1": "pass", "2": "pass", "3": "fail", "4": "pass", "5": "ERROR"}

@@ -1,7 +1,7 @@
 import pytest
 
 from panelaudit.quality import integrity
-from panelaudit.quality.workspace import Built
+from panelaudit.quality.sides import Built
 from support.planted import PLANTED, plant
 
 

@@ -48,14 +48,14 @@ def test_a_file_that_changes_nothing(tmp_path, text):
         ("fitness:\n  eror_answers: off", 2, "did you mean error_answers"),
         ("fitness:\n  error_answers:\n    error: 50", 3, "from 0 to 1"),
         ("fitness:\n  error_answers:\n    error: nan", 3, "from 0 to 1"),
-        ("fitness:\n  error_answers: 0.5", 2, "such as `warning"),
+        ("fitness:\n  error_answers: 0.5", 2, "mapping of settings"),
         ("drift: {alpha: 0}", 1, "from 0.001 to 0.5"),
         ("drift:\n  severity: {phi_shift: fatal}", 2, "error, warning or off"),
-        ("drift: {}\ndrift: {}", 2, "given twice"),
+        ("drift: {}\ndrift: {}", 2, "already set"),
         ("version: 2", 1, "reads version 1"),
         ("require:\n  - [a, b]", 2, "list of conditions"),
         ("drift:\n\talpha: 0.1", 2, "not YAML"),
-        ("- a list", 1, "give settings"),
+        ("- a list", 1, "mapping of settings"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_line(tmp_path, text, line, cause):

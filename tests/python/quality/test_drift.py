@@ -7,7 +7,7 @@ import pytest
 from panelaudit.project import PROJECT_DIR
 from panelaudit.quality.config import load_config
 from panelaudit.quality.drift import check_drift
-from panelaudit.quality.workspace import Built, open_workspace
+from panelaudit.quality.sides import Built, open_sides
 
 DEFAULTS = load_config()
 
@@ -45,8 +45,8 @@ EXPECTED = {
 
 
 def drift(checked, baseline, config=DEFAULTS):
-    with open_workspace(checked, baseline) as workspace:
-        return check_drift(workspace, config, seed=1)
+    with open_sides(checked, baseline) as sides:
+        return check_drift(sides, config, seed=1)
 
 
 @pytest.mark.parametrize(("name", "baseline"), EXPECTED)

@@ -10,8 +10,8 @@ from panelaudit.quality.data_docs import clear_docs, write_docs
 from panelaudit.quality.findings import Identity, Report
 from panelaudit.quality.fitness import check_fitness
 from panelaudit.quality.fitness_rules import RULES
+from panelaudit.quality.sides import Built, open_sides
 from panelaudit.quality.summary import to_markdown
-from panelaudit.quality.workspace import Built, open_workspace
 from support.planted import MARKUP
 
 DEFAULTS = load_config()
@@ -43,8 +43,8 @@ EXPECTED = {
 
 
 def fitness(built, config=DEFAULTS):
-    with open_workspace(built) as workspace:
-        return check_fitness(workspace, config)
+    with open_sides(built) as sides:
+        return check_fitness(sides, config)
 
 
 @pytest.mark.parametrize("name", EXPECTED)

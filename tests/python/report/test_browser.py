@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from panelaudit.report.twin import Choice
+from panelaudit.report.data import Choice
 from support.reports import edited, query, report_of
 
 MARKUP = "</script></style></title></svg>\"'><img src=x onerror=alert(1)>{{7*7}}&amp;<!--"

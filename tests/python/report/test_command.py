@@ -20,13 +20,13 @@ def run(odd_warehouse, tmp_path, monkeypatch):
     return report
 
 
-def test_it_writes_the_page_its_twin_and_the_figures_and_may_do_so_again(run):
+def test_it_writes_the_page_its_data_and_the_figures_and_may_do_so_again(run):
     for _ in range(2):
         result = run("-o", "new/audit.v2.html", "--figures", "new/figures")
         assert result.exit_code == 0, result.output
-    twin = Path("new/audit.v2.json").read_text("utf-8")
-    assert json.loads(twin)["choice"]["collections"] == ["trio"]
-    page = render(twin)
+    data = Path("new/audit.v2.json").read_text("utf-8")
+    assert json.loads(data)["choice"]["collections"] == ["trio"]
+    page = render(data)
     assert Path("new/audit.v2.html").read_text("utf-8") == page.html
     assert {path.name: path.read_text("utf-8") for path in Path("new/figures").iterdir()} == page.figures
     assert sorted(path.name for path in Path("new").iterdir()) == [
@@ -48,7 +48,7 @@ def test_it_never_overwrites_the_warehouse(run, odd_warehouse, name, output):
     assert Path(name).read_bytes() == odd_warehouse.read_bytes()
 
 
-def test_the_twin_replaces_a_strangers_file_only_by_force(run):
+def test_the_data_replaces_a_strangers_file_only_by_force(run):
     Path("manifest.json").write_text('{"format": 1}')
     result = run("-o", "manifest.html")
     assert result.exit_code == 2 and "manifest.json" in result.output and "--force" in result.output

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from panelaudit.report.data import Choice
 from panelaudit.report.opening import summarise
 from panelaudit.report.task import tasks_of
-from panelaudit.report.twin import Choice
 from support.reports import report_of
 
 
@@ -89,7 +89,7 @@ def test_without_data_it_says_what_to_collect(odd_warehouse, collection, headlin
 
 def test_the_newest_collection_opens_the_report_with_its_trend(odd_warehouse):
     report = report_of(odd_warehouse)
-    newest = tasks_of(report.twin)[0]
+    newest = tasks_of(report.data)[0]
     assert newest.facts["collection"] == "a"
     assert [row["collection"] for row in newest.rows("trend", "p1")] == ["c", "b", "a"]
     assert "“p1” were trusted on 2026-08-01, and are to be escalated here." in findings(newest)

@@ -1,5 +1,4 @@
 import io
-import math
 
 import pytest
 from rich.console import Console
@@ -7,6 +6,7 @@ from rich.console import Console
 import panelaudit
 from panelaudit.cli.summary_view import _when_split, show_results
 from panelaudit.report import verdicts as words
+from panelaudit.wording import lift, percent
 
 VERDICT = {
     "n_members": 3,
@@ -66,12 +66,14 @@ def test_the_summary_says_only_what_its_row_supports(change, said):
 
 def test_undefined_and_extreme_figures_are_not_rounded_into_others():
     assert words.summary_sentences(SUMMARY | {"majority_accuracy": None}) == []
-    rates = [words.percent(rate) for rate in (None, 0, 0.0001, 0.9999, 1)]
+    rates = [percent(rate) for rate in (None, 0, 0.0001, 0.9999, 1)]
     assert rates == ["n/a", "0.0%", "<0.1%", ">99.9%", "100.0%"]
-    assert words.lift_text({"lift": None, "lift_is_infinite": False}) == "n/a"
-    ends = {"lift_score_low": 0.5, "lift_score_high": math.inf}
-    assert words.lift_text({"lift": None, "lift_is_infinite": True} | ends) == "∞ (0.50–∞)"
-    assert words.lift_text({"lift": 12.34} | ends) == "12.3 (0.50–∞)"
+    lifts = [(None, False), (None, True), (12.345, False)]
+    assert [lift({"lift": value, "lift_is_infinite": flag}) for value, flag in lifts] == [
+        "undefined",
+        "infinite",
+        "12.35",
+    ]
 
 
 def test_the_terminal_shows_both_rankings_with_their_marks(demo_warehouse):
@@ -86,8 +88,9 @@ def test_the_terminal_shows_both_rankings_with_their_marks(demo_warehouse):
         }
     printed = out.file.getvalue()
     line = next(line for line in printed.splitlines() if line.startswith("1 hardest"))
-    assert f"{words.lift_text(hardest['population'])} *" in line
-    assert words.lift_text(hardest["leave_panel_out"]) in line
+    cell = "{lift:.2f} ({lift_score_low:.2f}–{lift_score_high:.2f})"
+    assert f"{cell.format(**hardest['population'])} *" in line
+    assert cell.format(**hardest["leave_panel_out"]) in line
     assert all(text in printed for text in ("choice (simulated)", "* forced zero", "= tied", "frontier-west"))
 
 

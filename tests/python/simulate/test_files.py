@@ -4,8 +4,9 @@ import pytest
 
 from panelaudit.collection.layout import data_files
 from panelaudit.collection.manifest import describe, read_manifest
-from panelaudit.collection.rows import open_unpacked, read_kind
+from panelaudit.collection.rows import read_kind
 from panelaudit.errors import UsageError
+from panelaudit.files.text import open_unpacked
 from panelaudit.project import DEMO_DIR
 from panelaudit.simulate import Model, Outcome, Settings, Task, simulate
 from panelaudit.simulate.demo import DEMO

@@ -7,17 +7,17 @@ from functools import cached_property
 
 import duckdb
 
+from panelaudit.report.data import read_data
 from panelaudit.report.page import Page, render
-from panelaudit.report.twin import read_twin
 from panelaudit.warehouse.reader import Warehouse
 
 
 @dataclass
 class Report:
-    text: str  # the twin's
+    text: str  # the JSON file's
 
     @cached_property
-    def twin(self):
+    def data(self):
         return json.loads(self.text)
 
     @cached_property
@@ -25,12 +25,12 @@ class Report:
         return render(self.text)
 
     def rows(self, table, **equal):
-        return [row for row in self.twin["tables"][table] if all(row[key] == equal[key] for key in equal)]
+        return [row for row in self.data["tables"][table] if all(row[key] == equal[key] for key in equal)]
 
 
 def report_of(warehouse, choice=None, room=None):
     with Warehouse(warehouse) as opened:
-        return Report(read_twin(opened, choice, room))
+        return Report(read_data(opened, choice, room))
 
 
 def query(warehouse, sql, *parameters):

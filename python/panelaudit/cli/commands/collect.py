@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from panelaudit.cli import spending_options
-from panelaudit.cli.options import UserPath
+from panelaudit.cli.options import UserPath, encoding_option
 
 
 @click.command("collect")
@@ -22,6 +22,7 @@ from panelaudit.cli.options import UserPath
 @click.option(
     "--close", is_flag=True, help="Make no more calls: record those with no reply as errors, and seal."
 )
+@encoding_option
 def command(
     study: Path, output: Path, twins: bool, dry_run: bool, max_calls: int | None, close: bool
 ) -> None:
@@ -29,7 +30,8 @@ def command(
 
     Run it again to resume: no stored call is repeated.
     """
+    from panelaudit.cli.collect_view import Printer
     from panelaudit.collect.blind import collect
     from panelaudit.collect.spending import Budget
 
-    collect(study, output, Budget(max_calls, dry_run), twins=twins, close=close)
+    collect(study, output, Budget(max_calls, dry_run), Printer(), twins=twins, close=close)

@@ -25,10 +25,11 @@ def command(
     max_calls: int | None,
 ) -> None:
     """Show models an answer that they disagreed with, and ask again."""
+    from panelaudit.cli.collect_view import Printer
     from panelaudit.collect.exposing import expose
     from panelaudit.collect.spending import Budget
 
     chosen = {arm.strip().lower() for arm in arms.split(",")}
     if not chosen <= set(ARMS):
         raise click.UsageError(f"--arms takes one or more of: {', '.join(ARMS)}")
-    expose(collection, chosen, Budget(max_calls, dry_run), max_questions, study_file)
+    expose(collection, chosen, Budget(max_calls, dry_run), Printer(), max_questions, study_file)

@@ -33,10 +33,11 @@ def command(
     max_calls: int | None,
 ) -> None:
     """Have a model grade what the string rules leave unresolved."""
+    from panelaudit.cli.collect_view import Printer
     from panelaudit.collect import grading
     from panelaudit.collect.spending import Budget
 
     if review:
-        grading.review(collection, grader, Budget(max_calls, dry_run), sample, study_file)
+        grading.review(collection, grader, Budget(max_calls, dry_run), Printer(), sample, study_file)
     else:
-        grading.grade(collection, grader, Budget(max_calls, dry_run), study_file)
+        grading.grade(collection, grader, Budget(max_calls, dry_run), Printer(), study_file)

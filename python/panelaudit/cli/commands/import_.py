@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from panelaudit import limits
-from panelaudit.cli.options import UserPath
+from panelaudit.cli.options import UserPath, encoding_option
 
 _FILE = UserPath(exists=True, dir_okay=False)
 
@@ -33,7 +33,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _columns(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    from panelaudit.importers.formats.table_columns import FIELDS
+    from panelaudit.importers.formats.table_fields import FIELDS
 
     # One --map may hold several pairs.
     pairs = tuple(pair for value in values for pair in re.split(rf",\s*(?=(?:{'|'.join(FIELDS)})=)", value))
@@ -149,6 +149,7 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
     metavar="REGEX",
     help="Takes the groups id, gold and model out of a Batch custom_id.",
 )
+@encoding_option
 def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     """Make a collection from evaluation logs or tables.
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import UserPath, warehouse_option
+from panelaudit.cli.options import UserPath, encoding_option, warehouse_option
 from panelaudit.errors import UsageError
 from panelaudit.project import default_collections
 
@@ -121,6 +121,7 @@ def export(
     show_default=True,
     help="Whether the reviewer is a person or a model.",
 )
+@encoding_option
 def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: str) -> None:
     """Check a filled sheet, and seal it into the collection's reviews/.
 

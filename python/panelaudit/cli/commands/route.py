@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import UserPath
+from panelaudit.cli.options import UserPath, encoding_option
 
 _FILE = UserPath(exists=True, dir_okay=False)
 
@@ -13,23 +13,20 @@ _FILE = UserPath(exists=True, dir_okay=False)
     "--questions", required=True, type=_FILE, help="JSONL rows as in a collection. No gold is needed."
 )
 @click.option("--answers", required=True, multiple=True, type=_FILE, help="JSONL rows. Repeatable.")
+@encoding_option
 def command(policy_file: Path, questions: Path, answers: tuple[Path, ...]) -> None:
     """Certify or escalate new questions, by a calibrated policy.
 
     Prints one JSON line for each question, in their order. The summary and any warnings go to stderr.
     """
     import json
-    import warnings
     from dataclasses import asdict
 
-    from panelaudit.cli.terminal import printable
-    from panelaudit.decide import Policy, RulesChangedWarning
+    from panelaudit.cli.terminal import warn
+    from panelaudit.decide import Policy
     from panelaudit.decide.cases import read_cases
 
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", RulesChangedWarning)
-        policy = Policy.load(policy_file)
-    cautions = [str(warning.message) for warning in caught if warning.category is RulesChangedWarning]
+    policy, cautions = Policy.load(policy_file), []
     voters = {*policy.members, *policy.scouts}
     cases = read_cases(questions, answers, voters)
     decisions = policy.decide_cases(cases)
@@ -46,4 +43,4 @@ def command(policy_file: Path, questions: Path, answers: tuple[Path, ...]) -> No
     n_certified = sum(decision.is_certified for decision in decisions)
     click.echo(f"{n_certified:,} certified, {len(decisions) - n_certified:,} escalated.", err=True)
     for caution in cautions:
-        click.echo(f"Warning: {printable(caution)}.", err=True)
+        warn(f"{caution}.")

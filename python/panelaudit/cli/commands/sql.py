@@ -67,8 +67,8 @@ def command(
 
 
 def _answer(warehouse: "Warehouse", query: str, format_: str, output: Path | None, max_rows: int) -> None:
+    from panelaudit.files.writing import written_aside
     from panelaudit.warehouse import results
-    from panelaudit.writing import written_aside
 
     if format_ == "parquet":
         with written_aside(output) if output else _copied_to_stdout() as path:

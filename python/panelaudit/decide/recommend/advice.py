@@ -18,7 +18,7 @@ from panelaudit.stats.resampling import Counts, stream
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes
 from panelaudit.warehouse.upgrades import add_missing_columns
-from panelaudit.wording import label_caution, some
+from panelaudit.wording import label_caution, listed
 
 FORMAT = 1
 MAX_SIZE = 15
@@ -166,7 +166,7 @@ class _Task:
             )
         if not is_priced.all():
             names = sorted(self.answers.models[model] for model in models[~is_priced])
-            self.notes.append(f"Left out of the search, having no cost: {some(names)}.")
+            self.notes.append(f"Left out of the search, having no cost: {listed(names)}.")
         least = total_cost(self.costs, np.argsort(self.costs)[:size])
         if least > budget:
             raise _NoAdvice(

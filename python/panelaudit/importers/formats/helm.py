@@ -8,12 +8,12 @@ from typing import Any
 
 from panelaudit import limits
 from panelaudit.errors import UsageError
-from panelaudit.importers.cells import grade_of
+from panelaudit.files.json import ITEM, as_text, read_document, walk
 from panelaudit.importers.records import LETTERS, Answer, Question, Records, digest
+from panelaudit.importers.scores import grade_of
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.staging import DiskMap
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import ITEM, as_text, read_document, walk
 
 STATE = "scenario_state.json"
 OTHER_FILES = (

@@ -12,7 +12,8 @@ import zstandard
 
 from panelaudit import limits
 from panelaudit.errors import DataError, UsageError
-from panelaudit.importers.cells import grade_of
+from panelaudit.files.json import ITEM, Keys, as_text, parse, walk
+from panelaudit.files.text import is_zip, open_zip
 from panelaudit.importers.records import (
     LETTERS,
     Answer,
@@ -23,10 +24,9 @@ from panelaudit.importers.records import (
     option_index,
     texts,
 )
+from panelaudit.importers.scores import grade_of
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import ITEM, Keys, as_text, parse, walk
-from panelaudit.textfiles import is_zip, open_zip
 
 HEADERS = ("header.json", "_journal/start.json")  # a run that was killed has only the second
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import UsageError
-from panelaudit.importers.cells import grade_of
+from panelaudit.files.json import as_text, read_document, read_objects
 from panelaudit.importers.formats.lm_eval_rows import read_row
 from panelaudit.importers.records import Answer, Records
+from panelaudit.importers.scores import grade_of
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.staging import DiskMap
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import as_text, read_document, read_objects
 
 _STAMP = r"(?P<stamp>\d{4}-\d\d-\d\dT[\d.:-]+)"
 SAMPLES_NAME = re.compile(rf"samples_(?P<task>.+)_{_STAMP}\.jsonl(?:\.gz)?")

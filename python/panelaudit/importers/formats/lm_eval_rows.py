@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from panelaudit import limits
+from panelaudit.files.json import as_text
 from panelaudit.importers.records import LETTERS, Question, digest, option_index, texts
-from panelaudit.jsonfiles import as_text
 
 Json = dict[str, Any]
 

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import DataError, UsageError
-from panelaudit.importers.records import Answer, Question, Records, message_text, shorten, texts
+from panelaudit.files.json import as_text, read_objects
+from panelaudit.importers.records import Answer, Question, Records, message_text, texts
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import as_text, read_objects
+from panelaudit.wording import shorten
 
 Json = dict[str, Any]
 

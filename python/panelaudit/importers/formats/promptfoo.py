@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import UsageError
+from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
 from panelaudit.importers.records import Answer, Question, Records, digest, texts, tidy
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.staging import DiskMap
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import ITEM, Keys, as_text, read_objects, walk
 
 Json = dict[str, Any]
 Column = tuple[int, str, str]  # its place, provider and prompt

@@ -6,22 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import DataError, UsageError
-from panelaudit.importers.cells import is_nothing, number, truth
-from panelaudit.importers.formats.table_cells import (
-    Confidences,
-    read_difficulty,
-    read_grade,
-    read_grader,
-    read_list,
-    read_options,
-    says_error,
-)
-from panelaudit.importers.formats.table_columns import HEADERS, MODEL_LABELS, Layout, find_layout
-from panelaudit.importers.records import LETTERS, Answer, Question, Records, digest, shorten, texts, tidy
+from panelaudit.files.cells import is_nothing, number, read_difficulty, read_list, read_options, truth
+from panelaudit.files.json import as_text
+from panelaudit.files.tables import Table, read_table
+from panelaudit.files.tables.headers import HEADERS, MODEL_LABELS
+from panelaudit.importers.formats.table_cells import Confidences, read_grade, read_grader, says_error
+from panelaudit.importers.formats.table_fields import find_layout
+from panelaudit.importers.formats.table_layout import Layout
+from panelaudit.importers.records import LETTERS, Answer, Question, Records, digest, texts, tidy
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
-from panelaudit.jsonfiles import as_text
-from panelaudit.tables import Table, read_table
+from panelaudit.wording import shorten
 
 Row = dict[str, Any]
 

@@ -1,63 +1,13 @@
-"""The cells of a table that are more than text: options, grades, confidences, difficulties."""
+"""The cells of a table that describe an answer: its grade, grader, status and confidence."""
 
-import ast
-import json
-import re
-import warnings
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from panelaudit.errors import DataError
-from panelaudit.importers.cells import is_nothing, number, plain_label, truth
-from panelaudit.importers.records import LETTERS, shorten
-from panelaudit.jsonfiles import as_text
+from panelaudit.files.cells import is_nothing, number, plain_label, truth
+from panelaudit.wording import shorten
 
-_LEVELS = {"very easy": 0, "easy": 1, "medium": 2, "moderate": 2, "hard": 3, "difficult": 3, "very hard": 4}
 _REFUSED = ("refused", "refusal", "not_attempted", "not attempted")
 _FAILED = ("error", "errored", "timeout", "timed out")
-
-
-def read_list(cell: Any, quoted_only: bool = False) -> list[Any] | None:
-    """A list, or one written into a cell as JSON or as Python prints it. `[1, 2]` may also be an answer."""
-    if isinstance(cell, list):
-        return cell
-    text = as_text(cell).strip()
-    if not re.match(r"\[\s*['\"]" if quoted_only else r"\[", text) or not text.endswith("]"):
-        return None
-    with suppress(ValueError, RecursionError):
-        return list(json.loads(text, parse_float=str))
-    with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        # NumPy prints no commas, and Python would join such neighbours into one string.
-        return list(ast.literal_eval(re.sub(r"(?<=[^,\[\s]['\"])\s+(?=['\"])", ", ", text)))
-    return None
-
-
-def read_options(cells: Sequence[Any]) -> list[str]:
-    """From a column for each option, or from one cell that lists them."""
-    listed = list(cells)
-    if len(cells) == 1:
-        cell = cells[0]
-        if isinstance(cell, dict):
-            listed = cell["text"] if isinstance(cell.get("text"), list) else list(cell.values())
-        elif (found := read_list(cell)) is not None:
-            listed = found
-        else:
-            listed = cell.split(next((mark for mark in "\n|;" if mark in cell.strip()), "\n"))
-    options = [as_text(option).strip() for option in listed]
-    while options and not options[-1]:
-        options.pop()
-    if len(options) == 1:
-        raise DataError(f"{shorten(options[0])} is one option; part them with | or write a JSON list")
-    # Letters before the texts would make the same options differ once they are shuffled.
-    marks = [
-        re.match(rf"\(?{letter}[.):]\s+", each, re.I) for letter, each in zip(LETTERS, options, strict=False)
-    ]
-    if len(marks) == len(options) and all(marks):
-        return [option[mark.end() :] for option, mark in zip(options, marks, strict=True) if mark]
-    return options
 
 
 def read_grade(cell: str, column: str) -> str | None:
@@ -84,19 +34,6 @@ def read_grader(cell: str) -> str:
 
 def says_error(status: str) -> bool:
     return plain_label(status) in _FAILED
-
-
-def read_difficulty(cell: str) -> float | None:
-    if is_nothing(cell):
-        return None
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell.strip()):
-        raise DataError(
-            f"in the difficulty {cell}, the comma may mark decimals or thousands; use a point or none"
-        )
-    value = _LEVELS.get(plain_label(cell), number(plain_label(cell).removeprefix("level").removesuffix("%")))
-    if value is None:
-        raise DataError(f"the difficulty {shorten(cell)} is not a number; --map difficulty= leaves it out")
-    return float(value)
 
 
 class Confidences:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
+from panelaudit import wording
 from panelaudit.report import formats
 from panelaudit.report.figures import svg
 from panelaudit.report.figures.svg import MARGIN, MUTED, Drawing, Scale
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
-from panelaudit.wording import setting
 
 TITLES = {
     "leave_panel_out": "Ranked by the models outside the panel",
@@ -61,10 +61,12 @@ def _draw_point(
 
 def _draw_precisions(drawing: Drawing, rows: Sequence[Row], needed: float) -> None:
     drawing.text(MARGIN, 56, "Answers that are right", font_weight="bold")
-    drawing.key(72, [("replicated", svg.DOT), ("lone", svg.RING), (f"{setting(needed)} needed", None)])
+    drawing.key(
+        72, [("replicated", svg.DOT), ("lone", svg.RING), (f"{wording.setting(needed)} needed", None)]
+    )
     y = svg.linear(0, 1, _RATES_BOTTOM, _RATES_TOP)
     for tick in svg.rate_ticks(1):
-        _draw_tick(drawing, y(tick), setting(tick))
+        _draw_tick(drawing, y(tick), wording.setting(tick))
     drawing.reference(_LEFT, y(needed), _RIGHT, y(needed))
     for kind, shift, mark, names in (
         ("unreplicated", 6, svg.RING, ("p_unreplicated", "p_unreplicated_low", "p_unreplicated_high")),
@@ -110,7 +112,7 @@ def _draw_lifts(drawing: Drawing, rows: Sequence[Row], ticks: Sequence[float]) -
     drawing.text(_LEFT - 6, _ZERO + 36, "Lift", "end", font_weight="bold")
     drawing.reference(_LEFT, y(1), _RIGHT, y(1))
     for column, row in enumerate(rows):
-        x, written = _centre(column), formats.lift(row)
+        x, written = _centre(column), wording.lift(row)
         lift = math.inf if row["lift_is_infinite"] else formats.as_float(row["lift"])
         mark = svg.Mark("circle", svg.GREY, is_hollow=True) if row["zero_is_forced"] else svg.DOT
         interval = formats.span(row["lift_score_low"], row["lift_score_high"], formats.decimal)

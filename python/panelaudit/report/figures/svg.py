@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from panelaudit.report.formats import visible
+from panelaudit.wording import VERDICTS
 
 # Okabe and Ito's blue and vermilion stay apart in every common colour blindness. Shape repeats colour.
 BLUE, VERMILION, GREY = "#0072b2", "#d55e00", "#6b7280"
@@ -33,7 +34,7 @@ VERDICT_MARKS = {
     "inconclusive": Mark("circle", GREY, is_hollow=True),
     "escalate": Mark("square", VERMILION),
 }
-VERDICT_KEY = list(zip(("trust", "not yet known", "escalate"), VERDICT_MARKS.values(), strict=True))
+VERDICT_KEY = [(VERDICTS[verdict], mark) for verdict, mark in VERDICT_MARKS.items()]
 
 
 def text_width(text: str, size: float) -> float:

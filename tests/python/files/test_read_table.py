@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import subprocess
 import sys
 
@@ -9,7 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from panelaudit.errors import DataError
-from panelaudit.tables import plain_name, read_table
+from panelaudit.files.tables import plain_name, read_table
+from panelaudit.files.text import EncodingGuessWarning
+
+pytestmark = pytest.mark.filterwarnings("ignore::panelaudit.files.text.EncodingGuessWarning")
 
 CLEAN = 'id,model,answer\n007,café,NA\n2,b,"1,50; or\nso"\n3,b,\n'
 ROWS = [
@@ -51,6 +55,14 @@ def rows_of(tmp_path, content, expect=()):
 @pytest.mark.parametrize("way", SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, way, expect):
     assert rows_of(tmp_path, SAVED[way], expect) == ROWS
+
+
+@pytest.mark.parametrize("word", ["çà", "£3", "it’s", "Ångström", "a\xa0b"])
+@pytest.mark.parametrize("n_plain_rows", [0, 30_000])
+def test_windows_1252_is_read_however_little_and_late_it_shows(tmp_path, word, n_plain_rows):
+    content = ("id,answer\n" + "1,plain\n" * n_plain_rows + f"2,{word}\n").encode("cp1252")
+    with pytest.warns(EncodingGuessWarning, match=re.escape(f"Windows-1252, as in {word!r}")):
+        assert rows_of(tmp_path, content)[-1]["answer"] == word
 
 
 def test_rows_carry_the_line_on_which_they_start(tmp_path):
@@ -112,8 +124,7 @@ def test_parquet(tmp_path):
         (b"id,answer\n1,a\n2,b,c\n3,d\n", "line 3: cell 3"),
         (b'id,answer\n1,"a\n2,b\n', "line 2: a quote is not closed"),
         (b"id,id\n1,2\n", "2 columns are named 'id'"),
-        ("id,answer\n1,Москва\n".encode("cp1251"), "line 2: the text is not UTF-8"),
-        ("id,answer\n1,é\n".encode() + b"2,\xe9\n", "line 3: the text is not UTF-8"),
+        ("id,answer\n1,é\n".encode("utf-8-sig") + b"2,\xe9\n", "line 3: the text is not UTF-8"),
         (b'[{"a": 1},\n{"a": ', "line 2: the text is not JSON"),
         (b'{"a": 1}\n{"a": 2}\n[1]\n', "line 3: the line is not a JSON object"),
         (b'[{"a": ' + b"[" * 101 + b"]" * 101 + b"}]", "nested over the limit"),
@@ -136,7 +147,6 @@ def test_plain_name(header):
 
 
 def test_the_reader_loads_no_heavy_library():
-    code = (
-        "import sys, panelaudit.tables; sys.exit(bool({'pandas', 'pyarrow', 'openpyxl'} & set(sys.modules)))"
-    )
+    code = "import sys, panelaudit.files.tables;"
+    code += " sys.exit(bool({'pandas', 'pyarrow', 'openpyxl'} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", code], check=True)

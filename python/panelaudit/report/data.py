@@ -1,4 +1,4 @@
-"""The JSON twin: the rows of the public tables that the report shows. The page is made from it alone."""
+"""The JSON file: the rows of the public tables that the report shows. The page is made from it alone."""
 
 import json
 import re
@@ -122,8 +122,8 @@ _TABLES: dict[str, _Table | None] = {
 }
 
 
-def read_twin(warehouse: Warehouse, choice: Choice | None = None, room: Room | None = None) -> str:
-    """The twin's text. The same warehouse gives the same bytes."""
+def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | None = None) -> str:
+    """The JSON file's text. The same warehouse gives the same bytes."""
     choice = choice or Choice()
     settings = asdict(room or Room()) | {kind: list(names) for kind, names in asdict(choice).items()}
     try:

@@ -1,34 +1,27 @@
 """Opens a user's text file, whatever its encoding, line ends and compression, within the limits."""
 
-import codecs
 import gzip
 import io
 import re
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, cast
 
 from panelaudit import limits
-from panelaudit.errors import DataError
+from panelaudit.errors import DataError, PanelAuditWarning
 
-WESTERN = "cp1252"
+_WESTERN = "cp1252"
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_legacy: ContextVar[str | None] = ContextVar("legacy", default=None)
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-# Read as Windows-1252, other scripts give whole words of accents, and Mac Roman gives signs inside words.
-_NOT_WESTERN = re.compile(
-    rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]|[a-z][\x83\x86-\x8b\x8e\x9f]|[a-z][\xb1\xb3\xb9\xd5][a-z]"
-)
-_UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xd0\xd1][\x80-\xbf]|[\xe2-\xe9][\x80-\xbf]{2}")
+
+class EncodingGuessWarning(PanelAuditWarning):
+    """A file is not Unicode, and its encoding was not named."""
 
 
 def check_size(path: Path, limit: int | None = None) -> None:
@@ -101,45 +94,33 @@ def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
         raise DataError(f"the gzip stream is damaged or cut off ({error})", path) from None
 
 
-def detect_encoding(path: Path) -> str:
-    """The encoding by its byte-order mark, else UTF-8 where all of it is, else Windows-1252 if plausible."""
-    with open_unpacked(path) as file:
-        start = file.read(4096)
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if b"\0" in start:
-        for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-            if len(high_bytes) / 2 < high_bytes.count(0) > 0.9 * start.count(0):
-                return encoding
-        if start.count(0) > max(2, len(start) / 500):
-            raise DataError("this is not a text file", path)
-    line = _first_line_not_utf8(path)
-    if line is None:
-        return "utf-8"
-    for chunk in _chunks(path):
-        if _NOT_WESTERN.search(chunk) or _UTF8_LETTER.search(chunk):
-            raise DataError(
-                "the text is not UTF-8, and its encoding can't be told; save the file as UTF-8", path, line
-            )
-    return WESTERN
-
-
-def _chunks(path: Path) -> Iterator[bytes]:
-    with open_unpacked(path) as file:
-        yield from iter(lambda: file.read(2**20), b"")
-
-
-def _first_line_not_utf8(path: Path) -> int | None:
-    decoder, line = codecs.getincrementaldecoder("utf-8")(), 1
+@contextmanager
+def legacy_encoding(name: str | None) -> Iterator[None]:
+    """Within the block, files that are not Unicode are read in this encoding."""
+    token = _legacy.set(name)
     try:
-        for chunk in _chunks(path):
-            decoder.decode(chunk)
-            line += chunk.count(b"\n")
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        return line + error.object.count(b"\n", 0, error.start)
-    return None
+        yield
+    finally:
+        _legacy.reset(token)
+
+
+def detect_encoding(path: Path) -> str:
+    """A few bytes cannot tell one legacy encoding from another, so the commonest stands for them all."""
+    import chardet
+
+    with open_unpacked(path) as file:
+        chunks = iter(lambda: file.read(2**16), b"")
+        sample = next(chunks, b"")
+        if sample.isascii():
+            sample += next((chunk for chunk in chunks if not chunk.isascii()), b"")
+    found = chardet.detect(sample, include_encodings=(*_UNICODE, _WESTERN), compat_names=False)["encoding"]
+    if found != _WESTERN:
+        return found or "utf-8"
+    if not _legacy.get() and (word := re.search(rb"\w{0,20}[\x80-\xff][\w\x80-\xff]{0,20}", sample)):
+        shown = word[0].decode(_WESTERN, "replace")
+        message = f"{path} is not Unicode, and was read as Windows-1252, as in {shown!r}."
+        warnings.warn(f"{message} If that looks wrong, save it as UTF-8.", EncodingGuessWarning, stacklevel=2)
+    return _legacy.get() or _WESTERN
 
 
 @contextmanager
@@ -149,8 +130,15 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     with open_unpacked(path) as file:
         try:
             yield io.TextIOWrapper(file, encoding)
-        except UnicodeError as error:
-            raise DataError(f"the text is damaged ({error}); save the file as UTF-8", path) from None
+        except UnicodeError:
+            raise _undecodable(path, encoding) from None
+
+
+def _undecodable(path: Path, encoding: str) -> DataError:
+    with open_unpacked(path) as file, io.TextIOWrapper(file, encoding, "replace") as text:
+        lines = iter(lambda: text.readline(limits.MAX_LINE_BYTES), "")
+        line = next((number for number, line in enumerate(lines, 1) if "\ufffd" in line), None)
+    return DataError(f"the text is not {encoding.upper()}; save the file as UTF-8", path, line)
 
 
 def text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
@@ -158,10 +146,8 @@ def text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     with open_text(path, encoding) as file:
         for number, line in enumerate(iter(lambda: file.readline(limits.MAX_LINE_BYTES + 1), ""), 1):
             if len(line) > limits.MAX_LINE_BYTES:
-                raise long_line(path, number)
+                raise DataError(
+                    f"the line is over the limit of {limits.MAX_LINE_BYTES:,} bytes", path, number
+                )
             # Files that were joined keep their byte-order marks, and DOS tools end one with Ctrl-Z.
             yield "" if line == "\x1a" else line.lstrip("\ufeff")
-
-
-def long_line(path: Path, line: int | None) -> DataError:
-    return DataError(f"the line is over the limit of {limits.MAX_LINE_BYTES:,} bytes", path, line)

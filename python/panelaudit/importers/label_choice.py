@@ -1,14 +1,9 @@
-"""Recognises a task class whose answers come from a small set of labels, and makes it a choice."""
+"""Decides, from a survey of its answers and golds, which labels a task class has, if any."""
 
-import json
 import re
-import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass, field
 
 from panelaudit.errors import DataError
-from panelaudit.importers.cells import VERDICT_PAIRS, is_nothing, number, plain_label, truth
+from panelaudit.files.cells import VERDICT_PAIRS, number, plain_label
 from panelaudit.importers.labels import (
     UNDECIDED,
     VERDICT_WORDS,
@@ -16,111 +11,22 @@ from panelaudit.importers.labels import (
     Labels,
     label_key,
     one_spelling,
-    opening_word,
     score_in,
 )
-from panelaudit.importers.records import LETTERS, shorten
-from panelaudit.importers.scales import check_scales
+from panelaudit.importers.records import LETTERS
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.tally import Tally
+from panelaudit.importers.survey import Survey
+from panelaudit.wording import shorten
 
 MAX_LABELS = 12
 
-_MAX_SPELLINGS = 200  # the commonest answers and golds, which are all that is looked at
 _MIN_SHARE = 0.8  # of the answers that are labels
 _MIN_QUESTIONS_PER_LABEL = 3
-_MANY_GOLDS = 20  # enough to expect each label among them
 _SIDES = {True, False}
 _FAILURES = {"error", "timeout", "invalid", "parse error", "parse_error", "#n/a", "#value"}  # never agreement
 
 
-@dataclass
-class _Survey:
-    golds: Counter[str] = field(default_factory=Counter)
-    non_golds: Counter[str] = field(default_factory=Counter)  # `NA` and its kin in the place of a gold
-    answers: Counter[str] = field(default_factory=Counter)
-    n_answers: int = 0
-    n_questions: int = 0
-    has_gold_lists: bool = False
-
-    def share(self, keys: Collection[Key]) -> float:
-        n_labels = sum(n for text, n in self.answers.items() if label_key(text) in keys)
-        return n_labels / self.n_answers if self.n_answers else 1
-
-    def said(self) -> set[str]:
-        return {one_spelling(text) for text in (*self.golds, *self.answers)}
-
-
-def find_labels(database: sqlite3.Connection, settings: Settings, tally: Tally) -> dict[str, Labels]:
-    """The labels of each task class that has them. Its questions get them as their options."""
-    found = {}
-    surveys = _survey(database)
-    has_sealed_answers = database.execute("select 1 from answers where run = 0").fetchone()
-    for task_class, n_questions, n_bare, n_stored_bare, n_sets, options, n_options in database.execute(
-        "select task_class, count(*), sum(n_options is null), sum(n_options is null and first_run = 0),"
-        " count(distinct coalesce(options, n_options)), min(options), min(n_options)"
-        " from questions group by task_class"
-    ).fetchall():
-        survey = surveys[task_class]
-        survey.n_questions = n_questions
-        if n_sets > 1 or settings.open_form or (n_stored_bare and has_sealed_answers):
-            continue
-        labels: Labels | None
-        if n_sets:
-            labels = _given_labels(json.loads(options or "[]"), n_options, survey, settings)
-            labels = labels if not n_bare or _fit(labels, survey) else None
-        else:
-            labels = _choose_labels(survey, settings)
-        if labels is None:
-            for text, n in survey.non_golds.items():
-                if n_bare and n > max(5, n_questions / 20):
-                    tally.warn(f"the gold {text!r} is read as a right answer; for no gold, empty the cell", n)
-            continue
-        if labels.pass_at is not None:
-            labels.gold_is_score = any(score_in(gold) not in (None, 0, 1) for gold in survey.golds)
-            check_scales(database, task_class, labels.pass_at, survey.golds, tally)
-        found[task_class] = labels
-        database.execute(
-            "update questions set options = ?, n_options = ? where task_class = ? and n_options is null",
-            [None if labels.are_letters else json.dumps(labels.options), len(labels.options), task_class],
-        )
-        _tell(task_class, labels, survey, tally, is_new=not n_sets)
-    return found
-
-
-def _survey(database: sqlite3.Connection) -> dict[str, _Survey]:
-    surveys: dict[str, _Survey] = defaultdict(_Survey)
-    database.create_function("without_reasons", 1, _without_reasons, deterministic=True)
-    for task_class, text, n in database.execute(
-        "select task_class, without_reasons(said), sum(n) from ("
-        " select task_class, substr(answers.text, 1, 100) as said, count(*) as n"
-        " from answers join questions on question = number"
-        " where is_bare and not is_error and answers.text is not null group by 1, 2"
-        ") group by 1, 2 order by 3 desc, 2"
-    ):
-        survey = surveys[task_class]
-        survey.n_answers += n
-        if len(survey.answers) < _MAX_SPELLINGS:
-            survey.answers[text] = n
-    for task_class, gold, n in database.execute(
-        "select task_class, golds.gold, count(*) from golds join questions on question = number"
-        " where first_run > 0 or n_options is null or golds.place != questions.place"
-        " group by 1, 2 order by 3 desc, 2"
-    ):
-        survey, accepted = surveys[task_class], json.loads(gold)
-        survey.has_gold_lists |= len(accepted) > 1
-        counts = survey.non_golds if is_nothing(accepted[0]) else survey.golds
-        if len(counts) < _MAX_SPELLINGS:
-            counts[accepted[0]] += n
-    return surveys
-
-
-def _without_reasons(text: str) -> str:
-    word = opening_word(text)
-    return word if word and (truth(word) is not None or word.lower() in VERDICT_WORDS) else text
-
-
-def _given_labels(options: list[str], n_options: int, survey: _Survey, settings: Settings) -> Labels:
+def given_labels(options: list[str], n_options: int, survey: Survey, settings: Settings) -> Labels:
     """For a class whose choice questions all have the same options."""
     labels = Labels(options or list(LETTERS[:n_options]), _aliases(settings), are_letters=not options)
     if labels.spellings.keys() >= _SIDES:
@@ -132,7 +38,7 @@ def _given_labels(options: list[str], n_options: int, survey: _Survey, settings:
     return labels
 
 
-def _fit(labels: Labels, survey: _Survey) -> bool:
+def labels_fit(labels: Labels, survey: Survey) -> bool:
     """Whether the class's questions that state no options have these too."""
     known = {*labels.spellings, *(label_key(letter) for letter in LETTERS[: len(labels.options)])}
     if labels.pass_at is not None:
@@ -144,7 +50,7 @@ def _aliases(settings: Settings) -> dict[Key, str]:
     return {label_key(spelling): names[0] for names in settings.labels for spelling in names}
 
 
-def _choose_labels(survey: _Survey, settings: Settings) -> Labels | None:
+def choose_labels(survey: Survey, settings: Settings) -> Labels | None:
     if settings.pass_at is not None:
         return Labels(VERDICT_PAIRS[0], pass_at=settings.pass_at)
     if settings.labels:
@@ -169,7 +75,7 @@ def _choose_labels(survey: _Survey, settings: Settings) -> Labels | None:
     return labels
 
 
-def _two_sides(survey: _Survey, golds: set[Key]) -> Labels | None:
+def _two_sides(survey: Survey, golds: set[Key]) -> Labels | None:
     said = survey.said()
     pair = next((pair for pair in VERDICT_PAIRS if said & set(pair)), None)
     if not pair or not golds <= {*_SIDES, *UNDECIDED}:
@@ -184,7 +90,7 @@ def _two_sides(survey: _Survey, golds: set[Key]) -> Labels | None:
     return None
 
 
-def _refuse_scores(survey: _Survey) -> None:
+def _refuse_scores(survey: Survey) -> None:
     scores = [text for text in survey.answers if score_in(text) not in (None, 0, 1)]
     if sum(survey.answers[text] for text in scores) > (1 - _MIN_SHARE) * survey.answers.total():
         raise DataError(
@@ -193,7 +99,7 @@ def _refuse_scores(survey: _Survey) -> None:
         )
 
 
-def _refuse_strangers(survey: _Survey, golds: set[Key]) -> None:
+def _refuse_strangers(survey: Survey, golds: set[Key]) -> None:
     """Answers from one set of labels and golds from another would all count as wrong."""
     words = [re.findall(r"\w+", text) for text in survey.answers]
     are_labels = 1 < len({label_key(text) for text in survey.answers}) <= MAX_LABELS
@@ -207,7 +113,7 @@ def _refuse_strangers(survey: _Survey, golds: set[Key]) -> None:
         )
 
 
-def _letters(survey: _Survey) -> Labels | None:
+def _letters(survey: Survey) -> Labels | None:
     letters, said = list(LETTERS[:MAX_LABELS].lower()), survey.said()
     known = {*letters, *UNDECIDED}
     if not (said & {"a", "b"} and {one_spelling(gold) for gold in survey.golds} <= known):
@@ -224,7 +130,7 @@ def _letters(survey: _Survey) -> Labels | None:
     return Labels([*options, *undecided], are_letters=not undecided)
 
 
-def _small_set(survey: _Survey, golds: set[Key]) -> Labels | None:
+def _small_set(survey: Survey, golds: set[Key]) -> Labels | None:
     names: dict[Key, str] = {}
     for text in (*survey.golds, *survey.answers):
         plain = plain_label(text)
@@ -266,24 +172,3 @@ def _in_place(labels: list[str]) -> list[str]:
     own = {label.upper(): label for label in labels if label.upper() in letters}
     others = (label for label in labels if label.upper() not in letters)
     return [own.get(letter) or next(others) for letter in letters]
-
-
-def _tell(task_class: str, labels: Labels, survey: _Survey, tally: Tally, is_new: bool) -> None:
-    if labels.pass_at is not None:
-        which = "an answer or a gold" if labels.gold_is_score else "an answer"
-        tally.note(f"{which} of {labels.pass_at:g} or more is {labels.spellings[True]!r}")
-    elif is_new:
-        options = ", ".join(labels.options)
-        tally.note(f"the task class {task_class!r} is a choice among {options} (--labels, --open-form)")
-        if all(number(option) is not None for option in labels.options) and len(labels.options) > 2:
-            tally.note("if these are scores, --pass-at turns them into pass and fail")
-        given = {labels.of_answer(text) for text in survey.answers}
-        for gold, n in survey.golds.items() if survey.n_answers > 100 and not labels.are_letters else ():
-            if labels.of_gold(gold) not in given:
-                tally.warn(f"no model ever answers {gold!r}, so all are wrong where it is the gold", n)
-        right = {labels.of_gold(gold) for gold in survey.golds}
-        for option in (
-            labels.options if survey.golds.total() >= _MANY_GOLDS and not labels.are_letters else ()
-        ):
-            if option in given and option not in right:
-                tally.warn(f"{option!r} is never the gold; if it spells another label, pair them (--labels)")

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import DataError, UsageError
-from panelaudit.tables.table import Line, Table, first_lines, n_expected, table_of_grid
-from panelaudit.textfiles import open_zip
+from panelaudit.files.tables.table import Line, Table, first_lines, n_expected, table_of_grid
+from panelaudit.files.text import open_zip
 
 _PADDED = re.compile(r"(0+)(?:\.(0+))?")
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F])_")  # how the file format writes a control character

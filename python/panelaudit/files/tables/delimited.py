@@ -8,8 +8,8 @@ from pathlib import Path
 
 from panelaudit import limits
 from panelaudit.errors import DataError
-from panelaudit.tables.table import Line, Table, find_header, first_lines, n_expected, table_of_grid
-from panelaudit.textfiles import text_lines
+from panelaudit.files.tables.table import Line, Table, find_header, first_lines, n_expected, table_of_grid
+from panelaudit.files.text import text_lines
 
 _SEPARATORS = ",\t;|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)

@@ -28,7 +28,7 @@ class Built(NamedTuple):
     collection: str
 
 
-class Workspace:
+class Sides:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
 
@@ -44,7 +44,7 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(checked: Built, baseline: Built | None = None) -> Iterator[Workspace]:
+def open_sides(checked: Built, baseline: Built | None = None) -> Iterator[Sides]:
     sides = {"checked": checked} | ({"baseline": baseline} if baseline else {})
     with (
         tempfile.TemporaryDirectory(prefix="panel-audit-check-") as spill,
@@ -64,7 +64,7 @@ def open_workspace(checked: Built, baseline: Built | None = None) -> Iterator[Wo
                     f" where collection = {sql_text(collection)}"
                 )
         connection.execute(_render("plain"))
-        yield Workspace(connection)
+        yield Sides(connection)
 
 
 class _Returned(Exception):

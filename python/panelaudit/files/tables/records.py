@@ -7,9 +7,9 @@ from typing import Any
 
 from panelaudit import limits
 from panelaudit.errors import DataError
-from panelaudit.jsonfiles import ITEM, Keys, as_text, read_objects, walk
-from panelaudit.tables.table import Row, Table, check_columns, trimmed
-from panelaudit.textfiles import check_unpacked_size, open_text
+from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
+from panelaudit.files.tables.table import Row, Table, check_columns, trimmed
+from panelaudit.files.text import check_unpacked_size, open_text
 
 Records = Iterator[tuple[int, Row]]
 

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from panelaudit.report import formats
-from panelaudit.report.twin import Choice, Room
+from panelaudit.report.data import Choice, Room
 from panelaudit.warehouse.results import json_value
 from panelaudit.wording import setting
 from support.reports import edited, query, report_of
@@ -14,10 +14,10 @@ OWN_TABLES = {"task_classes", "panels", "heatmap_models", "trend"}
 
 
 def test_every_row_is_a_row_of_the_public_table(demo_warehouse, demo_report):
-    assert demo_report.twin["format"] == 1
-    cut = {cut["table"] for cut in demo_report.twin["cuts"]}
+    assert demo_report.data["format"] == 1
+    cut = {cut["table"] for cut in demo_report.data["cuts"]}
     filtered = {"error_correlation", "lineage_rank", "wrong_consensus"}
-    for name, rows in demo_report.twin["tables"].items():
+    for name, rows in demo_report.data["tables"].items():
         if name in OWN_TABLES or not rows:
             continue
         stored = query(demo_warehouse, f"select {', '.join(rows[0])} from main.{name}")
@@ -59,10 +59,10 @@ def test_null_nan_and_infinity_stay_apart_in_strict_json(demo_warehouse, tmp_pat
     assert "nan" not in ladder.lower()
 
 
-def test_each_cut_is_counted_in_the_twin_and_said_on_the_page(demo_warehouse):
+def test_each_cut_is_counted_in_the_data_and_said_on_the_page(demo_warehouse):
     room = Room(max_tasks=1, max_panels=3, max_detailed=1, max_matrix_side=5, max_pairs=2, max_case_bytes=900)
     report = report_of(demo_warehouse, room=room)
-    cuts = {cut["table"]: (cut["n_shown"], cut["n_total"]) for cut in report.twin["cuts"]}
+    cuts = {cut["table"]: (cut["n_shown"], cut["n_total"]) for cut in report.data["cuts"]}
     [panel] = [row["panel"] for row in report.rows("panels", is_detailed=True)]
     [errors] = report.rows("consensus_error", panel=panel)
     n_cases = len(report.rows("wrong_consensus"))
@@ -82,8 +82,8 @@ def test_each_cut_is_counted_in_the_twin_and_said_on_the_page(demo_warehouse):
     assert "5 of 16 models" in report.page.figures["simulated-demo_open_phi.svg"]
     members = {row["model"] for row in report.rows("panel_members", panel=panel)}
     assert members <= {row["model"] for row in report.rows("heatmap_models")}
-    twins = report.rows("error_correlation")[0]
-    assert (twins["model_a"], twins["model_b"]) == ("heron-max", "heron-pro")
+    closest = report.rows("error_correlation")[0]
+    assert (closest["model_a"], closest["model_b"]) == ("heron-max", "heron-pro")
 
 
 def test_long_texts_are_cut_and_marked(demo_warehouse):
@@ -103,7 +103,7 @@ def test_a_pool_brings_its_panels_and_a_panel_comes_alone(demo_warehouse):
 
 def test_a_chosen_collection_leaves_no_trace_of_the_others(odd_warehouse):
     report = report_of(odd_warehouse, Choice(collections=["a"]))
-    named = {row["collection"] for rows in report.twin["tables"].values() for row in rows}
+    named = {row["collection"] for rows in report.data["tables"].values() for row in rows}
     assert named == {"a", None}
 
 

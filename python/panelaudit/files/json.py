@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from panelaudit import limits
 from panelaudit.errors import DataError
-from panelaudit.textfiles import open_text, text_lines
+from panelaudit.files.text import open_text, text_lines
 
 Keys = tuple[str | None, ...]
 ITEM = None  # in a path of keys: an item of a list

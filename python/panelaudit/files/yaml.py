@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from panelaudit import limits
 from panelaudit.errors import UsageError
-from panelaudit.textfiles import check_size, open_text
+from panelaudit.files.text import check_size, open_text
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Place = tuple[str | int, ...]
@@ -30,7 +30,8 @@ class Misplaced(ValueError):
         self.place = place
 
 
-def read_yaml(path: Path, shape: type[Shape]) -> Shape:
+def read_yaml(path: Path, shape: type[Shape], *, as_text: bool = False) -> Shape:
+    """With `as_text`, every value reaches the model as it was written, so that `off` is no boolean."""
     if not path.is_file():
         raise UsageError("no such file", path)
     check_size(path, limits.MAX_SMALL_FILE_BYTES)
@@ -38,10 +39,10 @@ def read_yaml(path: Path, shape: type[Shape]) -> Shape:
         text = file.read()
     try:
         root = yaml.compose(text, yaml.SafeLoader)
-        if not isinstance(root, yaml.MappingNode):
-            raise UsageError("the file must be a YAML mapping of settings", path)
-        lines = _lines_of_settings(root, path)
-        settings = yaml.safe_load(text)
+        if root and not isinstance(root, yaml.MappingNode):
+            raise UsageError("the file must be a YAML mapping of settings", path, root.start_mark.line + 1)
+        lines = _lines_of_settings(root, path) if root else {}
+        settings = yaml.load(text, yaml.BaseLoader if as_text else yaml.SafeLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise UsageError(f"the file is not YAML ({error.problem})", path, line) from None

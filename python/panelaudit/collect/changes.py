@@ -12,7 +12,7 @@ from panelaudit.collection.layout import MANIFEST
 from panelaudit.collection.manifest import Manifest, describe, holding, read_manifest, write_manifest
 from panelaudit.collection.rows import Row, read_jsonl
 from panelaudit.errors import UsageError
-from panelaudit.writing import flush
+from panelaudit.files.writing import flush
 
 _STAGING = ".collect.part"
 _STAGED = ".collect.ready"

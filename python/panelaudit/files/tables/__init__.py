@@ -8,11 +8,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from panelaudit.errors import DataError, UsageError
-from panelaudit.tables.delimited import read_delimited
-from panelaudit.tables.records import read_json, read_parquet
-from panelaudit.tables.table import Table, plain_name
-from panelaudit.tables.workbook import read_workbook
-from panelaudit.textfiles import WESTERN, detect_encoding, open_text, open_unpacked
+from panelaudit.files.tables.delimited import read_delimited
+from panelaudit.files.tables.records import read_json, read_parquet
+from panelaudit.files.tables.table import Table, plain_name
+from panelaudit.files.tables.workbook import read_workbook
+from panelaudit.files.text import detect_encoding, open_text, open_unpacked
 
 __all__ = ["Table", "plain_name", "read_table"]
 
@@ -39,7 +39,4 @@ def read_table(path: Path, expect: Collection[str] = (), sheet: str | None = Non
     is_json = start.startswith(('{"', "[{", "{}", "[]")) or (
         bool(start) and path.suffix.lower() in (".json", ".jsonl", ".ndjson")
     )
-    table = read_json(path, encoding) if is_json else read_delimited(path, encoding, expected)
-    if encoding == WESTERN:
-        table.notes.append("the text is not UTF-8 and was read as Windows-1252")
-    return table
+    return read_json(path, encoding) if is_json else read_delimited(path, encoding, expected)

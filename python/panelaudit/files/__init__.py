@@ -1,0 +1,1 @@
+"""Reads and writes files as people save them: text, JSON, YAML and tables."""

@@ -1,0 +1,75 @@
+"""Makes a choice of each task class whose answers come from a small set of labels."""
+
+import json
+import sqlite3
+
+from panelaudit.files.cells import number
+from panelaudit.importers.label_choice import choose_labels, given_labels, labels_fit
+from panelaudit.importers.labels import (
+    Labels,
+    score_in,
+)
+from panelaudit.importers.scales import check_scales
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.survey import Survey, take_surveys
+from panelaudit.importers.tally import Tally
+
+_MANY_GOLDS = 20  # enough to expect each label among them
+
+
+def find_labels(database: sqlite3.Connection, settings: Settings, tally: Tally) -> dict[str, Labels]:
+    """The labels of each task class that has them. Its questions get them as their options."""
+    found = {}
+    surveys = take_surveys(database)
+    has_sealed_answers = database.execute("select 1 from answers where run = 0").fetchone()
+    for task_class, n_questions, n_bare, n_stored_bare, n_sets, options, n_options in database.execute(
+        "select task_class, count(*), sum(n_options is null), sum(n_options is null and first_run = 0),"
+        " count(distinct coalesce(options, n_options)), min(options), min(n_options)"
+        " from questions group by task_class"
+    ).fetchall():
+        survey = surveys[task_class]
+        survey.n_questions = n_questions
+        if n_sets > 1 or settings.open_form or (n_stored_bare and has_sealed_answers):
+            continue
+        labels: Labels | None
+        if n_sets:
+            labels = given_labels(json.loads(options or "[]"), n_options, survey, settings)
+            labels = labels if not n_bare or labels_fit(labels, survey) else None
+        else:
+            labels = choose_labels(survey, settings)
+        if labels is None:
+            for text, n in survey.non_golds.items():
+                if n_bare and n > max(5, n_questions / 20):
+                    tally.warn(f"the gold {text!r} is read as a right answer; for no gold, empty the cell", n)
+            continue
+        if labels.pass_at is not None:
+            labels.gold_is_score = any(score_in(gold) not in (None, 0, 1) for gold in survey.golds)
+            check_scales(database, task_class, labels.pass_at, survey.golds, tally)
+        found[task_class] = labels
+        database.execute(
+            "update questions set options = ?, n_options = ? where task_class = ? and n_options is null",
+            [None if labels.are_letters else json.dumps(labels.options), len(labels.options), task_class],
+        )
+        _tell(task_class, labels, survey, tally, is_new=not n_sets)
+    return found
+
+
+def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new: bool) -> None:
+    if labels.pass_at is not None:
+        which = "an answer or a gold" if labels.gold_is_score else "an answer"
+        tally.note(f"{which} of {labels.pass_at:g} or more is {labels.spellings[True]!r}")
+    elif is_new:
+        options = ", ".join(labels.options)
+        tally.note(f"the task class {task_class!r} is a choice among {options} (--labels, --open-form)")
+        if all(number(option) is not None for option in labels.options) and len(labels.options) > 2:
+            tally.note("if these are scores, --pass-at turns them into pass and fail")
+        given = {labels.of_answer(text) for text in survey.answers}
+        for gold, n in survey.golds.items() if survey.n_answers > 100 and not labels.are_letters else ():
+            if labels.of_gold(gold) not in given:
+                tally.warn(f"no model ever answers {gold!r}, so all are wrong where it is the gold", n)
+        right = {labels.of_gold(gold) for gold in survey.golds}
+        for option in (
+            labels.options if survey.golds.total() >= _MANY_GOLDS and not labels.are_letters else ()
+        ):
+            if option in given and option not in right:
+                tally.warn(f"{option!r} is never the gold; if it spells another label, pair them (--labels)")

@@ -1,0 +1,31 @@
+"""The grade that a tool's own score stands for."""
+
+from typing import Any
+
+from panelaudit.errors import DataError
+from panelaudit.files.cells import is_nothing, number, truth
+from panelaudit.files.json import as_text
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.tally import Tally
+from panelaudit.wording import shorten
+
+
+def grade_of(score: Any, settings: Settings, tally: Tally) -> str | None:
+    """None where it gave none."""
+    text = as_text(score)
+    if is_nothing(text):
+        return None
+    value = number(text)
+    if value is None:
+        if (is_true := truth(text)) is None:
+            raise DataError(f"the score {shorten(text)} is no grade; choose another with --metric")
+        return "correct" if is_true else "incorrect"
+    if settings.correct_at is not None:
+        return "correct" if value >= settings.correct_at else "incorrect"
+    if not 0 <= value <= 1:
+        raise DataError(
+            f"the score {text} is outside 0 to 1; say from which score it is right with --correct-at"
+        )
+    if 0 < value < 1:
+        tally.warn("a partial score counts as incorrect; --correct-at sets the bar", 1)
+    return "correct" if value == 1 else "incorrect"
