@@ -70,7 +70,8 @@
         ) as variance_size,
         case
             when count(group_id) > 0 then sum(if(group_id is null, groups.n_labels, sign(groups.n_labels)))
-        end as n_labelled_groups
+        end as n_labelled_groups,
+        case when count(group_id) > 0 then sum(if(group_id is null, groups.n_all, 1)) end as n_groups
     from groups
     group by {{ row }}, seen_rate
 {% endmacro %}
@@ -84,11 +85,7 @@
     sized as (
         select
             *,
-            variance_size * case
-                when n_labelled_groups is null then 1
-                -- Korn and Graubard. One group says nothing of the others.
-                else coalesce(pow(z / internal.t_quantile(tail, z, n_labelled_groups - 1), 2), 0)
-            end as effective_size
+            variance_size * internal.group_shrinkage(tail, z, n_labelled_groups) as effective_size
         from tails
     ),
     seen as (

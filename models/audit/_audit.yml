@@ -74,7 +74,8 @@ models:
         data_type: varchar
         description: >-
           Why a verdict is inconclusive: no_labels, unseen, lenient, one_sided_review, too_few_checks,
-          unresolved, too_few_labels, too_few_questions or too_near. Else null.
+          unresolved, uneven_band,
+          too_few_groups, too_few_labels, too_few_questions or too_near. Else null.
       - name: votes_from
         data_type: integer
         description: >-

@@ -63,6 +63,10 @@ select
                     || printf(', but %,d more are unresolved and could overturn that. Grade them.', n_unresolved)
             when doubt = 'too_few_checks'
                 then evidence || ', which is not enough: too few golds were looked at again. Review more at random.'
+            when doubt = 'uneven_band'
+                then evidence || printf(', but with exactly %d votes it is plainly wrong too often.', failing_votes)
+            when doubt = 'too_few_groups'
+                then evidence || printf(': too few groups to tell (%d). Add questions from more groups.', n_groups::int)
             when doubt = 'unseen' then evidence || '.'
             else evidence || {{ unsettled_words(allowed ~ " || ' allowed'") }}
         end,

@@ -10,15 +10,27 @@ with {% for reading in ['standing', 'with_unresolved', 'first_gold'] %}
     ),
 {% endfor %}
 
+-- A band must not hide a number of votes that plainly fails. The rows of a band share the 5%.
+votes as (
+    select
+        *,
+        count(*) over (partition by {{ row }}) as n_in_band,
+        case
+            when n_in_band > 1 then wilson_low(n_wrong, n_questions, internal.z_quantile(0.025::double / n_in_band))
+        end as own_low
+    from {{ ref('int_vote_counts') }}
+),
+
 counted as (
     select
         {{ row }},
         {% for count in ['n_questions', 'n_wrong', 'n_unlabelled', 'n_unresolved'] %}
             sum({{ count }})::bigint as {{ count }},
         {% endfor %}
-        is_constant
-    from {{ ref('int_vote_counts') }}
-    group by all
+        is_constant,
+        max(votes) filter (where 1 - own_low < {{ bar }}) as failing_votes
+    from votes
+    group by {{ row }}, is_constant
 ),
 
 gathered as (
@@ -55,8 +67,12 @@ planned as (
             if(looks_safe, greatest(seen_rate, worst.seen_rate, unreviewed.seen_rate), seen_rate),
             effective_size, 1 - {{ bar }}, z
         ) as size_needed,
-        -- New labels are taken to lose as much to their groups as the present ones do.
-        greatest(1, size_needed - effective_size) * kish_size / variance_size as n_more,
+        -- New labels reach up to 30 groups, and are taken to lose as much to them as the present ones do.
+        case when n_groups is not null then least(n_groups, greatest(30, n_labelled_groups)) end as n_groups_then,
+        greatest(
+            1, n_groups_then - n_labelled_groups,
+            size_needed / nullif(internal.group_shrinkage(tail, z, n_groups_then), 0) - variance_size
+        ) * kish_size / variance_size as n_more,
         -- Four times in five, a draw of this share of what is left reaches a stratum that has no label.
         1 - pow(0.2, 1 / unseen_strata[1].n_questions) as share_to_see,
         greatest(n_more / nullif(n_unlabelled, 0), share_to_see) as share_needed
@@ -75,9 +91,10 @@ judged as (
                 then 'one_sided_review'
             when looks_safe and 1 - if(by_interval = 'certify', worst.high, worst.seen_rate) < {{ bar }}
                 then 'unresolved'
-            when by_interval = 'certify' then null
+            when by_interval = 'certify' then if(failing_votes is null, null, 'uneven_band')
             when gold_review = 'sampled' then 'too_few_checks'
             when 1 - seen_high >= {{ bar }} then 'unseen'
+            when n_groups < 5 then 'too_few_groups'
             when coalesce(size_needed > {{ largest_size_to_plan() }}, true) then 'too_near'
             when n_unlabelled > 0 and share_needed <= 1 then 'too_few_labels'
             else 'too_few_questions'

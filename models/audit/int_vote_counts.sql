@@ -14,7 +14,6 @@ with answers as (
         count(*) filter (where status = 'unlabelled') as n_unlabelled,
         count(*) filter (where status = 'unresolved') as n_unresolved
     from {{ ref('int_panel_labels') }}
-    where status != 'left_out'
     group by all
 ),
 
@@ -40,5 +39,5 @@ select
     {% endfor %}
     is_constant
 from sliced
-where slice is not null
+where slice is not null and n_questions + n_unlabelled + n_unresolved > 0
 group by all

@@ -15,6 +15,7 @@ gold_reviews as (
         reviews.gold_status,
         reviews.is_random,
         questions.golds is null as is_first_label,
+        not is_first_label or reviews.golds is null or coalesce(reviews.gold_status, 'ok') != 'ok' as is_second_look,
         -- Two reviewers who write "B" and that option's text are of one mind.
         list_sort({{ gold_letters('reviews.golds', 'questions.options', 'questions.n_options') }}) as golds
     from {{ ref('stg_reviews') }} as reviews
@@ -46,7 +47,13 @@ looked_at as (
         question_id,
         if(bool_or(is_random), 'random', 'chosen') as review_kind
     from gold_reviews
+    where is_second_look and (is_first_label or {{ var('apply_reviews') }}::boolean)
     group by all
+),
+
+-- A label that came through a review can be contested in turn, and that applies without `apply_reviews`.
+first_labels as (
+    {{ settled_reviews('(select * from gold_reviews where not is_second_look)', 'collection, question_id', 'golds') }}
 ),
 
 reviewed as (
@@ -56,17 +63,22 @@ reviewed as (
         looked_at.review_kind,
         coalesce(
             {{ gold_letters('questions.golds', 'questions.options', 'questions.n_options') }},
+            first_labels.opinion,
             verdicts.opinion.golds
         ) as first_golds
     from questions
     left join verdicts using (collection, question_id)
+    left join first_labels using (collection, question_id)
     left join looked_at using (collection, question_id)
 ),
 
 flagged as (
     select
         *,
-        {{ var('apply_reviews') }}::boolean and coalesce(opinion.golds != list_sort(first_golds), false) as is_regraded,
+        case
+            when golds is null then coalesce(first_golds != opinion.golds, first_golds is not null)
+            else {{ var('apply_reviews') }}::boolean and coalesce(opinion.golds != list_sort(first_golds), false)
+        end as is_regraded,
         {{ var('apply_reviews') }}::boolean and coalesce(opinion.status = 'wrong', false) as is_left_out
     from reviewed
 )

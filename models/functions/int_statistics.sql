@@ -29,7 +29,11 @@ case
             + (79 * pow(z, 9) + 776 * pow(z, 7) + 1482 * pow(z, 5) - 1920 * pow(z, 3) - 945 * z) / (92160 * pow(df, 4))
 end;
 
--- The same for χ².
+-- What is left of a sample's size for coming in groups (Korn and Graubard). One group says nothing of the others.
+create or replace macro internal.group_shrinkage(tail, z, n_groups) as
+case when n_groups is null then 1 else coalesce(pow(z / internal.t_quantile(tail, z, n_groups - 1), 2), 0) end;
+
+-- The quantile of χ², likewise.
 create or replace macro internal.chi2_quantile(tail, z, df) as
 case
     when df = 1 then pow(internal.z_quantile(tail / 2), 2)

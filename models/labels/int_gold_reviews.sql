@@ -3,7 +3,7 @@ select
     collection,
     task_class,
     case
-        when count(review_kind) filter (where golds is not null) = count(golds) then 'whole'
+        when count(review_kind) filter (where first_golds is not null) = count(first_golds) then 'whole'
         when bool_or(review_kind = 'random') then 'sampled'
         else 'one_sided'
     end as gold_review

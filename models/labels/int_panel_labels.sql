@@ -36,9 +36,9 @@ described as (
         } as stratum,
         -- Only a gold that the panel agreed with can hide an error. Those drawn at random speak for the unreviewed.
         case
-            when votes.status = 'unlabelled' then null
+            when votes.status = 'unlabelled' and (votes.was_right is null or reviews.gold_review != 'sampled') then null
             when
-                reviews.gold_review = 'sampled' and votes.was_right and questions.golds is not null
+                reviews.gold_review = 'sampled' and votes.was_right and questions.first_golds is not null
                 and coalesce(questions.review_kind, 'random') = 'random'
                 then 'sampled'
             else 'own'
@@ -47,7 +47,7 @@ described as (
             when layer = 'own' or (layer = 'sampled' and questions.review_kind = 'random')
                 then (not votes.is_right)::int
         end as outcome,
-        -- A gold that is struck out was a wrong answer too, if the panel gave it.
+        -- A gold that is struck out or contested was a wrong answer too, if the panel gave it.
         votes.status in ('graded', 'unlabelled')
         or coalesce(votes.status = 'left_out' and reviews.gold_review = 'sampled' and votes.was_right, false)
             as is_counted

@@ -14,7 +14,7 @@ from panelaudit.files.json import as_text, read_objects
 Row = dict[str, Any]
 
 _TEXT_FIELDS = {
-    *("question_id", "task_class", "twin_id", "group_id", "category", "gold", "options"),
+    *("question_id", "task_class", "twin_id", "group_id", "system", "category", "gold", "options"),
     *("model", "answer", "answer_key", "shown", "reviewer"),
 }
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,10 @@ from panelaudit.errors import UsageError
 from panelaudit.warehouse.dbt import temporary_warehouse
 
 _ANSWERS_SQL = Path(__file__).with_name("sql") / "answers.sql"
+_CAUTIONS = (
+    "Warning: reviews changed some golds. Unless every gold was reviewed, the guarantee may not hold.",
+    "Warning: the questions come in groups. The guarantee is for independent ones.",
+)
 _SETTLED = ("correct", "incorrect")
 _MAYBE_CORRECT = ("correct", "unresolved", "unlabelled")
 
@@ -82,7 +87,13 @@ def read_warehouse(
         else:
             unlabelled_votes[ballot.votes] += 1
     labelled = Labelled(collection, task_class, panel, examples)
-    return labelled, _notes(labelled, n_incomplete, n_ungraded, unlabelled_votes)
+    notes = _notes(labelled, n_incomplete, n_ungraded, unlabelled_votes)
+    found = warehouse.execute(
+        "select bool_or(is_regraded or is_left_out), count(group_id) > 0 from main.questions"
+        " where collection = $collection and task_class = $task_class",
+        where,
+    ).fetchall()[0]
+    return labelled, notes + list(compress(_CAUTIONS, found))
 
 
 def _names(warehouse: duckdb.DuckDBPyConnection, column: str, table: str, **where: str) -> list[str]:

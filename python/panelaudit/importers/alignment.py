@@ -23,7 +23,7 @@ REQUESTS = "OpenAI Batch input"
 
 Order = list[int] | None
 
-_COLUMNS = "task id text options n_options task_class category difficulty twin_id group_id".split()  # noqa: SIM905
+_COLUMNS = "task id text options n_options task_class category difficulty twin_id group_id system".split()  # noqa: SIM905
 # Tools name their tasks differently, so between tools the task class stands for the task.
 _IN_SCOPE = "(task = :task or (tool != :tool and (task_class = :task_class or '' in (task, :task))))"
 _UNCLAIMED = f"last_run < :run and {_IN_SCOPE}"
@@ -90,6 +90,7 @@ class Aligner:
             stored.get("difficulty"),
             as_text(stored.get("twin_id")),
             as_text(stored.get("group_id")),
+            as_text(stored.get("system")),
         )
         row = self._describe(question)
         row |= {key: origin[key] for key in ("tool", "content", "record", "gold_key") if key in origin}
@@ -159,6 +160,7 @@ class Aligner:
             "difficulty": question.difficulty,
             "twin_id": storable(question.twin_id),
             "group_id": storable(question.group_id),
+            "system": storable(question.system),
             "tool": self._tool,
             "place": place_of(self._path, question.line),
             "record": question.record,
@@ -224,8 +226,9 @@ class Aligner:
             if fold(str(old)) != fold(str(new)):
                 what = "texts" if name == "text" else f"values of {name}"
                 raise conflict(row["id"], what, old, known["place"], new, row["place"])
-        if "" != known["group_id"] != row["group_id"] != "":
-            self._tally.warn("rows whose group_id differs from their question's first, which was kept", 1)
+        for name in ("group_id", "system"):
+            if "" != known[name] != row[name] != "":
+                self._tally.warn(f"rows whose {name} differs from their question's first, which was kept", 1)
         order = self._order(known, row, question)
         changes = {
             name: row[name]

@@ -119,7 +119,7 @@ def question_rows(database: sqlite3.Connection) -> Iterator[dict[str, Any]]:
             "options": json.loads(row["options"] or "null"),
             "n_options": None if row["options"] else row["n_options"],
             "gold": gold[0] if len(gold) == 1 else gold,
-            **{name: row[name] for name in ("category", "difficulty", "twin_id", "group_id")},
+            **{name: row[name] for name in ("category", "difficulty", "twin_id", "group_id", "system")},
             "origin": origin,
         }
         stored = json.loads(row["stored"] or "{}")

@@ -30,6 +30,7 @@ class Question:
     difficulty: float | None = None
     twin_id: str = ""
     group_id: str = ""
+    system: str = ""
     # Where the id is only a position, a digest of the dataset's record, by which it is found.
     record: str | None = None
     line: int | None = None

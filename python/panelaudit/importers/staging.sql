@@ -15,6 +15,7 @@ create table questions (
     difficulty real,
     twin_id text not null,
     group_id text not null,
+    system text not null,
     tool text not null,
     place text not null,
     content text,  -- digests: of the text and options, of the dataset's record, and of the gold

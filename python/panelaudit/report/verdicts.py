@@ -22,8 +22,8 @@ NO_OUTSIDE_RANKING = (
 )
 NO_SHARED_QUESTIONS = "No question has a readable answer from every member, so there is nothing to judge."
 
-# Doubts that more random labels need not lift, so that a short summary gives their reasons too.
-_GRAVE_DOUBTS = ("unseen", "lenient", "one_sided_review", "too_few_checks", "unresolved")
+# Any other doubt is more than a wide interval, so even a short summary gives its reason.
+_PLAIN_DOUBTS = (None, "no_labels", "too_few_labels", "too_few_questions", "too_near")
 _COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved")
 _SIGNIFICANCE = 0.05
 
@@ -53,7 +53,7 @@ def votes_phrase(row: Row) -> str:
 
 
 def has_grave_doubt(row: Row) -> bool:
-    return row["doubt"] in _GRAVE_DOUBTS
+    return row["doubt"] not in _PLAIN_DOUBTS
 
 
 def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:

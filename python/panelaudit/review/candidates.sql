@@ -74,7 +74,7 @@ candidates as (
         0 as priority
     from questions
     anti join disputed using (question_id)
-    where stored_golds is not null and is_ranked and not is_regraded
+    where gold is not null and is_ranked and not is_regraded
     union all by name
     select
         'unresolved' as kind,

@@ -14,6 +14,7 @@ _STAND_INS = {
         "n_same_gold_suspect": "null::bigint",
         "is_lean": "false",
     },
+    "questions": {"group_id": "null::varchar"},
     "lift_ladder": _LIFT,
     "pooled_lift": _LIFT,
 }

@@ -263,4 +263,4 @@ def test_imported_reviews_pass_the_gate_and_apply(submit, folder, tmp_path):
     assert [grades[name] for name in ("new-0", "new-open", "wrong-choice")] == ["correct"] * 3
     assert (grades["vague"], grades["7"], "007" in grades) == ("incorrect", "incorrect", False)
     assert golds["new-open"] == ["-5", "Secretville"]
-    assert again - offered == {"7", "new-1"}
+    assert again - offered == {"7", "new-0", "new-1", "new-open"}

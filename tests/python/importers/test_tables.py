@@ -73,6 +73,13 @@ def test_a_legacy_encoding_is_named_by_a_flag_or_warned_of(desk, word, encoding)
     assert "is no encoding" in desk.refuses(path, "--encoding", "rot13", exit_code=2)
 
 
+def test_a_column_named_system_is_whose_output_it_is_unless_it_holds_answers(desk):
+    judged = table(desk, rows("id,system,a,b,gold", *(f"{n},s{n % 2},pass,fail,pass" for n in range(9))))
+    assert {row["system"] for row in judged.questions.values()} == {"s0", "s1"}
+    rivals = table(desk, rows("id,system,baseline,gold", *(f"{n},pass,pass,pass" for n in range(9))))
+    assert {model for _, model in rivals.of()} == {"system", "baseline"}
+
+
 def test_a_spreadsheet_of_judges(desk):
     imported = table(desk, WIDE)
     assert imported.by("Claude") == {"1": "pass", "2": "pass", "3": "fail", "4": "pass", "5": "ERROR"}

@@ -89,7 +89,7 @@ def test_a_part_without_labels_is_unknown_and_named(built, collection, part, fac
 
 def test_one_document_vouches_for_no_other(built):
     row = unanimous(built, "one_document")
-    assert pick(row, "verdict error_low error_high") == ("inconclusive", 0, 1)
+    assert pick(row, "doubt error_low error_high labels_needed") == ("too_few_groups", 0, 1, None)
 
 
 @pytest.mark.parametrize(
@@ -120,11 +120,12 @@ def test_the_verdicts_by_difficulty_have_the_same_doubts(built, collection, doub
 
 
 def test_unweighted_figures_say_that_their_labels_are_unlike_the_rest(built):
+    doubted = ("lenient", "easy_documents", "suspects_only", "easy_only")
     with connect(built.warehouse) as connection:
-        for collection, verdict in (("easy_whole", "certify"), ("easy_only", "inconclusive")):
+        for collection, verdict in (("easy_whole", "certify"), *((name, "inconclusive") for name in doubted)):
             (task,) = recommend(connection, Request(), collection)["task_classes"]
             assert task["rules"][1]["panels"][0]["verdict"] == verdict
-    assert "unlike the rest (by answer, votes)" in task["notes"][0]
+    assert "unlike the rest (by answer and votes)" in task["notes"][0]
     out = Console(file=io.StringIO(), width=200)
     with panelaudit.open(built.warehouse) as warehouse:
         show_results(out, warehouse)
@@ -140,6 +141,8 @@ def test_unweighted_figures_say_that_their_labels_are_unlike_the_rest(built):
         ("sample_upholds", "certify", None, 0.02),
         ("sample_finds_more", "escalate", None, 0.02 + 0.87 * 20 / 120),
         ("sample_strikes_out", "escalate", None, 0.02 + 0.87 * 20 / 120),
+        ("labels_contested", "inconclusive", "one_sided_review", 20 / 910),
+        ("labels_sampled", "escalate", None, 0.13 + 0.87 * 20 / 120),
         ("all_reviewed", "certify", None, 0.02),
     ],
 )
@@ -171,3 +174,9 @@ def test_a_large_panel_is_judged_in_a_few_bands_that_no_label_chose(built):
         assert {pick(row, "votes_from votes_to") for row in found} == {(31, 44), (45, 53), (54, 60)}
     sentences = words.vote_sentences(words.bands(rows))
     assert len(sentences) == 3 and sentences[0].startswith("When 54 to 60 of 60 agree: trust.")
+
+
+def test_a_band_does_not_hide_a_number_of_votes_that_fails(built):
+    row = built.one("agreement_verdict", collection="uneven_band", votes=7, slice=None)
+    assert pick(row, "votes_from error_rate verdict doubt") == (6, 0.04, "inconclusive", "uneven_band")
+    assert "exactly 7 votes" in row["reason"]

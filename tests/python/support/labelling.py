@@ -76,6 +76,15 @@ def write_reviewed(root):
         "all_reviewed": suspects + review(range(130, 1000), False),
     }.items():
         write_judged(root / name, items, reviews=reviews)
+    # The same, where the first golds came through a review too.
+    labels = [
+        {"question_id": n, "reviewer": "first", "grader": "human", "gold_status": "ok", "gold": item["gold"]}
+        for n, item in enumerate(items)
+    ]
+    bare = [item | {"gold": None} for item in items]
+    write_judged(root / "labels_contested", bare, reviews=labels + suspects)
+    found = review(range(130, 150), True, is_random=True)
+    write_judged(root / "labels_sampled", bare, reviews=labels + suspects + sample + found)
 
 
 def write_large_panels(root):
@@ -89,6 +98,9 @@ def write_large_panels(root):
     for name, labels in golds.items():
         items = [{"said": each, "gold": gold} for each, gold in zip(said, labels, strict=True)]
         write_judged(root / name, items, panels={"all": [f"judge-{n}" for n in range(60)]})
+    all_seven, six = ["pass"] * 7, (alike(480, [each] * 6 + [other(each)], each) for each in VERDICTS)
+    items = [*next(six), *next(six), *alike(40, all_seven, "fail")]
+    write_judged(root / "uneven_band", items, panels={"all": [f"judge-{n}" for n in range(7)]})
 
 
 def write_renamed(root, seed):

@@ -94,10 +94,7 @@ class _Task:
 
         self.costs = read_costs(answers.models, label("cost"), collection)
         self.vendors = list(map(label("vendor").get, answers.models))
-        summaries = connection.execute(
-            "from main.panel_summary where collection = ? and task_class = ?", [collection, task_class]
-        )
-        caution = label_caution(fetch_rows(summaries))
+        caution = _caution(connection, collection, task_class)
         self.may_certify = caution is None
         self.notes = [f"{caution} So nothing is certified here."] if caution else []
 
@@ -195,6 +192,20 @@ class _Task:
             choosing = measure(chosen_on, self.min_precision, self.may_certify)
             rows.append(row | {"choosing": choosing})
         return rows
+
+
+def _caution(connection: duckdb.DuckDBPyConnection, *task: str) -> str | None:
+    """What the search's plain rates do not allow for."""
+
+    def rows(table: str, condition: str = "true") -> list[dict[str, Any]]:
+        query = f"from main.{table} where collection = ? and task_class = ? and {condition}"
+        return fetch_rows(connection.execute(query, task))
+
+    if rows("agreement_verdict", "doubt = 'lenient' and votes = n_members limit 1"):
+        return "A panel here is lenient, so a low error may only mean that bad items are rare."
+    if rows("questions", "group_id is not null limit 1"):
+        return "The questions come in groups, which these intervals do not allow for."
+    return label_caution(rows("panel_summary"))
 
 
 def _check_searchable(answers: Answers, size: int) -> None:

@@ -28,6 +28,7 @@ _NAMES = {
     "difficulty": "difficulty",
     "twin_id": "twin_id",
     "group_id": "group_id",
+    "system": "",  # a column of that name may also be a model, so it is taken last
     "grade": "grade is_correct correct",
     "grader": "grader",
     "confidence": "confidence conf",

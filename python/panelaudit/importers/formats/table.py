@@ -151,7 +151,7 @@ def _question(row: Row, layout: Layout, first_option: int | None) -> Question:
             ]
         elif name == "task_class":
             question.task = question.task_class = as_text(cell).strip()
-        elif name in ("category", "twin_id", "group_id"):
+        elif name in ("category", "twin_id", "group_id", "system"):
             setattr(question, name, as_text(cell).strip())
         elif name == "difficulty":
             question.difficulty = read_difficulty(as_text(cell))

@@ -56,6 +56,7 @@ def find_layout(table: Table, settings: Settings, is_questions: bool = False) ->
     if is_questions:
         take("gold", ("answer", "answer_key", "label"))
         take("aliases", ("answers",))
+        take("system", ("system",))
         return layout
     if "model" not in layout.fields and "answer" not in layout.fields:
         sample = Sample(table)
@@ -65,6 +66,7 @@ def find_layout(table: Table, settings: Settings, is_questions: bool = False) ->
             # Beside judges' verdicts, `answer` may be what they judged.
             take("gold", [name for name in ("label", "answer") if sample.fits(name, columns)])
             take("gold", [name for name in _KEYS if sample.is_key(name, columns)])
+            take("system", ("system",))
             layout.doubtful = [column for column in layout.doubtful if column not in layout.used()]
             return layout
     scores = SCORES if settings.pass_at is not None else ()
@@ -80,7 +82,7 @@ def find_layout(table: Table, settings: Settings, is_questions: bool = False) ->
     take("gold", ("label",))
     for name in _ANSWER_FIELDS[1:]:
         take(name, NAMES[name])
-    for name in MODEL_LABELS:
+    for name in (*MODEL_LABELS, "system"):
         take(name, [name])
     return layout
 

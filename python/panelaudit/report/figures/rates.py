@@ -82,7 +82,10 @@ def _caption_of_panels(task: Task, rows: Sequence[Row]) -> str:
 
 def unanimous_verdicts(task: Task, rows: Sequence[Row]) -> str:
     drawing = Drawing("How often a unanimous answer is wrong", _caption_of_panels(task, rows))
-    return _verdicts(task, drawing, [(row["panel"], row) for row in rows])
+    names = [
+        row["panel"] + f" ({row['votes_from']}+ votes)" * (row["votes_from"] < row["votes"]) for row in rows
+    ]
+    return _verdicts(task, drawing, list(zip(names, rows, strict=True)))
 
 
 def votes(task: Task, panel: str) -> str:
