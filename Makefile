@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Between them, these models expand every macro of macros/panels, the estimator and the codings.
+CENTRAL := models/lift/lift.sql models/consensus/consensus.sql models/labels/int_error_estimates.sql
 
 .PHONY: build test lint lint-sql bench docs lock demo smoke
 
@@ -17,9 +19,11 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports --no-cache --no-logo
 
 # The templater opens a warehouse, so it gets one of its own.
+lint-sql: export PANEL_AUDIT_WAREHOUSE := target/lint.duckdb
 lint-sql: $(INSTALLED)
 	mkdir -p target
-	PANEL_AUDIT_WAREHOUSE=target/lint.duckdb $(BIN)/sqlfluff lint models analyses tests/dbt
+	$(BIN)/sqlfluff lint models analyses tests/dbt
+	$(BIN)/sqlfluff lint --config .sqlfluff-macros $(CENTRAL)
 
 bench: $(INSTALLED)
 	$(BIN)/python benchmarks/speed.py $(BENCH)

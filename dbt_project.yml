@@ -31,8 +31,13 @@ on-run-end:
 models:
   panel_audit:
     +materialized: table
+    # A command renders these when it needs them, so that a build spends nothing on them.
+    commands:
+      +materialized: ephemeral
     functions:
       +materialized: functions
+      rules:
+        +schema: rules
     staging:
       +schema: staging
 

@@ -3,8 +3,8 @@
 {% materialization functions, adapter='duckdb' %}
     {% call statement('main') %}
         {{ compiled_code }}
-        {%- for name, description in model.config.meta.get('functions', {}).items() %}
-            comment on macro {{ name }} is {{ sql_text(description) }};
+        {%- for usage, description in model.config.meta.get('functions', {}).items() %}
+            comment on macro {{ usage.split('(')[0] }} is {{ sql_text(description) }};
         {%- endfor %}
         insert into internal.panel_audit_objects
         values

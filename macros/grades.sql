@@ -9,7 +9,7 @@
     case
         when {{ key_a }} = {{ key_b }} then 'same'
         when {{ is_choice }} or {{ key_a }} is null or {{ key_b }} is null then 'different'
-        else {{ equivalence(key_a, key_b) }}
+        else equivalence({{ key_a }}, {{ key_b }})
     end
 {%- endmacro %}
 
@@ -48,7 +48,7 @@
 {% macro gold_letters(golds, options, n_options) -%}
     case
         when {{ n_options }} is null then {{ golds }}
-        else list_transform({{ golds }}, lambda named: {{ gold_option('named', options, n_options) }})
+        else list_transform({{ golds }}, lambda named: rules.gold_option(named, {{ options }}, {{ n_options }}))
     end
 {%- endmacro %}
 

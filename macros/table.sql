@@ -13,17 +13,18 @@
         {% call statement('main', language='python') %}
             {{- py_write_table(false, relation, compiled_code, table_options='') }}
         {% endcall %}
+        {% if comments | trim %}
+            {% call statement('comments') %}{{ comments }}{% endcall %}
+        {% endif %}
     {% else %}
         {% call statement('main') %}
             create or replace table {{ relation }} as (
                 {{ compiled_code }}
-            )
+            );
+            {{ comments }}
         {% endcall %}
     {% endif %}
 
-    {% if comments | trim %}
-        {% call statement('comments') %}{{ comments }}{% endcall %}
-    {% endif %}
     {{ run_hooks(post_hooks) if post_hooks }}
     {% do adapter.commit() %}
     {{ return({'relations': [relation]}) }}

@@ -10,7 +10,7 @@
         from {{ reviews }} as reviews
         inner join {{ questions }} as questions using (collection, question_id)
     )
-    where n_options is not null and {{ gold_option('gold', 'options', 'n_options') }} is null
+    where n_options is not null and rules.gold_option(gold, options, n_options) is null
 
     union all
 

@@ -26,7 +26,7 @@
         where not one.is_choice and not other.is_choice and one.answer_key < other.answer_key
     ),
     related_keys as (
-        select *, {{ equivalence('first_key', 'second_key') }} as relation from key_pairs
+        select *, equivalence(first_key, second_key) as relation from key_pairs
     ),
     compared as (
         select
@@ -58,7 +58,7 @@
         -- Graders may differ on one and the same key. It is right if most of its holders are.
         sum(if(their_grade = 'correct', n_holders, -n_holders)) filter (where has_equal_key) > 0 as is_key_right,
         -- Equal for two members exactly when the same models agree with each.
-        coalesce(bit_xor(case when relation = 'same' then holders end), hash(model)) as voters
+        coalesce(bit_xor(case when relation = 'same' then holders end), hash(model)) as group_signature
     from compared
     group by collection, task_class, panel, question_id, model, n_members, grade, grader, answer_key, confidence
     having sum(n_holders) = n_members
@@ -79,9 +79,8 @@
             min(n_mates_protocol_upper) = n_members - 1 as is_unanimous_upper,
             case when count(confidence) = n_members then min(confidence) end as min_confidence,
             max(n_mates_label_free) + 1 as largest_group,
-            -- The lowest and the highest `voters` among the largest groups differ where there are two of them.
-            arg_max(voters, n_mates_label_free + voters / 2 ** 65)
-                != arg_max(voters, n_mates_label_free - voters / 2 ** 65) as is_tie,
+            -- The highest and the lowest signature among the largest groups differ where there are two of them.
+            max((n_mates_label_free, group_signature))[2] != min((-n_mates_label_free, group_signature))[2] as is_tie,
             -- The best-backed answers draw lots, in which neither names nor grades count. A refusal comes last.
             min({
                 'fewer_mates': -n_mates_label_free,

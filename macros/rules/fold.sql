@@ -1,3 +1,5 @@
+{# These two also fold the seeds, before any function is stored. #}
+
 {# Lower-case text in one spelling: no accents, and ASCII for digits, quotes, dashes and full-width forms. #}
 {% macro fold_script(text) -%}
     {%- set plain = 'øłđðıς٫٬。！？：；，、（）％＋＝．।؟،' -%}
@@ -22,13 +24,6 @@
 {%- endmacro %}
 
 
-{# The reply without its hidden reasoning. Reasoning that was cut off leaves nothing. #}
-{% macro without_reasoning(text) -%}
-    {%- set tag = '(?:think|thinking|thought|reasoning|scratchpad)>' -%}
-    {{ rewrite_if(text, '</?' ~ tag, [('(?s)^.*</' ~ tag, ''), ('(?s)<' ~ tag ~ '.*', '')]) }}
-{%- endmacro %}
-
-
 {% macro without_contractions(text) -%}
     {{ rewrite_if(text, "''|cannot|dont", [
         ("\\bcan(?:''|no)t\\b", 'can not'),
@@ -38,21 +33,5 @@
         ("\\bi''d\\b", 'i would'),
         ("\\b(it|that|there|he|she|what|who)''s\\b", '\\1 is'),
         ("\\blet''s\\b", 'let us'),
-    ]) }}
-{%- endmacro %}
-
-
-{# LaTeX and HTML that only dress a value. #}
-{% macro without_markup(text) -%}
-    {{ rewrite_if(text, '[\\\\<\\[]|\\{,\\}|://', [
-        ('\\\\(?:text|math|operatorname)[a-z]*\\{([^{}]*)\\}', ' \\1'),
-        ('\\\\[dt]?frac\\{(-?\\d+)\\}\\{(\\d+)\\}', ' \\1/\\2'),
-        ('\\\\[dt]frac', '\\\\frac'),
-        ('\\^\\{?\\\\circ\\}?', '°'),
-        ('\\\\(?:times|cdot)\\b', '*'),
-        ('\\\\pi\\b', 'π'),
-        ('\\\\([%$])|\\{(,)\\}', '\\1\\2'),
-        ('\\\\(?:[()\\[\\],;! ]|left|right)|<<[^<>]*>>|</?(?:b|i|p|em|strong|br)>', ''),
-        ('(\\S)\\]\\(https?://[^)]*\\)|([a-z.)] ?)(?:\\[\\^?\\d{1,2}\\^?\\])+', '\\1\\2'),
     ]) }}
 {%- endmacro %}

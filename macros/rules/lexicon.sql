@@ -1,22 +1,6 @@
-{#
-    Fills `lexicon` from the seeds: `lexicon.stop` is a regular expression for any entry of the role `stop`, and
-    `lexicon.value_of.unit` maps each unit to its value.
-
-    The lists go into the SQL as constants, since DuckDB compiles any other pattern again for every row. They are
-    read from the seeds' files, so that a compile or a unit test, where no seed is loaded, has the same rules.
-#}
-{% macro load_lexicon(lexicon) -%}
-    {%- do lexicon.update(value_of={}) -%}
-    {%- if execute -%}
-        {%- set entries = {} -%}
-        {%- for role, word, pattern, value in run_query(lexicon_query()) -%}
-            {%- do entries.setdefault(role, []).append(pattern | replace("'", "''")) -%}
-            {%- do lexicon.value_of.setdefault(role, {}).update({word: value}) if value -%}
-        {%- endfor -%}
-        {%- for role, patterns in entries.items() -%}
-            {%- do lexicon.update({role: '(?:' ~ patterns | join('|') ~ ')'}) -%}
-        {%- endfor -%}
-    {%- endif -%}
+{# Within a quoted pattern: any entry of the seeds that has this role. DuckDB folds it back into one constant. #}
+{% macro any_of(role) -%}
+    ' || rules.any_{{ role }}() || '
 {%- endmacro %}
 
 
@@ -73,15 +57,6 @@
         header = true, all_varchar = true, delim = ',', quote = '"', escape = '"', null_padding = true,
         strict_mode = false, hive_partitioning = false
     )
-{%- endmacro %}
-
-
-{# The value that the seed gives `word` under one of `roles`; null if none. #}
-{% macro word_value(word, lexicon, roles) -%}
-    map {
-        {%- for role in roles %}{% for entry, value in lexicon.value_of.get(role, {}).items() -%}
-            '{{ entry | replace("'", "''") }}': '{{ value | replace("'", "''") }}', {% endfor %}{% endfor -%}
-        '': null}[{{ word }}]
 {%- endmacro %}
 
 

@@ -1,26 +1,26 @@
 {#
     `name` holds each question with what the reading of its answers depends on.
 
-    `_asks` is year, date, quantity, yes_no, thing or unknown. `_echo` is the words that an answer would only
+    `asks` is year, date, quantity, yes_no, thing or unknown. `echo` is the words that an answer would only
     repeat: those of the sentence that asks, but for the alternatives it offers, and the numbers of a long question.
 #}
-{% macro question_steps(name, questions, lexicon) -%}
+{% macro question_steps(name, questions) -%}
     {%- set sentence = '(?:[^.?!\\n]|\\.\\S){8,}' -%}
     {%- set alternatives = '(?:[^\\s,:;?]+ ){0,2}[^\\s,:;?]+,? or(?: [^\\s,:;?]+){1,3}' -%}
     {{ name }}_lower as (
         select
             question_key,
             golds as _golds,
-            options as _options,
-            n_options as _n_options,
-            list_transform(options, lambda option: {{ fold_script('lower(option)') }}) as _loose_options,
+            options,
+            n_options,
+            list_transform(options, lambda option: rules.fold_script(lower(option))) as loose_options,
             case when n_options is null then lower(trim(question)) end as _question
         from {{ questions }}
     ),
     {{ name }}_folded as (
         select * replace (
-            {{ fold_script('_question') }} as _question,
-            list_transform(_loose_options, lambda option: {{ loose_text(without_contractions('option')) }}) as _loose_options
+            rules.fold_script(_question) as _question,
+            list_transform(loose_options, lambda option: rules.loose_text(rules.without_contractions(option))) as loose_options
         )
         from {{ name }}_lower
     ),
@@ -31,24 +31,24 @@
         from {{ name }}_folded
     ),
     {{ name }}_plain as (
-        select * replace ({{ without_contractions('_asking') }} as _asking) from {{ name }}_shortened
+        select * replace (rules.without_contractions(_asking) as _asking) from {{ name }}_shortened
     ),
     {{ name }}_typed as (
         select
             * exclude (_question, _asking),
             case
                 when coalesce(_asking, '') = '' then 'unknown'
-                when regexp_matches(_asking, '{{ lexicon.asks_year }}') then 'year'
-                when regexp_matches(_asking, '{{ lexicon.asks_quantity }}') then 'quantity'
-                when regexp_matches(_asking, '{{ lexicon.asks_date }}')
+                when regexp_matches(_asking, rules.any_asks_year()) then 'year'
+                when regexp_matches(_asking, rules.any_asks_quantity()) then 'quantity'
+                when regexp_matches(_asking, rules.any_asks_date())
                     and not regexp_matches(_asking, '.\b(?:who|where)\b|\b(?:what|which) (?:is|was|are|were)\b|, wh')
                     then 'date'
                 when regexp_matches(_asking, '\b(?:yes or no|true or false)\b') then 'yes_no'
                 when regexp_matches(_asking, '\b(?:what|who|whom|whose|which|where|how|why|name)\b') then 'thing'
-                when regexp_matches(_asking, '{{ lexicon.asks_yes_no }}') and not contains(_asking, ' or ') then 'yes_no'
+                when regexp_matches(_asking, rules.any_asks_yes_no()) and not contains(_asking, ' or ') then 'yes_no'
                 else 'unknown'
-            end as _asks,
-            _asks = 'quantity' and regexp_matches(_question, '\d\D* \D*\d|\d[-+*/^]\d') as _is_word_problem,
+            end as asks,
+            asks = 'quantity' and regexp_matches(_question, '\d\D* \D*\d|\d[-+*/^]\d') as is_word_problem,
             nullif(concat_ws(
                 ' ',
                 case when contains(_asking, ' or ') then regexp_replace(_asking, '{{ alternatives }}', ' ', 'g') else _asking end,
@@ -58,10 +58,10 @@
             ), '') as _text
         from {{ name }}_plain
     ),
-    {{ word_steps(name ~ '_words', name ~ '_typed', lexicon) }},
+    {{ word_steps(name ~ '_words', name ~ '_typed') }},
     {{ name }}_content as (
         select * replace (array_to_string(
-            list_filter(_text, lambda word: not regexp_full_match(word, '{{ lexicon.stop }}|[~.!?;*\n].*')), ' '
+            list_filter(_text, lambda word: not regexp_full_match(word, '{{ any_of('stop') }}|[~.!?;*\n].*')), ' '
         ) as _text)
         from {{ name }}_words
     ),
@@ -71,7 +71,7 @@
             ' ',
             regexp_replace(_text, '\b([a-z]{3,}?)(?:ing|ed|es|e|s)?\b', '\0 \1s \1es \1ed \1ing', 'g'),
             case when regexp_matches(_text, '[a-z]{3}s\b') then regexp_replace(_text, '([a-z]{3})s\b', '\1', 'g') end
-        ) || ' ' as _echo
+        ) || ' ' as echo
         from {{ name }}_content
     )
 {%- endmacro %}

@@ -1,4 +1,4 @@
-# Every `dbt build` runs these. How texts become keys is tested in pytest: as a unit test, that SQL alone
+# Every bare `dbt build` runs the unit tests. How texts become keys is tested in pytest: as a unit test, that SQL alone
 # would take dbt two seconds to plan.
 unit_tests:
   - name: the_three_relations_under_the_three_codings

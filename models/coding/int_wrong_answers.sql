@@ -15,7 +15,8 @@ with keys as (
 sketched as (
     select
         *,
-        {{ sketch_columns('answer_key') }}
+        rules.key_sketch(answer_key) as key_sketch,
+        rules.claim_sketch(answer_key) as claim_sketch
     from keys
     where not is_choice
 ),
@@ -31,7 +32,11 @@ candidates as materialized (
         other.n_models as n_other_models
     from sketched as one
     inner join sketched as other using (collection, question_id)
-    where case when {{ may_be_same('one', 'other') }} then one.answer_key < other.answer_key end
+    where
+        case
+            when rules.may_be_same(one.key_sketch, one.claim_sketch, other.key_sketch, other.claim_sketch)
+                then one.answer_key < other.answer_key
+        end
 ),
 
 alike as (
@@ -43,7 +48,7 @@ alike as (
         unnest([n_models, n_other_models]) as n_models,
         unnest([n_other_models, n_models]) as n_other_models
     from candidates
-    where {{ equivalence('candidates.answer_key', 'candidates.other_key') }} = 'same'
+    where same(candidates.answer_key, candidates.other_key)
 ),
 
 supported as (

@@ -24,7 +24,7 @@ members as (
     group by {{ panel }}, model
 ),
 
--- sqlfluff cannot parse a lambda of two arguments.
+-- The linter cannot parse a lambda of two arguments.
 independent as (
     select
         {{ panel }},

@@ -4,5 +4,22 @@ models:
     config:
       meta:
         functions:
-          wilson_low: The lower end of the Wilson interval for k of n, at 95% unless z is given.
-          wilson_high: The upper end of that interval.
+          wilson_low(k, n): The lower end of the 95% Wilson interval for k of n. A third argument gives another z.
+          wilson_high(k, n): The upper end of the same interval.
+  - name: int_lexicon
+    description: The seeds of the string rules, as stored patterns and lookups.
+  - name: int_claim_functions
+    description: Stored functions that find what a reply gives as its answer.
+  - name: int_choice_functions
+    description: Stored functions that find the option that a text names.
+  - name: int_number_functions
+    description: Stored functions that give numbers, dates and units one spelling.
+  - name: int_word_functions
+    description: Stored functions that cut a claim into the words of its key.
+  - name: int_equivalence_functions
+    description: Stored functions that compare two answer keys.
+    config:
+      meta:
+        functions:
+          equivalence(key_a, key_b): Whether two values of answer_key are same, different or indeterminate.
+          same(key_a, key_b): Whether two values of answer_key are the same answer.

@@ -1,4 +1,5 @@
 -- One row per fault found in the collections, faults of whole files first. Any row stops the build.
+-- depends_on: {{ ref('int_choice_functions') }}
 {% set manifests, files, csv_rows = ref('stg_manifests'), ref('stg_files'), ref('stg_csv_rows') %}
 {% set questions, answers, exposures = ref('stg_questions'), ref('stg_answers'), ref('stg_exposures') %}
 {% set grades, reviews, commitments = ref('stg_grades'), ref('stg_reviews'), ref('stg_commitments') %}

@@ -3,6 +3,10 @@
 from os import PathLike
 
 
+def place(*parts: object, line: int | None) -> str:
+    return ", ".join(map(str, filter(None, (*parts, line and f"line {line}"))))
+
+
 class PanelAuditError(Exception):
     """A failure with a cause that the user can act on, and where it is known, a file and a line."""
 
@@ -10,8 +14,7 @@ class PanelAuditError(Exception):
 
     def __init__(self, cause: str, file: str | PathLike[str] | None = None, line: int | None = None) -> None:
         self.cause, self.file, self.line = cause, file, line
-        place = ", ".join(part for part in (file and str(file), line and f"line {line}") if part)
-        super().__init__(f"{place}: {cause}" if place else cause)
+        super().__init__(": ".join(filter(None, (place(file, line=line), cause))))
 
 
 class DataError(PanelAuditError):

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import jinja2
 
 from panelaudit.collect.listener import Listener
 from panelaudit.collection.rows import Row
@@ -24,8 +22,7 @@ class CodedCollection:
 
     def query(self, file: str, **parameters: Any) -> list[Row]:
         """Runs a file of sql/, in which the string rules can be called as in dbt."""
-        rules = {macro: partial(render, macro) for macro in ("code_texts", "equivalence")}
-        sql = jinja2.Template((_SQL / f"{file}.sql").read_text("utf-8")).render(rules)
+        sql = render(_SQL / f"{file}.sql")
         return fetch_rows(self.connection.execute(sql, {"collection": self._name, **parameters}))
 
 

@@ -16,8 +16,12 @@ from panelaudit.decide.cases import make_case
 from panelaudit.decide.policy import moved_votes
 from panelaudit.errors import UsageError
 from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.scope import use_model
 
-_ANSWERS_SQL = Path(__file__).with_name("sql") / "answers.sql"
+_BY_QUESTION = (
+    "select * exclude (model, given_answer), list(given_answer) as answers from int_given_answers"
+    " where collection = $collection and task_class = $task_class and model in $voters group by all"
+)
 _CAUTIONS = (
     "Warning: reviews changed some golds. Unless every gold was reviewed, the guarantee may not hold.",
     "Warning: the questions come in groups. The guarantee is for independent ones.",
@@ -66,8 +70,9 @@ def read_warehouse(
             raise UsageError(f"{scout!r} is a member of {panel!r}; a scout is a model outside the panel")
         _one_of(outsiders, scout, "scout")
 
+    use_model(warehouse, "int_given_answers")
     parameters = {**where, "voters": members + scouts}
-    rows = warehouse.sql(_ANSWERS_SQL.read_text("utf-8"), params=parameters).to_arrow_table().to_pylist()
+    rows = warehouse.sql(_BY_QUESTION, params=parameters).to_arrow_table().to_pylist()
     cases = [
         make_case(row if selection.uses_category else {**row, "category": None}, row["answers"])
         for row in rows

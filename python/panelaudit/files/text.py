@@ -151,3 +151,8 @@ def text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
                 )
             # Files that were joined keep their byte-order marks, and DOS tools end one with Ctrl-Z.
             yield "" if line == "\x1a" else line.lstrip("\ufeff")
+
+
+def storable(text: str) -> str:
+    """Without half surrogate pairs, which a cut-off reply may end in and UTF-8 can't hold."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

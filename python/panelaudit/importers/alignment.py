@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
-from panelaudit.errors import DataError
+from panelaudit.errors import DataError, place
 from panelaudit.files.cells import plain_label, truth
 from panelaudit.files.json import as_text
+from panelaudit.files.text import storable
 from panelaudit.importers.records import LETTERS, Question, digest, option_index, texts, tidy
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import shorten
@@ -30,13 +31,8 @@ _UNCLAIMED = f"last_run < :run and {_IN_SCOPE}"
 _SAME_GOLD = "coalesce(gold_key = :gold_key, true)"
 
 
-def storable(text: str) -> str:
-    """Without half surrogate pairs, which a cut-off reply may end in and UTF-8 can't hold."""
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
 def place_of(path: Path, line: int | None) -> str:
-    return storable(f"{path}, line {line}" if line else str(path))
+    return storable(place(path, line=line))
 
 
 def conflict(question_id: str, what: str, one: Any, place: str, other: Any, other_place: str) -> DataError:

@@ -10,7 +10,8 @@ from typing import Any
 
 from panelaudit import limits
 from panelaudit.errors import DataError, PanelAuditError
-from panelaudit.importers.alignment import Aligner, place_of, storable
+from panelaudit.files.text import storable
+from panelaudit.importers.alignment import Aligner, place_of
 from panelaudit.importers.records import Answer, Question
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally

@@ -48,22 +48,22 @@ def check_collection(
         from panelaudit.quality.fitness import check_fitness
 
         faults = building.result()
-        report.findings += integrity.collection_findings(faults)
+        report.findings += faults
         if building_baseline and (baseline_faults := building_baseline.result()):
-            report.findings += integrity.baseline_findings(baseline_faults)
+            report.findings += map(integrity.of_baseline, baseline_faults)
             accepted = None
 
         validation = None
         if not faults:
-            with open_sides(checked, accepted) as sides:
-                unfit, validation = check_fitness(sides, config)
-                report.findings += unfit
-                report.stages_run.append("fitness")
-                if accepted:
-                    seed = {**default_variables(), **(variables or {})}["seed"]
+            unfit, validation = check_fitness(checked, config)
+            report.findings += unfit
+            report.stages_run.append("fitness")
+            if accepted:
+                seed = {**default_variables(), **(variables or {})}["seed"]
+                with open_sides(checked, accepted) as sides:
                     drifted, report.drift_tests = check_drift(sides, config, seed)
-                    report.findings += drifted
-                    report.stages_run.append("drift")
+                report.findings += drifted
+                report.stages_run.append("drift")
             for requirement in requirements:
                 report.findings += check_requirement(requirement, checked.warehouse)
             if requirements:

@@ -17,11 +17,17 @@ from panelaudit.errors import PanelAuditError
 from panelaudit.quality.config import Config, is_minimum
 from panelaudit.quality.findings import Finding, Severity
 from panelaudit.quality.fitness_rules import RULES
-from panelaudit.quality.sides import Row, Sides
+from panelaudit.quality.sides import Built, Row
+from panelaudit.warehouse.files import connect, fetch_rows
+from panelaudit.warehouse.scope import use_model
 from panelaudit.wording import listed, percent, setting
 
 _SEVERITIES: tuple[Severity, ...] = ("error", "warning")
 _MAX_VALUES_IN_DOCS = 100
+_WORST_FIRST = (
+    "from int_fitness where collection = ?"
+    " order by rule, if(starts_with(rule, 'too_few_'), value, -value), task_class, panel, models"
+)
 
 
 class Fitness(NamedTuple):
@@ -29,8 +35,10 @@ class Fitness(NamedTuple):
     validation: ExpectationSuiteValidationResult
 
 
-def check_fitness(sides: Sides, config: Config) -> Fitness:
-    measures = sides.rows("fitness")
+def check_fitness(checked: Built, config: Config) -> Fitness:
+    with connect(checked.warehouse) as connection:
+        use_model(connection, "int_fitness")
+        measures = fetch_rows(connection.execute(_WORST_FIRST, [checked.collection]))
     validation = _validate(measures, config)
     tripped: dict[int, Severity] = {}
     for result in validation.results:

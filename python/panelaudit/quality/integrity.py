@@ -1,16 +1,13 @@
 """Builds a collection in a scratch warehouse, and reports what the dbt gate says of it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-
-import duckdb
 
 from panelaudit.errors import PanelAuditError
 from panelaudit.quality.findings import Finding
 from panelaudit.quality.sides import TABLES
-from panelaudit.warehouse.dbt import Variables, run_dbt
+from panelaudit.warehouse.dbt import Variables, gate_faults, run_dbt
 from panelaudit.wording import plural
 
 # A data test runs only where all the tables it reads are selected.
@@ -26,70 +23,34 @@ _ADVICE = {
 }
 
 
-@dataclass(frozen=True)
-class Fault:
-    rule: str
-    message: str
-    file: str | None
-    line: int | None
-
-
-def build(folder: Path, warehouse: Path, variables: Variables, tables: Iterable[str] = ()) -> list[Fault]:
-    """Builds what the check reads, and `tables` too. Returns the gate's faults: none, if it was built."""
+def build(folder: Path, warehouse: Path, variables: Variables, tables: Iterable[str] = ()) -> list[Finding]:
+    """Builds what the check reads, and `tables` too. Returns the gate's faults, if any."""
     warehouse.parent.mkdir()
     select = [f"+{table}" for table in sorted({*TABLES, *tables})]
     result = run_dbt(folder, warehouse, variables=variables, select=select, command=NARROW_BUILD)
     if result.success:
         return []
-    if faults := _read_faults(warehouse):
-        return faults
-    raise PanelAuditError("the build failed:\n" + ("\n".join(result.errors) or result.output[-4000:]), folder)
-
-
-def collection_findings(faults: Iterable[Fault]) -> list[Finding]:
-    return [
-        Finding(
-            "integrity",
-            fault.rule,
-            "error",
-            _placed(fault),
-            _ADVICE.get(fault.rule, _MEND),
-            file=fault.file,
-            line=fault.line,
+    faults, n_more = gate_faults(warehouse, _MAX_FAULTS)
+    if not faults:
+        raise PanelAuditError(
+            "the build failed:\n" + ("\n".join(result.errors) or result.output[-4000:]), folder
         )
-        for fault in faults
-    ]
+    findings = [_finding(row["rule"], row["message"], row["file"], row["line"]) for row in faults]
+    return findings + [_finding("more_faults", f"the gate found {plural(n_more, 'more fault')}")] * bool(
+        n_more
+    )
 
 
-def baseline_findings(faults: Iterable[Fault]) -> list[Finding]:
-    return [
-        Finding(
-            "integrity",
-            "baseline_corrupt",
-            "error",
-            f"in the baseline, {_placed(fault)}",
-            "Restore the baseline as it was accepted. Drift cannot be tested until it passes the gate.",
-            file=fault.file,
-            line=fault.line,
-            details={"gate_rule": fault.rule},
-        )
-        for fault in faults
-    ]
+def _finding(rule: str, message: str, file: str | None = None, line: int | None = None) -> Finding:
+    placed = str(PanelAuditError(message, file, line))
+    return Finding("integrity", rule, "error", placed, _ADVICE.get(rule, _MEND), file=file, line=line)
 
 
-def _placed(fault: Fault) -> str:
-    place = ", ".join(filter(None, (fault.file, f"line {fault.line}" if fault.line else None)))
-    return f"{place}: {fault.message}" if place else fault.message
-
-
-def _read_faults(warehouse: Path) -> list[Fault]:
-    rows = []
-    with suppress(duckdb.Error), duckdb.connect(warehouse, read_only=True) as connection:
-        rows = connection.execute(
-            "select count(*) over (), rule, message, file, line from main.data_issues order by rowid limit ?",
-            [_MAX_FAULTS],
-        ).fetchall()
-    faults = [Fault(*row[1:]) for row in rows]
-    if rows and (n_more := rows[0][0] - len(rows)):
-        faults.append(Fault("more_faults", f"the gate found {plural(n_more, 'more fault')}", None, None))
-    return faults
+def of_baseline(fault: Finding) -> Finding:
+    return replace(
+        fault,
+        rule="baseline_corrupt",
+        message=f"in the baseline, {fault.message}",
+        advice="Restore the baseline as it was accepted. Drift cannot be tested until it passes the gate.",
+        details={"gate_rule": fault.rule},
+    )

@@ -1,24 +1,23 @@
-"""Where the check's SQL runs: a scratch database that sees one collection as `checked`, one as `baseline`."""
+"""Where the SQL of drift runs: a scratch database that sees the collections `checked` and `baseline`."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
-import jinja2
 import pyarrow as pa
 
-from panelaudit.project import PROJECT_DIR
-from panelaudit.rules.macros import render as render_rule
+from panelaudit.rules.functions import create_functions
+from panelaudit.rules.macros import render
 from panelaudit.warehouse.files import sql_name, sql_text
 
 Row = dict[str, Any]
 
 # The public tables that the SQL reads, and so all that a check needs built.
 TABLES = ("answer_grid", "model_summary", "panel_members", "questions")
+_SQL = Path(__file__).with_name("sql")
 
 
 class Built(NamedTuple):
@@ -34,18 +33,18 @@ class Sides:
 
     def run(self, script: str) -> None:
         """Runs sql/SCRIPT.sql, in which the dbt project's macros can be called."""
-        self.connection.execute(_render(script))
+        self.connection.execute(render(_SQL / f"{script}.sql"))
 
     def table(self, script: str) -> pa.Table:
-        return self.connection.sql(_render(script)).to_arrow_table()
+        return self.connection.sql(render(_SQL / f"{script}.sql")).to_arrow_table()
 
     def rows(self, script: str) -> list[Row]:
         return list(self.table(script).to_pylist())
 
 
 @contextmanager
-def open_sides(checked: Built, baseline: Built | None = None) -> Iterator[Sides]:
-    sides = {"checked": checked} | ({"baseline": baseline} if baseline else {})
+def open_sides(checked: Built, baseline: Built) -> Iterator[Sides]:
+    sides = {"checked": checked, "baseline": baseline}
     with (
         tempfile.TemporaryDirectory(prefix="panel-audit-check-") as spill,
         duckdb.connect(config={"temp_directory": spill, "autoinstall_known_extensions": False}) as connection,
@@ -63,44 +62,5 @@ def open_sides(checked: Built, baseline: Built | None = None) -> Iterator[Sides]
                     f"create view {side}.{view} as from {sql_name(catalogs[path], *source)}"
                     f" where collection = {sql_text(collection)}"
                 )
-        connection.execute(_render("plain"))
+        create_functions(connection)
         yield Sides(connection)
-
-
-class _Returned(Exception):
-    """How dbt's `return` leaves a macro."""
-
-
-def _return(value: Any) -> None:
-    raise _Returned(value)
-
-
-def _as_in_dbt(macro: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            return macro(*arguments, **keywords)
-        except _Returned as returned:
-            return returned.args[0]
-
-    return call
-
-
-@cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("sql")),
-        extensions=["jinja2.ext.do"],
-        undefined=jinja2.StrictUndefined,
-    )
-    macros: dict[str, Any] = {"return": _return, "equivalence": partial(render_rule, "equivalence")}
-    for file in ("grades.sql", "panels/cells.sql", "panels/consensus.sql"):
-        module = environment.from_string((PROJECT_DIR / "macros" / file).read_text("utf-8"))
-        exported = vars(module.make_module(macros, shared=True))
-        macros |= {name: _as_in_dbt(macro) for name, macro in exported.items() if callable(macro)}
-    environment.globals.update(macros)
-    return environment
-
-
-@cache
-def _render(script: str) -> str:
-    return _environment().get_template(f"{script}.sql").render()

@@ -13,6 +13,7 @@ from typing import Any
 import duckdb
 
 from panelaudit.errors import UsageError
+from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.reader import Row, Warehouse
 from panelaudit.warehouse.results import json_value
 from panelaudit.warehouse.upgrades import add_missing_columns
@@ -161,8 +162,7 @@ def _fetch(warehouse: Warehouse, query: str, settings: dict[str, Any]) -> list[R
     result = warehouse.connection.execute(
         query, {name: settings[name] for name in re.findall(r"\$(\w+)", query)}
     )
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, map(json_value, row), strict=True)) for row in result.fetchall()]
+    return [json_value(row) for row in fetch_rows(result)]
 
 
 def _check_names(warehouse: Warehouse, choice: Choice) -> None:

@@ -12,7 +12,7 @@ from panelaudit.errors import UsageError
 from panelaudit.review import items
 from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
 from panelaudit.warehouse.files import fetch_rows
-from panelaudit.warehouse.scope import build_settings, task_classes
+from panelaudit.warehouse.scope import build_settings, task_classes, use_model
 from panelaudit.warehouse.upgrades import add_missing_columns
 from panelaudit.wording import lean_notes
 
@@ -49,8 +49,9 @@ def select_rows(
     names = sorted({name for name, _ in tasks})
     if len(names) != 1:
         raise UsageError(f"a sheet is for one collection; choose with --collection: {', '.join(names)}")
+    use_model(connection, "int_review_candidates")
     result = connection.execute(
-        Path(__file__).with_name("candidates.sql").read_text("utf-8"),
+        Path(__file__).with_name("offered.sql").read_text("utf-8"),
         {
             "collection": names[0],
             "task_classes": [name for _, name in tasks],
@@ -58,7 +59,6 @@ def select_rows(
             "include_reviewed": include_reviewed,
             "kinds": list(OFFERS),
             "limits": [limits[kind] for kind in OFFERS],
-            "n_suspects": limits[SUSPECT],
         },
     )
     found = fetch_rows(result)

@@ -10,7 +10,7 @@ from panelaudit.rules.coder import (
     gold_options,
     key_texts,
 )
-from panelaudit.rules.macros import rules_digest
+from panelaudit.rules.functions import rules_digest
 
 __all__ = [
     "Coded",

@@ -1,14 +1,13 @@
 """Codes texts and compares keys in an in-memory DuckDB. A call has a fixed cost, so pass batches."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal, NamedTuple
 
-import duckdb
 import pyarrow as pa
 
+from panelaudit.files.text import storable
+from panelaudit.rules.functions import query
 from panelaudit.rules.macros import render
 
 Relation = Literal["same", "different", "indeterminate"]
@@ -59,8 +58,8 @@ def compare_keys(pairs: Iterable[tuple[str | None, str | None]]) -> list[Relatio
     """The relation between the two answer keys of each pair, in order."""
     rows = list(pairs)
     columns = {"key_a": _strings(a for a, _ in rows), "key_b": _strings(b for _, b in rows)}
-    sql = f"select {render('equivalence', 'key_a', 'key_b')} from pairs"
-    return [relation for (relation,) in _query(sql, pairs=columns)]
+    sql = "select equivalence(key_a, key_b) from pairs"
+    return [relation for (relation,) in query(sql, pairs=columns)]
 
 
 def gold_options(golds: Iterable[tuple[Question, str | None]]) -> list[str | None]:
@@ -68,11 +67,11 @@ def gold_options(golds: Iterable[tuple[Question, str | None]]) -> list[str | Non
     return _options_named("gold_option", list(golds))
 
 
-def _options_named(macro: str, rows: Sequence[tuple[Question, str | None]]) -> list[str | None]:
+def _options_named(function: str, rows: Sequence[tuple[Question, str | None]]) -> list[str | None]:
     columns = _question_columns([question for question, _ in rows])
     columns["text"] = _strings(text for _, text in rows)
-    sql = f"select {render(macro, 'text', 'options', 'n_options')} from named"
-    return [letter for (letter,) in _query(sql, named=columns)]
+    sql = f"select rules.{function}(text, options, n_options) from named"
+    return [letter for (letter,) in query(sql, named=columns)]
 
 
 def _read(
@@ -86,13 +85,16 @@ def _read(
         "text": _strings(text for _, text in rows),
         "given_key": _strings(given_keys),
     }
-    sql = f"select {columns} from ({render(macro, 'texts', 'questions')}) order by position"
-    return _query(sql, texts=texts, questions=_question_columns(questions))
+    steps = render("{{ " + macro + "('texts', 'questions') }}")
+    sql = f"select {columns} from ({steps}) order by position"
+    return query(sql, texts=texts, questions=_question_columns(questions))
 
 
 def _question_columns(questions: Sequence[Question]) -> dict[str, Any]:
     def lists(values: Iterable[Sequence[str] | None]) -> Any:
-        return pa.array([[_storable(text) for text in texts] if texts else None for texts in values], _TEXTS)
+        return pa.array(
+            [[text and storable(text) for text in texts] if texts else None for texts in values], _TEXTS
+        )
 
     return {
         "question_key": pa.array(range(len(questions)), pa.int64()),
@@ -104,24 +106,4 @@ def _question_columns(questions: Sequence[Question]) -> dict[str, Any]:
 
 
 def _strings(texts: Iterable[str | None]) -> Any:
-    return pa.array([_storable(text) for text in texts], pa.large_string())
-
-
-def _storable(text: str | None) -> str | None:
-    """Arrow refuses a lone surrogate, which a reply cut off in mid-character may hold."""
-    if text is None or text.isascii():
-        return text
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-@cache
-def _database(process_id: int) -> duckdb.DuckDBPyConnection:
-    """One for each process: a connection does not survive a fork."""
-    return duckdb.connect(config={"autoinstall_known_extensions": False})
-
-
-def _query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    with _database(os.getpid()).cursor() as cursor:
-        for name, columns in tables.items():
-            cursor.register(name, pa.table(columns))
-        return cursor.execute(sql).fetchall()
+    return pa.array([text and storable(text) for text in texts], pa.large_string())

@@ -1,7 +1,9 @@
-"""Renders the dbt macros of `macros/rules` with Jinja alone, so there is no second copy to go stale."""
+"""Renders the dbt project's macros and models with Jinja alone, so there is no second copy to go stale."""
 
-import hashlib
-from functools import cache
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -10,6 +12,56 @@ import jinja2
 from panelaudit.errors import DataError
 from panelaudit.project import PROJECT_DIR
 
+_SCHEMAS = {"stg_": "staging", "int_": "internal"}
+
+
+@cache
+def render(source: str | Path) -> str:
+    """The SQL of a template or a file, in which macros and `ref` can be called as in dbt."""
+    return (
+        _environment().from_string(source.read_text("utf-8") if isinstance(source, Path) else source).render()
+    )
+
+
+def render_model(name: str) -> str:
+    return render(next((PROJECT_DIR / "models").rglob(f"{name}.sql")))
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(extensions=["jinja2.ext.do"], undefined=jinja2.StrictUndefined)
+    environment.globals |= {
+        "execute": True,
+        "config": lambda **_: "",
+        "ref": lambda name: f"{_SCHEMAS.get(name[:4], 'main')}.{name}",
+        "return": _return,
+        "run_query": _run_query,
+        "invocation_args_dict": {"project_dir": str(PROJECT_DIR)},
+    }
+    # A file is compiled when one of its macros is first called.
+    for path in (PROJECT_DIR / "macros").rglob("*.sql"):
+        source = path.read_text("utf-8")
+        module = cache(partial(lambda text: environment.from_string(text).module, source))
+        environment.globals |= {
+            name: partial(_call, module, name) for name in re.findall(r"{% macro (\w+)", source)
+        }
+    return environment
+
+
+class _Returned(Exception):
+    """How dbt's `return` leaves a macro."""
+
+
+def _return(value: Any) -> None:
+    raise _Returned(value)
+
+
+def _call(module: Callable[[], Any], name: str, /, *arguments: Any, **keywords: Any) -> Any:
+    try:
+        return getattr(module(), name)(*arguments, **keywords)
+    except _Returned as returned:
+        return returned.args[0]
+
 
 def _run_query(sql: str) -> list[tuple[Any, ...]]:
     try:
@@ -17,30 +69,3 @@ def _run_query(sql: str) -> list[tuple[Any, ...]]:
             return connection.execute(sql).fetchall()
     except duckdb.Error as error:
         raise DataError(f"the seeds cannot be read ({error})", PROJECT_DIR / "seeds" / "rules") from None
-
-
-@cache
-def _module() -> Any:
-    files = sorted((PROJECT_DIR / "macros" / "rules").glob("*.sql"))
-    source = "\n".join(path.read_text("utf-8") for path in files)
-    dbt_context = {
-        "execute": True,
-        "ref": str,
-        "run_query": _run_query,
-        "invocation_args_dict": {"project_dir": str(PROJECT_DIR)},
-    }
-    environment = jinja2.Environment(extensions=["jinja2.ext.do"], undefined=jinja2.StrictUndefined)
-    return environment.from_string(source, dbt_context).module
-
-
-@cache
-def render(macro: str, *arguments: str) -> str:
-    """The SQL that `{{ macro(arguments) }}` gives in dbt."""
-    return str(getattr(_module(), macro)(*arguments))
-
-
-@cache
-def rules_digest() -> str:
-    """A hash that changes when a macro or a seed changes how texts are read or compared."""
-    sql = render("key_texts", "texts", "questions") + render("equivalence", "a", "b")
-    return hashlib.sha256(" ".join(sql.split()).encode()).hexdigest()[:16]

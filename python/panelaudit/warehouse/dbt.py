@@ -14,9 +14,9 @@ from typing import Any
 
 import duckdb
 
-from panelaudit.errors import DataError, PanelAuditError, UsageError
+from panelaudit.errors import DataError, PanelAuditError, UsageError, place
 from panelaudit.project import PROJECT_DIR
-from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.files import connect, fetch_rows
 from panelaudit.warehouse.parse_cache import cached_parse
 from panelaudit.wording import plural
 
@@ -129,9 +129,14 @@ def build_or_raise(collections: Path, warehouse: Path, **options: Any) -> None:
     result = run_dbt(collections, warehouse, **options)
     if result.success:
         return
-    if findings := _gate_findings(warehouse):
-        raise DataError(findings)
-    raise PanelAuditError(_explain_failure(result))
+    faults, n_more = gate_faults(warehouse, _MAX_FINDINGS_SHOWN)
+    if not faults:
+        raise PanelAuditError(_explain_failure(result))
+    lines = [f"the data did not pass the gate ({plural(len(faults) + n_more, 'finding')}):"]
+    for fault in faults:
+        where = place(fault["collection"], fault["file"], line=fault["line"])
+        lines.append(f"  {where}: {fault['message']} [{fault['rule']}]")
+    raise DataError("\n".join(lines + [f"  and {n_more:,} more"] * bool(n_more)))
 
 
 def _explain_failure(result: DbtResult) -> str:
@@ -141,24 +146,13 @@ def _explain_failure(result: DbtResult) -> str:
     return f"{advice}:\n{detail}"
 
 
-def _gate_findings(warehouse: Path) -> str | None:
-    rows: list[tuple[Any, ...]] = []
+def gate_faults(warehouse: Path, most: int) -> tuple[list[dict[str, Any]], int]:
+    """The first rows of `data_issues` in what a failed build left, and how many more there are."""
     with suppress(duckdb.Error, UsageError), connect(warehouse) as connection:
-        rows = connection.execute(
-            "select count(*) over (), collection, file, line, rule, message from main.data_issues"
-            " order by rowid limit ?",
-            [_MAX_FINDINGS_SHOWN],
-        ).fetchall()
-    if not rows:
-        return None
-    total = rows[0][0]
-    lines = [f"the data did not pass the gate ({plural(total, 'finding')}):"]
-    for _, collection, file, line, rule, message in rows:
-        place = ", ".join(filter(None, (collection, file, line and f"line {line}")))
-        lines.append(f"  {place}: {message} [{rule}]")
-    if total > len(rows):
-        lines.append(f"  and {total - len(rows):,} more")
-    return "\n".join(lines)
+        ((total,),) = connection.execute("select count(*) from main.data_issues").fetchall()
+        faults = fetch_rows(connection.execute("from main.data_issues order by rowid limit ?", [most]))
+        return faults, total - len(faults)
+    return [], 0
 
 
 @contextmanager

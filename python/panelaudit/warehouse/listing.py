@@ -17,7 +17,8 @@ def listing_query(warehouse: Warehouse, asked: str | None) -> str | None:
             f" union select view_name, {_DESCRIPTION} from duckdb_views() where {_HERE}"
             f" union select function_name || '(' || coalesce(array_to_string(parameters, ', '), '') || ')',"
             " coalesce(comment, 'A table macro, to select from like a table.')"
-            f" from duckdb_functions() where {_HERE} and function_type = 'table_macro'"
+            f" from duckdb_functions() where {_HERE}"
+            " and (function_type = 'table_macro' or comment is not null)"
             " order by name"
         )
     name = asked.strip().lower()

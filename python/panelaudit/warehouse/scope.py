@@ -5,6 +5,7 @@ from typing import Any
 import duckdb
 
 from panelaudit.errors import UsageError
+from panelaudit.rules.macros import render_model
 from panelaudit.warehouse.files import fetch_rows
 
 
@@ -26,3 +27,8 @@ def task_classes(
             raise UsageError(f"there is no {kind} {name!r}; the warehouse has: {', '.join(known)}")
         pairs = [pair for pair in pairs if name in (None, pair[place])]
     return pairs
+
+
+def use_model(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+    """Makes a model of `models/commands` a temporary view. It may lie over any release's warehouse."""
+    connection.execute(f"create or replace temp view {name} as {render_model(name)}")

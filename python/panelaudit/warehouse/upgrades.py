@@ -1,5 +1,6 @@
 """Lets today's commands read a warehouse that an earlier release built, without changing the file."""
 
+from panelaudit.rules.functions import create_functions
 from panelaudit.warehouse.files import CATALOG, Connection, sql_name
 
 _LIFT = {"lift_score_low": "lift_low", "lift_score_high": "lift_high"}
@@ -34,3 +35,11 @@ def add_missing_columns(connection: Connection) -> None:
                 f"create or replace temp view {table} as"
                 f" select *, {', '.join(added)} from {sql_name(CATALOG, 'main', table)}"
             )
+
+
+def add_missing_functions(connection: Connection) -> None:
+    """The first release stored no string rules, so they are made in memory beside it."""
+    if not connection.execute("from duckdb_schemas() where schema_name = 'rules'").fetchall():
+        connection.execute("use memory")
+        create_functions(connection)
+        connection.execute(f"set search_path = '{CATALOG}.main,memory.main,memory.rules'")

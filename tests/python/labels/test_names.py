@@ -53,3 +53,19 @@ def test_the_router_and_the_search(built, seed):
 
     with connect(built.warehouse) as connection:
         assert decided(connection, f"named-{seed}") == decided(connection, f"renamed-{seed}")
+
+
+@pytest.mark.parametrize("panel", ["of-3", "of-4", "of-6"])
+def test_the_routers_vote_is_the_warehouses_where_agreement_is_tangled(built, panel):
+    with connect(built.warehouse) as connection:
+        labelled, _ = read_warehouse(connection, Selection(panel, task_class="open"), "named-0")
+    # The router does not vote where a member's answer has a grade and no text.
+    ours = {(each.ballot.case.question_id, each.ballot.votes, each.is_right) for each in labelled.examples}
+    rows = query(
+        built.warehouse,
+        "select question_id, votes, is_right from internal.int_panel_questions"
+        " where collection = 'named-0' and panel = ?",
+        panel,
+    )
+    led = {vote for vote in ours if vote[1] > 1}
+    assert len(led) >= 3 and led <= {tuple(row.values()) for row in rows}

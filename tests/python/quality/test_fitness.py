@@ -10,7 +10,7 @@ from panelaudit.quality.data_docs import clear_docs, write_docs
 from panelaudit.quality.findings import Identity, Report
 from panelaudit.quality.fitness import check_fitness
 from panelaudit.quality.fitness_rules import RULES
-from panelaudit.quality.sides import Built, open_sides
+from panelaudit.quality.sides import Built
 from panelaudit.quality.summary import to_markdown
 from support.planted import MARKUP
 
@@ -43,8 +43,7 @@ EXPECTED = {
 
 
 def fitness(built, config=DEFAULTS):
-    with open_sides(built) as sides:
-        return check_fitness(sides, config)
+    return check_fitness(built, config)
 
 
 @pytest.mark.parametrize("name", EXPECTED)

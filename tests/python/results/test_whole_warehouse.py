@@ -129,6 +129,29 @@ def test_every_result_descends_from_the_gate(graph):
     assert graph["parent_map"]["test.panel_audit.collections_pass_the_gate"] == [gate]
 
 
+def test_every_model_is_described_and_compiles_to_a_readable_size(graph):
+    models = [node for node in graph["nodes"].values() if node["resource_type"] == "model"]
+    assert [node["name"] for node in models if not node["description"]] == []
+    assert max(len(node["compiled_code"].encode()) for node in models) < 40_000
+
+
+def test_no_model_reads_a_later_folder(graph):
+    order = (
+        "functions staging gate coding difficulty correlation consensus conformity lift labels audit commands"
+    )
+    place = {
+        name: order.split().index(node["fqn"][1])
+        for name, node in graph["nodes"].items()
+        if node["resource_type"] == "model"
+    }
+    assert [(a, b) for a in place for b in graph["parent_map"][a] if place.get(b, 0) > place[a]] == []
+
+
+def test_users_can_call_the_stored_functions(demo):
+    called = "select round(wilson_high(0, 106), 5) as high, same('twain', 'mark twain') as is_same"
+    assert query(demo.warehouse, called) == [{"high": 0.03497, "is_same": True}]
+
+
 def test_only_the_comparison_reads_the_papers_figures(graph):
     assert graph["child_map"]["seed.panel_audit.paper_figures"] == ["model.panel_audit.paper_comparison"]
     assert not [

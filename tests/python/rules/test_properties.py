@@ -4,11 +4,10 @@ import random
 from collections import Counter
 from decimal import Decimal
 
-import duckdb
 import pytest
 
 from panelaudit.rules import Question, code_texts, compare_keys
-from panelaudit.rules.macros import render
+from panelaudit.rules.functions import query
 
 PIECES = [
     *[
@@ -111,9 +110,13 @@ def test_same_implies_a_shared_word(compared):
 
 def test_the_sketch_lets_every_same_pair_through_and_few_others(compared):
     firsts, seconds = map(list, zip(*compared, strict=True))
-    sketched = f"(select {render('sketch_columns', 'key')} from (select unnest(?::varchar[]) as key))"
-    query = f"select {render('may_be_same', 'a', 'b')} from {sketched} as a positional join {sketched} as b"
-    passed = [row[0] for row in duckdb.connect().execute(query, [firsts, seconds]).fetchall()]
+    sketches = ", ".join(f"rules.key_sketch({key}), rules.claim_sketch({key})" for key in "ab")
+    passed = [
+        row[0]
+        for row in query(
+            f"select rules.may_be_same({sketches}) from pairs", pairs={"a": firsts, "b": seconds}
+        )
+    ]
     outcomes = Counter(zip(compared.values(), passed, strict=True))
     assert outcomes["same", False] == 0 < outcomes["same", True]
     assert outcomes["different", True] < outcomes["different", False] / 3

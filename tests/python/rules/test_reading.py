@@ -4,7 +4,7 @@ import pytest
 
 from panelaudit.errors import DataError
 from panelaudit.project import PROJECT_DIR
-from panelaudit.rules import Question, code_texts, gold_options, macros, rules_digest
+from panelaudit.rules import Question, code_texts, functions, gold_options, macros, rules_digest
 
 CHOICE = Question(
     options=["Paris", "Lyon", "E. coli", "I don't know", "5", "Co", "CO", "A", "Z"], golds=["Lyon"]
@@ -174,19 +174,21 @@ def test_a_given_key_is_read_in_place_of_the_text():
     assert [row.rule_grade for row in coded] == ["correct", "incorrect"]
 
 
+def forget_rules():
+    for cached in (macros._environment, macros.render, functions._database, functions.rules_digest):
+        cached.cache_clear()
+
+
 @pytest.fixture
 def seeds(tmp_path, monkeypatch):
     """The seeds of a copy of the rules, in a folder with an awkward name."""
     project = tmp_path / "Zoë's [own] copy"
-    for folder in ("macros/rules", "seeds/rules"):
+    for folder in ("macros", "models/functions", "seeds/rules"):
         shutil.copytree(PROJECT_DIR / folder, project / folder)
-    caches = (macros._module, macros.render, macros.rules_digest)
     monkeypatch.setattr(macros, "PROJECT_DIR", project)
-    for cached in caches:
-        cached.cache_clear()
+    forget_rules()
     yield project / "seeds" / "rules"
-    for cached in caches:
-        cached.cache_clear()
+    forget_rules()
 
 
 def test_a_user_can_extend_the_seeds(seeds):
@@ -195,8 +197,7 @@ def test_a_user_can_extend_the_seeds(seeds):
         file.write("synonym,Bombay,Mumbai\r\nstop,voilà\r\n")
     with (seeds / "rule_phrases.csv").open("a", encoding="utf-8") as file:
         file.write("refusal,Beats me\nrefusal,no tengo ni la más remota idea\n")
-    for cached in (macros._module, macros.render, macros.rules_digest):
-        cached.cache_clear()
+    forget_rules()
     texts = ["Voilà: Bombay", "Beats me!", "No tengo ni la más remota idea."]
     coded = code_texts((Question(golds=["Mumbai"]), text) for text in texts)
     assert [row.rule_grade for row in coded] == ["correct", "refused", "refused"]

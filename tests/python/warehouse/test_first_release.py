@@ -4,6 +4,7 @@ import gzip
 
 import pytest
 
+from panelaudit import Policy
 from support.advice import run
 
 
@@ -19,6 +20,7 @@ def stored(shared, tmp_path_factory):
     [
         ("report -o report.html", "report.html"),
         ("recommend --collection judges", "unanimity"),
+        ("recommend --collection study", "unanimity"),
         ("review export --collection judges -o sheet.csv", "random_gold: 100 of"),
     ],
 )
@@ -28,3 +30,9 @@ def test_a_command_reads_it_and_leaves_it_unchanged(stored, tmp_path, monkeypatc
     result = run(*arguments.split(), "--warehouse", stored)
     assert result.exit_code == 0 and printed in result.output.lower(), result.output
     assert stored.read_bytes() == before
+
+
+@pytest.mark.filterwarnings("error")
+def test_its_open_form_policy_is_not_told_that_the_rules_changed(shared):
+    policy = Policy.load(shared / "releases/e448005/stored/policy-study.json")
+    assert not policy.scope.n_options

@@ -85,7 +85,7 @@ compared as (
         offers.arm,
         offers.shown,
         offers.source,
-        {{ equivalence('blind.answer_key', 'offers.answer_key') }} as relation
+        equivalence(blind.answer_key, offers.answer_key) as relation
     from blind
     inner join offers using (question_id)
     where

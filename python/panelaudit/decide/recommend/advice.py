@@ -17,7 +17,7 @@ from panelaudit.errors import UsageError
 from panelaudit.stats.resampling import Counts, stream
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes
-from panelaudit.warehouse.upgrades import add_missing_columns
+from panelaudit.warehouse.upgrades import add_missing_columns, add_missing_functions
 from panelaudit.wording import label_caution, listed
 
 FORMAT = 1
@@ -54,6 +54,7 @@ def recommend(
     task_class: str | None = None,
 ) -> dict[str, Any]:
     add_missing_columns(connection)
+    add_missing_functions(connection)
     settings = build_settings(connection)
     request = replace(
         request,

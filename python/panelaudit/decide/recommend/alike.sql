@@ -30,4 +30,4 @@ select
 from pairs
 inner join keys as one on pairs.number_a = one.key_number
 inner join keys as other on pairs.number_b = other.key_number
-where {equivalence} = 'same'
+where same(one.answer_key, other.answer_key)

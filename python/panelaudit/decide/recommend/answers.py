@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from panelaudit.rules.macros import render
 from panelaudit.stats.resampling import Counts, Flags
+from panelaudit.warehouse.scope import use_model
 
 Words = NDArray[np.uint64]
 
@@ -89,19 +89,15 @@ def load_answers(
         [collection, task_class],
     )
     models = [model for (model,) in listed.fetchall()]
+    use_model(connection, "int_labelled_answers")
     connection.execute(
-        f"create or replace temp table labelled as {_sql('questions')}",
-        {"collection": collection, "task_class": task_class, "seed": seed},
+        f"create or replace temp table answers as {_sql('numbered')}",
+        {"collection": collection, "task_class": task_class, "seed": seed, "models": models},
     )
-    connection.execute(
-        f"create or replace temp table answers as {_sql('answers')}",
-        {"collection": collection, "models": models},
-    )
-    ((n_questions,),) = connection.execute("select count(*) from labelled").fetchall()
     rows = connection.execute("select * exclude (answer_key, is_choice) from answers").fetchnumpy()
-    equivalence = render("equivalence", "one.answer_key", "other.answer_key")
-    pairs = connection.execute(_sql("alike").replace("{equivalence}", equivalence)).fetchnumpy()
-    connection.execute("drop table temp.answers; drop table temp.labelled")
+    pairs = connection.execute(_sql("alike")).fetchnumpy()
+    connection.execute("drop table temp.answers")
+    n_questions = int(np.asarray(rows["place"]).max(initial=-1)) + 1
 
     def grid(column: str, where_missing: int | bool) -> Any:
         values = np.full((len(models), n_questions), where_missing, np.asarray(rows[column]).dtype)

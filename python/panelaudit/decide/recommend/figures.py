@@ -6,6 +6,7 @@ import numpy as np
 
 from panelaudit.decide.recommend.answers import Answers, unpack
 from panelaudit.decide.recommend.voting import vote
+from panelaudit.rules.functions import query
 from panelaudit.stats.proportions import wilson
 from panelaudit.stats.resampling import Flags, Floats, distinct_columns, percentile_interval, resample_sums
 
@@ -23,12 +24,9 @@ def measure(flags: Flags, min_precision: float, may_certify: bool = True) -> Fig
     n_questions = flags.shape[1]
     error = _rate("error", n_wrong + n_unknown, n_right + n_wrong + n_unknown)
     known_error = _rate("known_error", n_wrong, n_right + n_wrong)
-    if error["error_high"] is not None and 1 - error["error_high"] >= min_precision:
-        verdict = "certify" if may_certify else "inconclusive"
-    elif known_error["known_error_low"] is not None and 1 - known_error["known_error_low"] < min_precision:
-        verdict = "escalate"
-    else:
-        verdict = "inconclusive"
+    # The unknown count against a certificate, and are no ground for escalating.
+    ends = {"worst": [error["error_high"]], "best": [known_error["known_error_low"]], "bar": [min_precision]}
+    ((verdict,),) = query("select internal.verdict(1 - worst, 1 - best, bar) from ends", ends=ends)
     return {
         "n_questions": n_questions,
         "n_accepted": n_accepted,
@@ -39,7 +37,7 @@ def measure(flags: Flags, min_precision: float, may_certify: bool = True) -> Fig
         **_rate("right", n_right, n_questions),
         **error,
         **known_error,
-        "verdict": verdict,
+        "verdict": "inconclusive" if verdict == "certify" and not may_certify else verdict,
     }
 
 

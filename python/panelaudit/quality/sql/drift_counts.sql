@@ -109,13 +109,13 @@ seats as (
 counts as (
     select
         task_class, is_paired, 'accuracy' as metric, null::varchar as panel, [model] as models, side, unit,
-        count(*) as n, sum(1 - is_missed) as first, 0 as second, 0 as third, 0 as fourth
+        [count(*), sum(1 - is_missed), 0, 0, 0] as unit_counts
     from answer_units
     group by task_class, is_paired, model, side, unit
     union all
     select
         a.task_class, a.is_paired, 'phi', null, [model_a, model_b], a.side, a.unit,
-        count(*), sum(a.is_missed), sum(b.is_missed), sum(a.is_missed * b.is_missed), 0
+        [count(*), sum(a.is_missed), sum(b.is_missed), sum(a.is_missed * b.is_missed), 0]
     from answer_units as a
     inner join pairs on a.task_class = pairs.task_class and a.model = model_a
     inner join answer_units as b
@@ -124,14 +124,14 @@ counts as (
     union all
     select
         task_class, is_paired, 'unanimous_error', panel, models, side, unit,
-        count(*), sum(is_unanimously_wrong), 0, 0, 0
+        [count(*), sum(is_unanimously_wrong), 0, 0, 0]
     from panel_units
     inner join seats using (task_class, panel)
     group by all
     union all
     select
         task_class, is_paired, 'lift', panel, models, side, unit,
-        count(*), sum(n_replicated), sum(k_replicated), sum(n_unreplicated), sum(k_unreplicated)
+        [count(*), sum(n_replicated), sum(k_replicated), sum(n_unreplicated), sum(k_unreplicated)]
     from panel_units
     inner join seats using (task_class, panel)
     group by all
@@ -140,6 +140,6 @@ counts as (
 select
     {{ test }},
     side,
-    flatten(list([unit, n, first, second, third, fourth]::integer[])) as counts
+    flatten(list(([unit] || unit_counts)::integer[])) as counts
 from counts
 group by {{ test }}, side;

@@ -9,15 +9,15 @@ with pairs as (
         new.task_class as new_task_class,
         old.is_ranked and new.is_ranked as is_labelled,
         {% for side in ['old', 'new'] %}
-            list_transform({{ side }}.options, lambda text: plain(text)) as {{ side }}_options,
+            list_transform({{ side }}.options, lambda text: rules.plain(text)) as {{ side }}_options,
             -- An option is known by its text where both sides have texts, so that shuffling changes no gold.
             list_sort(list_distinct(list_transform(
                 case when old.options is null or new.options is null then {{ side }}.gold else {{ gold_names(side) }} end,
-                lambda text: lower(plain(text))
+                lambda text: lower(rules.plain(text))
             ))) as {{ side }}_gold,
         {% endfor %}
         -- A text that only one side stores is no evidence of a change.
-        coalesce(plain(old.question) != plain(new.question), false)
+        coalesce(rules.plain(old.question) != rules.plain(new.question), false)
         or old.n_options is distinct from new.n_options as is_reworded
     from baseline.questions as old
     inner join checked.questions as new using (question_id)

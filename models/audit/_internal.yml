@@ -1,0 +1,20 @@
+models:
+  - name: int_band_reasons
+    description: >-
+      One row per row of int_band_verdicts: its verdict in words.
+  - name: int_band_verdicts
+    description: >-
+      One row per panel, band of votes and slice: the verdict, and where it is open, why and what would settle
+      it.
+  - name: int_member_accuracy
+    description: >-
+      One row per member of a panel: how it does beside the panel's own answer, with each label at its weight.
+  - name: int_panel_totals
+    description: >-
+      One row per panel: its majority beside its best member and a constant guess, and its mix of votes.
+  - name: int_quintile_doubts
+    description: >-
+      One row per panel or pool, ranking and quintile: what the ladder's interval does not allow for.
+  - name: int_vote_counts
+    description: >-
+      One row per panel, number of votes and slice: the plain counts.

@@ -1,0 +1,27 @@
+models:
+  - name: int_asked
+    description: >-
+      The rules' first step. One row per question: what it asks for, the words that only echo it, and its
+      golds' keys. Where a review replaced the gold, the question is here again with the first one, under the
+      negative key.
+  - name: int_claims
+    description: >-
+      The second step. One row per question and distinct text, so that each is read once: what it gives as its
+      answer.
+  - name: int_coded_texts
+    description: >-
+      The last step. One row per row of int_claims: its answer key, and its grade against the golds.
+  - name: int_graded_answers
+    description: >-
+      One row per answer, even to a question that a review left out: its grade, and its grade before any
+      review.
+  - name: int_panel_cells
+    description: >-
+      One row per panel, member and question that every member gave a readable answer to.
+  - name: int_questions
+    description: >-
+      One row per question, with the gold that stands after the reviews.
+  - name: int_wrong_answers
+    description: >-
+      One row per question and distinct wrong answer key, with the group of alike wrong answers that it falls
+      in.

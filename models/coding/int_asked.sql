@@ -1,0 +1,31 @@
+-- The rules' first step. One row per question: what it asks for, the words that only echo it, and its golds' keys.
+-- Where a review replaced the gold, the question is here again with the first one, under the negative key.
+-- depends_on: {{ ref('int_claim_functions') }}, {{ ref('int_word_functions') }}
+with questions as (
+    select * from {{ ref('int_questions') }}
+),
+
+question_versions as (
+    select
+        question_key,
+        question,
+        options,
+        n_options,
+        golds
+    from questions
+    union all
+    select
+        -question_key as question_key,
+        question,
+        options,
+        n_options,
+        first_golds as golds
+    from questions
+    where is_regraded
+),
+
+asked as (
+    {{ asked_questions('question_versions') }}
+)
+
+select * from asked

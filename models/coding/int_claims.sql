@@ -1,0 +1,32 @@
+-- The second step. One row per question and distinct text, so that each is read once: what it gives as its answer.
+with given as (
+    select
+        collection,
+        question_id,
+        answer as text,
+        given_key
+    from {{ ref('stg_answers') }}
+    union all
+    select
+        collection,
+        question_id,
+        unnest([answer, shown]) as text,
+        null as given_key
+    from {{ ref('stg_exposures') }}
+),
+
+texts as (
+    select distinct
+        questions.question_key * versions.sign as question_key,
+        given.text,
+        given.given_key
+    from given
+    inner join {{ ref('int_questions') }} as questions using (collection, question_id)
+    inner join (values (false, 1), (true, 1), (true, -1)) as versions (is_regraded, sign) using (is_regraded)
+),
+
+claims as (
+    {{ claims('texts', ref('int_asked')) }}
+)
+
+select * from claims

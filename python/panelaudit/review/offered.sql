@@ -1,0 +1,28 @@
+-- The first candidates of each kind, up to its limit, in the order of the sheet. Its two kinds of gold are shuffled.
+with candidates as (
+    select
+        *,
+        row_number() over (
+            partition by kind order by priority, md5($seed::varchar || ':' || question_id), model
+        ) <= $limits[list_position($kinds, kind)] as is_first
+    from int_review_candidates
+    where collection = $collection and list_contains($task_classes, task_class) and ($include_reviewed or not is_reviewed)
+),
+
+offered as (
+    select
+        *,
+        count(*) over (partition by kind) as n_available,
+        row_number() over (
+            partition by kind order by priority, md5($seed::varchar || ':' || question_id), model
+        ) as place
+    from candidates
+    where kind != 'random_gold' or question_id not in (select question_id from candidates where kind = 'suspect_gold' and is_first)
+)
+
+select * from offered
+where place <= $limits[list_position($kinds, kind)] or place = 1
+order by
+    greatest(2, list_position($kinds, kind)),
+    case when kind like '%_gold' then md5($seed::varchar || ':row:' || question_id) end,
+    place
