@@ -65,6 +65,18 @@ def test_windows_1252_is_read_however_little_and_late_it_shows(tmp_path, word, n
         assert rows_of(tmp_path, content)[-1]["answer"] == word
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("place", range(2**17 - 4, 2**17 + 1))
+def test_one_late_character_of_utf_8_is_enough(tmp_path, place):
+    assert rows_of(tmp_path, ("id,answer\n1,".ljust(place, "a") + "€\n").encode())[0]["answer"].endswith("a€")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("answer", ["café\0", "café\x1b[0m"])
+def test_control_characters_do_not_change_the_encoding(tmp_path, encoding, answer):
+    assert rows_of(tmp_path, f"id,answer\n1,{answer}\n".encode(encoding)) == [{"id": "1", "answer": answer}]
+
+
 def test_rows_carry_the_line_on_which_they_start(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text(f"Title\n{CLEAN}")
