@@ -122,7 +122,8 @@ def _panel_line(panel: _Panel) -> list[str]:
         if row["votes"] == row["n_members"]:
             if row["votes_from"] < row["votes"]:
                 advice = f"{row['votes_from']} or more: {advice}"
-            unanimous, wrong = advice, f"{percent(row['error_rate'])} of {row['n_questions']:,}"
+            rate = row["error_rate"]
+            unanimous, wrong = advice, "unknown" if rate is None else f"{percent(rate)} of {row['n_questions']:,}"
         else:
             split.append((row, advice))
     rules = panel.rows["discipline_audit"]

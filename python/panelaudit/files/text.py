@@ -114,8 +114,8 @@ def detect_encoding(path: Path) -> str:
         if sample.isascii():
             sample += next((chunk for chunk in chunks if not chunk.isascii()), b"")
         sample += file.read(3)  # the rest of a character that the chunk cut
-    # In a short file, colour codes or a stray NUL would pass for binary data or UTF-16.
-    sample = re.sub(rb"[\x01-\x08\x0e-\x1f]", b" ", b" ".join(sample.rsplit(b"\0", 2)))
+    if sample.count(0) <= 2:  # in a short file, colour codes or a stray NUL would pass for binary or UTF-16
+        sample = re.sub(rb"[\x00-\x08\x0e-\x1f]", b" ", sample)
     found = chardet.detect(sample, include_encodings=(*_UNICODE, _WESTERN), compat_names=False)["encoding"]
     if found != _WESTERN:
         return found or "utf-8"

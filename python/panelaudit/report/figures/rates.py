@@ -37,7 +37,8 @@ def draw_rates(
     reach: float = 0,
 ) -> str:
     """`reach` is the least that the axis spans, so that figures side by side can share one."""
-    room = min(175, max(svg.text_width(rate.label, 12) for rate in rates))
+    # Where the font is missing, the reader's own may be wider.
+    room = min(175, 1.15 * max(svg.text_width(rate.label, 12) for rate in rates))
     left, right, top = MARGIN + room + 12, drawing.width - 62, 66
     bottom = top + _LINE * len(rates)
     ends = [end for rate in rates for end in (rate.value, rate.high, rate.expected) if end is not None]
