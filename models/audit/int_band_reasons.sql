@@ -52,7 +52,9 @@ select
             when verdict = 'certify' then evidence || ': within the ' || {{ allowed }} || ' allowed.'
             when verdict = 'escalate' then evidence || ': more than the ' || {{ allowed }} || ' allowed.'
             when doubt = 'lenient'
-                then evidence || ', but the panel ' || leniency || '. It is seldom wrong only because those are rare.'
+                then
+                    evidence || ', but the panel ' || leniency
+                    || '. Its error may be low only because those are rare.'
             when doubt = 'one_sided_review'
                 then
                     evidence || ', but that rests on corrections, and no gold was looked at again at random. '

@@ -123,7 +123,10 @@ def _panel_line(panel: _Panel) -> list[str]:
             if row["votes_from"] < row["votes"]:
                 advice = f"{row['votes_from']} or more: {advice}"
             rate = row["error_rate"]
-            unanimous, wrong = advice, "unknown" if rate is None else f"{percent(rate)} of {row['n_questions']:,}"
+            unanimous, wrong = (
+                advice,
+                "unknown" if rate is None else f"{percent(rate)} of {row['n_questions']:,}",
+            )
         else:
             split.append((row, advice))
     rules = panel.rows["discipline_audit"]
