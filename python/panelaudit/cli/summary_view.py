@@ -120,7 +120,7 @@ def _panel_line(panel: _Panel) -> list[str]:
     for row in words.overall_rows(verdicts):
         advice = "; ".join([VERDICTS[row["verdict"]], *words.exceptions(row, verdicts)])
         if row["votes"] == row["n_members"]:
-            if row["votes_from"] < row["votes"]:
+            if words.is_band(row):
                 advice = f"{row['votes_from']} or more: {advice}"
             rate = row["error_rate"]
             unanimous, wrong = (

@@ -36,9 +36,9 @@ def build(folder: Path, warehouse: Path, variables: Variables, tables: Iterable[
             "the build failed:\n" + ("\n".join(result.errors) or result.output[-4000:]), folder
         )
     findings = [_finding(row["rule"], row["message"], row["file"], row["line"]) for row in faults]
-    return findings + [_finding("more_faults", f"the gate found {plural(n_more, 'more fault')}")] * bool(
-        n_more
-    )
+    if n_more:
+        findings.append(_finding("more_faults", f"the gate found {plural(n_more, 'more fault')}"))
+    return findings
 
 
 def _finding(rule: str, message: str, file: str | None = None, line: int | None = None) -> Finding:

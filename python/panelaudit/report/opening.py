@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from panelaudit.report import formats
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row, against_best_member, has_grave_doubt, votes_phrase
+from panelaudit.report.verdicts import Row, against_best_member, has_grave_doubt, is_band, votes_phrase
 from panelaudit.wording import VERDICTS, listed, setting
 
 Finding = tuple[str, str]  # its first words, which are stressed, and the rest
@@ -53,7 +53,7 @@ def summarise(task: Task) -> Opening:
 def _headline(task: Task) -> str:
     if trusted := _unanimous(task, "certify"):
         but = ", with exceptions" if _departures(task, "escalate", overall="certify") else ""
-        kind = "unanimous and nearly unanimous" if _has_band(trusted) else "unanimous"
+        kind = "unanimous and nearly unanimous" if any(map(is_band, trusted)) else "unanimous"
         if len(task.panels) == task.facts["n_panels"] == 1:
             return f"The panel’s {kind} answers can be trusted{but}."
         return f"{kind.capitalize()} answers can be trusted from {_share(task, len(trusted))}{but}."
@@ -62,10 +62,6 @@ def _headline(task: Task) -> str:
     if len(_unanimous(task, "escalate")) == len(task.panels):
         return "Agreement is not enough: even unanimous answers must be checked."
     return "Agreement has not been shown to be safe to trust."
-
-
-def _has_band(rows: Sequence[Row]) -> bool:
-    return any(row["votes_from"] < row["votes"] for row in rows)
 
 
 def _unanimous(task: Task, verdict: str) -> list[Row]:
@@ -115,7 +111,7 @@ def _on_votes(task: Task) -> Iterator[Finding]:
         rest = f"At most {setting(task.allowed_error)} is allowed."
         if unsettled := len(_unanimous(task, "inconclusive")):
             rest += f" For {_share(task, unsettled)}, the verdict is {VERDICTS['inconclusive']}."
-        who = "all or nearly all" if _has_band(unanimous) else "all"
+        who = "all or nearly all" if any(map(is_band, unanimous)) else "all"
         yield f"When {who} members agree, they are wrong {_error_range(unanimous)} of the time.", rest
     split = [row for row in labelled if row["votes"] < row["n_members"]]
     if trusted := {row["panel"] for row in split if row["verdict"] == "certify"}:

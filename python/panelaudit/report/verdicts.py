@@ -52,6 +52,11 @@ def votes_phrase(row: Row) -> str:
     return f"{most if fewest == most else f'{fewest} to {most}'} of {members} agree"
 
 
+def is_band(row: Row) -> bool:
+    """Whether a row of `bands` covers more than one number of votes."""
+    return bool(row["votes_from"] < row["votes"])
+
+
 def has_grave_doubt(row: Row) -> bool:
     return row["doubt"] not in _PLAIN_DOUBTS
 

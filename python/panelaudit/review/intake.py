@@ -69,9 +69,9 @@ def import_sheet(
             try:
                 kind, subject = _subject_of(row, name, subjects)
                 review = {"question_id": subject.question_id, **opinion_of(row, kind, subject, letters)}
-                review |= _signature(row, reviewer, grader) | (
-                    {"is_random": True} if subject.is_random else {}
-                )
+                review |= _signature(row, reviewer, grader)
+                if subject.is_random:
+                    review["is_random"] = True
                 if _is_repeated(review, stored):
                     imported.n_repeated += 1
                     continue

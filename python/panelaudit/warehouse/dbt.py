@@ -136,7 +136,9 @@ def build_or_raise(collections: Path, warehouse: Path, **options: Any) -> None:
     for fault in faults:
         where = place(fault["collection"], fault["file"], line=fault["line"])
         lines.append(f"  {where}: {fault['message']} [{fault['rule']}]")
-    raise DataError("\n".join(lines + [f"  and {n_more:,} more"] * bool(n_more)))
+    if n_more:
+        lines.append(f"  and {n_more:,} more")
+    raise DataError("\n".join(lines))
 
 
 def _explain_failure(result: DbtResult) -> str:

@@ -81,7 +81,7 @@ def export(
     limits = dict(zip(OFFERS, (suspects, n_random, unresolved, unlabelled), strict=True))
     with connect(warehouse) as connection:
         selection = select_rows(
-            connection, limits, collection, task_class, seed, include_reviewed, bool(random_golds)
+            connection, limits, collection, task_class, seed, include_reviewed, draws_alone=bool(random_golds)
         )
     name = printable(selection.collection)
     if selection.rows:

@@ -14,12 +14,8 @@ from panelaudit.importers.settings import Settings
 
 FIELDS = (*NAMES, "models", *MODEL_LABELS)
 
-_KEYS = (
-    "answer_key",
-    "key",
-    "correct",
-    "actual",
-)  # in a wide table, the gold if they hold the models' labels
+# In a wide table, these are the gold if they hold the models' labels.
+_KEYS = ("answer_key", "key", "correct", "actual")
 _ANSWER_FIELDS = ("answer", "grade", "grader", "confidence", "status", "error", "answer_key")
 
 

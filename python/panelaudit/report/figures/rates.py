@@ -7,7 +7,7 @@ from panelaudit.report import formats
 from panelaudit.report.figures import svg
 from panelaudit.report.figures.svg import MARGIN, MUTED, Drawing, Mark
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.report.verdicts import Row, is_band
 from panelaudit.wording import setting
 
 _LINE = 22
@@ -83,9 +83,7 @@ def _caption_of_panels(task: Task, rows: Sequence[Row]) -> str:
 
 def unanimous_verdicts(task: Task, rows: Sequence[Row]) -> str:
     drawing = Drawing("How often a unanimous answer is wrong", _caption_of_panels(task, rows))
-    names = [
-        row["panel"] + f" ({row['votes_from']}+ votes)" * (row["votes_from"] < row["votes"]) for row in rows
-    ]
+    names = [f"{row['panel']} ({row['votes_from']}+ votes)" if is_band(row) else row["panel"] for row in rows]
     return _verdicts(task, drawing, list(zip(names, rows, strict=True)))
 
 
