@@ -325,8 +325,9 @@ models:
 
   - name: paper_comparison
     description: >-
-      One row per figure published in the paper and each figure of that kind in the task class. The paper's
-      models and questions differ from yours.
+      One row per figure published in the paper and each figure of that kind in the task class. Models of the
+      tier `frontier` or `local` stand beside the paper's of that tier alone, and all the models beside its
+      sixteen. Any others stand beside its most general figure.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, figure, subject]}
@@ -341,12 +342,12 @@ models:
         description: What it measures.
       - name: subject
         data_type: varchar
-        description: The panel, pool or scope that value is of.
+        description: The panel, pool, scope or tier that value is of.
       - name: value
         data_type: double
         description: >-
-          The figure here; null if this task class has none. Unanimous error is the plain rate where there are
-          no confidences.
+          The figure here; null if this task class has none. Open-form unanimous error is the plain rate where
+          there are no confidences.
       - name: value_low
         data_type: double
         description: The lower end of its 95% interval.
@@ -355,7 +356,7 @@ models:
         description: The upper end of that interval.
       - name: paper_value
         data_type: double
-        description: The published figure; null where only a range is given.
+        description: The published figure; null where only a range is given, or the paper has none for this tier.
       - name: paper_low
         data_type: double
         description: The lower end of the published interval or range.
@@ -365,6 +366,9 @@ models:
       - name: paper_counts
         data_type: varchar
         description: The published counts behind it.
+      - name: paper_subject
+        data_type: varchar
+        description: What the paper measured it on.
 
   - name: panel_votes
     description: >-
@@ -427,3 +431,8 @@ models:
       - name: supplied_quintile
         data_type: integer
         description: "{{ doc('supplied_quintile') }}"
+      - name: is_accepted
+        data_type: boolean
+        description: >-
+          Whether the answer may be taken without a check: one of the three verdicts certifies it, and neither
+          its category's nor its answer's escalates. A tied vote is never accepted.

@@ -52,7 +52,13 @@ select
     {% for kind in ['all', 'category', 'answer'] %}
         of_{{ kind }}.verdict as {{ 'verdict' if kind == 'all' else kind ~ '_verdict' }},
     {% endfor %}
-    {{ rankings() | join('_quintile, ') ~ '_quintile' }}
+    {{ rankings() | join('_quintile, ') ~ '_quintile' }},
+    coalesce(
+        votes.votes > 1
+        and list_contains([of_all.verdict, of_category.verdict, of_answer.verdict], 'certify')
+        and not list_contains([of_category.verdict, of_answer.verdict], 'escalate'),
+        false
+    ) as is_accepted
 from votes
 left join worded using ({{ panel }}, question_id)
 {% for kind, slice in [('all', 'null'), ('category', 'votes.category'), ('answer', 'votes.answer_slice')] %}

@@ -38,6 +38,14 @@ exposures:
       - ref('conformity_test')
       - ref('suspect_gold')
       - ref('paper_comparison')
+      - ref('panel_votes')
+      - ref('system_scores')
+      - ref('system_comparison')
+      - ref('judge_quality')
+      - ref('class_errors')
+      - ref('rater_agreement')
+      - ref('replacement_test')
+      - ref('position_bias')
 
   - name: router
     type: ml

@@ -28,6 +28,8 @@ STAND_INS = {
         "n_ratings": "0",
         "is_disputed": "false",
     },
+    "paper_comparison": {"paper_subject": "null::varchar"},
+    "panel_votes": {"is_accepted": "null::boolean"},
     "lift_ladder": _LIFT,
     "pooled_lift": _LIFT,
 }
@@ -36,11 +38,14 @@ STAND_INS = {
 _NEW_TABLES = {
     "reading_issues": "collection task_class issue n_found n_checked withholds_certificates message",
     "judge_quality": "collection task_class judge is_panel rank accuracy hardly_varies beats_constant",
-    "rater_agreement": "collection task_class among",
+    "rater_agreement": "collection task_class among is_panel",
+    "class_errors": "collection task_class judge is_panel",
     "replacement_test": "collection task_class judge",
     "position_bias": "collection task_class model",
-    "system_scores": "collection task_class panel system outcome",
-    "system_comparison": "collection task_class panel outcome",
+    "system_scores": "collection task_class panel system outcome estimate",
+    "system_comparison": "collection task_class panel outcome system_a system_b p_value is_different",
+    "panel_votes": "collection task_class panel question_id votes status answer is_right is_accepted"
+    " leave_panel_out_quintile",
 }
 
 

@@ -109,3 +109,37 @@ def test_the_papers_figures_stand_beside_the_users(cases):
     row = cases.one("paper_comparison", collection="paper_conformity", figure="direct_reverse_p_value")
     assert row["value"] == approx(row["paper_value"], abs=1e-6)
     assert cases.one("paper_comparison", collection="one_model", figure="lift_q1")["value"] is None
+
+
+@pytest.mark.parametrize(
+    ("collection", "figure", "subject", "published"),
+    [
+        ("ikp16", "open_unanimous_error", "us", (None, 0.003, 0.049)),
+        ("ikp16", "open_unanimous_error", "us-local", (None, 0.015, 0.046)),
+        ("ikp16", "lift_q2", "frontier", (0.82, 0.51, 1.21)),
+        ("ikp16", "lift_q2", "cn-local", (0.94, None, None)),
+        ("ikp16", "phi_max", "frontier", (0.395, None, None)),
+        ("ikp16", "phi_max", "all", (0.728, None, None)),
+        ("ikp16", "phi_max", "local", (None, None, None)),
+        ("ikp16", "phi_mean_within_tier", "local", (0.35, None, None)),
+        ("ikp100", "phi_max", "pairwise", (0.728, None, None)),
+        ("mmlu-pro", "choice_unanimous_error", "us", (None, 0.04, 0.079)),
+    ],
+)
+def test_like_stands_beside_like(real, collection, figure, subject, published):
+    row = real.one("paper_comparison", collection=collection, figure=figure, subject=subject)
+    assert pick(row, "paper_value paper_low paper_high") == published
+
+
+def test_a_tiers_mean_is_over_its_pairs_on_the_questions_that_all_share(real):
+    pairs = real.rows("error_correlation", collection="ikp16", scope="all", tier_a="local", tier_b="local")
+    row = real.one("paper_comparison", collection="ikp16", figure="phi_mean_within_tier", subject="local")
+    assert len(pairs) == 21 and row["value"] == approx(sum(pair["phi"] for pair in pairs) / 21)
+
+
+def test_an_answer_is_accepted_where_a_verdict_certifies_and_no_slice_objects(demo):
+    seen = {pick(row, "verdict category_verdict is_accepted") for row in demo.rows("panel_votes")}
+    assert {("certify", "escalate", False), ("inconclusive", "certify", True)} <= seen
+    assert {verdicts[:2] for verdicts in seen if verdicts[2]} == {
+        verdicts[:2] for verdicts in seen if "certify" in verdicts and verdicts[1] != "escalate"
+    }
