@@ -34,6 +34,7 @@ def dbt_build(project: Path, collections: Path, scratch: Path, **environment: st
         "PANEL_AUDIT_WAREHOUSE": str(scratch / "warehouse.duckdb"),
         "DBT_TARGET_PATH": str(scratch),
         "DBT_LOG_PATH": str(scratch),
+        "XDG_CACHE_HOME": str(scratch),
     }
     started = time.perf_counter()
     with (scratch / "output.txt").open("w") as output:
@@ -48,6 +49,16 @@ def dbt_build(project: Path, collections: Path, scratch: Path, **environment: st
     return Build(seconds, peak_gb, seconds - run["elapsed_time"], by_node)
 
 
+def command_build(collections: Path, scratch: Path) -> float:
+    """The seconds that `panel-audit build` takes for a new file. The parse is cached in `scratch`."""
+    scratch.mkdir(parents=True, exist_ok=True)
+    warehouse = scratch / "warehouse.duckdb"
+    warehouse.unlink(missing_ok=True)
+    command = [Path(sys.executable).with_name("panel-audit"), "build", collections, "--warehouse", warehouse]
+    environment = os.environ | {"XDG_CACHE_HOME": str(scratch)}
+    return best_seconds(lambda: subprocess.run(command, env=environment, check=True, capture_output=True), 1)
+
+
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     def once() -> float:
         started = time.perf_counter()
@@ -57,14 +68,17 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(once() for _ in range(repeats))
 
 
-def show_ratio(work: str, seconds: float, beside: float, most: float, aim: float | None = None) -> None:
+def show_ratio(
+    work: str, seconds: float, beside: float, most: float | None = None, aim: float | None = None
+) -> None:
     ratio = seconds / beside
     targets = [
         f"{name} {limit}: {'met' if ratio <= limit else 'MISSED'}"
         for name, limit in [("at most", most), ("aim", aim)]
         if limit
     ]
-    print(f"{work}: {seconds:.1f} s / {beside:.1f} s = {ratio:.2f} ({'; '.join(targets)})", flush=True)
+    outcome = f" ({'; '.join(targets)})" if targets else ""
+    print(f"{work}: {seconds:.1f} s / {beside:.1f} s = {ratio:.2f}{outcome}", flush=True)
 
 
 def show_speedup(work: str, seconds: float, beside: float, least: float) -> None:

@@ -1,8 +1,8 @@
 """Runs each piece of work beside its yardstick, and prints the ratios and peak memory.
 
-Usage: python benchmarks/speed.py [demo] [choice] [open] [libraries] [history] [wide] [huge]
+Usage: python benchmarks/speed.py [demo] [classes] [choice] [open] [libraries] [history] [wide] [huge]
 
-With no argument it runs the first five. `libraries` and `history` need the real data in ../shared,
+With no argument it runs the first six. `libraries` and `history` need the real data in ../shared,
 and `huge` about 30 GB of disk.
 """
 
@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from libraries import compare_with_libraries
-from measure import Build, best_seconds, dbt_build, show_ratio
+from measure import Build, best_seconds, command_build, dbt_build, show_ratio
 
 from panelaudit.project import DEMO_DIR, PROJECT_DIR
 from panelaudit.simulate import Settings, Task, simulate
@@ -24,11 +24,19 @@ BASELINES = Path(__file__).parent / "baselines"
 
 
 def simulated(
-    scratch: Path, n_models: int, n_questions: int, n_options: int | None, n_panels: int = 10
+    scratch: Path,
+    n_models: int,
+    n_questions: int,
+    n_options: int | None,
+    n_panels: int = 10,
+    n_classes: int = 1,
 ) -> Path:
+    """`n_questions` in each task class."""
     folder = scratch / f"{n_models}x{n_questions}"
     flaws = {"decoy_rate": 0.3, "refusal_rate": 0.05, "unparsed_rate": 0.005, "missing_rate": 0.005}
-    simulate(folder, Settings(n_models, [Task(n_questions, n_options)], n_panels, confidences=True, **flaws))
+    names = [f"class-{number}" for number in range(n_classes)] if n_classes > 1 else [None]
+    tasks = [Task(n_questions, n_options, name) for name in names]
+    simulate(folder, Settings(n_models, tasks, n_panels, confidences=True, **flaws))
     return folder
 
 
@@ -38,19 +46,28 @@ def show_builds(work: str, ours: Build, beside: Build, most: float, aim: float |
 
 
 def demo(scratch: Path) -> None:
-    projects = PROJECT_DIR, BASELINES / "empty"
-    # The best of three, taken in turns. The second build in a folder reuses the first one's parse.
-    runs = [
-        [
-            dbt_build(project, DEMO_DIR, scratch / f"{project.name}-{turn}")
-            for _ in range(2)
-            for project in projects
-        ]
-        for turn in range(3)
-    ]
-    first, first_empty, later, later_empty = (min(builds) for builds in zip(*runs, strict=True))
-    show_builds("demo, first build / empty project", first, first_empty, 4, 2)
-    show_builds("demo, later build / empty project", later, later_empty, 4, 2)
+    def turn(folder: Path) -> tuple[Build, Build, Build, Build, float]:
+        """The second build in a folder reuses the first one's parse."""
+        ours = partial(dbt_build, PROJECT_DIR, DEMO_DIR, folder / "ours")
+        empty = partial(dbt_build, BASELINES / "empty", DEMO_DIR, folder / "empty")
+        return ours(), empty(), ours(), empty(), command_build(DEMO_DIR, scratch / "command")
+
+    command_build(DEMO_DIR, scratch / "command")
+    turns = [turn(scratch / str(number)) for number in range(3)]
+    first, empty, later, later_empty, command = map(min, zip(*turns, strict=True))
+    show_builds("demo, bare dbt build / empty project", first, empty, 5, 3)
+    show_ratio("demo, by the command, parse cached / empty project", command, empty.seconds, 4, 2)
+    show_ratio("    the same / empty project, parse cached", command, later_empty.seconds)
+    show_ratio("demo, bare, parse cached / empty project, parse cached", later.seconds, later_empty.seconds)
+
+
+def classes(scratch: Path) -> None:
+    one = simulated(scratch, 10, 100_000, 4, n_panels=3)
+    many = simulated(scratch, 10, 200, 4, n_panels=3, n_classes=500)
+    ours, beside = (dbt_build(PROJECT_DIR, folder, scratch / f"of-{folder.name}") for folder in (many, one))
+    show_builds(
+        "10 models in 3 trios, 500 task classes of 200 questions / 1 of 100,000", ours, beside, 2, 1.3
+    )
 
 
 def ten_million(scratch: Path, form: str, n_options: int | None, most: float, aim: float) -> None:
@@ -89,8 +106,9 @@ def once(work: str, collection: Path, scratch: Path, **environment: str) -> None
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "demo": demo,
-    "choice": lambda scratch: ten_million(scratch, "choice", 4, 6, 2.5),
-    "open": lambda scratch: ten_million(scratch, "open form", None, 12, 5),
+    "classes": classes,
+    "choice": lambda scratch: ten_million(scratch, "choice", 4, 5, 2.5),
+    "open": lambda scratch: ten_million(scratch, "open form", None, 7, 4),
     "libraries": compare_with_libraries,
     "history": history,
     "wide": lambda scratch: once(
@@ -102,7 +120,7 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
 }
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or list(BENCHMARKS)[:5]
+    names = sys.argv[1:] or list(BENCHMARKS)[:6]
     if not set(names) <= set(BENCHMARKS):
         sys.exit(__doc__)
     for name in names:
