@@ -48,9 +48,10 @@ def groups(relation: DuckDBPyRelation, keys: Sequence[str]) -> Iterator[tuple[An
         codes = table[name].combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
         starts[1:] |= codes[1:] != codes[:-1]
     arrays = {name: table[name].to_numpy() for name in values}
-    for start, end in pairwise([*np.flatnonzero(starts).tolist(), table.num_rows]):
-        key = key_type(*(table[name][start].as_py() for name in keys))
-        yield key, {name: array[start:end] for name, array in arrays.items()}
+    firsts = np.flatnonzero(starts)
+    found = zip(*(table[name].take(firsts).to_pylist() for name in keys), strict=True)
+    for key, (start, end) in zip(found, pairwise([*firsts.tolist(), table.num_rows]), strict=True):
+        yield key_type(*key), {name: array[start:end] for name, array in arrays.items()}
 
 
 def schema(**names_by_type: str) -> pa.Schema:

@@ -1,10 +1,9 @@
 """The paper's three null models for the number of replicated answers that are right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import bdtr
 
 from panelaudit.stats.resampling import (
@@ -76,47 +75,58 @@ def permutation_null(
     draws = np.full(n_draws, observed)
     for kind in np.flatnonzero(n_of_kind > 1):
         block = np.ix_(kinds[panel_of_cell, kind], kind_of == kind)
-        draws += _shuffled_counts(replicated[block], right[block], n_draws, rng)
-        draws -= (replicated[block] & right[block]).sum()
+        fixed, moving = replicated[block], right[block]
+        if _varies(fixed) and _varies(moving):
+            draws += _shuffled_counts(fixed, moving, n_draws, rng) - np.count_nonzero(fixed & moving)
     return summarise(observed, draws)
+
+
+def _varies(flags: Flags) -> bool:
+    return bool((flags != flags[:, :1]).any())
 
 
 def _shuffled_counts(replicated: Flags, right: Flags, n_draws: int, rng: np.random.Generator) -> Counts:
     n_questions = right.shape[1]
-    replications, _, n_replications = distinct_columns(replicated)
-    gradings, _, n_gradings = distinct_columns(right)
-    n_cells = len(n_replications) * len(n_gradings)
-    if min(len(n_replications), len(n_gradings)) == 1:
-        return np.full(n_draws, (replicated & right).sum())
-    if n_cells * _QUESTIONS_PER_TABLE_CELL < n_questions:
-        from scipy.stats import random_table  # slow to import, and small collections never need it
+    if n_questions > 2 * 2 * _QUESTIONS_PER_TABLE_CELL:  # the smallest table
+        replications, _, n_replications = distinct_columns(replicated)
+        gradings, _, n_gradings = distinct_columns(right)
+        n_cells = len(n_replications) * len(n_gradings)
+        if n_cells * _QUESTIONS_PER_TABLE_CELL < n_questions:
+            from scipy.stats import random_table  # slow to import, and small collections never need it
 
-        # A shuffle only decides how many questions of each replication pattern meet each correctness pattern.
-        scores = (replications.T.astype(int) @ gradings.astype(int)).ravel()
-        tables = random_table(n_replications, n_gradings, seed=rng)
-        sizes = batches(n_draws, n_cells)
-        return np.concatenate([tables.rvs(size).reshape(size, -1).astype(int) @ scores for size in sizes])
+            # A shuffle only decides how many questions of each replication pattern meet each of correctness.
+            scores = (replications.T.astype(int) @ gradings.astype(int)).ravel()
+            tables = random_table(n_replications, n_gradings, seed=rng)
+            drawn = (tables.rvs(size).reshape(size, -1) for size in batches(n_draws, n_cells))
+            return np.concatenate([cells.astype(int) @ scores for cells in drawn])
 
     # Shuffling is most of the cost, so one shuffle of many questions serves several draws, each rotated by
     # another step. Every draw is still a uniform permutation, and any two are all but uncorrelated.
-    fixed, moving = _words(rng.permutation(replicated, axis=1)), _words(right)
+    fixed = rng.permutation(replicated, axis=1)
     n_steps = min(max(1, n_questions // 20), 100)
     steps = rng.choice(n_questions, n_steps, replace=False)
+    rotated = list(_words(np.packbits(fixed, axis=0), np.arange(n_questions) - steps[:, None]))
+    moving = np.packbits(right, axis=0)
     counts = []
     for size in batches(-(-n_draws // n_steps), n_questions * n_steps):
-        order = rng.permuted(np.broadcast_to(np.arange(n_questions), (size, n_questions)), axis=1)
+        orders = np.empty((size, n_questions), np.intp)
+        orders[:] = np.arange(n_questions)
         overlap = np.zeros((size, n_steps), int)
-        for fixed_word, moving_word in zip(fixed, moving, strict=True):
-            rotated = sliding_window_view(np.tile(moving_word[order], 2), n_questions, axis=1)[:, steps]
-            overlap += np.bitwise_count(np.bitwise_and(rotated, fixed_word, out=rotated)).sum(-1, np.uint32)
+        for ours, theirs in zip(
+            rotated, _words(moving, rng.permuted(orders, axis=1, out=orders)), strict=True
+        ):
+            overlap += np.einsum("dsw->ds", np.bitwise_count(theirs[:, None] & ours), dtype=int)
         counts.append(overlap.ravel())
     return np.concatenate(counts)[:n_draws]
 
 
-def _words(flags: Flags) -> Counts:
-    """Each column packed into 64-bit words, as words × columns."""
-    padded = np.pad(flags.T, ((0, 0), (0, -len(flags) % 64)))
-    return np.ascontiguousarray(np.ascontiguousarray(np.packbits(padded, axis=1)).view(np.uint64).T)
+def _words(packed: Counts, orders: Counts) -> Iterator[Counts]:
+    """Each row of bytes in each of the orders, eight bytes to a word."""
+    n_orders, n_bytes = orders.shape
+    for row in packed:
+        words = np.zeros((n_orders, -(-n_bytes // 8)), np.uint64)
+        words.view(np.uint8)[:, :n_bytes] = row.take(orders)
+        yield words
 
 
 def bivariate_null(correct: Flags, panels: Sequence[Panel], strata: Flags, phi: Floats) -> float:

@@ -49,7 +49,7 @@ def resample_counts(n_questions: Counts, n_draws: int, rng: np.random.Generator)
     total, n_patterns = int(n_questions.sum()), len(n_questions)
     if total > _QUESTIONS_PER_BINOMIAL * n_patterns:
         return rng.multinomial(total, n_questions / total, size=n_draws)
-    drawn = np.repeat(np.arange(n_patterns), n_questions)[rng.integers(total, size=(n_draws, total))]
+    drawn = np.repeat(np.arange(n_patterns), n_questions).take(rng.integers(total, size=(n_draws, total)))
     drawn += np.arange(n_draws)[:, None] * n_patterns
     return np.bincount(drawn.ravel(), minlength=n_draws * n_patterns).reshape(n_draws, n_patterns)
 
@@ -71,8 +71,11 @@ def order_statistics(draws: Floats) -> tuple[Floats, Floats]:
 
 
 def percentile_interval(draws: Floats) -> Interval:
-    low, high = order_statistics(draws)
-    return Interval(float(low), float(high), int(np.isnan(draws).sum()))
+    """`order_statistics` of one set of draws."""
+    ordered, n_dropped = np.sort(draws), int(np.count_nonzero(np.isnan(draws)))
+    last = len(draws) - n_dropped - 1
+    outside = max(last, 0) // 40
+    return Interval(float(ordered[outside]), float(ordered[last - outside]), n_dropped)
 
 
 def sampled_p(is_hit: Flags) -> float:

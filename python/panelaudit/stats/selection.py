@@ -1,12 +1,13 @@
 """The null that keeps each question's number of right answers and each model's, and redraws who was right."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from panelaudit.stats.lift_nulls import Panel
-from panelaudit.stats.resampling import Counts, Flags
+from panelaudit.stats.resampling import Counts, Flags, batches
 
 MAX_QUESTIONS = 2000
 # A sweep leaves about a quarter of any two models' special likeness, so these leave next to none.
@@ -31,15 +32,16 @@ def selection_draws(
     n_questions = correct.shape[1]
     used = np.linspace(0, n_questions - 1, min(n_questions, MAX_QUESTIONS)).round().astype(int)
     counter = _Counter(correct[:, used], graded[:, used], ladders, used)
-    observed, quintiles = counter.count(correct[:, used])
+    (observed,), (quintiles,) = counter.count(correct[None, :, used])
     redrawn = redraw(correct[:, used], graded[:, used], n_draws, rng)
-    draws = np.array([counter.count(matrix)[0] for matrix in redrawn])
+    sizes = batches(n_draws, 16 * len(used) * max(len(correct), len(ladders)))
+    draws = np.vstack([counter.count(np.array(list(islice(redrawn, size))))[0] for size in sizes])
     return Selection(observed, draws, quintiles, len(used) < n_questions)
 
 
 def redraw(correct: Flags, graded: Flags, n_draws: int, rng: np.random.Generator) -> Iterator[Flags]:
     """Matrices with the same row and column sums and the same missing cells, by the curveball algorithm."""
-    state = correct.copy()
+    state, graded = correct.copy(), np.ascontiguousarray(graded)
     for draw in range(n_draws):
         for _ in range(_SWEEPS_PER_DRAW if draw else _FIRST_SWEEPS):
             _trade(state, graded, rng)
@@ -48,19 +50,20 @@ def redraw(correct: Flags, graded: Flags, n_draws: int, rng: np.random.Generator
 
 def _trade(state: Flags, graded: Flags, rng: np.random.Generator) -> None:
     """Pairs the models off. Each pair deals out again the questions that just one of the two got right."""
-    first, second = rng.permutation(len(state))[: len(state) // 2 * 2].reshape(2, -1)
-    hands = state[first]
-    contested = (hands ^ state[second]) & graded[first] & graded[second]
-    places = np.flatnonzero(contested)
+    n_models, n_questions = state.shape
+    order = np.arange(n_models)
+    rng.shuffle(order)
+    pairs = order[: n_models // 2 * 2].reshape(2, -1)
+    hands, are_graded = state.take(pairs, axis=0), graded.take(pairs, axis=0)
+    first, differs = hands[0].ravel(), hands[0] ^ hands[1]
+    (places,) = (differs & are_graded[0] & are_graded[1]).ravel().nonzero()
     # Shuffling whole words is several times faster than shuffling bytes.
-    cards = hands.ravel()[places].astype(np.intp)
-    start = 0
-    for end in np.cumsum(np.count_nonzero(contested, axis=1)).tolist():
+    cards = first.take(places).astype(np.intp)
+    for start, end in pairwise(places.searchsorted(np.arange(0, first.size + 1, n_questions)).tolist()):
         rng.shuffle(cards[start:end])
-        start = end
-    hands.ravel()[places] = cards
-    state[second] ^= hands ^ state[first]
-    state[first] = hands
+    first[places] = cards.astype(bool)
+    np.bitwise_xor(hands[0], differs, out=hands[1])
+    state[pairs] = hands
 
 
 class _Counter:
@@ -74,24 +77,28 @@ class _Counter:
             row[panel.members] = 1
         self.frozen = np.array([panel.quintiles[ranking][used] for panel, ranking in ladders])
         self.moving = np.flatnonzero([ranking == "leave_panel_out" for _, ranking in ladders])
-        self.n_right = correct.sum(axis=0)
-        self.n_outside = graded.sum(axis=0) - self.members[self.moving] @ graded
-        self.by_place = np.array([_ntile(n, len(used)) for n in (self.n_outside > 0).sum(axis=1)])
+        n_outside = graded.sum(axis=0) - self.members[self.moving] @ graded
+        self.by_place = np.array([_ntile(n, len(used)) for n in (n_outside > 0).sum(axis=1)], np.int8)
+        # A score is a ratio of two counts. Its rank among all such ratios is quicker to sort.
+        denominators, which = np.unique(n_outside, return_inverse=True)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            scores = np.arange(len(correct) + 1) / denominators[:, None]
+        distinct, ranks = np.unique(scores.ravel(), return_inverse=True)  # NaN, for no score, sorts last
+        self.ranks = ranks.astype(np.min_scalar_type(len(distinct)))
+        self.if_none_inside = which.reshape(n_outside.shape) * (len(correct) + 1) + correct.sum(axis=0)
 
     def count(self, correct: Flags) -> tuple[Counts, Counts]:
-        inside = self.members @ correct
-        quintiles = self.frozen.astype(np.intp)
+        """`correct` is draws × models × questions."""
+        inside = (self.members @ correct.astype(np.float32)).astype(np.int16)
+        quintiles = np.repeat(self.frozen[None].astype(np.int8), len(correct), axis=0)
         if self.moving.size:
-            with np.errstate(invalid="ignore"):
-                scores = (
-                    self.n_right - inside[self.moving]
-                ) / self.n_outside  # NaN, for no score, sorts last
-            ranked = np.empty_like(self.by_place)
-            np.put_along_axis(ranked, np.argsort(scores, axis=1, kind="stable"), self.by_place, axis=1)
-            quintiles[self.moving] = ranked * (self.frozen[self.moving] > 0)
-        bins = quintiles + 6 * np.arange(len(quintiles))[:, None]
-        counts = np.bincount(bins.ravel(), (inside * (inside > 1)).ravel(), 6 * len(quintiles))
-        return counts.reshape(-1, 6)[:, 1:].astype(int), quintiles
+            ranks = self.ranks.take(self.if_none_inside - inside[:, self.moving])
+            ranked = np.empty(ranks.shape, np.int8)
+            np.put_along_axis(ranked, np.argsort(ranks, kind="stable"), self.by_place, axis=-1)
+            quintiles[:, self.moving] = ranked * (self.frozen[self.moving] > 0)
+        inside *= inside > 1
+        counts = [(inside * (quintiles == quintile)).sum(axis=-1, dtype=np.int32) for quintile in range(1, 6)]
+        return np.stack(counts, axis=-1).astype(int), quintiles
 
 
 def _ntile(n_ranked: int, n_places: int) -> Counts:
