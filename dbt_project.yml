@@ -8,6 +8,8 @@ flags:
   send_anonymous_usage_stats: false
   # A build of some models runs only the tests whose tables it has.
   indirect_selection: cautious
+  # Logging every statement takes a tenth of a small build. `--log-level-file debug` brings it back.
+  log_level_file: info
 
 vars:
   seed: 1

@@ -44,8 +44,9 @@ end)[1];
 
 create or replace macro rules.score_text(score) as printf('%.15g', score::double + 0);
 
--- A gold or a rating.
-create or replace macro rules.given_score(text, scale) as rules.score_value(rules.score_in(text), scale);
+-- A gold or a rating. Without the lambda, DuckDB would plan `score_in` again for each use of `written`.
+create or replace macro rules.given_score(text, scale) as
+list_transform([rules.score_in(text)], lambda _written: rules.score_value(_written, scale))[1];
 
 create or replace macro rules.default_tolerance(scale) as (scale[2] - scale[1]) / 4;
 

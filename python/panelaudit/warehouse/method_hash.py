@@ -3,16 +3,18 @@
 import ast
 import csv
 import hashlib
+import io
 import json
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment
-from sqlglot.dialects.duckdb import DuckDB
-from sqlglot.errors import TokenError
 
 from panelaudit.project import PROJECT_DIR
+from panelaudit.warehouse.parse_cache import remembered
 from panelaudit.warehouse.user_models import user_nodes
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -28,16 +30,33 @@ def method_hashes(project: Path = PROJECT_DIR, package: Path = _PACKAGE) -> dict
         for folder in (models, package / "stats", package / "inference", package / "rules" / "maths")
         for path in folder.rglob("*.py")
     ]
-    parts: dict[str, list[tuple[str, Any]]] = {
-        "sql": [(path.stem, normalised_sql(_read(path))) for path in models.rglob("*.sql")]
-        + [("", normalised_sql(_read(path))) for path in (project / "macros").rglob("*.sql")],
-        "seeds": [(path.stem, _seed_rows(path)) for path in (project / "seeds").rglob("*.csv")],
-        "statistics": [(path.stem, normalised_python(_read(path))) for path in statistics],
+    files = {
+        "sql": [(path.stem, path) for path in models.rglob("*.sql")]
+        + [("", path) for path in (project / "macros").rglob("*.sql")],
+        "seeds": [(path.stem, path) for path in (project / "seeds").rglob("*.csv")],
+        "statistics": [(path.stem, path) for path in statistics],
     }
     theirs = user_nodes(project)
+    sources = {
+        part: sorted(
+            (name, path.read_bytes().decode("utf-8-sig")) for name, path in named if name not in theirs
+        )
+        for part, named in files.items()
+    }
+    # Reading them as code takes far longer than hashing their text.
+    readers = Path(__file__).read_text("utf-8"), sys.version, version("jinja2"), version("sqlglot")
+    return remembered(_digest([sources, readers]), lambda: _hashes(sources))
+
+
+def _hashes(sources: dict[str, list[tuple[str, str]]]) -> dict[str, str]:
+    readers: dict[str, Callable[[str], Any]] = {
+        "sql": normalised_sql,
+        "seeds": _seed_rows,
+        "statistics": normalised_python,
+    }
     hashes = {
-        part: _digest(sorted(_digest(file) for file in files if file[0] not in theirs))
-        for part, files in parts.items()
+        part: _digest(sorted(_digest((name, readers[part](text))) for name, text in texts))
+        for part, texts in sources.items()
     }
     return {"method": _digest(hashes), **hashes}
 
@@ -60,6 +79,9 @@ def normalised_sql(source: str) -> list[str]:
 
 
 def _sql_tokens(sql: str) -> list[str]:
+    from sqlglot.dialects.duckdb import DuckDB
+    from sqlglot.errors import TokenError
+
     try:
         tokens = DuckDB().tokenize(sql)
     except TokenError:  # a macro may open a quotation in two branches and close it once
@@ -92,13 +114,8 @@ def _walk(node: Any) -> Iterator[str]:
         yield ")"
 
 
-def _seed_rows(path: Path) -> list[list[str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return [row for row in csv.reader(file) if row]
-
-
-def _read(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig")
+def _seed_rows(source: str) -> list[list[str]]:
+    return [row for row in csv.reader(io.StringIO(source, newline="")) if row]
 
 
 def _digest(value: Any) -> str:

@@ -1,23 +1,27 @@
-"""Keeps dbt's parsed project between builds, in the user's cache folder.
+"""Keeps what is read from the project's files between builds, in the user's cache folder.
 
 Each build works on its own copy and puts it back by a rename, so builds may run at once. The cache only saves
-time: where it cannot be read or written, dbt parses the project again.
+time: where it cannot be read or written, the work is done again.
 """
 
 import hashlib
+import json
 import os
 import shutil
+import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from panelaudit.project import PROJECT_DIR
 
-_PARSED = "partial_parse.msgpack"
-_MAX_ENTRIES = 12
+TEMPLATES = "templates.marshal"
+_KEPT = (Path("partial_parse.msgpack"), Path(TEMPLATES))
+_MAX_ENTRIES = 24
 
 
 @contextmanager
@@ -25,12 +29,28 @@ def cached_parse(target: Path, *settings: str) -> Iterator[None]:
     """Lends `target` the parse made with the same files and `settings`, and keeps what dbt leaves there."""
     entry = None
     with suppress(OSError, RuntimeError):  # RuntimeError: the user has no home
-        entry = user_cache_path("panel-audit", appauthor=False) / f"{_key(settings)}.msgpack"
-        shutil.copyfile(entry, target / _PARSED)
+        entry = _folder() / _key(settings)
+        for file in _KEPT:
+            shutil.copyfile(entry.with_suffix(file.suffix), target / file)
     yield
     if entry:
         with suppress(OSError):
-            _store(target / _PARSED, entry)
+            for file in _KEPT:
+                _store((target / file).read_bytes(), entry.with_suffix(file.suffix))
+
+
+def remembered(key: str, compute: Callable[[], dict[str, str]]) -> dict[str, str]:
+    """What `compute` returns. `key` is a hash of all that it depends on."""
+    with suppress(OSError, RuntimeError, ValueError, TypeError):
+        return dict(json.loads((_folder() / f"{key}.json").read_bytes()))
+    computed = compute()
+    with suppress(OSError, RuntimeError):
+        _store(json.dumps(computed).encode(), _folder() / f"{key}.json")
+    return computed
+
+
+def _folder() -> Path:
+    return user_cache_path("panel-audit", appauthor=False)
 
 
 def _key(settings: tuple[str, ...]) -> str:
@@ -41,16 +61,17 @@ def _key(settings: tuple[str, ...]) -> str:
         for path in sorted((PROJECT_DIR / folder).rglob("*.*"))
         if "__pycache__" not in path.parts
     ]
-    return hashlib.sha256(ascii((str(PROJECT_DIR), settings, files)).encode()).hexdigest()[:32]
+    compilers = sys.version, version("jinja2"), version("dbt-common")
+    return hashlib.sha256(ascii((str(PROJECT_DIR), settings, files, compilers)).encode()).hexdigest()[:32]
 
 
-def _store(parsed: Path, entry: Path) -> None:
+def _store(content: bytes, entry: Path) -> None:
     entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    aside = entry.with_name(f"{uuid.uuid4().hex}.msgpack")
+    aside = entry.with_stem(uuid.uuid4().hex)
     try:
-        shutil.copyfile(parsed, aside)
+        aside.write_bytes(content)
         aside.replace(entry)
     finally:
         aside.unlink(missing_ok=True)
-    for old in sorted(entry.parent.glob("*.msgpack"), key=os.path.getmtime)[:-_MAX_ENTRIES]:
+    for old in sorted(entry.parent.glob(f"*{entry.suffix}"), key=os.path.getmtime)[:-_MAX_ENTRIES]:
         old.unlink()

@@ -17,6 +17,11 @@ FILES = {
 }
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
 def hash_after(folder, file=None, old="", new=""):
     assert file is None or old in FILES[file]
     for name, text in FILES.items():
@@ -60,6 +65,13 @@ def test_comments_and_layout_leave_the_method_hash(tmp_path, edit):
 )
 def test_a_definition_changes_it(tmp_path, edit):
     assert hash_after(tmp_path, *edit) != hash_after(tmp_path)
+
+
+def test_a_damaged_cache_leaves_it(tmp_path):
+    method = hash_after(tmp_path)
+    for entry in (tmp_path / "cache").rglob("*.json"):
+        entry.write_text('{"method": "')
+    assert hash_after(tmp_path) == method
 
 
 def test_build_info_holds_the_method_versions_variables_and_inputs(demo_warehouse):
