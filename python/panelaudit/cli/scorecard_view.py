@@ -15,8 +15,7 @@ def show_scorecard(out: Console, rows: TaskRows) -> None:
     first, *_ = rows("questions", "limit 1")
     judges = rows("judge_quality", "order by rank, accuracy desc, judge, is_panel")
     biases, agreements = rows("position_bias", "order by model"), rows("rater_agreement", "order by among")
-    # Four unnamed options are an exam's, and no judge's labels.
-    if not (first["scale"] or first["options"] or biases or first["n_options"] == 2):
+    if not words.is_judging(first, biases):
         judges = []
     sentences = []
     if judges:
@@ -40,8 +39,8 @@ def _table(judges: list[Row], classes: list[Row], question: Row) -> object:
         value, low, high = (row[f"{measure}{end}"] for end in ("", "_low", "_high"))
         figure = "n/a" if value is None else f"{value:.2f}"
         interval = "" if value is None or low is None else f" ({low:.2f} to {high:.2f})"
-        own = [each for each in classes if words.judge_name(each) == words.judge_name(row)]
-        return [words.judge_name(row), figure + interval, percent(row["accuracy"]), words.weakness(row, own)]
+        weakness = words.weakness(row, classes)
+        return [words.judge_name(row), figure + interval, percent(row["accuracy"]), weakness]
 
     headers = ["kappa", "right", "weakest on"]
     if measure == "spearman":

@@ -118,11 +118,8 @@ def _show_as_table(out: Console, panels: Sequence[_Panel]) -> Iterable[str]:
         for row in words.overall_rows(panel.rows["agreement_verdict"])[:1]:
             if words.has_grave_doubt(row):
                 paragraph(out, f"{panel.name}, when {votes_phrase(row)}: {row['reason']}")
-    rules = {
-        row["rule"]: row["rule_name"].lower() for panel in panels for row in panel.rows["discipline_audit"]
-    }
-    named = "; ".join(f"{number} {name}" for number, name in sorted(rules.items()))
-    return [f"Rules: {named}. A ? is unknown. The reasons are in agreement_verdict and discipline_audit."]
+    named = " ".join(f"{number}: {question}" for number, question in words.RULES.items())
+    return [f"Rules, with ? for unknown. {named} The reasons are in agreement_verdict and discipline_audit."]
 
 
 def _panel_line(panel: _Panel) -> list[str]:

@@ -13,6 +13,7 @@ from typing import Any
 import duckdb
 
 from panelaudit.errors import UsageError
+from panelaudit.rules.macros import render
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.reader import Row, Warehouse
 from panelaudit.warehouse.results import json_value
@@ -47,8 +48,11 @@ class Room:
     max_pairs: int = 50
     max_flippers: int = 30
     max_suspects: int = 30
-    max_text: int = 600
-    max_case_bytes: int = 1_800_000
+    max_systems: int = 40
+    max_differences: int = 200
+    max_text: int = 600  # in `wrong_consensus`, which only programs read
+    max_searched: int = 20_000
+    max_case_bytes: int = 2_400_000
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,7 @@ class _Table:
         )
 
 
+_MAX_JUDGES = 60
 _SHOWN = "shown_tasks using (collection, task_class)"
 _LISTED = "listed_panels using (collection, task_class, panel)"
 _DETAILED = "(from detailed_panels where is_detailed) using (collection, task_class, panel)"
@@ -96,6 +101,7 @@ _TABLES: dict[str, _Table | None] = {
     "discipline_audit": _Table(_LISTED),
     "panel_independence": _Table(_LISTED),
     "consensus_error": _Table(_LISTED),
+    "workload": None,
     "format_gap": _Table("listed_panels using (collection, panel)"),
     "lift_ladder": _Table(_DETAILED),
     "pooled_lift": _Table(_DETAILED),
@@ -106,8 +112,20 @@ _TABLES: dict[str, _Table | None] = {
     "consensus_error_by_category": _Table(_DETAILED, "unanimous_wrong_rate desc, category", 25, PANEL),
     "consensus_error_by_gold": _Table(_DETAILED, "unanimous_wrong_rate desc, gold", 26, PANEL),
     "wrong_consensus": None,
+    "counted_errors": None,
+    "system_scores": None,
+    "system_comparison": None,
+    "judge_quality": _Table(_SHOWN, "rank, accuracy desc, judge, is_panel", _MAX_JUDGES),
+    "class_errors": _Table(
+        f"(from judge_quality semi join {_SHOWN} where rank <= {_MAX_JUDGES})"
+        " using (collection, task_class, judge, is_panel)"
+    ),
+    "rater_agreement": _Table(_SHOWN, where=f"not is_panel or {_IS_DETAILED.format('among')}"),
+    "replacement_test": _Table(_SHOWN),
+    "position_bias": _Table(_SHOWN),
     "review_agreement": _Table(_SHOWN, where=f"panel is null or {_IS_DETAILED.format('panel')}"),
     "error_correlation": None,
+    "shared_correlation": None,
     "error_correlation_summary": _Table(_SHOWN),
     "label_effect": _Table(_SHOWN, "metric, scope, label", 100),
     "lineage_rank": _Table(_SHOWN, "rank, metric, model_a, model_b", 50, where="scope = 'pairwise'"),
@@ -123,6 +141,7 @@ _TABLES: dict[str, _Table | None] = {
         where=f"subject is null or figure similar to '(phi|bloc)_.*' or {_IS_DETAILED.format('subject')}",
     ),
 }
+_CUT_PER = {"task_classes": (), "wrong_consensus": PANEL, "counted_errors": PANEL, "system_scores": PANEL}
 
 
 def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | None = None) -> str:
@@ -132,7 +151,7 @@ def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | N
     try:
         add_missing_columns(warehouse.connection)
         _check_names(warehouse, choice)
-        for statement in (_QUERIES / "choose.sql").read_text("utf-8").split(";\n"):
+        for statement in _query("choose").split(";\n"):
             _fetch(warehouse, statement, settings)
         tables = {
             name: _fetch(warehouse, table.query(name) if table else _query(name), settings)
@@ -153,13 +172,14 @@ def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | N
         "format": FORMAT,
         "generator": f"panel-audit {version('panel-audit')}",
         "choice": asdict(choice),
+        "max_searched": settings["max_searched"],
         "cuts": [cut for name, rows in tables.items() for cut in _take_cuts(name, rows)],
     }
     return _as_text(head, tables)
 
 
 def _query(name: str) -> str:
-    return (_QUERIES / f"{name}.sql").read_text("utf-8")
+    return render(_QUERIES / f"{name}.sql")
 
 
 def _fetch(warehouse: Warehouse, query: str, settings: dict[str, Any]) -> list[Row]:
@@ -186,7 +206,7 @@ def _check_names(warehouse: Warehouse, choice: Choice) -> None:
 def _take_cuts(name: str, rows: list[Row]) -> Iterator[Row]:
     """Takes `n_total` out of the rows, and describes each list that is shorter than that."""
     table = _TABLES.get(name)
-    key = table.per if table else {"task_classes": (), "wrong_consensus": PANEL}.get(name, TASK)
+    key = table.per if table else _CUT_PER.get(name, TASK)
     shown = Counter(
         (tuple(row[column] for column in key), row.pop("n_total")) for row in rows if "n_total" in row
     )

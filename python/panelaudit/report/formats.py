@@ -37,6 +37,10 @@ def count(value: Number) -> str:
     return decimal(value, 0)
 
 
+def of(part: Number, whole: Number) -> str:
+    return UNDEFINED if part is None else f"{count(part)} of {count(whole)}"
+
+
 def percent(value: Number) -> str:
     number = as_float(value)
     # An interval's end at 0 or 1 can miss it by a rounding error.

@@ -1,9 +1,11 @@
 """Keeps the figures of a page as it is made, each under a file name of its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from panelaudit.report.figures.saving import as_svg
+from panelaudit.report.figures.sheet import Chart
 from panelaudit.report.task import Task
 
 _SIZES = ((480, "small"), (620, "medium"), (860, "wide"))  # by width; the style sheet lays each out
@@ -11,27 +13,37 @@ _SIZES = ((480, "small"), (620, "medium"), (860, "wide"))  # by width; the style
 
 @dataclass(frozen=True)
 class Kept:
-    file: str
+    stem: str
+    chart: Chart
     svg: str
-    size: str
+
+    @property
+    def size(self) -> str:
+        return next((size for most, size in _SIZES if self.chart.width <= most), "huge")
 
 
 class Gallery:
     def __init__(self) -> None:
-        self.files: dict[str, str] = {}
+        self.kept: dict[tuple[str, ...], Kept] = {}
 
-    def keep(self, task: Task, name: Sequence[str], svg: str) -> Kept:
-        parts = (task.facts["collection"], task.facts["task_class"], *name)
-        stem = "_".join(map(_slug, parts))
-        file, number = f"{stem}.svg", 1
-        while file in self.files:
-            number += 1
-            file = f"{stem}_{number}.svg"
-        self.files[file] = svg
-        width = int(svg.split(' width="', 1)[1].split('"', 1)[0])
-        return Kept(file, svg, next((size for most, size in _SIZES if width <= most), "huge"))
+    def keep(self, task: Task, name: Sequence[str], chart: Chart) -> Kept:
+        """A figure that the page shows twice is drawn once."""
+        key = (*task.key, *name, chart.title)
+        if key not in self.kept:
+            stem = free_stem(key[:-1], {kept.stem for kept in self.kept.values()})
+            self.kept[key] = Kept(stem, chart, as_svg(chart, stem))
+        return self.kept[key]
 
 
-def _slug(name: str) -> str:
+def free_stem(names: Sequence[str], taken: Container[str]) -> str:
+    first = stem = "_".join(map(slug, names))
+    number = 1
+    while stem in taken:
+        number += 1
+        stem = f"{first}_{number}"
+    return stem
+
+
+def slug(name: str) -> str:
     """Short, in lower case and without punctuation: safe on any file system, whatever users call things."""
     return re.sub(r"[\W_]+", "-", name.lower()).strip("-").encode()[:48].decode(errors="ignore")

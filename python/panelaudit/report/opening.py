@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from panelaudit.report import formats
+from panelaudit.report import advice, formats, scorecard
+from panelaudit.report.lean import Lean, largest_lean
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import (
     Row,
@@ -29,49 +30,67 @@ _VERDICT_WORDS = {
 
 @dataclass(frozen=True)
 class Opening:
-    headline: str
+    verdict: str  # the best panel's on unanimous answers, or `partly` where only other cases are trusted
+    conclusion: str  # the same in a sentence
     findings: Sequence[Finding]
+    cautions: Sequence[Finding] = ()  # reasons to doubt all of it
+    lean: Lean | None = None  # where it is the largest finding
+
+    @property
+    def headline(self) -> str:
+        return self.lean.sentence if self.lean else self.conclusion
+
+    @property
+    def points(self) -> list[Finding]:
+        """What stands under the headline."""
+        return [*self.cautions, *[(self.conclusion, "")] * bool(self.lean), *self.findings]
 
 
 def summarise(task: Task) -> Opening:
+    cautions = [*_on_reading(task), *_on_blindness(task)]
     if not task.panels:
-        advice = "Collect another model’s answers to these questions, or name a panel in panels.csv."
-        return Opening(
-            "There is no panel to audit.",
-            [*_on_reading(task), ("Agreement takes two or more models.", advice)],
-        )
+        more = "Collect another model’s answers to these questions, or name a panel in panels.csv."
+        findings = [("Agreement takes two or more models.", more), *_on_judges(task)]
+        return Opening("not_assessable", "There is no panel to audit.", findings, cautions)
     if not any(row["n_questions"] for row in task.rows("panel_summary")):
-        advice = "Give a random sample of the questions a gold answer, have it graded, and build again."
-        return Opening(
-            "Nothing can be trusted yet: no question has a graded answer from a whole panel.",
-            [*_on_reading(task), ("Agreement alone cannot show that it is right.", advice)],
-        )
+        more = "Give a random sample of the questions a gold answer, have it graded, and build again."
+        conclusion = "Nothing can be trusted yet: no question has a graded answer from a whole panel."
+        findings = [("Agreement alone cannot show that it is right.", more)]
+        return Opening("inconclusive", conclusion, findings, cautions)
     topics = (
-        _on_reading,
-        _on_blindness,
         _on_labels,
+        _on_work,
         _on_votes,
+        _on_splits,
         _on_slices,
         _on_change,
+        _on_judges,
         _on_difficulty,
         _on_best_members,
         _on_luck,
     )
-    return Opening(_headline(task), [finding for topic in topics for finding in topic(task)])
+    findings = [finding for topic in topics for finding in topic(task)]
+    lean = largest_lean(task)
+    if lean and not lean.is_large:
+        findings.insert(0, (lean.sentence, ""))
+    return Opening(*_conclusion(task), findings, cautions, lean if lean and lean.is_large else None)
 
 
-def _headline(task: Task) -> str:
+def _conclusion(task: Task) -> tuple[str, str]:
     if trusted := _unanimous(task, "certify"):
         but = ", with exceptions" if _departures(task, "escalate", overall="certify") else ""
         kind = "unanimous and nearly unanimous" if any(map(is_band, trusted)) else "unanimous"
         if len(task.panels) == task.facts["n_panels"] == 1:
-            return f"The panel’s {kind} answers can be trusted{but}."
-        return f"{kind.capitalize()} answers can be trusted from {_share(task, len(trusted))}{but}."
+            return "certify", f"The panel’s {kind} answers can be trusted{but}."
+        return (
+            "certify",
+            f"{kind.capitalize()} answers can be trusted from {_share(task, len(trusted))}{but}.",
+        )
     if task.rows("agreement_verdict", verdict="certify"):
-        return "Agreement can be trusted only in some cases."
+        return "partly", "Agreement can be trusted only in some cases."
     if len(_unanimous(task, "escalate")) == len(task.panels):
-        return "Agreement is not enough: even unanimous answers must be checked."
-    return "Agreement has not been shown to be safe to trust."
+        return "escalate", "Agreement is not enough: even unanimous answers must be checked."
+    return "inconclusive", "Agreement has not been shown to be safe to trust."
 
 
 def _unanimous(task: Task, verdict: str) -> list[Row]:
@@ -95,6 +114,11 @@ def _share(task: Task, number: int) -> str:
     if number < total:
         return f"{number:,} of the {total:,} panels{shown}"
     return {1: "the panel", 2: "both panels"}.get(total, f"all {total:,} panels") + shown
+
+
+def _for(task: Task, number: int) -> str:
+    """Of a lone panel, there is no need to say which."""
+    return f" for {_share(task, number)}" if task.facts["n_panels"] > 1 else ""
 
 
 def _error_range(rows: Sequence[Row]) -> str:
@@ -125,27 +149,56 @@ def _on_labels(task: Task) -> Iterator[Finding]:
         yield lead, f"“{doubted[0]['panel']}”: {doubted[0]['reason']}"
 
 
+def _on_work(task: Task) -> Iterator[Finding]:
+    row = advice.busiest(task)
+    if row and (row["n_accepted"] or task.facts["n_to_label"]):
+        named = f"That is with “{row['panel']}”, the panel that accepts the most."
+        yield advice.workload_sentence(task, row), named * (len(task.panels) > 1 and bool(row["n_accepted"]))
+
+
 def _on_votes(task: Task) -> Iterator[Finding]:
-    labelled = [
-        row for row in task.rows("agreement_verdict", slice_kind="all") if row["error_rate"] is not None
+    rows = [row for panel in task.panels if (row := task.unanimous(panel)) and row["error_rate"] is not None]
+    if not rows:
+        return
+    rest = f"At most {setting(task.allowed_error)} is allowed."
+    if unsettled := len(_unanimous(task, "inconclusive")):
+        rest += f" The verdict is {VERDICTS['inconclusive']}{_for(task, unsettled)}."
+    who = "all or nearly all" if any(map(is_band, rows)) else "all"
+    whose = f" of {_share(task, len(rows))}" * (len(rows) < len(task.panels))
+    yield f"When {who} members{whose} agree, they are wrong {_error_range(rows)} of the time.", rest
+
+
+def _on_splits(task: Task) -> Iterator[Finding]:
+    split = [
+        row for row in task.rows("agreement_verdict", slice_kind="all") if row["votes"] < row["n_members"]
     ]
-    if unanimous := [row for row in labelled if row["votes"] == row["n_members"]]:
-        rest = f"At most {setting(task.allowed_error)} is allowed."
-        if unsettled := len(_unanimous(task, "inconclusive")):
-            rest += f" For {_share(task, unsettled)}, the verdict is {VERDICTS['inconclusive']}."
-        who = "all or nearly all" if any(map(is_band, unanimous)) else "all"
-        yield f"When {who} members agree, they are wrong {_error_range(unanimous)} of the time.", rest
-    split = [row for row in labelled if row["votes"] < row["n_members"]]
-    if trusted := {row["panel"] for row in split if row["verdict"] == "certify"}:
-        yield "Some answers short of unanimous can be trusted,", f"from {_share(task, len(trusted))}."
-    elif split:
-        rest = f"The panel’s answer is then wrong {_error_range(split)} of the time."
-        yield "Escalate when members disagree.", rest
+    trusted, escalated, unsettled = (
+        [row for row in split if row["verdict"] == verdict]
+        for verdict in ("certify", "escalate", "inconclusive")
+    )
+    rated = [row for row in escalated if row["error_rate"] is not None]
+    wrong = f"wrong {_error_range(rated)} of the time" if rated else "wrong too often"
+
+    def for_panels(rows: Sequence[Row]) -> str:
+        return _for(task, len({row["panel"] for row in rows}))
+
+    if trusted:
+        yield f"Some answers short of unanimous can be trusted{for_panels(trusted)}.", ""
+    elif escalated and unsettled:
+        rest = f"The verdict on others is not yet known{for_panels(unsettled)}."
+        yield "Some split votes must be escalated:", f"their answer is {wrong}. {rest}"
+    elif escalated:
+        but = ", but for the safer cases below" * any(
+            row["votes"] < row["n_members"] for row in _departures(task, "certify")
+        )
+        yield f"Escalate when members disagree{but}.", f"The panel’s answer is then {wrong}."
+    elif unsettled:
+        yield "Whether a split vote can be trusted is not yet known.", ""
 
 
 def _on_slices(task: Task) -> Iterator[Finding]:
     """Names the first case of each sort. The lines on each panel have them all."""
-    for rows, lead, advice in (
+    for rows, lead, fate in (
         (_departures(task, "escalate", overall="certify"), "Trust has exceptions.", "must be escalated"),
         (_departures(task, "certify"), "Some cases are safer.", "can be trusted"),
     ):
@@ -157,7 +210,7 @@ def _on_slices(task: Task) -> Iterator[Finding]:
         ]
         where = _SLICE_WORDS[first["slice_kind"]] + " " + listed([f"“{row['slice']}”" for row in alike])
         more = " There are more below." if len(alike) < len(rows) else ""
-        yield lead, f"When {votes_phrase(first)}, the panel “{first['panel']}” {advice} {where}.{more}"
+        yield lead, f"When {votes_phrase(first)}, the panel “{first['panel']}” {fate} {where}.{more}"
 
 
 def _on_change(task: Task) -> Iterator[Finding]:
@@ -172,20 +225,32 @@ def _on_change(task: Task) -> Iterator[Finding]:
         yield f"The verdict has changed for {_share(task, len(changes))}.", changes[0]
 
 
+def _on_judges(task: Task) -> Iterator[Finding]:
+    judges = [row for row in task.judges if not row["is_panel"]]
+    if judges and not task.cut("judge_quality") and all(row["beats_constant"] is False for row in judges):
+        answer, accuracy = judges[0]["constant_answer"], formats.percent(judges[0]["constant_accuracy"])
+        yield f"No judge does better than always answering “{answer}”,", f"which is right on {accuracy}."
+    if leaning := scorecard.leaning_judges(task.rows("position_bias")):
+        names = listed((row["model"] for row in leaning), 3)
+        yield f"The order of a pair sways {names}.", "Show every pair both ways."
+
+
 def _on_difficulty(task: Task) -> Iterator[Finding]:
     statuses = Counter(row["status"] for row in task.rows("discipline_audit", rule=4))
     if statuses["fail"]:
+        is_trusted = task.rows("agreement_verdict", verdict="certify")
+        again = " Audit again if your questions get harder." if is_trusted else ""
         yield (
             "Agreement does not make every question safe.",
-            f"For {_share(task, statuses['fail'])}, an answer that two members share is wrong too often"
-            " at some level of difficulty. Audit again if your questions get harder.",
+            "At some level of difficulty, an answer that two members share is wrong too often"
+            f"{_for(task, statuses['fail'])}.{again}",
         )
     elif statuses["unknown"]:
         yield (
-            "Whether agreement holds on hard questions is not yet known",
-            f"for {_share(task, statuses['unknown'])}.",
+            f"Whether agreement holds on hard questions is not yet known{_for(task, statuses['unknown'])}.",
+            "",
         )
-    else:
+    elif statuses["pass"] == len(task.panels):
         yield "Agreement holds at every level of difficulty,", "the hardest included."
 
 
@@ -195,18 +260,23 @@ def _on_best_members(task: Task) -> Iterator[Finding]:
         return
     better, worse = outcomes["better"], outcomes["worse"]
     # Which answer wins a tie is arbitrary, and can decide this comparison.
-    has_ties = any(row["n_questions"] for row in task.rows("agreement_verdict", votes_from=1))
-    ties = ", counting tied votes, which are drawn by lot" if has_ties else ""
+    has_ties = not task.facts["scale"] and any(
+        row["n_questions"]
+        for summary in task.rows("panel_summary")
+        if against_best_member(summary) == "worse"
+        for row in task.rows("agreement_verdict", summary["panel"], votes_from=1)
+    )
+    ties = " That counts tied votes, which are drawn by lot." * has_ties
     flawed = [row for row in task.rows("panel_summary") if best_member_flaw(row)]
     if flawed and better <= worse:
         model, flaw = flawed[0]["best_member"], best_member_flaw(flawed[0])
-        yield "The best member is no judge to use alone", f"for {_share(task, len(flawed))}: {model} {flaw}."
+        yield f"The best member is no judge to use alone{_for(task, len(flawed))}:", f"{model} {flaw}."
     elif better > worse:
-        alone = f" For {_share(task, worse)} that model alone does better{ties}." if worse else ""
-        yield "The majority beats the best member", f"for {_share(task, better)}.{alone}"
+        alone = f" For {_share(task, worse)} that model alone does better.{ties}" if worse else ""
+        yield f"The majority beats the best member{_for(task, better)}.", alone.strip()
     elif worse:
         together = f" For {_share(task, better)} the majority does better." if better else ""
-        yield "The best member alone beats the majority", f"for {_share(task, worse)}{ties}.{together}"
+        yield f"The best member alone beats the majority{_for(task, worse)}.", (ties + together).strip()
     else:
         yield "The majority does not clearly beat the best member.", "One model may do as well."
 

@@ -5,48 +5,59 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from panelaudit.report import formats, opening, verdicts
-from panelaudit.report.figures import heatmap, ladder, rates
-from panelaudit.report.gallery import Gallery
-from panelaudit.report.task import tasks_of
+from panelaudit.report import advice, contents, formats, opening, overview, scorecard, systems, verdicts
+from panelaudit.report.figures import heatmap, judging, ladder, rates
+from panelaudit.report.gallery import Gallery, Kept
+from panelaudit.report.pair_finder import pair_figures
+from panelaudit.report.task import Task, tasks_of
 from panelaudit.wording import VERDICTS, lift, listed, plural, setting
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_SCRIPTS = (
+    "common",
+    "lists",
+    "figures",
+    "heatmaps",
+    "places",
+)  # a place is shown last, once all has its size
 _RANKINGS = {"leave_panel_out": "other models", "population": "all models"}
 _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
 _WRITERS = (
     *(formats.count, formats.decimal, formats.percent, formats.points, setting, formats.p_value),
     *(lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
-    opening.summarise,
+    *(formats.of, pair_figures),
 )
 
 
 @dataclass(frozen=True)
 class Page:
     html: str
-    figures: dict[str, str]  # each figure's SVG, by file name
+    figures: dict[str, Kept]  # by file name, without the ending
+    tasks: list[Task]
 
 
 def render(data_text: str) -> Page:
     data = json.loads(data_text)
-    gallery = Gallery()
-    style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("report.css", "report.js"))
+    gallery, tasks = Gallery(), tasks_of(data)
+    style = (_TEMPLATES / "report.css").read_text("utf-8")
+    script = "".join((_TEMPLATES / "scripts" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     names = [
         row["collection"] + " (simulated)" * row["is_simulated"] for row in data["tables"]["collections"]
     ]
     html = (
-        _environment()
+        environment()
         .get_template("report.html")
         .render(
             data=data,
             data_hash=hashlib.sha256(data_text.encode()).hexdigest(),
-            tasks=tasks_of(data),
+            tasks=tasks,
+            openings=[opening.summarise(task) for task in tasks],
             title=f"Panel audit: {listed(names, 3)}",
             gallery=gallery,
             style=style,
@@ -55,7 +66,7 @@ def render(data_text: str) -> Page:
             policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
         )
     )
-    return Page(html, gallery.files)
+    return Page(html, {kept.stem: kept for kept in gallery.kept.values()}, tasks)
 
 
 def _hash(source: str) -> str:
@@ -66,29 +77,43 @@ def _shown(value: Any) -> Any:
     return type(value)(formats.visible(value)) if isinstance(value, str) else value
 
 
-def _environment() -> Environment:
-    environment = Environment(
+@cache
+def environment() -> Environment:
+    made = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_shown,
     )
-    environment.globals |= {writer.__name__: writer for writer in _WRITERS}
-    environment.globals |= {
-        "rates": rates,
+    made.globals |= {writer.__name__: writer for writer in _WRITERS}
+    made.globals |= {
+        module.__name__.rpartition(".")[2]: module
+        for module in (advice, contents, judging, overview, rates, scorecard, systems, verdicts)
+    }
+    made.globals |= {
         "VERDICTS": VERDICTS,
-        "verdicts": verdicts,
         "thousandths": partial(formats.decimal, digits=3),
     }
-    environment.filters |= {
+    made.filters |= {
         "votes": formats.votes,
         "listed": listed,
+        "texts_of": lambda case: [
+            text or ""
+            for text in (
+                case["question"],
+                case.get("answer"),
+                case.get("rival_answer"),
+                *(case["gold"] or ()),
+            )
+        ],
         "words": lambda ranking: _RANKINGS.get(ranking, ranking),
         "row_of": lambda panel, task, table: task.row(table, panel),
         "unanimous_of": lambda panel, task: task.unanimous(panel),
     }
-    environment.tests |= {
+    made.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    made.tests |= {
         "ladder_figure": _LADDER_FIGURE.fullmatch,
+        "unmeasured": lambda row: row["value"] is None and not _LADDER_FIGURE.fullmatch(row["figure"]),
         "panel_figure": lambda figure: re.search(r"(_q\d|_error)$", figure),
     }
-    return environment
+    return made

@@ -10,6 +10,11 @@ _SIGNIFICANCE = 0.05
 _LOW_ALPHA = 0.2
 
 
+def is_judging(question: Row, biases: Sequence[Row]) -> bool:
+    """Four unnamed options are an exam's, and no judge's labels."""
+    return bool(question["scale"] or question["options"] or biases or question["n_options"] == 2)
+
+
 def measure_of(judges: Sequence[Row]) -> str:
     """The column of `judge_quality` that ranks these rows."""
     return "kappa" if judges[0]["mean_offset"] is None else "spearman"
@@ -20,10 +25,11 @@ def judge_name(row: Row) -> str:
 
 
 def weakness(judge: Row, classes: Sequence[Row]) -> str:
-    """The label that it catches least, from its rows of `class_errors`; on a scale, how far off it is."""
+    """The label that it catches least, from rows of `class_errors`; on a scale, how far off it is."""
     if judge["mean_offset"] is not None:
         return f"{judge['mean_distance']:.2f} off, {judge['mean_offset']:+.2f} on average"
-    worst = min((row for row in classes if row["n_gold"]), key=lambda row: (row["recall"], -row["n_gold"]))
+    own = [row for row in classes if judge_name(row) == judge_name(judge) and row["n_gold"]]
+    worst = min(own, key=lambda row: (row["recall"], -row["n_gold"]))
     name = _CLASSES.get(worst["gold"].lower(), f"“{worst['gold']}”")
     return f"catches {worst['n_caught']:,} of {worst['n_gold']:,} {name}"
 
@@ -98,12 +104,16 @@ def rater_sentences(agreements: Sequence[Row], tests: Sequence[Row], judges: Seq
     yield f"Can stand in for a rater: {'; '.join(by_handicap)}.{caution}"
 
 
+def leaning_judges(biases: Sequence[Row]) -> list[Row]:
+    """The rows of `position_bias` that show a lean, the surest first. The models share the 5%."""
+    tested = (row for row in biases if row["p_value"] is not None)
+    leaning = (row for row in tested if row["p_value"] < _SIGNIFICANCE / len(biases))
+    return sorted(leaning, key=lambda row: row["p_value"])
+
+
 def order_sentences(biases: Sequence[Row]) -> Iterator[str]:
-    """From rows of `position_bias`. The models share the 5%."""
-    leaning = [
-        row for row in biases if (row["p_value"] is not None and row["p_value"] < _SIGNIFICANCE / len(biases))
-    ]
-    for row in sorted(leaning, key=lambda row: row["p_value"])[:5]:
+    leaning = leaning_judges(biases)
+    for row in leaning[:5]:
         slots = sorted([(row["n_first"], "first"), (row["n_second"], "second")], reverse=True)
         (most, slot), (fewest, other) = slots
         yield (

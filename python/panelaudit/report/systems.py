@@ -19,6 +19,28 @@ def by_score(scores: Sequence[Row]) -> list[Row]:
     )
 
 
+def by_outcome(scores: Sequence[Row], question: Row) -> dict[str, list[Row]]:
+    """One panel's rows of `system_scores`. Of two labels, the second is the rest, and is left out."""
+    # Four unnamed options are an exam's, and how often the gold is B is no one's score.
+    if not question["options"] and (question["n_options"] or 0) > 3:
+        return {}
+    outcomes: dict[str, list[Row]] = {name: [] for name in question["options"] or ()}
+    for score in sorted(scores, key=lambda row: row["outcome"]):
+        outcomes.setdefault(score["outcome"], []).append(score)
+    kept = [(name, by_score(rows)) for name, rows in outcomes.items() if rows]
+    return dict(kept[:1] if len(kept) == 2 else kept)
+
+
+def have_news(scores: Sequence[Row]) -> bool:
+    """Without systems, and with every item labelled, a score is only the labels' own mean."""
+    return any(row["system"] is not None or row["n_labelled"] < row["n_items"] for row in scores)
+
+
+def heading(outcome: str, panel: str, is_share: bool) -> str:
+    what = f"The share of items that are truly “{outcome}”" if is_share else "The true mean score"
+    return f"{what}, from the panel {panel} and the labels (95% interval)"
+
+
 def score_sentence(row: Row, is_share: bool) -> str:
     """From a row of `system_scores`."""
 
@@ -45,7 +67,7 @@ def score_sentence(row: Row, is_share: bool) -> str:
 
 
 def difference_sentences(comparisons: Sequence[Row], scores: Sequence[Row]) -> Iterator[str]:
-    """From one outcome's rows of `system_comparison` and `system_scores`."""
+    """From one outcome's rows of `system_comparison`, which may be cut and counted, and `system_scores`."""
     below = defaultdict(set)
     for row in comparisons:
         if row["is_different"]:
@@ -55,17 +77,23 @@ def difference_sentences(comparisons: Sequence[Row], scores: Sequence[Row]) -> I
         if comparisons:
             yield "No two systems differ for sure."
         return
-    names, leaders = [row["system"] for row in by_score(scores)], defaultdict(list)
+    unshown = sorted({name for upper, lowers in below.items() for name in (upper, *lowers)})
+    names = list(dict.fromkeys([*(row["system"] for row in by_score(scores)), *unshown]))
+    leaders = defaultdict(list)
     for name in filter(below.__contains__, names):
         leaders[tuple(filter(below[name].__contains__, names))].append(name)
     parts = [
         f"{listed(uppers)} {'is' if len(uppers) == 1 else 'are'} above {listed(lowers)}"
         for lowers, uppers in leaders.items()
     ]
-    if len(parts) > _MAX_LEADERS:
+    n_named = sum(map(len, below.values()))
+    n_sure, n_pairs = (
+        comparisons[0].get("n_different", n_named),
+        comparisons[0].get("n_pairs", len(comparisons)),
+    )
+    if len(parts) > _MAX_LEADERS or n_named < n_sure:
         parts[_MAX_LEADERS:] = ["the rest are in system_comparison"]
-    n_sure = sum(map(len, below.values()))
-    yield f"Different for sure ({n_sure:,} of {plural(len(comparisons), 'pair')}): {'; '.join(parts)}."
+    yield f"Different for sure ({n_sure:,} of {plural(n_pairs, 'pair')}): {'; '.join(parts)}."
 
 
 def label_sentences(scores: Sequence[Row], are_labels_unlike: bool) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from panelaudit.report import verdicts
+from panelaudit.report import scorecard, systems, verdicts
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import label_caution, lean_notes
 
@@ -20,8 +20,12 @@ class Task:
     by_panel: dict[tuple[str, str], list[Row]] = field(default_factory=lambda: defaultdict(list))
 
     @property
+    def key(self) -> tuple[str, str]:
+        return self.facts["collection"], self.facts["task_class"]
+
+    @property
     def name(self) -> str:
-        return f"{self.facts['collection']} · {self.facts['task_class']}"
+        return " · ".join(self.key)
 
     @property
     def caption(self) -> str:
@@ -47,6 +51,24 @@ class Task:
     @property
     def detailed(self) -> list[Row]:
         return self.rows("panels", is_detailed=True)
+
+    @property
+    def judges(self) -> list[Row]:
+        """The scorecard's rows, the best first."""
+        is_shown = scorecard.is_judging(self.facts, self.rows("position_bias"))
+        return self.rows("judge_quality") if is_shown else []
+
+    @property
+    def scoring_panel(self) -> str | None:
+        """Of the panels with scores, the one that follows the labels best."""
+        ranked = [row["judge"] for row in self.rows("judge_quality", is_panel=True)]
+        return next((panel for panel in (*ranked, *self.panels) if self.scores(panel)), None)
+
+    def scores(self, panel: str) -> dict[str, list[Row]]:
+        return systems.by_outcome(self.rows("system_scores", panel), self.facts)
+
+    def members(self, panel: str) -> list[str]:
+        return [row["model"] for row in self.rows("panel_members", panel)]
 
     def rows(self, table: str, panel: str | None = None, /, **equal: Any) -> list[Row]:
         rows = self.tables[table] if panel is None else self.by_panel[table, panel]

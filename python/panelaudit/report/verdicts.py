@@ -22,6 +22,15 @@ NO_OUTSIDE_RANKING = (
 )
 NO_SHARED_QUESTIONS = "No question has a readable answer from every member, so there is nothing to judge."
 
+# The paper's four rules, as questions that `pass` answers with yes.
+RULES = {
+    1: "Is it known how often the members err together?",
+    2: "Are there enough questions to judge the hard ones apart?",
+    3: "Did each model answer without seeing the others?",
+    4: "Does agreement hold at every level of difficulty?",
+}
+RULE_ANSWERS = {"pass": "yes", "fail": "no", "unknown": "not known"}
+
 # Any other doubt is more than a wide interval, so even a short summary gives its reason.
 _PLAIN_DOUBTS = (None, "no_labels", "too_few_labels", "too_few_questions", "too_near")
 _COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved")
@@ -118,7 +127,8 @@ def summary_sentences(summary: Row) -> list[str]:
                 f" {percent(tiebroken)}."
             )
         if (constant := summary["commonest_gold_accuracy"]) is not None and constant >= majority:
-            sentences.append(f"Always giving the commonest answer would do as well: {percent(constant)}.")
+            how = "as well" if percent(constant) == percent(majority) else "better than the majority"
+            sentences.append(f"Always giving the commonest answer would do {how}: {percent(constant)}.")
     if summary["n_unlabelled"]:
         sentences.append(_unlabelled_sentence(summary))
     return sentences
@@ -134,6 +144,6 @@ def _unlabelled_sentence(summary: Row) -> str:
 def rule_sentences(rules: Iterable[Row]) -> list[str]:
     """One panel's rows of `discipline_audit`, each with its status and evidence."""
     return [
-        f"Rule {row['rule']}, {row['rule_name'].lower()}: {row['status']}. {row['evidence']}"
+        f"{RULES[row['rule']]} {RULE_ANSWERS[row['status']].capitalize()}. {row['evidence']}"
         for row in sorted(rules, key=lambda row: row["rule"])
     ]

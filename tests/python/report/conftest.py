@@ -4,18 +4,51 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from panelaudit.project import PROJECT_DIR
+from panelaudit.report.data import Choice
 from panelaudit.simulate import Settings, Task, simulate
 from panelaudit.warehouse.dbt import temporary_warehouse
+from support.handmade import write_collection
+from support.importing import run
+from support.judging import sheet as sheet_of
 from support.reports import report_of
 
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 )
 
+LONG_NAME = "high_school_government_and_politics"
+CODE = "def f(x):\n    return x\n" + "# filler\n" * 80 + "# negligence"
+
+
+def _lenient():
+    """Judges that pass nine items in ten, where the gold passes three; with long names and long texts."""
+    lines = ["pass | pass pass pass"] * 3 + ["fail | pass pass pass"] * 6 + ["fail | fail fail fail"]
+    rows = sheet_of(*lines * 30, options=["pass", "fail"])
+    for number, question in enumerate(rows["questions"]):
+        text = CODE if number % 100 == 4 else f"Item {number}"
+        topic = number // 10
+        question |= {
+            "question": text,
+            "system": f"{LONG_NAME}_{topic % 2}",
+            "category": f"{LONG_NAME}_{topic % 15}",
+        }
+    return rows
+
 
 @pytest.fixture(scope="session")
 def demo_report(demo_warehouse):
     return report_of(demo_warehouse)
+
+
+@pytest.fixture(scope="session")
+def mmlu_report(shared_warehouse):
+    return report_of(shared_warehouse, Choice(collections=["mmlu-pro"]))
+
+
+@pytest.fixture(scope="session")
+def judged_report(odd_warehouse):
+    return report_of(odd_warehouse, Choice(collections=["verdicts", "scores", "lenient", "orders"]))
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +65,10 @@ def odd_warehouse(tmp_path_factory):
         simulate(folder / name, Settings(models=3, panels=1, tasks=[Task(400, 8)], decoy_rate=decoy_rate))
         manifest = folder / name / "manifest.json"
         manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"collected_at": date}))
+    for name, sheet, flags in (("verdicts", "judges", ()), ("scores", "scores", ("--scale", "1-5"))):
+        run("import", PROJECT_DIR / "examples" / f"simulated-{sheet}.csv", "-o", folder / name, *flags)
+    write_collection(folder / "lenient", **_lenient())
+    write_collection(folder / "orders", **sheet_of(*["A | A/B A/A"] * 30, *["B | B/A A/A"] * 30, n_options=2))
     draws = dict.fromkeys(("n_bootstrap", "n_permutations", "n_selection_draws"), 100)
     with temporary_warehouse(folder, variables=draws) as path:
         yield path

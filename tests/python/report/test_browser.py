@@ -2,8 +2,9 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from playwright.sync_api import expect
 
-from panelaudit.report.data import Choice
+from panelaudit.report.data import Choice, Room
 from support.reports import edited, query, report_of
 
 MARKUP = "</script></style></title></svg>\"'><img src=x onerror=alert(1)>{{7*7}}&amp;<!--"
@@ -24,9 +25,21 @@ USERS_TEXT = (
 )
 SPILLS = "document.documentElement.scrollWidth > innerWidth"
 
+# How far the widest table of these sections reaches past the room that it has.
+HIDDEN_PART = """sections => Math.max(...[...document.querySelectorAll(`:is(${sections}) .scroll:has(table)`)]
+    .map(frame => frame.scrollWidth - frame.clientWidth))"""
+
+
+def on_show(page):
+    """The panel that the picker names, and those whose figures can be seen."""
+    picked = page.locator(".panel-picker:visible").evaluate("picker => picker.selectedOptions[0].text")
+    return picked, set(page.locator(".whose bdi:visible").all_inner_texts())
+
 
 def test_the_page_opens_with_the_verdicts_of_the_tables(visit, demo_report, demo_warehouse):
     page = visit(demo_report)
+    assert page.locator(".summary:visible").count() == 2 and page.locator(".card:visible").count() == 0
+    page.get_by_role("link", name="simulated-demo · open").click()
     assert page.locator(".notice:visible").inner_text().startswith("Simulated")
     cards = {card.split("\n")[0]: card for card in page.locator(".card:visible").all_inner_texts()}
     verdicts = query(
@@ -63,10 +76,12 @@ def test_choosing_searching_and_saving_by_keyboard(visit, demo_report, demo_ware
     page = visit(demo_report)
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
     assert "choice" in page.locator(".source:visible").inner_text()
 
     page.locator(".card:visible", has_text="local-small").get_by_role("link").press("Enter")
-    assert set(page.locator(".whose bdi:visible").all_inner_texts()) == {"local-small"}
+    assert on_show(page) == ("local-small", {"local-small"})
+    assert page.evaluate("document.activeElement.id") == "task-2-trust"
 
     cases = query(
         demo_warehouse,
@@ -86,41 +101,135 @@ def test_choosing_searching_and_saving_by_keyboard(visit, demo_report, demo_ware
     name = saving.value.suggested_filename
     assert name == "simulated-demo_choice_local-small_ladder_leave-panel-out.svg"
     saved = saving.value.path().read_text("utf-8")
-    assert ElementTree.canonicalize(saved) == ElementTree.canonicalize(demo_report.page.figures[name])
+    assert ElementTree.canonicalize(saved) == ElementTree.canonicalize(demo_report.svg(name[:-4]))
 
 
-def test_it_fits_a_phone_and_prints_what_is_folded(visit, demo_report):
-    page = visit(demo_report, width=360, fragment="#task-2-ladder")
-    assert page.locator("#task-2").is_visible() and page.locator("#task-1").is_hidden()
-    folded = page.locator("#task-2-ladder details table").first
-    assert not folded.evaluate("table => table.checkVisibility()")
-    page.emulate_media(media="print")
-    assert folded.evaluate("table => table.checkVisibility()")
-    assert page.locator("button:visible, select:visible").count() == 0
-    page.emulate_media(media="screen")
+def test_a_link_a_reload_and_back_keep_the_place(visit, demo_report):
+    page = visit(demo_report)
+    page.locator("#task-picker").select_option(label="simulated-demo · choice (simulated)")
+    first = on_show(page)
+    page.locator(".panel-picker:visible").select_option(label="local (pool)")
+    page.get_by_role("link", name="Difficulty").click()
+    assert page.url.endswith("#collection=simulated-demo&task=choice&panel=local&section=ladder")
+    pool = ("local (pool)", {"local"})
+    page.reload()
+    for opened in (page, visit(demo_report, fragment="#" + page.url.partition("#")[2])):
+        assert on_show(opened) == pool
+        assert "choice" in opened.locator(".source:visible").inner_text()
+        assert 0 < opened.locator("#task-2-ladder").bounding_box()["y"] < 200
+
+    page.locator("#task-2-ladder .whose:visible").get_by_role("link", name="local-west").click()
+    assert on_show(page) == ("local-west", {"local-west"})
+    for expected in (pool, pool, first):
+        page.go_back()
+        expect(page.locator(".whose bdi:visible").first).to_have_text(next(iter(expected[1])))
+        assert on_show(page) == expected
+    page.go_back()
+    expect(page.locator("#overview")).to_be_visible()
+    assert page.locator("#task-picker").input_value() == "overview"
+
+
+@pytest.mark.parametrize(
+    ("fragment", "said"), [("#task=gone", "task class “gone”"), ("#task=open&panel=gone", "the panel “gone”")]
+)
+def test_a_name_that_the_report_lacks_is_not_passed_over(visit, demo_report, fragment, said):
+    assert said in visit(demo_report, fragment=fragment).get_by_role("alert").inner_text()
+
+
+def test_search_reads_whole_texts_and_none_of_our_labels(visit, judged_report):
+    cases = visit(judged_report, fragment="#collection=lenient").locator("[id$=-cases] .for-panel:visible")
+    for word, n_found in (("hard", 0), ("quintile", 0), ("gold", 0), ("negligence", 3)):
+        cases.get_by_role("searchbox").fill(word)
+        assert cases.locator("li:visible").count() == n_found
+    assert "Search reads the questions" in cases.inner_text()
+    question = cases.locator("li:visible .question").first
+    assert question.inner_text().startswith("def f(x):\n    return x\n")
+    whole = question.bounding_box()["height"]
+    cases.get_by_role("button", name="Fold").first.press("Enter")
+    assert question.bounding_box()["height"] < whole / 10
+    cases.get_by_role("button", name="Show the whole case").press("Enter")
+    assert question.bounding_box()["height"] == whole
+
+
+def test_search_finds_what_the_table_has_in_real_questions(visit, mmlu_report):
+    cases = visit(mmlu_report, fragment="#task=mmlu_pro&panel=us").locator("#task-1-cases .for-panel:visible")
+    cases.get_by_role("searchbox").fill("negligence")
+    in_questions = [
+        text for text in cases.locator("li:visible .question").all_inner_texts() if "negligence" in text
+    ]
+    assert len(in_questions) == 4
+
+
+def test_long_names_leave_the_figures_on_a_phones_screen(visit, judged_report):
+    page = visit(judged_report, width=360, fragment="#collection=lenient")
+    assert page.evaluate(HIDDEN_PART, "[id$=-trust], [id$=-systems], [id$=-judges], [id$=-unanimous]") <= 1
+    page.locator(".bar:visible").get_by_role("link", name="Cases").click()
+    assert 0 < page.locator("section[id$=-cases]:visible").bounding_box()["y"] < 200
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     assert not page.evaluate(SPILLS)
+
+
+def test_print_has_every_row_and_what_is_folded_within_the_page(visit, judged_report):
+    page = visit(
+        judged_report, width=703, fragment="#collection=lenient", color_scheme="dark"
+    )  # A4 less margins
+    rows = page.locator(".task:visible [id$=-trust] tbody tr:visible", has_text="category")
+    folded = page.locator(".task:visible [id$=-ladder] details table").first
+    assert rows.count() < 15 and not folded.evaluate("table => table.checkVisibility()")
+    page.emulate_media(media="print")
+    assert rows.count() == 15 and folded.evaluate("table => table.checkVisibility()")
+    assert page.locator("button:visible, select:visible").count() == 0
+    assert page.evaluate(HIDDEN_PART, "section") <= 1
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_text_stands_out_in_the_page_and_in_its_figures(visit, judged_report, scheme):
+    page = visit(judged_report, fragment="#collection=scores", color_scheme=scheme)
+
+    def brightness(selector, style):
+        colour = page.locator(selector).first.evaluate(f"part => getComputedStyle(part).{style}")
+        return sum(map(int, re.findall(r"\d+", colour))) / 3
+
+    papers = brightness("body", "backgroundColor"), brightness("figure svg > path", "fill")
+    inks = brightness("h1", "color"), brightness("figure svg .title text", "fill")
+    darker, lighter = (papers, inks) if scheme == "dark" else (inks, papers)
+    assert max(darker) < 60 and min(lighter) > 200
 
 
 def test_without_a_script_everything_is_there(visit, odd_warehouse):
     report = report_of(odd_warehouse, Choice(collections=["a", "b"]))
     page = visit(report, java_script_enabled=False)
-    assert page.locator("h1:visible").count() == 2
+    assert page.locator("h1:visible").count() == 3
     assert page.locator("figure svg:visible").count() == len(report.page.figures)
+    assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
     assert page.locator("select:visible").count() == 0
 
 
-def test_a_large_heatmap_names_the_cell_under_the_pointer(visit, odd_warehouse):
+def test_any_pair_is_found_by_name_by_key_and_by_pointer(visit, odd_warehouse):
     report = report_of(odd_warehouse, Choice(collections=["wide"]))
-    heatmap = visit(report).locator("figure[data-file='wide_wide_phi.svg']")
+    page, models = visit(report), [row["model"] for row in report.rows("heatmap_models")]
+
+    def shows(row, column):
+        a, b = sorted((models[row], models[column]))
+        [pair] = report.rows("error_correlation", model_a=a, model_b=b)
+        phi = f"{pair['phi']:.2f}".replace("-0.00", "0.00").replace("-", "−")
+        return (
+            page.locator(".readout").inner_text().startswith(f"{models[row]} and {models[column]}: φ {phi} ")
+        )
+
+    for picker, seat in zip(page.locator(".finder select").all(), (3, 20), strict=True):
+        picker.select_option(label=models[seat])
+    assert shows(3, 20)
+    heatmap = page.locator("figure[data-file='wide_wide_phi.svg'] .scroll")
+    heatmap.press("ArrowDown")
+    heatmap.press("ArrowLeft")
+    assert shows(4, 19)
     heatmap.scroll_into_view_if_needed()
-    row, column = (
-        heatmap.locator(f".{axis} text", has_text=model).bounding_box()
-        for axis, model in (("rows", "m03"), ("columns", "m20"))
-    )
-    heatmap.page.mouse.move(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
-    [pair] = report.rows("error_correlation", model_a="m03", model_b="m20")
-    assert heatmap.locator(".readout").inner_text() == f"m03 and m20: {pair['phi']:.2f}".replace("-", "−")
+    column = heatmap.locator("text", has_text=models[7]).last.bounding_box()
+    row = heatmap.locator("text", has_text=models[15]).first.bounding_box()
+    page.mouse.move(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
+    assert shows(15, 7)
 
 
 @pytest.fixture
@@ -140,20 +249,24 @@ def marked_up(demo_warehouse, tmp_path):
         + (f"{name} || {suffix}" if kind == "VARCHAR" else f"[item || {suffix} for item in {name}]")
         for table, name, kind in (column.values() for column in columns)
     ]
-    return report_of(edited(demo_warehouse, tmp_path, *updates))
+    return report_of(edited(demo_warehouse, tmp_path, *updates), room=Room(max_detailed=4))
 
 
-def test_users_text_is_never_markup(visit, marked_up, demo_report):
+def test_users_text_is_never_markup(visit, marked_up):
     assert marked_up.page.html.count("</script>") == 1
     assert "<img" not in marked_up.page.html
     assert not re.search("[\x01\u202e]", marked_up.page.html)
-    assert len(marked_up.page.figures) == len(demo_report.page.figures)
-    for name, drawing in marked_up.page.figures.items():
-        assert re.fullmatch(r"[\w-]{1,240}\.svg", name)
-        assert MARKUP in ElementTree.fromstring(drawing)[0].text
+    assert len(marked_up.page.figures) > 20
+    for stem, kept in marked_up.page.figures.items():
+        assert re.fullmatch(r"[\w-]{1,240}", stem)
+        assert MARKUP in ElementTree.fromstring(kept.svg)[0].text
 
     page = visit(marked_up, width=360)
     for selector in (".card h2", ".members", ".findings", ".question", ".cases dd", "#task-picker"):
         assert MARKUP in page.locator(selector).first.text_content()
     assert MARKUP in page.title()
+    assert not page.evaluate(SPILLS)
+    page.locator(".summary a").last.click()
+    page.reload()
+    assert page.locator(".card:visible").count() and page.get_by_role("alert").count() == 0
     assert not page.evaluate(SPILLS)

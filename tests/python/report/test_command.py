@@ -22,13 +22,18 @@ def run(odd_warehouse, tmp_path, monkeypatch):
 
 def test_it_writes_the_page_its_data_and_the_figures_and_may_do_so_again(run):
     for _ in range(2):
-        result = run("-o", "new/audit.v2.html", "--figures", "new/figures")
+        result = run("-o", "new/audit.v2.html", "--figures", "new/figures", "--tables", "new/figures")
         assert result.exit_code == 0, result.output
     data = Path("new/audit.v2.json").read_text("utf-8")
     assert json.loads(data)["choice"]["collections"] == ["trio"]
     page = render(data)
     assert Path("new/audit.v2.html").read_text("utf-8") == page.html
-    assert {path.name: path.read_text("utf-8") for path in Path("new/figures").iterdir()} == page.figures
+    saved = {path.stem: path.read_text("utf-8") for path in Path("new/figures").glob("*.svg")}
+    assert saved == {stem: kept.svg for stem, kept in page.figures.items()}
+    assert all(Path(f"new/figures/{stem}.pdf").read_bytes().startswith(b"%PDF") for stem in saved)
+    for ending, start in (("tex", "% Needs"), ("md", "Right answers and lift")):
+        [ladder] = Path("new/figures").glob(f"*_ladder_population.{ending}")
+        assert ladder.read_text("utf-8").startswith(start)
     assert sorted(path.name for path in Path("new").iterdir()) == [
         "audit.v2.html",
         "audit.v2.json",
@@ -71,6 +76,8 @@ def test_a_failure_leaves_the_earlier_report_as_it_was(run):
         (["-o", "report.json"], "ends in .html"),
         (["-o", "."], "not a file"),
         (["--figures", "report.html"], "needs a folder"),
+        (["--tables", "report.json"], "--tables needs a folder"),
+        (["--no-titles"], "is for the files of --figures"),
         (["-w", "absent.duckdb"], "there is no warehouse"),
     ],
 )

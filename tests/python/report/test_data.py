@@ -10,7 +10,15 @@ from panelaudit.warehouse.results import json_value
 from panelaudit.wording import setting
 from support.reports import edited, query, report_of
 
-OWN_TABLES = {"task_classes", "panels", "heatmap_models", "trend"}
+OWN_TABLES = {
+    "task_classes",
+    "panels",
+    "heatmap_models",
+    "trend",
+    "workload",
+    "counted_errors",
+    "shared_correlation",
+}
 
 
 def test_every_row_is_a_row_of_the_public_table(demo_warehouse, demo_report):
@@ -54,7 +62,7 @@ def test_null_nan_and_infinity_stay_apart_in_strict_json(demo_warehouse, tmp_pat
         (row["lift"], row["lift_score_low"], row["lift_score_high"]) for row in report.rows("lift_ladder")
     }
     assert ends == {("NaN", None, "Infinity")}
-    ladder = report.page.figures["simulated-demo_open_frontier-west_ladder_population.svg"]
+    ladder = report.svg("simulated-demo_open_frontier-west_ladder_population")
     assert ladder.count(">undefined<") == 5
     assert "nan" not in ladder.lower()
 
@@ -64,22 +72,23 @@ def test_each_cut_is_counted_in_the_data_and_said_on_the_page(demo_warehouse):
     report = report_of(demo_warehouse, room=room)
     cuts = {cut["table"]: (cut["n_shown"], cut["n_total"]) for cut in report.data["cuts"]}
     [panel] = [row["panel"] for row in report.rows("panels", is_detailed=True)]
-    [errors] = report.rows("consensus_error", panel=panel)
-    n_cases = len(report.rows("wrong_consensus"))
+    [errors] = report.rows("agreement_verdict", panel=panel, votes=3, slice_kind="all")
+    n_cases = len(report.rows("counted_errors"))
     assert cuts["task_classes"] == (1, 2)
     assert cuts["panels"] == (3 + 2, 7 + 2)
     assert cuts["heatmap_models"] == (5, 16)
-    assert cuts["wrong_consensus"] == (n_cases, errors["n_unanimous_wrong"])
+    assert cuts["counted_errors"] == (n_cases, errors["n_wrong"])
     for said in (
         "holds 1 of 2 task classes",
         "the 3 of 7 panels",
         "covers 1 of these 5 panels and pools",
         "holds 5 of 16 models",
         "of 120 pairs",
-        f"holds {n_cases} of {errors['n_unanimous_wrong']} such questions",
+        f"holds {n_cases} of {errors['n_wrong']} such questions",
+        f"It does not read the {errors['n_wrong'] - n_cases} that this report leaves out.",
     ):
         assert said in report.page.html
-    assert "5 of 16 models" in report.page.figures["simulated-demo_open_phi.svg"]
+    assert "5 of 16 models" in report.svg("simulated-demo_open_phi")
     members = {row["model"] for row in report.rows("panel_members", panel=panel)}
     assert members <= {row["model"] for row in report.rows("heatmap_models")}
     closest = report.rows("error_correlation")[0]
@@ -87,8 +96,10 @@ def test_each_cut_is_counted_in_the_data_and_said_on_the_page(demo_warehouse):
 
 
 def test_long_texts_are_cut_and_marked(demo_warehouse):
-    report = report_of(demo_warehouse, Choice(panels=["frontier-west"]), Room(max_text=3))
-    for table, answer in (("wrong_consensus", "answer"), ("suspect_gold", "rival_answer")):
+    report = report_of(demo_warehouse, Choice(panels=["frontier-west"]), Room(max_text=3, max_searched=3))
+    assert "A text is cut after 3 characters" in report.page.html
+    for table in ("wrong_consensus", "counted_errors", "suspect_gold"):
+        answer = "rival_answer" if table == "suspect_gold" else "answer"
         texts = [text for row in report.rows(table) for text in (row["question"], row[answer], *row["gold"])]
         assert {(len(text), text[-1]) for text in texts if len(text) > 3} == {(4, "…")}
 
@@ -107,14 +118,37 @@ def test_a_chosen_collection_leaves_no_trace_of_the_others(odd_warehouse):
     assert named == {"a", None}
 
 
-def test_all_the_real_collections_fit_in_one_page(shared_warehouse):
+def test_the_cases_are_those_that_the_verdict_counts(shared_warehouse):
     report = report_of(shared_warehouse)
-    assert len(report.page.html.encode()) < 5_000_000
+    unanimous = [
+        row for row in report.rows("agreement_verdict", slice_kind="all") if row["votes"] == row["n_members"]
+    ]
+    assert len(unanimous) == 20 and all(row["is_detailed"] for row in report.rows("panels"))
+    for row in unanimous:
+        assert (
+            len(report.rows("counted_errors", collection=row["collection"], panel=row["panel"]))
+            == row["n_wrong"]
+        )
+    # The paper's coding, which reads the grades, finds none here.
+    local = {"collection": "ikp16", "panel": "cn-local"}
+    assert (len(report.rows("counted_errors", **local)), report.rows("wrong_consensus", **local)) == (1, [])
     assert len(report.rows("heatmap_models", collection="ikp100")) == 100
-    assert all(row["is_detailed"] for row in report.rows("panels"))
-    assert "Wrong on 42 of 188 labelled questions" in report.page.html
-    assert 'class="simulated"' not in report.page.html
-    assert not any("Simulated" in svg for svg in report.page.figures.values())
+
+
+def test_the_largest_real_collection_can_be_mailed(mmlu_report):
+    assert len(mmlu_report.page.html.encode()) < 5_000_000
+    assert ">1,532 of 8,653<" in mmlu_report.svg("mmlu-pro_mmlu-pro_large_ladder_leave-panel-out")
+    assert "4,256 questions" in mmlu_report.svg("mmlu-pro_mmlu-pro_phi-shared")
+    assert "Simulated" not in mmlu_report.page.html.partition("</style>")[2]
+
+
+def test_the_work_is_counted_from_the_votes_that_the_verdicts_accept(judged_report):
+    [work] = judged_report.rows("workload", collection="verdicts")
+    unanimous = judged_report.rows("agreement_verdict", collection="verdicts", votes=3)
+    [overall] = [row for row in unanimous if row["slice_kind"] == "all"]
+    [exception] = [row for row in unanimous if row["verdict"] == "escalate"]
+    assert work["n_unlabelled_accepted"] == overall["n_unlabelled"] - exception["n_unlabelled"] == 941
+    assert "Accept 941 of the 1,505 unlabelled items, and send 564 to a person." in judged_report.page.html
 
 
 @pytest.mark.parametrize(

@@ -7,47 +7,50 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from panelaudit.report.figures import svg
+from panelaudit.errors import PanelAuditWarning
+from panelaudit.report.figures import sheet
+from panelaudit.report.figures.forest import Block, Line, Point, forest
+from panelaudit.report.figures.saving import as_pdf, as_svg
 from support.reports import query
 
-NAMES = {"": "http://www.w3.org/2000/svg"}
+SVG = "{http://www.w3.org/2000/svg}"
 
 
-def figure(report, name):
-    return ElementTree.fromstring(report.page.figures[f"simulated-demo_{name}.svg"])
+def texts(root, **attributes):
+    found = (text for text in root.iter(f"{SVG}text") if attributes.items() <= text.attrib.items())
+    return [(text.text, float(text.get("x")), float(text.get("y"))) for text in found]
 
 
-def groups(parent, kind):
-    return parent.findall(f"g[@class='{kind}']", NAMES)
+def read_back(svg, block=0):
+    """By a line's label: its marks and its intervals' ends, sorted, and the words beside it."""
+    root = ElementTree.fromstring(svg)
+    ticks = texts(root, **{"text-anchor": "middle", "fill": sheet.MUTED})
+    axes = sorted({y for _, _, y in ticks})
+    labels, places = zip(*((label, x) for label, x, y in ticks if y == axes[block]), strict=True)
 
+    def value(x):
+        if labels[-1] != "∞":
+            return np.interp(x, places, [float(at.rstrip("%")) / (100 if "%" in at else 1) for at in labels])
+        ends = {places[0]: 0, places[-1]: math.inf}
+        return ends.get(x, math.exp(np.interp(x, places[1:-1], [math.log(float(at)) for at in labels[1:-1]])))
 
-def texts(parent):
-    return [text.text for text in parent.findall("text", NAMES)]
-
-
-def axis(parent, direction, scale=float):
-    """A function from a coordinate to the value that a reader would give it."""
-    ticks = {float(tick[0].get(f"{direction}1")): tick[1].text for tick in groups(parent, "tick")}
-    places = sorted(ticks)
-    if scale is float:
-        return lambda place: np.interp(place, places, [float(ticks[at][:-1]) / 100 for at in places])
-    inner = places[1:-1]
-    ends = {places[0]: math.inf, places[-1]: 0}
-    logs = [math.log(float(ticks[at])) for at in inner]
-    return lambda place: ends.get(place, math.exp(np.interp(place, inner, logs)))
-
-
-def drawn(group, direction, read):
-    """The mark's value, and the ends of its line."""
-    line, mark = group.find("line", NAMES), group.find("*[@class='mark']", NAMES)
-    place = None
-    if mark is not None and mark.get("d"):
-        x, top = map(float, re.match(r"M(\S+) ([\d.]+)", mark.get("d")).groups())
-        place = x if direction == "x" else top + 4.5
-    elif mark is not None:
-        place = float(mark.get(f"c{direction}") or float(mark.get(direction)) + 3.5)
-    ends = [None if line is None else float(line.get(f"{direction}{end}")) for end in (1, 2)]
-    return [None if at is None else read(at) for at in (place, *ends)]
+    points = []
+    for group in root.iter(f"{SVG}g"):
+        if group.get("class") == "marks":
+            points += [(float(mark.get("x")), float(mark.get("y"))) for mark in group.iter(f"{SVG}use")]
+        elif group.get("class") == "intervals":
+            points += [tuple(map(float, end)) for end in re.findall(r"[ML] (\S+) (\S+)", group[0].get("d"))]
+    ended = [
+        text for text in texts(root, **{"text-anchor": "end"}) if [0, *axes][block] < text[2] < axes[block]
+    ]
+    return {
+        label: (
+            sorted(value(x) for x, y in points if abs(y + 4 - middle) < 12),
+            [word for word, x, y in ended if x > places[-1] and abs(y - middle) < 12],
+        )
+        for label, left, middle in ended
+        if left < places[0]
+    }
 
 
 @pytest.mark.parametrize(
@@ -55,37 +58,47 @@ def drawn(group, direction, read):
     [
         (
             "open_verdicts",
-            "select panel, error_rate, error_low, error_high from agreement_verdict"
+            "select panel, n_wrong, n_questions, error_rate, error_low, error_high from agreement_verdict"
             " where task_class = 'open' and slice_kind = 'all' and votes = 3",
         ),
         (
             "choice_unanimous-error",
-            "select panel, unanimous_wrong_rate, unanimous_wrong_low, unanimous_wrong_high, expected_rate"
-            " from consensus_error where task_class = 'choice'",
+            "select panel, n_unanimous_wrong, n_questions, unanimous_wrong_rate, unanimous_wrong_low,"
+            " unanimous_wrong_high, expected_rate from consensus_error where task_class = 'choice'",
         ),
         (
             "choice_local_unanimous-error-by_category",
-            "select category, unanimous_wrong_rate, unanimous_wrong_low, unanimous_wrong_high, expected_rate"
+            "select category, n_unanimous_wrong, n_questions, unanimous_wrong_rate, unanimous_wrong_low,"
+            " unanimous_wrong_high, expected_rate"
             " from consensus_error_by_category where task_class = 'choice' and panel = 'local'",
         ),
         (
             "open_flips_direct",
-            "select coalesce(model, 'All models'), flipped_rate, flipped_low, flipped_high"
-            " from (from conformity union all by name from conformity_summary)"
+            "select coalesce(model, 'All models'), n_flipped, n_disagreed, flipped_rate, flipped_low,"
+            " flipped_high from (from conformity union all by name from conformity_summary)"
             " where task_class = 'open' and arm = 'direct'",
         ),
     ],
 )
-def test_rates_are_drawn_where_the_table_has_them(demo_warehouse, demo_report, name, sql):
-    root = figure(demo_report, name)
-    read = axis(root, "x")
+def test_rates_are_drawn_where_the_table_has_them_with_their_counts(demo_warehouse, demo_report, name, sql):
+    lines = read_back(demo_report.svg(f"simulated-demo_{name}"))
     expected = {label: values for label, *values in (row.values() for row in query(demo_warehouse, sql))}
-    lines = {texts(group)[0]: group for group in groups(root, "rate")}
     assert lines.keys() == expected.keys() and len(lines) > 3
-    for label, group in lines.items():
-        chance = [drawn(ring, "x", read)[0] for ring in groups(group, "expected")]
-        assert drawn(group, "x", read) + chance == pytest.approx(expected[label], abs=read(9999) / 1000)
-        assert texts(group)[1] == f"{expected[label][0]:.1%}"
+    for label, (part, whole, *rates) in expected.items():
+        assert lines[label] == (
+            pytest.approx(sorted(rates), abs=1e-3),
+            [f"{rates[0]:.1%}", f"{part:,} of {whole:,}"],
+        )
+
+
+def test_a_systems_raw_score_stands_beside_its_corrected_one(judged_report):
+    lines = read_back(judged_report.svg("scores_relevance_all_scores_score"))
+    rows = judged_report.rows("system_scores", collection="scores", task_class="relevance")
+    assert len(lines) == len(rows) == 5
+    for row in rows:
+        values = sorted(row[name] for name in ("judged", "estimate", "estimate_low", "estimate_high"))
+        words = [f"{row['estimate']:.2f}", f"{row['n_labelled']} labels"]
+        assert lines[row["system"] or "All items"] == (pytest.approx(values, abs=1e-3), words)
 
 
 def test_every_ladder_equals_its_rows(demo_warehouse, demo_report):
@@ -93,60 +106,69 @@ def test_every_ladder_equals_its_rows(demo_warehouse, demo_report):
     seen = set()
     for key in {(row["task_class"], row["panel"], row["ranking"]) for row in steps}:
         rows = [row for row in steps if (row["task_class"], row["panel"], row["ranking"]) == key]
-        root = figure(demo_report, f"{key[0]}_{key[1]}_ladder_{key[2].replace('_', '-')}")
-        [precisions], [lifts] = groups(root, "precisions"), groups(root, "lifts")
-        read_rate, read_lift = axis(precisions, "y"), axis(lifts, "y", math.log)
-        assert read_lift(float(lifts.find("line", NAMES).get("y1"))) == pytest.approx(1)
-        for row, rate, lift in zip(
-            rows, groups(precisions, "replicated"), groups(lifts, "lift"), strict=False
-        ):
-            rates = [row["p_replicated"], row["p_low_clustered"], row["p_high_clustered"]]
-            assert drawn(rate, "y", read_rate) == pytest.approx(rates, abs=0.001)
+        svg = demo_report.svg(f"simulated-demo_{key[0]}_{key[1]}_ladder_{key[2].replace('_', '-')}")
+        precisions, lifts = read_back(svg), read_back(svg, 1)
+        for row, label in zip(rows, precisions, strict=False):
+            names = "replicated low_clustered high_clustered unreplicated unreplicated_low unreplicated_high"
+            rates = [row[f"p_{name}"] for name in names.split() if row[f"p_{name}"] is not None]
+            assert precisions[label][0] == pytest.approx(sorted(rates), abs=0.001)
+            assert precisions[label][1][0] == f"{row['k_replicated']:,} of {row['n_replicated']:,}"
             value = math.inf if row["lift_is_infinite"] else row["lift"]
-            ends = (value, row["lift_score_low"], row["lift_score_high"])
-            assert drawn(lift, "y", read_lift) == [end and pytest.approx(end, 0.01) for end in ends]
-            assert texts(lift) == [{None: "undefined", math.inf: "infinite"}.get(value) or f"{value:,.2f}"]
-            seen.update(texts(lift))
-        assert texts(root).count("forced 0") == sum(row["zero_is_forced"] for row in rows)
-        assert texts(root).count("tied") == sum(row["is_tied"] for row in rows)
-        seen.update(texts(root))
-    assert {"undefined", "infinite", "forced 0", "tied"} <= seen
+            ends = [end for end in (value, row["lift_score_low"], row["lift_score_high"]) if end is not None]
+            drawn, words = lifts[label]
+            assert drawn == pytest.approx(sorted(ends), 0.01)
+            assert words[0] == ({None: "undefined", math.inf: "infinite"}.get(value) or f"{value:,.2f}")
+            assert ("forced zero" in words, label.endswith("tied")) == (row["zero_is_forced"], row["is_tied"])
+            seen.update((*words, label[-4:]))
+    assert {"undefined", "infinite", "forced zero", "tied"} <= seen
 
 
-@pytest.mark.parametrize("measure", ["phi", "phi_residual"])
-def test_the_heatmap_has_each_pair_twice_and_no_diagonal(demo_warehouse, demo_report, measure):
-    root = figure(demo_report, f"open_{measure.replace('_', '-')}")
-    [rows], [columns], [numbers], [cells], [tiers] = (
-        groups(root, kind) for kind in ("rows", "columns", "numbers", "cells", "tiers")
-    )
-
-    def nearest(labels, place):
-        return min(labels, key=lambda label: abs(float(label.get("y")) - float(place))).text
-
+@pytest.mark.parametrize(
+    ("name", "scope", "measure"),
+    [("phi", "pairwise", "phi"), ("phi-residual", "pairwise", "phi_residual"), ("phi-shared", "all", "phi")],
+)
+def test_the_heatmap_has_each_pair_twice_and_no_diagonal(demo_warehouse, demo_report, name, scope, measure):
+    root = ElementTree.fromstring(demo_report.svg(f"simulated-demo_open_{name}"))
+    models = [label for label, _, _ in texts(root, **{"text-anchor": "end"})]
+    numbers = texts(root, **{"text-anchor": "middle", "font-size": "8px"})
+    xs, ys = (sorted({number[axis] for number in numbers}) for axis in (1, 2))
     shown = {
-        (nearest(rows, text.get("y")), nearest(columns, text.get("x"))): float(text.text.replace("−", "-"))
-        for text in numbers
+        (models[ys.index(y)], models[xs.index(x)]): float(text.replace("−", "-")) for text, x, y in numbers
     }
-    pairs = query(demo_warehouse, "from error_correlation where task_class = 'open' and scope = 'pairwise'")
+    pairs = query(demo_warehouse, "from error_correlation where task_class = 'open' and scope = ?", scope)
     expected = {
         (row[a], row[b]): row[measure]
         for row in pairs
         for a, b in (("model_a", "model_b"), ("model_b", "model_a"))
     }
     assert shown == pytest.approx(expected, abs=0.0051)
-    assert sum(path.get("d").count("M") for path in cells) == 16 * 15
-    assert texts(tiers) == ["frontier", "local"]
-    gaps = np.diff([float(label.get("y")) for label in rows])
-    assert list(np.flatnonzero(gaps > gaps.min() + 1)) == [8]
+    assert {"frontier", "local"} <= {text for text, _, _ in texts(root)}
 
 
-def test_every_figure_of_simulated_data_says_so(demo_report):
+def test_without_its_title_a_figure_keeps_its_counts_and_says_that_it_is_simulated(demo_report):
     assert len(demo_report.page.figures) > 50
-    for drawing in demo_report.page.figures.values():
-        assert texts(ElementTree.fromstring(drawing))[1].startswith("Simulated data")
+    assert all(">Simulated data" in kept.svg for kept in demo_report.page.figures.values())
+    chart = demo_report.page.figures["simulated-demo_open_phi-shared"].chart
+    written = [text for text, _, _ in texts(ElementTree.fromstring(as_svg(chart, "bare", titled=False)))]
+    assert chart.title not in written
+    assert "Simulated data" in written and any(re.fullmatch(r"[\d,]+ questions", text) for text in written)
 
 
-def test_long_names_keep_both_ends():
-    short = svg.fitted("meta-llama/Meta-Llama-3.1-405B-Instruct-Turbo-v2", 12, 150)
+def test_a_pdf_is_the_same_each_time_and_tells_of_characters_that_it_lacks():
+    def chart(label):
+        return forest(
+            "Title", "source", Block("Rate", [Line(label, [Point(0.5)], "50%")], {0: "0", 1: "1"}, [])
+        )
+
+    pdf = as_pdf(chart(r"$\notmath{$"), "a.pdf")
+    assert pdf == as_pdf(chart(r"$\notmath{$"), "a.pdf") and b"/Type3" not in pdf
+    with pytest.warns(PanelAuditWarning, match=r"a\.pdf lacks some characters"):
+        as_pdf(chart("通义千问"), "a.pdf")
+    assert ">通义千问<" in as_svg(chart("通义千问"), "a")
+
+
+def test_long_names_are_wrapped_and_keep_both_ends():
+    assert "".join(sheet.wrapped("high_school_government_and_politics", 11.5, 150)).count("_") == 4
+    short = sheet.fitted("meta-llama/Meta-Llama-3.1-405B-Instruct-Turbo-v2", 12, 150)
     assert short.startswith("meta-llama") and short.endswith("Turbo-v2")
-    assert svg.text_width(short, 12) <= 150
+    assert sheet.text_width(short, 12) <= 150

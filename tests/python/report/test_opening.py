@@ -20,7 +20,7 @@ def set_verdicts(task, everywhere, unanimous=None):
 
 
 def findings(task):
-    return " ".join(" ".join(finding) for finding in summarise(task).findings)
+    return " ".join(" ".join(finding).strip() for finding in summarise(task).points)
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,53 @@ def test_one_good_category_is_no_general_trust(task):
     assert "When 2 of 3 agree, the panel “local-west” can be trusted in “books”." in findings(task)
 
 
+@pytest.mark.parametrize(
+    ("two", "one", "said"),
+    [
+        (
+            "escalate",
+            "escalate",
+            "Escalate when members disagree. The panel’s answer is then wrong 20.0% to 70.0%",
+        ),
+        ("inconclusive", "inconclusive", "Whether a split vote can be trusted is not yet known."),
+        (
+            "inconclusive",
+            "escalate",
+            "must be escalated: their answer is wrong 70.0% of the time. The verdict on",
+        ),
+        ("certify", "escalate", "Some answers short of unanimous can be trusted for all 7 panels."),
+    ],
+)
+def test_what_is_said_of_split_votes_follows_their_verdicts(task, two, one, said):
+    for votes, verdict, rate in ((2, two, 0.2), (1, one, 0.7)):
+        for row in task.rows("agreement_verdict", votes=votes):
+            row.update(verdict=verdict, error_rate=rate)
+    assert said in findings(task)
+    assert ("Escalate when members disagree" in findings(task)) == (two == one == "escalate")
+
+
+def test_a_range_of_errors_says_which_panels_it_covers(task):
+    assert "When all members agree" in findings(task)
+    task.unanimous("local-west")["error_rate"] = None
+    assert "When all members of 6 of the 7 panels agree" in findings(task)
+
+
+@pytest.mark.parametrize(
+    ("statuses", "said"),
+    [
+        (["pass"] * 7, "holds at every level"),
+        (["pass"] * 6 + ["unknown"], "hard questions is not yet known for 1 of the 7 panels"),
+        (["unknown"] * 5 + ["fail"] * 2, "wrong too often for 2 of the 7 panels"),
+        (["pass"] * 6 + [None], None),
+    ],
+)
+def test_what_is_said_of_difficulty_follows_the_fourth_rule(task, statuses, said):
+    for row, status in zip(task.rows("discipline_audit", rule=4), statuses, strict=True):
+        row["status"] = status
+    assert (said or "") in findings(task)
+    assert ("holds at every level" in findings(task)) == (set(statuses) == {"pass"})
+
+
 def test_answers_that_were_not_blind_come_first(task):
     assert "not blind" not in findings(task)
     task.row("discipline_audit", rule=3)["status"] = "fail"
@@ -61,7 +108,7 @@ def test_answers_that_were_not_blind_come_first(task):
     ("best", "p_value", "said"),
     [
         (0.0, 0.001, "The majority beats the best member for all 7 panels."),
-        (1.0, 0.001, "The best member alone beats the majority for all 7 panels, counting tied votes"),
+        (1.0, 0.001, "The best member alone beats the majority for all 7 panels. That counts tied votes"),
         (0.0, 0.2, "The majority does not clearly beat the best member."),
     ],
 )
@@ -83,14 +130,15 @@ def test_without_data_it_says_what_to_collect(odd_warehouse, collection, headlin
     report = report_of(odd_warehouse, Choice(collections=[collection]))
     assert f"<h1>{headline}" in report.page.html
     assert advice in report.page.html
-    assert "panel-audit expose" in report.page.html
-    assert "None" not in report.page.html
+    assert "panel-audit expose" in report.page.html.partition("What more data would add")[2]
+    assert "None" not in report.page.html and "No data" not in report.page.html
+    assert 'id="task-1-flips"' not in report.page.html and "#task-1-flips" not in report.page.html
 
 
 def test_the_newest_collection_opens_the_report_with_its_trend(odd_warehouse):
-    report = report_of(odd_warehouse)
+    report = report_of(odd_warehouse, Choice(collections=["a", "b", "c"]))
     newest = tasks_of(report.data)[0]
     assert newest.facts["collection"] == "a"
     assert [row["collection"] for row in newest.rows("trend", "p1")] == ["c", "b", "a"]
     assert "“p1” were trusted on 2026-08-01, and are to be escalated here." in findings(newest)
-    assert "2026-07-01" in report.page.figures["a_choice_p1_trend.svg"]
+    assert "2026-07-01" in report.svg("a_choice_p1_trend")

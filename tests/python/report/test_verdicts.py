@@ -58,6 +58,7 @@ def test_a_slice_that_fails_is_named_beside_the_verdict_that_it_contradicts():
         ({"best_member_p_value": 0.3}, "a gap that may be chance."),
         ({"best_member_accuracy": 0.8, "best_member_p_value": None}, "they are level."),
         ({"commonest_gold_accuracy": 0.8}, "would do as well: 80.0%."),
+        ({"commonest_gold_accuracy": 0.9}, "would do better than the majority: 90.0%."),
         ({"n_unlabelled": 1}, "The error on the 1 unlabelled question is unknown"),
         ({"n_unlabelled": 9, "unlabelled_error_rate": 0.25}, "about 25.0% of the 9 unlabelled questions."),
     ],

@@ -24,6 +24,9 @@ class Report:
     def page(self) -> Page:
         return render(self.text)
 
+    def svg(self, stem):
+        return self.page.figures[stem].svg
+
     def rows(self, table, **equal):
         return [row for row in self.data["tables"][table] if all(row[key] == equal[key] for key in equal)]
 

@@ -17,7 +17,18 @@ from panelaudit.wording import plural
     show_default=True,
     help="The page. Its JSON file is written beside it.",
 )
-@click.option("--figures", type=UserPath(), metavar="FOLDER", help="Also write each figure here, as SVG.")
+@click.option(
+    "--figures", type=UserPath(), metavar="FOLDER", help="Also write each figure here, as SVG and PDF."
+)
+@click.option(
+    "--no-titles", is_flag=True, help="Leave the titles off those figures, for a paper's own captions."
+)
+@click.option(
+    "--tables",
+    type=UserPath(),
+    metavar="FOLDER",
+    help="Also write the paper's tables here, as LaTeX and Markdown.",
+)
 @click.option("--collection", "collections", multiple=True, metavar="NAME", help="Only this one. Repeatable.")
 @click.option(
     "--task-class", "task_classes", multiple=True, metavar="NAME", help="Only this one. Repeatable."
@@ -28,6 +39,8 @@ def command(
     warehouse: Path,
     output: Path,
     figures: Path | None,
+    no_titles: bool,
+    tables: Path | None,
     collections: tuple[str, ...],
     task_classes: tuple[str, ...],
     panels: tuple[str, ...],
@@ -38,11 +51,16 @@ def command(
     from panelaudit.report.output import json_path, write_report
     from panelaudit.warehouse.reader import Warehouse
 
+    if no_titles and not figures:
+        raise click.UsageError("--no-titles is for the files of --figures; name a folder for them")
     with Warehouse(warehouse) as opened:
         choice = Choice(collections, task_classes, panels)
-        n_figures = write_report(opened, output, choice, figures=figures, force=force)
+        written = write_report(
+            opened, output, choice, figures=figures, tables=tables, titled=not no_titles, force=force
+        )
     click.echo(
         f"Wrote {click.format_filename(output)} and its JSON file {click.format_filename(json_path(output))}"
     )
-    if figures:
-        click.echo(f"Wrote {plural(n_figures, 'figure')} to {click.format_filename(figures)}")
+    for folder, number, noun in ((figures, written.n_figures, "figure"), (tables, written.n_tables, "table")):
+        if folder:
+            click.echo(f"Wrote {plural(number, noun)} to {click.format_filename(folder)}")

@@ -1,109 +1,103 @@
-"""A measure of each pair of models, as a matrix with a gap between tiers."""
+"""A measure of each pair of models, as a matrix with a line between tiers."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
+from matplotlib import colormaps
+from numpy.typing import NDArray
+
 from panelaudit.report import formats
-from panelaudit.report.figures import svg
-from panelaudit.report.figures.svg import MARGIN, MUTED, Drawing
+from panelaudit.report.figures import sheet as style
+from panelaudit.report.figures.sheet import MARGIN, MUTED, SMALL, Chart, Sheet
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
+from panelaudit.wording import plural
 
-TITLES = {"phi": "Error correlation, φ", "phi_residual": "What is left of φ once difficulty is held fixed"}
+# By a figure's name: its title, and the table and the column that it shows.
+KINDS = {
+    "phi": ("Error correlation, φ", "error_correlation", "phi"),
+    "phi-shared": ("φ on the questions that all models share", "shared_correlation", "phi"),
+    "phi-residual": ("What is left of φ once difficulty is held fixed", "error_correlation", "phi_residual"),
+}
 
-_STEPS = 20
-# From zero outwards. Purple against green is safe for the colour-blind, and darker is always larger.
-_POSITIVE = ((243, 243, 246), (196, 212, 232), (146, 152, 204), (130, 66, 158), (70, 0, 76))
-_NEGATIVE = ((243, 243, 246), (200, 230, 194), (116, 186, 120), (27, 120, 55), (0, 62, 26))
-_UNDEFINED = "#a9a9a9"
-_MOST_WITH_NUMBERS = 24
-_TIER_GAP = 16
+# Purple against green is safe for the colour-blind, and darker is always larger.
+_COLOURS = colormaps["PRGn_r"].with_extremes(bad="#c4c7cc")
+_MOST_WITH_NUMBERS = 16
+_KEY = 40
 
 
-def heatmap(task: Task, measure: str) -> str:
+def heatmap(task: Task, kind: str) -> Chart:
+    title, table, measure = KINDS[kind]
     models = task.rows("heatmap_models")
-    names = [row["model"] for row in models]
-    values: dict[tuple[str, str], float | None] = {}
-    for row in task.rows("error_correlation"):
-        if row["model_a"] in names and row["model_b"] in names:
-            pair = row["model_a"], row["model_b"]
-            values[pair] = values[pair[::-1]] = formats.as_float(row[measure])
-    reach = max(0.2, math.ceil(10 * max((abs(value or 0) for value in values.values()), default=0)) / 10)
+    seats = {row["model"]: seat for seat, row in enumerate(models)}
+    pairs = [row for row in task.rows(table) if row["model_a"] in seats and row["model_b"] in seats]
+    values = np.full((len(seats), len(seats)), np.nan)
+    for row in pairs:
+        a, b = seats[row["model_a"]], seats[row["model_b"]]
+        values[a, b] = values[b, a] = formats.as_float(row[measure])
 
-    has_numbers = len(names) <= _MOST_WITH_NUMBERS
-    cell = max(24, min(56, 280 // len(names))) if has_numbers else max(9, min(20, 760 // len(names)))
-    size = min(11.5, cell - 1)
-    room = min(size * 15, max(svg.text_width(name, size) for name in names))
-    offsets = _offsets(models, cell)
-    left, top = math.ceil(MARGIN + room + 6), math.ceil(84 + room + 6)
-    caption = task.caption + task.cut_note("heatmap_models", "models")
-    drawing = Drawing(TITLES[measure], caption, max(svg.WIDTH, left + offsets[-1] + cell + MARGIN))
-    _draw_key(drawing, reach, has_undefined=None in values.values())
+    cell = (
+        max(22, min(56, 280 // len(seats))) if len(seats) <= _MOST_WITH_NUMBERS else max(8, 380 // len(seats))
+    )
+    size = min(11, cell - 1.5)
+    room = min(size * 17, max(style.text_width(style.one_line(name), size) for name in seats))
+    left, top, side = MARGIN + room + 5, _KEY + room + 5, cell * len(seats)
+    has_tiers = len({row["tier"] for row in models}) > 1
 
-    # One path for each colour keeps ten thousand cells small.
-    strokes: dict[str, list[str]] = defaultdict(list)
-    numbers = []
-    for a, down in zip(names, offsets, strict=True):
-        for b, across in zip(names, offsets, strict=True):
-            if a != b:
-                value = values.get((a, b))
-                step = None if value is None else round(_STEPS * value / reach)
-                x, y = left + across, top + down + cell // 2
-                strokes[_colour(step)].append(f"M{x} {y}h{cell - has_numbers}")
-                numbers.append((x + (cell - 1) / 2, y + 3.5, value, abs(step or 0) > 0.62 * _STEPS))
-    # The lower triangle, for the page to show under the pointer.
-    triangle = (" ".join(formats.decimal(values.get((a, b))) for b in names[:n]) for n, a in enumerate(names))
-    extra = {} if has_numbers else {"data_values": ";".join(triangle), "shape_rendering": "crispEdges"}
-    with drawing.group("cells", None, **extra):
-        for colour, cells in strokes.items():
-            drawing.add("path", d="".join(cells), stroke=colour, stroke_width=cell - has_numbers)
-    with drawing.group("numbers", font_size=9.5 if cell < 34 else 12, text_anchor="middle", fill="#000"):
-        for middle, baseline, value, is_dark in numbers if has_numbers else ():
-            written = formats.decimal(value).replace("0.", ".")
-            drawing.text(middle, baseline, written, None, **({"fill": "#fff"} if is_dark else {}))
+    def paint(sheet: Sheet) -> None:
+        _paint_cells(sheet, values, left, top, side)
+        for name, seat in seats.items():
+            label, middle = style.fitted(name, size, room), cell * (seat + 0.5) + size / 3
+            sheet.text(left - 5, top + middle, label, size=size, ha="right")
+            sheet.text(left + middle, top - 5, label, size=size, rotation=90, rotation_mode="anchor")
+        if has_tiers:
+            _paint_tiers(sheet, models, left + side + 5, top, cell)
 
-    labels = [svg.fitted(name, size, room) for name in names]
-    with drawing.group("rows", font_size=size, text_anchor="end"):
-        for label, offset in zip(labels, offsets, strict=True):
-            drawing.text(left - 6, top + offset + cell // 2 + size / 3, label)
-    with drawing.group("columns", font_size=size, transform="rotate(-90)"):
-        for label, offset in zip(labels, offsets, strict=True):
-            drawing.text(6 - top, left + offset + cell / 2 + size / 3, label)
-    with drawing.group("tiers", font_size=11, font_weight="bold", fill=MUTED):
-        for number in _tier_starts(models):
-            tier = svg.fitted(models[number]["tier"] or "no tier", 12, room + 6)
-            drawing.text(left - 6, top + offsets[number] - 3, tier, "end")
-    return drawing.finish(top + offsets[-1] + cell + MARGIN)
+    note = _questions(pairs) + task.cut_note("heatmap_models", "models")
+    width = max(style.WIDTH, math.ceil(left + side + MARGIN + 14 * has_tiers))
+    return Chart(title, task.caption, note, width, math.ceil(top + side + MARGIN), paint)
 
 
-def _tier_starts(models: Sequence[Row]) -> list[int]:
+def _questions(pairs: Sequence[Row]) -> str:
+    counts = [row["n_questions"] for row in pairs] or [0]
+    if min(counts) == max(counts):
+        return plural(counts[0], "question")
+    return f"{min(counts):,} to {max(counts):,} questions for a pair"
+
+
+def _paint_cells(sheet: Sheet, values: NDArray[np.float64], left: float, top: float, side: float) -> None:
+    reach = max(0.2, math.ceil(10 * np.abs(np.nan_to_num(values)).max()) / 10)
+    is_pair = ~np.eye(len(values), dtype=bool)
+    axes = sheet.axes(left, top, side, side)
+    axes.xaxis.set_visible(False)
+    image = axes.imshow(values, _COLOURS, vmin=-reach, vmax=reach, interpolation="nearest", gid="cells")
+    key = sheet.figure.colorbar(
+        image, sheet.axes(MARGIN + 10, 8, 180, 9), orientation="horizontal", ticks=[-reach, 0, reach]
+    )
+    key.outline.set_visible(False)
+    if np.isnan(values[is_pair]).any():
+        sheet.text(MARGIN + 215, 17, "grey: undefined", size=SMALL, color=MUTED)
+    if len(values) <= _MOST_WITH_NUMBERS:
+        cell = side / len(values)
+        size = 8 if cell < 28 else 10.5
+        for a, b in np.argwhere(is_pair):
+            # Not the paper's white, which turns dark with the page.
+            colour = "#fefefe" if abs(values[a, b]) > 0.55 * reach else "#000000"
+            written = formats.decimal(values[a, b]).replace("0.", ".")
+            x, y = left + cell * (b + 0.5), top + cell * (a + 0.5) + size / 3
+            sheet.text(x, y, written, size=size, ha="center", color=colour)
+
+
+def _paint_tiers(sheet: Sheet, models: Sequence[Row], right: float, top: float, cell: float) -> None:
+    axes = sheet.figure.axes[0]
     starts = [n for n, row in enumerate(models) if n == 0 or row["tier"] != models[n - 1]["tier"]]
-    return starts if len(starts) > 1 else []
-
-
-def _offsets(models: Sequence[Row], cell: int) -> list[int]:
-    later_starts = _tier_starts(models)[1:]
-    return [cell * n + _TIER_GAP * sum(start <= n for start in later_starts) for n in range(len(models))]
-
-
-def _colour(step: int | None) -> str:
-    if step is None:
-        return _UNDEFINED
-    stops = _POSITIVE if step > 0 else _NEGATIVE
-    place = abs(step) / _STEPS * (len(stops) - 1)
-    ends = zip(stops[math.floor(place)], stops[math.ceil(place)], strict=True)
-    return "#" + "".join(f"{round(near + (far - near) * (place % 1)):02x}" for near, far in ends)
-
-
-def _draw_key(drawing: Drawing, reach: float, *, has_undefined: bool) -> None:
-    swatch, left = 5, MARGIN + 10
-    with drawing.group("key", font_size=11, fill=MUTED):
-        for step in range(-_STEPS, _STEPS + 1):
-            x = left + swatch * (step + _STEPS)
-            drawing.add("rect", x=x, y=44, width=swatch + 0.4, height=10, fill=_colour(step))
-            if step % _STEPS == 0:
-                drawing.text(x + swatch / 2, 67, formats.decimal(reach * step / _STEPS, 1), "middle")
-        if has_undefined:
-            drawing.add("rect", x=260, y=44, width=10, height=10, fill=_UNDEFINED)
-            drawing.text(275, 53, "undefined")
+    for start, end in zip(starts, [*starts[1:], len(models)], strict=True):
+        if start:
+            axes.axhline(start - 0.5, color=style.PAPER, linewidth=3)
+            axes.axvline(start - 0.5, color=style.PAPER, linewidth=3)
+        name = style.fitted(models[start]["tier"] or "no tier", SMALL, cell * (end - start))
+        middle = top + cell * (start + end) / 2
+        sheet.text(
+            right, middle, name, size=SMALL, color=MUTED, ha="center", rotation=-90, rotation_mode="anchor"
+        )

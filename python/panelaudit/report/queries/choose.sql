@@ -25,7 +25,13 @@ select
     count(*) filter (where not questions.is_ranked and not questions.is_left_out) as n_unranked,
     count(*) filter (where questions.is_left_out) as n_left_out,
     count(*) filter (where questions.is_regraded) as n_regraded,
-    count(questions.category) as n_with_category
+    count(questions.category) as n_with_category,
+    count(*) filter (where not questions.is_left_out and {{ waits_for_label() }}) as n_to_label,
+    count(*) filter (where questions.is_disputed) as n_disputed,
+    any_value(questions.options) filter (where questions.has_fixed_options) as options,
+    max(questions.n_options) as n_options,
+    min(questions.scale) as scale,
+    min(questions.tolerance) as tolerance
 from questions
 inner join collections using (collection)
 where

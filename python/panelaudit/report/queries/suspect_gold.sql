@@ -1,8 +1,8 @@
 select
     * replace (
-        clipped(question, $max_text) as question,
-        [clipped(one, $max_text) for one in gold] as gold,
-        clipped(rival_answer, $max_text) as rival_answer
+        clipped(question, $max_searched) as question,
+        [clipped(one, $max_searched) for one in gold] as gold,
+        clipped(rival_answer, $max_searched) as rival_answer
     ),
     count(*) over (partition by collection, task_class) as n_total
 from suspect_gold

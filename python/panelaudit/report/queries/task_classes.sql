@@ -3,6 +3,8 @@ with answers as (
         collection,
         task_class,
         count(*) as n_models,
+        (min((-accuracy, model)) filter (where accuracy is not null))[2] as best_model,
+        max(accuracy) as best_accuracy,
         sum(columns(['n_graded', 'n_refused', 'n_error', 'n_unparsed', 'n_unresolved', 'n_unlabelled', 'n_missing']))
     from model_summary
     group by all
@@ -19,6 +21,8 @@ select
     coalesce(panels.n_panels, 0) as n_panels,
     coalesce(answers.n_models, 0) as n_models,
     coalesce(columns(['n_graded', 'n_refused', 'n_error', 'n_unparsed', 'n_unresolved', 'n_unlabelled', 'n_missing']), 0),
+    answers.best_model,
+    answers.best_accuracy,
     (select count(*) from wanted_tasks) as n_total
 from shown_tasks
 left join answers using (collection, task_class)

@@ -1,0 +1,97 @@
+"""What to do next: how much work a panel takes off people, and what to label."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from panelaudit.report import systems
+from panelaudit.report.task import Task
+from panelaudit.report.verdicts import Row
+from panelaudit.wording import listed, plural, votes_phrase
+
+_FIRST_PLAN = 100  # labels, where nothing tells yet how many it takes
+
+
+@dataclass(frozen=True)
+class Step:
+    what: str
+    why: str
+    command: str
+
+
+def busiest(task: Task) -> Row | None:
+    """The row of `workload` that accepts the most. Among equals, the safest panel's."""
+    rows = [row for panel in task.panels for row in task.rows("workload", panel)]
+    return max(rows, key=lambda row: (row["n_unlabelled_accepted"], row["n_accepted"]), default=None)
+
+
+def workload_sentence(task: Task, row: Row) -> str:
+    if waiting := task.facts["n_to_label"]:
+        accepted, items = row["n_unlabelled_accepted"], plural(waiting, "unlabelled item")
+        if 0 < accepted < waiting:
+            return f"Accept {accepted:,} of the {items}, and send {waiting - accepted:,} to a person."
+        return f"Accept the {items}." if accepted else f"Send the {items} to a person."
+    total, accepted = task.facts["n_questions"] - task.facts["n_left_out"], row["n_accepted"]
+    if not accepted:
+        return f"Without their labels, all {plural(total, 'item')} would go to a person."
+    return (
+        f"Without their labels, {accepted:,} of these {total:,} items could be accepted,"
+        f" and {total - accepted:,} would go to a person."
+    )
+
+
+def open_verdicts(task: Task) -> list[Row]:
+    """Those on all the questions, with unanimity first."""
+    rows = [row for panel in task.panels for row in task.votes(panel) if row["verdict"] == "inconclusive"]
+    return sorted(rows, key=lambda row: row["n_members"] - row["votes"])
+
+
+def labelling_steps(task: Task) -> list[Step]:
+    return [*_new_labels(task), *_second_looks(task)]
+
+
+def _export(task: Task, options: str) -> str:
+    collection, task_class = map(shlex.quote, task.key)
+    return f"panel-audit review export --collection {collection} --task-class {task_class} {options}"
+
+
+def _new_labels(task: Task) -> Iterator[Step]:
+    waiting, unsettled = task.facts["n_to_label"], open_verdicts(task)
+    if not waiting:
+        return
+    if row := next((row for row in unsettled if row["labels_needed"]), None):
+        yield Step(
+            f"Label {plural(row['labels_needed'], 'more item')}, drawn at random.",
+            f"That would probably settle whether to trust “{row['panel']}” when {votes_phrase(row)}.",
+            _export(task, f"--unlabelled {row['labels_needed']} --suspects 0 -o random.xlsx"),
+        )
+    reasons = []
+    if any(row["doubt"] in ("no_labels", "unseen", "too_few_questions") for row in unsettled):
+        reasons.append("Some verdicts lack the labels that they need.")
+    panel = task.scoring_panel
+    scores = next(iter(task.scores(panel).values())) if panel else []
+    if lacking := [row["system"] for row in scores if row["system"] and row["estimate"] is None]:
+        reasons.append(f"There is no corrected score for {listed(lacking)}.")
+    elif not reasons and not row and systems.have_news(scores):
+        reasons.append("More labels narrow the intervals of the scores.")
+    if reasons:
+        size = min(waiting, _FIRST_PLAN)
+        what = f"Label {plural(size, 'item')}, chosen where they settle most."
+        yield Step(what, " ".join(reasons), _export(task, f"--plan {size} -o plan.xlsx"))
+
+
+def _second_looks(task: Task) -> Iterator[Step]:
+    if unresolved := task.facts["n_unresolved"]:
+        yield Step(
+            f"Grade the {plural(unresolved, 'unresolved answer')}.",
+            "The string rules cannot tell whether they match the gold, so no figure counts them.",
+            _export(
+                task, f"--unresolved {min(unresolved, 100_000)} --suspects 0 --unlabelled 0 -o grades.xlsx"
+            ),
+        )
+    if any(not row["is_lean"] for row in task.rows("suspect_gold")):
+        yield Step(
+            "Look again at the golds that the models dispute most.",
+            "The sheet mixes in undisputed golds, since correcting only disputed ones flatters the panel.",
+            _export(task, "--unlabelled 0 --unresolved 0 -o golds.xlsx"),
+        )

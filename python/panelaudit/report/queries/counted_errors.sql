@@ -1,0 +1,50 @@
+-- The errors that the verdict on unanimous answers counts. The panels take turns, until they fill the room.
+with unanimous as (
+    select distinct collection, task_class, panel, votes_from
+    from agreement_verdict
+    semi join (from detailed_panels where is_detailed) using (collection, task_class, panel)
+    where votes_to = n_members
+),
+
+errors as (
+    select collection, task_class, panel, question_id, answer, leave_panel_out_quintile
+    from panel_votes
+    inner join unanimous using (collection, task_class, panel)
+    where votes >= votes_from and status = 'graded' and not is_right
+    union all
+    -- The first release kept no votes, and this is the nearest that it has.
+    select collection, task_class, panel, question_id, answer, leave_panel_out_quintile
+    from wrong_consensus
+    semi join unanimous using (collection, task_class, panel)
+    anti join panel_votes using (collection, task_class, panel)
+    where is_unanimous
+),
+
+cases as (
+    select
+        collection,
+        task_class,
+        panel,
+        question_id,
+        clipped(questions.question, $max_searched) as question,
+        questions.category,
+        [clipped(one, $max_searched) for one in {{ gold_names('questions') }}] as gold,
+        clipped(errors.answer, $max_searched) as answer,
+        confidences.min_confidence,
+        confidences.is_confident,
+        errors.leave_panel_out_quintile,
+        count(*) over same_panel as n_total,
+        row_number() over (same_panel order by min_confidence desc nulls last, md5(question_id)) as turn
+    from errors
+    inner join questions using (collection, task_class, question_id)
+    left join (from wrong_consensus where is_unanimous) as confidences
+        using (collection, task_class, panel, question_id)
+    window same_panel as (partition by collection, task_class, panel)
+)
+
+select * exclude (turn) from cases
+qualify
+    turn = 1
+    or sum(220 + strlen(concat(question_id, question, category, gold::varchar, answer)))
+        over (order by turn, collection, task_class, panel) <= $max_case_bytes
+order by collection, task_class, panel, turn

@@ -1,0 +1,1 @@
+"""Tables to paste into a paper."""
