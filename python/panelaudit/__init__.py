@@ -1,13 +1,20 @@
 """Measures whether agreement among AI models is evidence."""
 
+from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from panelaudit.errors import DataError, PanelAuditError, UsageError
+
 if TYPE_CHECKING:
+    from panelaudit.api import audit
     from panelaudit.decide import Policy
     from panelaudit.warehouse.reader import Warehouse
 
-__all__ = ["Policy", "open"]
+__all__ = ["DataError", "PanelAuditError", "Policy", "UsageError", "audit", "open"]
+
+# Imported on first use, so that the command starts quickly.
+_MODULES = {"Policy": "panelaudit.decide", "audit": "panelaudit.api"}
 
 
 def open(path: str | PathLike[str] | None = None) -> "Warehouse":
@@ -21,9 +28,6 @@ def open(path: str | PathLike[str] | None = None) -> "Warehouse":
 
 
 def __getattr__(name: str) -> Any:
-    """`Policy` is imported on first use, so that the command starts quickly."""
-    if name == "Policy":
-        from panelaudit.decide import Policy
-
-        return Policy
+    if name in _MODULES:
+        return getattr(import_module(_MODULES[name]), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,57 +1,30 @@
-"""The options that say how a table is read, which `import` and `route` share."""
+"""How answers are read. `import` and `audit` have all these options, and `route` those for a table."""
 
-import math
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import click
 
+from panelaudit.cli.options import UserPath, collected_at_option, encoding_option, read_by
+from panelaudit.importers import options
 
-def named(values: tuple[str, ...], example: str) -> dict[str, str]:
-    pairs = {}
-    for value in values:
-        name, equals, rest = value.partition("=")
-        if not (equals and name.strip()):
-            raise click.BadParameter(f"{value!r} is not like {example}")
-        if name.strip() in pairs:
-            raise click.BadParameter(f"{name.strip()} is given twice")
-        pairs[name.strip()] = rest.strip()
-    return pairs
+_FILE = UserPath(exists=True, dir_okay=False)
+_FINITE = read_by(options.number)
 
-
-def finite(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
-    if value is not None and not math.isfinite(value):
-        raise click.BadParameter("give a finite number")
-    return value
-
-
-def _columns(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    if not values:
-        return {}
-    from panelaudit.importers.formats.table_fields import FIELDS
-
-    # One --map may hold several pairs.
-    pairs = tuple(pair for value in values for pair in re.split(rf",\s*(?=(?:{'|'.join(FIELDS)})=)", value))
-    columns = named(pairs, "gold=COLUMN")
-    for name in columns.keys() - set(FIELDS):
-        raise click.BadParameter(f"{name!r} is no field; the fields are {', '.join(FIELDS)}")
-    return columns
-
-
-_OPTIONS = (
+_TABLE_OPTIONS = (
     click.option("--model", metavar="NAME", help="The name of the one model that a file holds."),
     click.option("--task-class", metavar="NAME", help="Put all questions into this task class."),
     click.option(
         "--duplicates",
-        type=click.Choice(["first", "last"]),
+        type=click.Choice(options.DUPLICATES),
         help="Which to keep where a model answers a question twice.",
     ),
     click.option(
         "--map",
         "columns",
         multiple=True,
-        callback=_columns,
+        callback=read_by(options.columns),
         metavar="FIELD=COLUMN",
         help="What a table's column holds, as in gold=Truth or models=a,b,c. Repeatable.",
     ),
@@ -59,7 +32,7 @@ _OPTIONS = (
     click.option(
         "--confidence-scale",
         type=click.FloatRange(0, min_open=True),
-        callback=finite,
+        callback=_FINITE,
         metavar="TOP",
         help="The confidence that means certain, such as 1 or 100.",
     ),
@@ -71,9 +44,85 @@ _OPTIONS = (
         help="The epoch, trial or repeat to take. Default: the first.",
     ),
 )
+_IMPORT_OPTIONS = (
+    click.option("--questions", type=_FILE, help="A table of questions and golds, joined by id."),
+    click.option("--models", type=_FILE, help="A table of the models' labels: model, vendor, tier..."),
+    click.option(
+        "--panel",
+        "panels",
+        multiple=True,
+        callback=read_by(options.panels),
+        metavar="NAME=A,B,C",
+        help="A panel. Repeatable.",
+    ),
+    collected_at_option,
+    *_TABLE_OPTIONS,
+    click.option(
+        "--judges", is_flag=True, help="Import the graders inside Inspect or promptfoo logs, as models."
+    ),
+    click.option(
+        "--raters",
+        callback=read_by(options.names, ()),
+        metavar="A,B,C",
+        help="The columns, or the judges of a long table, that are people.",
+    ),
+    click.option(
+        "--scale",
+        callback=read_by(options.scale),
+        metavar="LOW-HIGH",
+        help="The answers are scores in this range.",
+    ),
+    click.option(
+        "--pass-at",
+        type=float,
+        callback=_FINITE,
+        metavar="SCORE",
+        help="The answers are judges' scores; this one or more is a pass.",
+    ),
+    click.option(
+        "--labels",
+        callback=read_by(options.labels, ()),
+        metavar="A,B=ALIAS",
+        help="The verdicts that can be given.",
+    ),
+    click.option("--open-form", is_flag=True, help="Compare answers as text, even if they look like labels."),
+    click.option(
+        "--answer-type",
+        type=click.Choice(options.ANSWER_TYPES),
+        help="How open-form answers are compared. Default: as the golds suggest.",
+    ),
+    click.option(
+        "--tolerance",
+        type=click.FloatRange(0),
+        callback=_FINITE,
+        metavar="DISTANCE",
+        help="How far two numbers or scores may differ and be the same. On a scale, a quarter of it.",
+    ),
+    click.option("--filter", metavar="NAME", help="The lm-evaluation-harness filter. Default: the first."),
+    click.option(
+        "--metric", "--scorer", metavar="NAME", help="The logged metric or scorer that is the grade."
+    ),
+    click.option(
+        "--correct-at",
+        type=float,
+        callback=_FINITE,
+        metavar="SCORE",
+        help="The logged score from which an answer is correct. Default: 1.",
+    ),
+    click.option(
+        "--id-pattern",
+        callback=read_by(options.id_pattern),
+        metavar="REGEX",
+        help="Takes the groups id, gold and model out of a Batch custom_id.",
+    ),
+    encoding_option,
+)
 
 
-def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_OPTIONS):
+def _with(decorators: Sequence[Callable[..., Any]], command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(decorators):
         command = option(command)
     return command
+
+
+table_options, import_options = partial(_with, _TABLE_OPTIONS), partial(_with, _IMPORT_OPTIONS)

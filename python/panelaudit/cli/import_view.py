@@ -1,11 +1,8 @@
 """What `import` prints: the account of each model's rows, and its score beside the tool's."""
 
-import shlex
 from collections import Counter
-from pathlib import Path
 
 from panelaudit.cli.terminal import console, table
-from panelaudit.collection.manifest import Manifest
 from panelaudit.importers.tally import ModelTally, Tally
 from panelaudit.wording import percent, plural, printable
 
@@ -18,7 +15,7 @@ _UNGRADED = {
 _MAX_NOTES = 30
 
 
-def show_import(folder: Path, manifest: Manifest, tally: Tally) -> None:
+def show_import(tally: Tally) -> None:
     out = console()
 
     def say(text: str, style: str = "") -> None:
@@ -56,9 +53,6 @@ def show_import(folder: Path, manifest: Manifest, tally: Tally) -> None:
             say(f"{kind}: {text}{f' ({n_rows:,})' * bool(n_rows)}", style)
         if len(notes) > _MAX_NOTES:
             say(f"{kind}: and {len(notes) - _MAX_NOTES:,} more", style)
-    counts = ", ".join(plural(n, name[:-1]) for name, n in manifest["counts"].items())
-    say(f"\nSealed {folder}: {counts}.", "bold")
-    say(f"Next: panel-audit build {shlex.quote(str(folder))}")
 
 
 def _reasons(counts: Counter[str]) -> str:

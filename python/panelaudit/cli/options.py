@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
 import os
-from datetime import datetime
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from panelaudit.importers import options
 from panelaudit.project import default_warehouse
 
 
@@ -41,14 +42,22 @@ variables_option = click.option(
 )
 
 
-def _use_encoding(context: click.Context, _: click.Parameter, name: str | None) -> None:
+def read_by(reader: Callable[[Any], Any], default: Any = None) -> Callable[..., Any]:
+    """An option's callback, from a function that raises ValueError."""
+
+    def callback(_context: click.Context, _option: click.Parameter, value: Any) -> Any:
+        try:
+            return default if value is None else reader(value)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
+
+
+def _use_encoding(context: click.Context, option: click.Parameter, name: str | None) -> None:
     from panelaudit.files.text import legacy_encoding
 
-    try:
-        "".encode(name or "utf-8")
-    except (LookupError, ValueError):
-        raise click.BadParameter(f"{name!r} is no encoding; give one such as cp1251 or shift_jis") from None
-    context.with_resource(legacy_encoding(name))
+    context.with_resource(legacy_encoding(read_by(options.encoding)(context, option, name or None)))
 
 
 encoding_option = click.option(
@@ -60,19 +69,9 @@ encoding_option = click.option(
 )
 
 
-def _iso_time(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
-    if text is None:
-        return None
-    try:
-        time = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise click.BadParameter("give a date or a time, such as 2026-03-31 or 2026-03-31T14:00Z") from None
-    return time.isoformat().removesuffix("T00:00:00")
-
-
 collected_at_option = click.option(
     "--collected-at",
     metavar="DATE",
-    callback=_iso_time,
+    callback=read_by(options.collected_at),
     help="When the answers were gathered, such as 2026-03-31. The report shows trends over it.",
 )

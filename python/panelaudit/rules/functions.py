@@ -88,6 +88,7 @@ def _idle_cursors(process_id: int, sql: str) -> list[duckdb.DuckDBPyConnection]:
 def _database(process_id: int, n_threads: int | None = None) -> duckdb.DuckDBPyConnection:
     """One for each process: a connection does not survive a fork."""
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    connection.execute("set enable_progress_bar = false")  # it is on in a notebook
     if n_threads:
         connection.execute(f"set threads = {n_threads}")
     create_functions(connection)

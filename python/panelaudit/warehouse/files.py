@@ -35,6 +35,7 @@ def connect(path: Path, *, read_only: bool = True) -> Connection:
         raise UsageError("this is not a panel-audit warehouse", path)
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
     try:
+        connection.execute("set enable_progress_bar = false")  # it is on in a notebook
         attach(connection, path, CATALOG, read_only=read_only)
         connection.execute(f"use {CATALOG}")
         if not connection.execute(

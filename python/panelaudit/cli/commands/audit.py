@@ -1,0 +1,60 @@
+import shlex
+import signal
+from pathlib import Path
+from typing import Any
+
+import click
+
+from panelaudit.cli.import_options import import_options
+from panelaudit.cli.options import UserPath, variables_option
+
+
+@click.command("audit")
+@click.argument("paths", nargs=-1, required=True, type=UserPath(), metavar="PATH...")
+@click.option(
+    "--output",
+    "-o",
+    type=UserPath(),
+    metavar="FOLDER",
+    help="Where the collection, the warehouse and the report go.  [default: NAME-audit]",
+)
+@click.option("--name", metavar="NAME", help="The collection's name.  [default: that of the first PATH]")
+@variables_option
+@click.option("--append", is_flag=True, help="Add to the earlier audit's answers, and do not replace them.")
+@click.option("--force", is_flag=True, help="Replace an earlier audit's files even if you changed them.")
+@import_options
+def command(
+    paths: tuple[Path, ...], output: Path | None, name: str | None, assignments: tuple[str, ...], **flags: Any
+) -> None:
+    """Go from a table or logs to the verdicts and a report.
+
+    It runs `import`, `build` and `report`, and says in plain words what to trust. Run it again when the file
+    changes: it replaces only what it wrote.
+
+    \b
+      panel-audit audit verdicts.csv
+      panel-audit audit scores.xlsx --scale 1-5
+      panel-audit audit logs/ --var min_precision=0.95
+    """
+    from panelaudit.auditing.folder import AuditFolder, name_for
+    from panelaudit.auditing.steps import build_and_report, import_answers
+    from panelaudit.cli.audit_view import show_summary
+    from panelaudit.cli.build_view import progress
+    from panelaudit.cli.import_view import show_import
+    from panelaudit.cli.terminal import console, say
+    from panelaudit.importers.settings import Settings
+    from panelaudit.warehouse.variables import parse_variables
+
+    variables, name = parse_variables(assignments), name or name_for(paths[0])
+    folder = AuditFolder(output or Path(f"{name}-audit"), name)
+    # A polite kill cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with console(stderr=True).status("Importing"):
+        manifest, tally = import_answers(paths, folder, Settings(**flags))
+    show_import(tally)
+    with progress(quiet=False) as on_progress:
+        summary = build_and_report(folder, manifest, variables, on_progress)
+    show_summary(summary)
+    say(f"The report is {shlex.quote(str(folder.report))}", "bold")
+    say(f"The collection is {shlex.quote(str(folder.collection))}")
+    say(f"The warehouse is {shlex.quote(str(folder.warehouse))}; give it to other commands with -w")

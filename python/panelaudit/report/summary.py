@@ -1,0 +1,89 @@
+"""The report's first screen, for a terminal or a notebook."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from panelaudit.report import advice, overview, systems
+from panelaudit.report.opening import Finding, Opening, summarise
+from panelaudit.report.page import environment
+from panelaudit.report.task import Task, tasks_of
+from panelaudit.wording import plural, printable
+
+_MOST_IN_FULL = 3  # task classes
+_MAX_SYSTEMS = 12
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    headline: str
+    points: Sequence[Finding]
+    scores: Sequence[str]  # a heading, and then a line for each system
+
+
+@dataclass(frozen=True)
+class Summary:
+    parts: Sequence[Part]
+    n_more: int  # task classes that the report has no room for
+
+    def as_text(self, warnings: Sequence[str], notes: Sequence[str], report: Path) -> str:
+        lines = [f"Warning: {warning}" for warning in warnings]
+        for part in self.parts:
+            lines += [
+                "",
+                part.title,
+                part.headline,
+                *(f"- {' '.join(point).strip()}" for point in part.points),
+            ]
+            lines += [*part.scores[:1], *(f"  {line}" for line in part.scores[1:])]
+        lines += ["", *self.closing, *(f"Note: {note}" for note in notes), f"The report is {report}"]
+        wrap = textwrap.TextWrapper(
+            100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        )
+        return "\n".join(wrap.fill(printable(line)) for line in lines).strip()
+
+    def as_html(self, warnings: Sequence[str], notes: Sequence[str], report: Path) -> str:
+        template = environment().get_template("notebook.html")
+        return template.render(summary=self, warnings=warnings, notes=notes, report=str(report))
+
+    @property
+    def closing(self) -> list[str]:
+        more = plural(self.n_more, "more task class is", "more task classes are")
+        return [f"{more} in the warehouse."] if self.n_more else []
+
+
+def summary_of(data: dict[str, Any]) -> Summary:
+    """From the report's JSON."""
+    tasks = tasks_of(data)
+    n_more = sum(cut["n_total"] - cut["n_shown"] for cut in data["cuts"] if cut["table"] == "task_classes")
+    return Summary([_part(task, summarise(task), len(tasks) <= _MOST_IN_FULL) for task in tasks], n_more)
+
+
+def _part(task: Task, opening: Opening, in_full: bool) -> Part:
+    sizes = f"{plural(task.facts['n_questions'], 'item')}, {plural(task.facts['n_models'], 'model')}"
+    title = f"{task.name}{' (simulated)' * task.collection['is_simulated']}: {sizes}"
+    if not in_full:
+        work = advice.busiest(task)
+        brief = replace(opening, findings=[(advice.workload_sentence(task, work), "")] if work else [])
+        return Part(title, opening.headline, brief.points, [])
+    points = opening.points
+    if best := overview.best_judge(task):
+        points.append((f"The best {'judge' if task.judges else 'model'} is {best[0]}", f"({best[1]})."))
+    return Part(title, opening.headline, points, list(_scores(task)))
+
+
+def _scores(task: Task) -> Iterator[str]:
+    panel = task.scoring_panel
+    for outcome, rows in list(task.scores(panel).items())[:1] if panel else ():
+        if not any(row["system"] for row in rows):
+            return
+        is_share = not task.facts["scale"]
+        yield systems.heading(outcome, rows[0]["panel"], is_share)
+        for row in rows[: _MAX_SYSTEMS + 1]:
+            yield f"{row['system'] or 'All items'}: {systems.score_sentence(row, is_share)}"
+        if len(rows) > _MAX_SYSTEMS + 1:
+            yield "The report has more systems."
+        yield from systems.difference_sentences(task.rows("system_comparison", panel, outcome=outcome), rows)

@@ -1,0 +1,131 @@
+"""`panelaudit.audit`, from frames and from paths."""
+
+import dataclasses
+import datetime
+import re
+import subprocess
+import sys
+
+import pandas as pd
+import polars as pl
+import pyarrow.csv
+import pytest
+
+import panelaudit
+from panelaudit.auditing.frames import write_frame
+from panelaudit.auditing.keywords import READERS, read_keywords
+from panelaudit.cli.commands import import_
+from panelaudit.collection.rows import read_kind
+from panelaudit.importers.pipeline import import_collection
+from panelaudit.importers.settings import Settings
+from panelaudit.project import PROJECT_DIR
+
+SCORES = PROJECT_DIR / "examples" / "simulated-scores.csv"
+# Without a file of its own, Python counts as interactive, and libraries draw progress bars.
+NOTEBOOK = """
+import sys, pandas, panelaudit
+frame = pandas.read_csv(sys.argv[1]).replace({"alder": "<b>$alder$</b>"})
+audit = panelaudit.audit(frame, scale=(1, 5), variables={"min_precision": 0.5, "n_bootstrap": 50})
+assert set(audit.agreement_verdict.query("votes == 4 and slice_kind == 'all'").verdict) == {"certify"}
+assert (audit.collection / "manifest.json").is_file() and audit.report.is_file()
+assert len(panelaudit.open(audit.warehouse).questions) == len(audit.questions) == len(frame)
+assert "<b>$alder$</b>: the judges say 4.08; corrected, 3.53" in repr(audit)
+assert "&lt;b&gt;$alder$&lt;/b&gt;: the judges say 4.08" in audit._repr_html_()
+assert "the answers are scores from 1 to 5" in audit.notes
+assert not audit.sql("select current_setting('enable_progress_bar')").iloc[0, 0]
+"""
+
+
+def rows_of(path, folder, **settings):
+    import_collection([path], folder, Settings(**settings))
+    return {kind: list(read_kind(folder, kind)) for kind in ("questions", "answers", "ratings")}
+
+
+def test_in_a_notebook_it_prints_nothing_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    done = subprocess.run(
+        [sys.executable, "-c", NOTEBOOK, SCORES], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "read",
+    [pd.read_csv, lambda path: pd.read_csv(path, index_col="id"), pl.read_csv, pyarrow.csv.read_csv],
+    ids=["pandas", "pandas with an index", "Polars", "Arrow"],
+)
+def test_a_frame_gives_the_collection_that_its_file_does(read, tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text("".join(SCORES.read_text().splitlines(keepends=True)[:200]))
+    frame = write_frame(read(sheet), tmp_path / "frame.parquet")
+    assert rows_of(frame, tmp_path / "a", scale=(1, 5)) == rows_of(sheet, tmp_path / "b", scale=(1, 5))
+
+
+def test_pandas_own_habits_change_nothing(tmp_path):
+    frame = pd.DataFrame(
+        {"a": pd.Categorical(["x", "y", None]), 7: ["x", 1984, "z"], "gold": ["x", "y", float("nan")]},
+        index=["q1", "q2", "q3"],
+    )
+    rows = rows_of(write_frame(frame, tmp_path / "f.parquet"), tmp_path / "c", columns={"models": "a,7"})
+    given = {(row["question_id"], row["model"]): row["answer"] for row in rows["answers"]}
+    assert given == {
+        ("q1", "a"): "x",
+        ("q2", "a"): "y",
+        ("q1", "7"): "x",
+        ("q2", "7"): "1984",
+        ("q3", "7"): "z",
+    }
+    assert [bool(row.get("gold")) for row in rows["questions"]] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "error", "message"),
+    [
+        ({"a": [1]}, {}, panelaudit.UsageError, "this is a dict"),
+        ([], {}, panelaudit.UsageError, "empty list"),
+        ("absent.csv", {}, panelaudit.UsageError, "no such file"),
+        (SCORES, {"scael": (1, 5)}, panelaudit.UsageError, "did you mean scale"),
+        (SCORES, {"scale": (5, 1)}, panelaudit.UsageError, "the lowest score"),
+        (SCORES, {"scale": 5}, panelaudit.UsageError, "scale=5"),
+        (SCORES, {"duplicates": "both"}, panelaudit.UsageError, "'first' or 'last'"),
+        (SCORES, {"variables": {"min_precision": 90}}, panelaudit.UsageError, "from 0 to 1"),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), {}, panelaudit.DataError, "two columns"),
+        (
+            pd.DataFrame({"id": [1, 2], "a": [1, 2], "b": [2, 2], "gold": [1, 9]}),
+            {"scale": (1, 5)},
+            panelaudit.DataError,
+            r"^frame.*: the gold '9' is not a score",
+        ),
+    ],
+)
+def test_a_mistake_is_an_exception(data, options, error, message, capfd):
+    with pytest.raises(error, match=message):
+        panelaudit.audit(data, **options)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_keywords_mean_what_the_flags_do():
+    flags = (
+        "x -o y --panel jury=a,b --map models=a,b --map question_id=c+d --labels safe=1,unsafe --raters r,s"
+    )
+    flags += " --scale 0-2.5 --collected-at 2026-03-31 --id-pattern (?P<id>.+) --scorer f1 --epoch 2"
+    parsed = import_.command.make_context("import", flags.split()).params
+    read = read_keywords(
+        {
+            "panel": {"jury": ["a", "b"]},
+            "map": {"models": ["a", "b"], "question_id": ["c", "d"]},
+            "labels": ["safe=1", "unsafe"],
+            "raters": ("r", "s"),
+            "scale": [0, 2.5],
+            "collected_at": datetime.date(2026, 3, 31),
+            "id_pattern": re.compile("(?P<id>.+)"),
+            "scorer": "f1",
+            "epoch": 2,
+            "sheet": None,
+        }
+    )
+    assert len(read) == 9 and read.items() <= parsed.items()
+    names = {option.name for option in import_.command.params}
+    assert names - READERS.keys() == {"paths", "output", "questions", "models"}
+    assert READERS.keys() - {field.name for field in dataclasses.fields(Settings)} == {"encoding"}
