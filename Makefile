@@ -30,6 +30,7 @@ bench: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/write_tables.py
+	$(BIN)/python docs/write_commands.py
 
 demo: $(INSTALLED)
 	$(BIN)/python -m panelaudit.simulate.demo

@@ -1,4 +1,4 @@
-"""The figures of docs/labels.md, docs/systems.md and lift: `python benchmarks/labels.py --help`."""
+"""The figures of docs/reference/accuracy.md on verdicts: `python benchmarks/labels.py --help`."""
 
 import random
 import sys

@@ -1,4 +1,4 @@
-# A study to copy and edit. docs/collecting.md describes every setting.
+# A study to copy and edit. docs/reference/collecting.md describes every setting.
 format: 1
 name: my-study
 description: Three hosted and three local models on SimpleQA, and the local ones on TruthfulQA.

@@ -1,5 +1,10 @@
-"""Writes simulated-judges.csv: three fictional judges on 2,000 items, a quarter of them labelled."""
+"""Writes the simulated sheets of three fictional judges who pass or fail items.
 
+simulated-judges.csv has 2,000 items, a quarter of them labelled. The two later weeks have 500 new items each,
+and no label. In the third week, one judge has turned lenient.
+"""
+
+from dataclasses import replace
 from pathlib import Path
 
 from panelaudit.collection.rows import write_csv
@@ -12,11 +17,12 @@ SETTINGS = Settings(
 )
 VERDICTS = ("pass", "fail")
 
-if __name__ == "__main__":
-    truth = draw(SETTINGS)["choice"]
-    rows = [
+
+def sheet(settings: Settings, first_id: int) -> list[dict[str, object]]:
+    truth = draw(settings)["choice"]
+    return [
         {
-            "id": number + 1,
+            "id": first_id + number,
             "category": TOPICS[truth.category[number]].category,
             **{
                 judge: VERDICTS[answer]
@@ -26,4 +32,12 @@ if __name__ == "__main__":
         }
         for number in truth.number
     ]
-    write_csv(Path(__file__).with_name("simulated-judges.csv"), list(rows[0]), rows)
+
+
+if __name__ == "__main__":
+    later = replace(SETTINGS, tasks=[Task(500, n_options=2)], unlabelled_rate=1)
+    second, third = sheet(replace(later, seed=2), 2001), sheet(replace(later, seed=3), 2501)
+    for row in third[::2]:
+        row["puffin-xl"] = "pass"
+    for name, rows in {"judges": sheet(SETTINGS, 1), "week-2": second, "week-3": third}.items():
+        write_csv(Path(__file__).with_name(f"simulated-{name}.csv"), list(rows[0]), rows)

@@ -1,5 +1,5 @@
 {#
-    The one estimator of a rate from labels that need not be a random sample. docs/labels.md has the method.
+    The one estimator of a rate from labels that need not be a random sample. docs/reference/methods.md has the method.
 
     cells: the columns of `row`, which name one estimate, and
       stratum   what is known of the questions without a label

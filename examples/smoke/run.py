@@ -1,4 +1,9 @@
-"""`make smoke`: a whole study against two small real models, served by llama.cpp on loopback."""
+"""`make smoke`: a whole study against two small real models, served by llama.cpp on loopback.
+
+It asks SmolLM2-135M-Instruct and SmolLM2-360M-Instruct 50 model-written questions in both formats. It needs
+`llama-server` on the PATH, downloads about 1 GB of weights once, and leaves its files in .smoke/. Models this
+small test the tool, and say nothing about panels.
+"""
 
 import os
 import secrets

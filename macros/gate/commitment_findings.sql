@@ -1,6 +1,6 @@
 {#
     Faults of the commitment logs, and of the answers and exposures that they bind: collection, file, position,
-    rule, message. docs/collecting.md defines the rows. Only collections in `whole` that have a log are read.
+    rule, message. docs/reference/collecting.md defines the rows. Only collections in `whole` with a log are read.
 #}
 {% macro commitment_findings(commitments, answers, exposures, files, whole) %}
     select * from (

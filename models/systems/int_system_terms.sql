@@ -1,5 +1,5 @@
 -- One row per panel, reading, outcome, system and group: the system's estimate, and the group's part in its error.
--- The null system is all the items together. docs/systems.md has the method.
+-- The null system is all the items together. docs/reference/methods.md has the method.
 {% set fit = 'collection, task_class, panel, reading, outcome, is_overall' %}
 {% set row = fit ~ ', system' %}
 

@@ -1,4 +1,4 @@
-"""The largest input that is accepted. docs/limits.md states the same figures."""
+"""The largest input that is accepted. docs/reference/limits.md states the same figures."""
 
 MAX_LINE_BYTES = 16 * 2**20
 MAX_RECORD_BYTES = 256 * 2**20  # one sample of a JSON log, or one member of an archive

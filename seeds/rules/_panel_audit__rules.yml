@@ -1,6 +1,6 @@
 seeds:
   - name: rule_words
-    description: One row per word and role in the string rules. docs/string-rules.md says what each role does.
+    description: One row per word and role in the string rules. seeds/rules/README.md says what each role does.
     config:
       column_types: {role: varchar, word: varchar, value: varchar}
     columns:
@@ -12,7 +12,7 @@ seeds:
         description: The word or number that it stands for; null in roles that need none.
 
   - name: rule_phrases
-    description: One row per phrase and role in the string rules. docs/string-rules.md says what each role does.
+    description: One row per phrase and role in the string rules. seeds/rules/README.md says what each role does.
     config:
       column_types: {role: varchar, pattern: varchar}
     columns:

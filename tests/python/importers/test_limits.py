@@ -49,7 +49,7 @@ def test_what_is_too_large_stored_or_unpacked(desk, monkeypatch, limit, name):
 
 
 def test_the_docs_state_each_limit():
-    page = (PROJECT_DIR / "docs" / "limits.md").read_text()
+    page = (PROJECT_DIR / "docs" / "reference" / "limits.md").read_text()
     units = {"": 1, " MiB": 2**20, " GiB": 2**30}
     stated = {int(n.replace(",", "")) * units[unit] for n, unit in re.findall(r"(\d[\d,]*)( [MG]iB|)", page)}
     assert {name for name, value in vars(limits).items() if name.isupper() and value not in stated} == set()

@@ -50,7 +50,7 @@ def test_a_replaced_member_fails_against_a_baseline_of_the_same_name(tmp_path):
     assert shift["message"] in Path(report["data_docs"]).read_text("utf-8")
     assert {path.name for path in tmp_path.iterdir()} == {"new", "old", "summary.md", "data-docs"}
 
-    manual = (PROJECT_DIR / "docs" / "checking.md").read_text("utf-8")
+    manual = (PROJECT_DIR / "docs" / "reference" / "checking.md").read_text("utf-8")
     config = load_config()
     for name in [
         *report,
