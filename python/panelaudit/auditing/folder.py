@@ -16,7 +16,8 @@ _RECORD = ".audit.json"  # the hash of each file as an audit last wrote it
 
 def name_for(path: Path) -> str:
     """That of the collection which an audit makes of this file or folder."""
-    name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    folder = path if path.name not in ("", "..") else path.resolve()
+    name = folder.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
     return name.lstrip(". ") or "answers"
 
 

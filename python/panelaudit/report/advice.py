@@ -19,10 +19,14 @@ class Step:
     command: str
 
 
-def busiest(task: Task) -> Row | None:
-    """The row of `workload` that accepts the most. Among equals, the safest panel's."""
+def best_workload(task: Task) -> tuple[str, str] | None:
+    """That of the panel which accepts the most, and which that is. None where there is no work to share."""
     rows = [row for panel in task.panels for row in task.rows("workload", panel)]
-    return max(rows, key=lambda row: (row["n_unlabelled_accepted"], row["n_accepted"]), default=None)
+    row = max(rows, key=lambda row: (row["n_unlabelled_accepted"], row["n_accepted"]), default=None)
+    if row is None or not (row["n_accepted"] or task.facts["n_to_label"]):
+        return None
+    named = f"That is with “{row['panel']}”, the panel that accepts the most."
+    return workload_sentence(task, row), named if len(task.panels) > 1 and row["n_accepted"] else ""
 
 
 def workload_sentence(task: Task, row: Row) -> str:

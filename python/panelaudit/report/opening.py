@@ -150,10 +150,8 @@ def _on_labels(task: Task) -> Iterator[Finding]:
 
 
 def _on_work(task: Task) -> Iterator[Finding]:
-    row = advice.busiest(task)
-    if row and (row["n_accepted"] or task.facts["n_to_label"]):
-        named = f"That is with “{row['panel']}”, the panel that accepts the most."
-        yield advice.workload_sentence(task, row), named * (len(task.panels) > 1 and bool(row["n_accepted"]))
+    if work := advice.best_workload(task):
+        yield work
 
 
 def _on_votes(task: Task) -> Iterator[Finding]:
@@ -188,7 +186,7 @@ def _on_splits(task: Task) -> Iterator[Finding]:
         rest = f"The verdict on others is not yet known{for_panels(unsettled)}."
         yield "Some split votes must be escalated:", f"their answer is {wrong}. {rest}"
     elif escalated:
-        but = ", but for the safer cases below" * any(
+        but = ", but for some safer cases" * any(
             row["votes"] < row["n_members"] for row in _departures(task, "certify")
         )
         yield f"Escalate when members disagree{but}.", f"The panel’s answer is then {wrong}."
@@ -209,7 +207,7 @@ def _on_slices(task: Task) -> Iterator[Finding]:
             row for row in rows if all(row[key] == first[key] for key in ("panel", "votes", "slice_kind"))
         ]
         where = _SLICE_WORDS[first["slice_kind"]] + " " + listed([f"“{row['slice']}”" for row in alike])
-        more = " There are more below." if len(alike) < len(rows) else ""
+        more = " The panels’ verdicts have more." if len(alike) < len(rows) else ""
         yield lead, f"When {votes_phrase(first)}, the panel “{first['panel']}” {fate} {where}.{more}"
 
 

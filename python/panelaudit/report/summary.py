@@ -66,8 +66,7 @@ def _part(task: Task, opening: Opening, in_full: bool) -> Part:
     sizes = f"{plural(task.facts['n_questions'], 'item')}, {plural(task.facts['n_models'], 'model')}"
     title = f"{task.name}{' (simulated)' * task.collection['is_simulated']}: {sizes}"
     if not in_full:
-        work = advice.busiest(task)
-        brief = replace(opening, findings=[(advice.workload_sentence(task, work), "")] if work else [])
+        brief = replace(opening, findings=[work] if (work := advice.best_workload(task)) else [])
         return Part(title, opening.headline, brief.points, [])
     points = opening.points
     if best := overview.best_judge(task):

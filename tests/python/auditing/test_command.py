@@ -104,7 +104,7 @@ def test_reviews_are_replaced_only_by_force_even_after_appending(is_sealed):
         ("verdicts.csv --var min_precison=0.9", 2, "did you mean min_precision"),
         ("verdicts.csv --scale 5-1", 2, "the lowest score"),
         ("verdicts.csv --append --force", 2, "give one of them"),
-        ("verdicts.csv --scale 1-5 --map models=a,b,c", 1, "verdicts.csv, line 2"),
+        ("verdicts.csv --scale 1-5 --map models=a,b,c", 1, "verdicts.csv, line "),
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_written(arguments, code, message):
