@@ -3,9 +3,10 @@
 import hashlib
 import json
 import posixpath
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from panelaudit import limits
 from panelaudit.collection.layout import CSV_COLUMNS, MANIFEST, data_files, kind_of
@@ -20,6 +21,13 @@ LOCK = ".collect.lock"
 SPELLINGS = "imported_labels"  # the key under which `import` records how it turned replies into labels
 
 Manifest = dict[str, Any]
+
+
+class Written(NamedTuple):
+    """What its writer knows of a JSONL file."""
+
+    n_rows: int
+    models: Collection[str] = ()
 
 
 def sha256_of(path: Path) -> str:
@@ -43,14 +51,17 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def describe(folder: Path) -> Manifest:
-    """The `counts` and `files` of a folder as it is now."""
+def describe(folder: Path, written: Mapping[Path, Written] | None = None) -> Manifest:
+    """The `counts` and `files` of a folder as it is now. What was just `written` is not parsed again."""
     counts = {"questions": 0, "models": 0, "answers": 0}
     models: set[str] = set()
     files = []
     for path in data_files(folder):
         kind, n_rows = kind_of(path), 0
-        if kind in CSV_COLUMNS:
+        if written and (known := written.get(folder / path)):
+            n_rows = known.n_rows
+            models.update(known.models)
+        elif kind in CSV_COLUMNS:
             check_size(folder / path, limits.MAX_SMALL_FILE_BYTES)
             n_rows = sum(1 for _ in read_table(folder / path, CSV_COLUMNS[kind]))
         else:
@@ -126,10 +137,11 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
         )
 
 
-def seal(folder: Path, **fields: Any) -> Manifest:
+def seal(folder: Path, written: Mapping[Path, Written] | None = None, /, **fields: Any) -> Manifest:
     """Seals the files as they are now. An earlier manifest's other keys stay, unless `fields` sets them."""
     earlier = read_manifest(folder) if (folder / MANIFEST).is_file() else {}
-    manifest = {"format": FORMAT, "name": folder.resolve().name, **earlier, **fields, **describe(folder)}
+    manifest = {"format": FORMAT, "name": folder.resolve().name, **earlier, **fields}
+    manifest |= describe(folder, written)
     guard_line_ends(folder)
     write_manifest(folder, manifest)
     return manifest

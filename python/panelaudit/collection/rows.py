@@ -13,6 +13,7 @@ from panelaudit.files.json import as_text, read_objects
 
 Row = dict[str, Any]
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _TEXT_FIELDS = {
     *("question_id", "task_class", "twin_id", "group_id", "system", "category", "gold", "options"),
     *("model", "answer", "answer_key", "shown", "reviewer", "swapped_answer", "rater", "rating"),
@@ -39,14 +40,21 @@ def read_kind(folder: Path, kind: str) -> Iterator[Row]:
 
 
 def write_jsonl(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    """Writes the rows, gzipped if the name ends in `.gz`. Equal rows give equal bytes."""
+    write_lines(path, map(json_line, rows))
+
+
+def json_line(row: Mapping[str, Any]) -> bytes:
+    # backslashreplace writes a lone surrogate as its JSON escape.
+    return (_ENCODER.encode(row) + "\n").encode("utf-8", "backslashreplace")
+
+
+def write_lines(path: Path, lines: Iterable[bytes]) -> None:
+    """Gzipped if the name ends in `.gz`. Equal lines give equal bytes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as stored:
         packed = gzip.GzipFile("", "wb", 6, stored, mtime=0) if path.suffix == ".gz" else stored
-        # backslashreplace writes a lone surrogate as its JSON escape.
-        with io.TextIOWrapper(packed, "utf-8", "backslashreplace", newline="\n") as text:
-            encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
-            text.writelines(encode(row) + "\n" for row in rows)
+        with io.BufferedWriter(packed) as file:  # type: ignore[arg-type]
+            file.writelines(lines)
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:

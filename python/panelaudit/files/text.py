@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
@@ -146,14 +147,23 @@ def _undecodable(path: Path, encoding: str) -> DataError:
 
 def text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """Every line, blank ones too, with its line end."""
+    return chain.from_iterable(line_blocks(path, encoding))
+
+
+def line_blocks(path: Path, encoding: str | None = None) -> Iterator[list[str]]:
+    """The same lines, some at a time."""
+    n_lines = 0
     with open_text(path, encoding) as file:
-        for number, line in enumerate(iter(lambda: file.readline(limits.MAX_LINE_BYTES + 1), ""), 1):
-            if len(line) > limits.MAX_LINE_BYTES:
-                raise DataError(
-                    f"the line is over the limit of {limits.MAX_LINE_BYTES:,} bytes", path, number
-                )
+        while text := file.read(2**14) + file.readline(limits.MAX_LINE_BYTES + 1):
+            lines = io.StringIO(text).readlines()
+            n_lines += len(lines)
+            if len(lines[-1]) > limits.MAX_LINE_BYTES:
+                cause = f"the line is over the limit of {limits.MAX_LINE_BYTES:,} bytes"
+                raise DataError(cause, path, n_lines)
             # Files that were joined keep their byte-order marks, and DOS tools end one with Ctrl-Z.
-            yield "" if line == "\x1a" else line.lstrip("\ufeff")
+            if lines[-1] == "\x1a":
+                lines[-1] = ""
+            yield [line.lstrip("\ufeff") for line in lines] if "\ufeff" in text else lines
 
 
 def storable(text: str) -> str:

@@ -1,21 +1,19 @@
 """Warns of what makes a sound collection misleading: runs that did not meet, and scores that differ."""
 
-import sqlite3
-
 from panelaudit.errors import DataError
 from panelaudit.importers.formats.table_judging import looks_like_person
+from panelaudit.importers.scratch import Scratch
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import listed, shorten
 
 
-def add_cautions(database: sqlite3.Connection, settings: Settings, tally: Tally) -> None:
+def add_cautions(database: Scratch, settings: Settings, tally: Tally) -> None:
     if settings.questions and not settings.judges:
         _check_join(database, settings, tally)
-    if n := database.execute(
-        "select count(*) from questions where first_run > 0 and not exists"
-        " (select 1 from answers where question = number)"
-    ).fetchone()[0]:
+    if n := database.one(
+        "select count(*) from questions anti join answered on question = number where run > 0"
+    )[0]:
         tally.note("questions that no model answers", n)
     _check_overlap(database, tally)
     differing = {name: model for name, model in tally.models.items() if model.differs_from_tool}
@@ -29,14 +27,14 @@ def add_cautions(database: sqlite3.Connection, settings: Settings, tally: Tally)
         )
 
 
-def _check_join(database: sqlite3.Connection, settings: Settings, tally: Tally) -> None:
+def _check_join(database: Scratch, settings: Settings, tally: Tally) -> None:
     """The table of questions is the first run."""
-    n_answered, n_unknown, unknown = database.execute(
-        "select count(*), sum(first_run > 1), min(case when first_run > 1 then id end) from questions"
-        " where exists (select 1 from answers where question = number and run > 0)"
-    ).fetchone()
+    n_answered, n_unknown, unknown = database.one(
+        "select count(*), count(*) filter (run > 1), min(id) filter (run > 1)"
+        " from questions join answered on question = number where is_new"
+    )
     if n_answered and n_unknown == n_answered:
-        (known,) = database.execute("select id from questions").fetchone()
+        (known,) = database.one("select id from questions order by id")
         raise DataError(
             f"no answer has an id of this file: the answers have ids like {shorten(unknown)}, "
             f"and it has {shorten(known)}",
@@ -48,12 +46,15 @@ def _check_join(database: sqlite3.Connection, settings: Settings, tally: Tally) 
         )
 
 
-def _check_overlap(database: sqlite3.Connection, tally: Tally) -> None:
-    models = database.execute(
-        "select model, count(*), sum(exists (select 1 from answers as other"
-        " where other.question = answers.question and other.model != answers.model))"
-        " from answers group by model"
-    ).fetchall()
+def _check_overlap(database: Scratch, tally: Tally) -> None:
+    models = list(
+        database.rows("""
+            select name, n, n - coalesce(n_alone, 0) from models
+            join (select model, count(*) as n from answers group by 1) using (model)
+            left join (select only_model as model, sum(n) as n_alone from answered group by 1) using (model)
+            order by name
+        """)
+    )
     if people := [model for model in tally.models if looks_like_person(model)]:
         tally.warn(f"{listed(people)} may be people, and count as models; name people with --raters")
     spellings: dict[str, str] = {}

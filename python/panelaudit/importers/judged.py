@@ -1,22 +1,16 @@
 """A log turned round: each output that was judged is an item, and the model that wrote it is its system."""
 
-import sqlite3
+import json
 from collections import Counter
 from collections.abc import Sequence
 
 from panelaudit.errors import DataError
-from panelaudit.importers.records import Question, Rating, Records, digest, tidy
+from panelaudit.importers.records import Question, digest, tidy, to_json
+from panelaudit.importers.staging import UNSTATED, Staging
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import shorten
 
 VERDICTS = {"C": "correct", "I": "incorrect", "P": "partial", "N": "incorrect"}
-
-# An item is known by its id, with or without its task before it, and by the log's own id.
-_NAMES = ("id", "task || '/' || id", "substr(id, length(system) + 2)")
-_ITEMS = (
-    f"select id, task, system from questions where ({' or '.join(f'{name} = :id' for name in _NAMES)})"
-    " and :system in ('', system) and :task in ('', task, task_class) limit 2"
-)
 
 
 def judged_item(asked: Question, system: str, output: str, criterion: str, part: str = "") -> Question:
@@ -51,37 +45,60 @@ def tell_of_judges(judges: set[str], tally: Tally) -> None:
         )
 
 
-def on_items(records: Records, database: sqlite3.Connection, tally: Tally) -> Records:
-    """Puts a table's labels on the items, which it names by their ids here, or by the log's id and system."""
-    for number, name in enumerate(_NAMES):
-        database.execute(f"create index questions_by_name_{number} on questions ({name})")
-    n_found, stranger = 0, None
-    for record in records:
-        assert isinstance(record, Question | Rating)
-        named = record if isinstance(record, Question) else record.question
-        wanted = {"id": named.id, "system": named.system, "task": named.task}
-        items = database.execute(_ITEMS, wanted).fetchall()
-        if len(items) > 1:
-            column = "system" if items[0]["system"] != items[1]["system"] else "task_class"
-            both = " and ".join(repr(item["system" if column == "system" else "task"]) for item in items)
-            raise DataError(
-                f"the id {shorten(named.id)} is that of several outputs, in {both}; add a column `{column}`",
-                line=named.line,
-            )
-        if not items:
-            stranger = stranger or named
-            tally.warn(f"labels of no judged output, such as {shorten(stranger.id)}", int(record is named))
-            continue
-        n_found += 1
-        item = Question(items[0]["id"], items[0]["task"], category=named.category, line=named.line)
-        if isinstance(record, Rating):
-            yield Rating(item, record.rater, VERDICTS.get(record.text, record.text))
-        else:
-            item.gold, item.difficulty = [VERDICTS.get(gold, gold) for gold in named.gold], named.difficulty
-            yield item
-    if stranger and not n_found:
-        (known,) = database.execute("select min(id) from questions").fetchone()
+def put_on_items(staging: Staging, ratings: str) -> str:
+    """Puts a table's labels on the items, which it names by their ids here, or by the log's id and system.
+
+    Restates the `statements` so, and gives the SQL of the `ratings` that are left.
+    """
+    database = staging.database
+    n_found = database.create(
+        "items",
+        """
+        select distinct own.number, own.line, own.id as name, item.number as item,
+            item.id, item.task, item.system
+        from statements as own
+        join (
+            select *, unnest([id, task || '/' || id, substr(id, length(system) + 2)]) as name from questions
+        ) as item on item.name = own.id
+        where own.system in ('', item.system) and own.task in ('', item.task, item.task_class)
+        """,
+    )
+    several = "from items qualify count(*) over (partition by number) > 1 order by number, item limit 2"
+    if items := list(database.rows(several)):
+        column = "system" if items[0].system != items[1].system else "task_class"
+        both = " and ".join(repr(item.system if column == "system" else item.task) for item in items)
         raise DataError(
-            f"no judged output has an id of this file: it has {shorten(stranger.id)}, and they have ids like "
+            f"the id {shorten(items[0].name)} is that of several outputs, in {both}; add a column `{column}`",
+            line=items[0].line,
+        )
+    stranger, n = database.one(
+        "select arg_min(id, number), count(*) from statements anti join items using (number)"
+    )
+    if not n_found:
+        (known,) = database.one("select min(id) from questions")
+        raise DataError(
+            f"no judged output has an id of this file: it has {shorten(stranger)}, and they have ids like "
             f"{shorten(known or '')}. Give that, or its two parts in the columns `system` and `id`"
         )
+    if n:
+        staging.tally.warn(f"labels of no judged output, such as {shorten(stranger)}", n)
+    golds = database.rows("select distinct gold from statements where gold is not null")
+    spelled = ((gold, to_json([VERDICTS.get(each, each) for each in json.loads(gold)])) for (gold,) in golds)
+    database.fill("verdict_golds", "gold varchar, verdicts varchar", spelled)
+    database.fill("verdicts", "text varchar, verdict varchar", VERDICTS.items())
+    database.create(
+        "labelled",
+        """
+        select number, own.line, n_rows, items.id, items.task, verdicts as gold, category, difficulty, tool
+        from statements as own join items using (number) left join verdict_golds using (gold)
+        """,
+    )
+    database.empty("statements")
+    database.extend("statements", "from labelled", UNSTATED)
+    return (
+        ratings
+        and f"""
+        select own.* replace (coalesce(verdict, text) as text)
+        from ({ratings}) as own left join verdicts using (text) where question in (select number from items)
+    """
+    )

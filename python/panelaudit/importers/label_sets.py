@@ -1,13 +1,14 @@
 """Makes a choice of each task class whose answers come from a small set of labels."""
 
 import json
-import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from panelaudit.importers.label_choice import choose_labels, given_labels, labels_fit, with_raters_labels
+from panelaudit.importers.records import to_json
 from panelaudit.importers.scales import check_scales
+from panelaudit.importers.scratch import Scratch
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.survey import Survey, is_missing, take_surveys
 from panelaudit.importers.tally import Tally
@@ -19,11 +20,11 @@ from panelaudit.rules.labels import (
 _MANY_GOLDS = 20  # enough to expect each label among them
 
 
-def find_labels(database: sqlite3.Connection, settings: Settings, tally: Tally) -> dict[str, Labels]:
+def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str, Labels]:
     """The labels of each task class that has them. Its questions get them as their options."""
     found = {}
     surveys = take_surveys(database)
-    has_sealed_answers = database.execute("select 1 from answers where run = 0").fetchone()
+    has_sealed_answers = database.one("from answers where run <= 0")
     for (
         task_class,
         n_questions,
@@ -33,11 +34,13 @@ def find_labels(database: sqlite3.Connection, settings: Settings, tally: Tally) 
         options,
         n_options,
         is_typed,
-    ) in database.execute(
-        "select task_class, count(*), sum(n_options is null), sum(n_options is null and first_run = 0),"
-        " count(distinct coalesce(options, n_options)), min(options), min(n_options), min(answer_type != '')"
-        " from questions group by task_class having count(scale) = 0"
-    ).fetchall():
+    ) in database.rows("""
+        select task_class, sum(n), count(*) filter (n_options is null),
+            count(*) filter (n_options is null and not is_new),
+            count(distinct coalesce(options, n_options::varchar)),
+            min(options), min(n_options), min(answer_type != '')
+        from kinds group by task_class having count(scale) = 0 order by task_class
+    """):
         survey = surveys[task_class]
         survey.n_questions = n_questions
         if (
@@ -72,20 +75,21 @@ def find_labels(database: sqlite3.Connection, settings: Settings, tally: Tally) 
             labels.gold_is_score = any(score_in(gold) not in (None, 0, 1) for gold in survey.golds)
             check_scales(database, task_class, labels.pass_at, survey.golds, tally)
         found[task_class] = labels
-        database.execute(
-            "update questions set options = ?, n_options = ? where task_class = ? and n_options is null",
-            [None if labels.are_letters else json.dumps(labels.options), len(labels.options), task_class],
+        database.run(
+            "update kinds set options = ?, n_options = ? where task_class = ? and n_options is null",
+            [None if labels.are_letters else to_json(labels.options), len(labels.options), task_class],
         )
         _tell(task_class, labels, survey, tally, is_new=not n_sets)
     return found
 
 
-def recorded_labels(database: sqlite3.Connection, labels: Mapping[str, Labels]) -> list[dict[str, Any]]:
+def recorded_labels(database: Scratch, labels: Mapping[str, Labels]) -> list[dict[str, Any]]:
     """For each task class with labels, the models whose replies this import spelled, and how."""
     models = defaultdict(list)
-    for task_class, model in database.execute(
-        "select distinct task_class, model from answers join questions on question = number"
-        " where run > 0 and is_bare order by 1, 2"
+    for task_class, model in (
+        database.rows("select distinct task_class, name from said join models using (model) order by all")
+        if labels
+        else ()
     ):
         models[task_class].append(model)
     return [

@@ -1,36 +1,35 @@
 """An import from start to end: find the files, stage their rows, settle the questions, write, seal, swap."""
 
-import sqlite3
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from panelaudit import limits
 from panelaudit.collection.layout import data_files
-from panelaudit.collection.manifest import SPELLINGS, Manifest, read_manifest, seal
-from panelaudit.collection.rows import read_jsonl, read_kind, write_jsonl
+from panelaudit.collection.manifest import SPELLINGS, Manifest, Written, read_manifest, seal
+from panelaudit.collection.rows import write_lines
 from panelaudit.errors import DataError, PanelAuditError, UsageError
-from panelaudit.files.json import as_text
 from panelaudit.files.tables import plain_name
-from panelaudit.importers import questions
-from panelaudit.importers.alignment import RepeatedId, place_of
+from panelaudit.importers import questions, stored
+from panelaudit.importers.alignment import RepeatedId
 from panelaudit.importers.answer_types import settle_answer_types
-from panelaudit.importers.answers import answer_rows
+from panelaudit.importers.answers import answer_lines, settle_answers
 from panelaudit.importers.cautions import add_cautions
 from panelaudit.importers.destination import check_destination, fresh, replacing
+from panelaudit.importers.duplicates import drop_repeated_answers, drop_repeated_ratings
 from panelaudit.importers.formats import table
-from panelaudit.importers.judged import on_items
+from panelaudit.importers.grading import count_grades
 from panelaudit.importers.label_sets import find_labels, recorded_labels
 from panelaudit.importers.orders import settle_orders
 from panelaudit.importers.panels import read_labels, write_labels, write_panels
-from panelaudit.importers.ratings import rating_rows, settle_ratings
-from panelaudit.importers.records import Answer, Question, Rating
+from panelaudit.importers.ratings import rating_lines, settle_ratings
 from panelaudit.importers.score_scales import settle_scales, warn_of_scores
+from panelaudit.importers.scratch import Scratch, scratch_database
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.sources import QUESTIONS, TABLE, Source, find_sources
-from panelaudit.importers.staging import Staging, scratch_database
+from panelaudit.importers.staging import Staging
+from panelaudit.importers.survey import count_what_is_said
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import Labels
 
@@ -42,19 +41,27 @@ def import_collection(paths: Sequence[Path], folder: Path, settings: Settings) -
     sources = find_sources(paths, settings, tally)
     check_destination(folder, [source.path for source in sources], settings)
     model_labels = read_labels(settings.models) if settings.models else {}
-    with replacing(folder, settings.append) as new, scratch_database(new.parent / "staging") as database:
+    inputs = [source.path for source in sources]
+    inputs += [folder / file for file in data_files(folder) if settings.append]
+    with (
+        replacing(folder, settings.append) as new,
+        scratch_database(new.parent / "staging", inputs) as database,
+    ):
         staging = Staging(database, settings, tally)
         if settings.append:
             _stage_collection(folder, staging)
-        for source in sources:
-            deque(stage(source, sources, staging, settings, tally), 0)
+        deque(stage(sources, staging), 0)
         _check_raters(database, settings)
-        models = [model for (model,) in database.execute("select distinct model from answers")]
-        if len(models) > limits.MAX_MODELS:
-            raise DataError(f"the models are over the limit of {limits.MAX_MODELS:,}")
+        models = [
+            name
+            for (name,) in database.rows(
+                "select name from models semi join answers using (model) order by name"
+            )
+        ]
         write_labels(new, model_labels, models, tally)
         write_panels(new, settings.panels, models)
-        labels = _write_rows(new, database, settings, tally)
+        labels = _settle(staging)
+        written = _write_rows(new, database, tally)
         add_cautions(database, settings, tally)
         fields: Manifest = {} if settings.append else {"name": folder.resolve().name}
         if settings.collected_at:
@@ -62,7 +69,7 @@ def import_collection(paths: Sequence[Path], folder: Path, settings: Settings) -
         earlier = read_manifest(folder).get(SPELLINGS) if settings.append else None
         if spellings := recorded_labels(database, labels):
             fields[SPELLINGS] = [*(earlier if isinstance(earlier, list) else ()), *spellings]
-        manifest = seal(new, **fields)
+        manifest = seal(new, written, **fields)
     return manifest, tally
 
 
@@ -80,8 +87,8 @@ def _check_flags(settings: Settings) -> None:
         raise UsageError("--tolerance is for --scale, and the answer types number and math")
 
 
-def _check_raters(database: sqlite3.Connection, settings: Settings) -> None:
-    raters = {rater for (rater,) in database.execute("select distinct rater from ratings")}
+def _check_raters(database: Scratch, settings: Settings) -> None:
+    raters = {rater for (rater,) in database.rows("select distinct rater from ratings")}
     for name in settings.raters:
         if plain_name(name) not in map(plain_name, raters):
             raise UsageError(f"--raters names {name!r}, but no column and no judge of that name has a rating")
@@ -92,35 +99,34 @@ def _check_raters(database: sqlite3.Connection, settings: Settings) -> None:
 
 def _stage_collection(folder: Path, staging: Staging) -> None:
     for file in data_files(folder, "questions"):
-        for line, row in read_jsonl(folder / file):
-            with _naming_the_place(folder / file, "a collection's questions"):
-                staging.aligner.add_stored(row, place_of(folder / file, line))
-    for row in read_kind(folder, "answers"):
-        staging.add_stored_answer(as_text(row.get("question_id")), as_text(row.get("model")))
-    for file in data_files(folder, "ratings"):
-        for line, row in read_jsonl(folder / file):
-            question_id, rater, text = (as_text(row.get(name)) for name in ("question_id", "rater", "rating"))
-            staging.add_stored_rating(question_id, rater, text, place_of(folder / file, line))
+        with _naming_the_place(folder / file, "a collection's questions"):
+            stored.stage_questions(folder / file, staging)
+    stored.stage_answers_and_ratings(folder, staging)
 
 
-def stage(
-    source: Source, sources: Sequence[Source], staging: Staging, settings: Settings, tally: Tally
-) -> Iterator[tuple[Question | Answer | Rating, int]]:
-    """Adds the file's records, and gives each with its question's number."""
-    tally.files[source.tool] += 1
-    with _naming_the_place(source.path, source.tool), staging.run(source.path, source.tool):
-        records = source.read(sources, settings, tally)
-        if settings.judges and source.tool == QUESTIONS:
-            records = on_items(records, staging.database, tally)
-        for record in records:
-            try:
-                yield record, staging.add(record)
-            except DataError as error:
-                line = (record if isinstance(record, Question) else record.question).line
-                is_repeat = isinstance(error, RepeatedId) and source.tool == TABLE
-                advice = table.on_repeats(source.path, settings) if is_repeat else None
-                cause = f"{error.cause}\n{advice}" if advice else error.cause
-                raise DataError(cause, error.file or source.path, error.line or line) from None
+def stage(sources: Sequence[Source], staging: Staging) -> Iterator[tuple[Path, str]]:
+    """Adds the files' rows. After each table, gives what `table.stage` does."""
+    settings, tally = staging.settings, staging.tally
+    try:
+        for source in sources:
+            tally.files[source.tool] += 1
+            run = staging.start_run(source.path, source.tool)
+            with _naming_the_place(source.path, source.tool):
+                if source.tool in (TABLE, QUESTIONS):
+                    yield source.path, table.stage(run, staging, source.tool == QUESTIONS)
+                else:
+                    staging.add_records(source.read(sources, settings, tally), run)
+        staging.database.drop("cells", "distinct_cells")
+        staging.database.insert("models", ((number, name) for name, number in staging.models.items()))
+        drop_repeated_answers(staging)
+        drop_repeated_ratings(staging)
+    except RepeatedId as error:
+        is_table = Source(Path(error.file or ""), TABLE) in sources
+        advice = table.on_repeats(Path(error.file or ""), settings) if is_table else None
+        raise DataError(
+            f"{error.cause}\n{advice}" if advice else error.cause, error.file, error.line
+        ) from None
+    questions.sort_into_kinds(staging.database)
 
 
 @contextmanager
@@ -129,14 +135,7 @@ def _naming_the_place(path: Path, tool: str) -> Iterator[None]:
         yield
     except PanelAuditError as error:
         raise type(error)(error.cause, error.file or path, error.line) from None
-    except (
-        LookupError,
-        TypeError,
-        AttributeError,
-        ValueError,
-        ArithmeticError,
-        sqlite3.ProgrammingError,
-    ) as error:
+    except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
         # Logs are deep and their tools change them, so a reader takes its fields unchecked.
         if tool in (TABLE, QUESTIONS):
             raise
@@ -144,10 +143,9 @@ def _naming_the_place(path: Path, tool: str) -> Iterator[None]:
         raise DataError(f"the file does not have the shape of {tool} ({fault})", path) from None
 
 
-def _write_rows(
-    folder: Path, database: sqlite3.Connection, settings: Settings, tally: Tally
-) -> dict[str, Labels]:
-    has_answers = database.execute("select 1 from answers where run > 0").fetchone()
+def _settle(staging: Staging) -> dict[str, Labels]:
+    database, settings, tally = staging.database, staging.settings, staging.tally
+    has_answers = database.one("from answers where run > 0")
     # Appended to a collection, a table of questions alone brings golds that came later.
     if not has_answers and (tally.models or not settings.append):
         reasons = ", ".join(sorted({reason for model in tally.models.values() for reason in model.left_out}))
@@ -159,24 +157,37 @@ def _write_rows(
             + "".join(f"\n{warning}" for warning in tally.warnings)
         )
     questions.name_task_classes(database)
-    settle_scales(database, settings, tally)
+    settle_scales(staging)
+    count_what_is_said(database)
     labels = find_labels(database, settings, tally)
     warn_of_scores(database, settings, tally)
-    questions.settle_golds(database, labels, tally)
-    settle_ratings(database, labels, settings, tally)
+    questions.settle_golds(staging, labels)
+    settle_ratings(staging, labels)
     settle_orders(database, labels, settings, tally)
     questions.split_mixed_classes(database, tally)
     settle_answer_types(database, settings, tally)
     questions.assign_ids(database)
     if has_answers:
-        write_jsonl(_next_file(folder / "answers"), answer_rows(database, labels, tally))
-    if database.execute("select 1 from ratings where run > 0").fetchone():
-        write_jsonl(_next_file(folder / "ratings"), rating_rows(database))
-    stored = data_files(folder, "questions")
-    for file in stored:
-        (folder / file).unlink()
-    write_jsonl(fresh(folder / next(iter(stored), "questions.jsonl")), questions.question_rows(database))
+        settle_answers(database, labels, tally)
+        count_grades(database, tally)
     return labels
+
+
+def _write_rows(folder: Path, database: Scratch, tally: Tally) -> dict[Path, Written]:
+    written = {}
+    if kept := {name: n for name, model in tally.models.items() if (n := model.grades.total())}:
+        write_lines(path := _next_file(folder / "answers"), answer_lines(database))
+        written[path] = Written(sum(kept.values()), kept)
+    if n_ratings := database.one("select count(*) from ratings where run > 0")[0]:
+        write_lines(path := _next_file(folder / "ratings"), rating_lines(database))
+        written[path] = Written(n_ratings)
+    earlier = data_files(folder, "questions")
+    for file in earlier:
+        (folder / file).unlink()
+    write_lines(
+        path := fresh(folder / next(iter(earlier), "questions.jsonl")), questions.question_lines(database)
+    )
+    return written | {path: Written(database.one("select count(*) from questions")[0])}
 
 
 def _next_file(folder: Path) -> Path:

@@ -1,5 +1,6 @@
 """Reads what `import` reads, and leaves the answers as they were given, for a policy to read."""
 
+import json
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,13 +10,13 @@ from typing import Any
 
 from panelaudit.files.tables import Table
 from panelaudit.importers import questions
-from panelaudit.importers.answers import given_rows
+from panelaudit.importers.answers import answer_lines, settle_answers
 from panelaudit.importers.formats.table import open_table
 from panelaudit.importers.pipeline import stage
-from panelaudit.importers.records import Question
+from panelaudit.importers.scratch import scratch_database
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.sources import TABLE, find_sources
-from panelaudit.importers.staging import Staging, scratch_database
+from panelaudit.importers.staging import Staging
 from panelaudit.importers.tally import Tally
 
 Row = dict[str, Any]
@@ -37,19 +38,27 @@ class Raw:
 def read_raw(paths: Sequence[Path], settings: Settings) -> Raw:
     tally = Tally()
     sources = find_sources(paths, settings, tally)
-    numbers = {}
-    with tempfile.TemporaryDirectory() as folder, scratch_database(Path(folder) / "staging") as database:
-        staging = Staging(database, settings, tally)
-        for source in sources:
-            for record, number in stage(source, sources, staging, settings, tally):
-                question = record if isinstance(record, Question) else record.question
-                numbers[source.path, question.row_number] = number
+    inputs = [source.path for source in sources]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        scratch_database(Path(folder) / "staging", inputs) as database,
+    ):
+        numbers = {
+            (path, at): number
+            for path, rows in stage(sources, Staging(database, settings, tally))
+            for at, number in database.rows(rows)
+        }
         questions.assign_ids(database)
+        settle_answers(database, {}, tally)
         answers = defaultdict(list)
-        for row in given_rows(database, tally):
+        for row in _parsed(answer_lines(database)):
             answers[row["question_id"]].append(row)
-        cases = [(row, answers[row["question_id"]]) for row in questions.question_rows(database)]
-        in_order = database.execute("select number from questions order by number")
+        cases = [(row, answers[row["question_id"]]) for row in _parsed(questions.question_lines(database))]
+        in_order = database.rows("select number from questions order by number")
         places = {number: place for place, (number,) in enumerate(in_order)}
     tables = [open_table(source.path, settings) for source in sources if source.tool == TABLE]
     return Raw(cases, tables, {row: places[number] for row, number in numbers.items()}, tally)
+
+
+def _parsed(chunks: Iterator[bytes]) -> Iterator[Row]:
+    return (json.loads(line) for chunk in chunks for line in bytes(chunk).splitlines())

@@ -1,17 +1,23 @@
-"""What every format is read into."""
+"""What every log is read into, and how its parts are compared."""
 
 import hashlib
 import json
 import string
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from panelaudit.files.cells import plain_label, truth
 from panelaudit.files.json import as_text
+from panelaudit.files.text import storable
 
 LETTERS = string.ascii_uppercase
 
+_TO_JSON = json.JSONEncoder(ensure_ascii=False).encode
+_TO_DIGEST = json.JSONEncoder(sort_keys=True, default=str).encode
 _STRAIGHT = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "…": "..."})
 
 
@@ -38,8 +44,6 @@ class Question:
     # Where the id is only a position, a digest of the dataset's record, by which it is found.
     record: str | None = None
     line: int | None = None
-    row_number: int | None = None  # in a table, whose rows may share a line of JSON
-    metadata: str = ""  # a JSON object
 
 
 @dataclass(slots=True)
@@ -50,11 +54,7 @@ class Answer:
     grade: str | None = None
     grader: str | None = None
     is_error: bool = False
-    confidence: float | None = None
-    answer_key: str | None = None
     reply: str | None = None  # what was said, where `text` is something else
-    is_swapped: bool = False  # the two candidates were shown in the order BA
-    metadata: str = ""
 
 
 @dataclass(slots=True)
@@ -67,9 +67,37 @@ class Rating:
 Records = Iterator[Question | Answer | Rating]
 
 
+class Run(NamedTuple):
+    """A file that is being staged."""
+
+    number: int
+    path: Path
+    tool: str
+    place: Callable[[int, int | None], str]  # names a line of any run
+
+
+def to_json(value: Collection[Any]) -> str | None:
+    """As a collection's files have it; None if it is empty."""
+    return storable(_TO_JSON(value)) if value else None
+
+
+def scale_text(scale: Sequence[float] | None) -> str | None:
+    return to_json([int(end) if float(end).is_integer() else end for end in scale or ()])
+
+
 def digest(*values: Any) -> str:
-    text = json.dumps(values, sort_keys=True, default=str)
-    return hashlib.sha256(text.encode()).hexdigest()[:24]
+    return hashlib.sha256(_TO_DIGEST(values).encode()).hexdigest()[:24]
+
+
+def digests(text: str, options: Sequence[str], gold: Sequence[str]) -> tuple[str | None, str | None]:
+    """Of a question's content and of its gold, whatever the order of its options."""
+    content = digest(tidy(text), sorted(map(tidy, options))) if text else None
+    return content, _gold_digest(show_gold(gold, options, with_letter=False)) if gold else None
+
+
+@lru_cache(maxsize=256)
+def _gold_digest(gold: str) -> str:
+    return digest(plain_label(gold) if truth(gold) is None else truth(gold))
 
 
 def tidy(text: str) -> str:
@@ -100,6 +128,17 @@ def option_index(text: str, options: Sequence[str], n_options: int | None = None
         if wanted in among:
             return among.index(wanted)
     return None
+
+
+def show_gold(gold: Sequence[str], options: Sequence[str], with_letter: bool = True) -> str:
+    """A gold by its options' texts, which stay the same when the options are shuffled."""
+    indexes = (option_index(text, options) if options else None for text in gold)
+    return " | ".join(
+        sorted(
+            text if at is None else f"{LETTERS[at]}: " * with_letter + options[at]
+            for text, at in zip(gold, indexes, strict=True)
+        )
+    )
 
 
 def message_text(content: Any) -> str:

@@ -1,13 +1,13 @@
 """Checks that one `--pass-at` can mean the same for every model's scores and for the golds."""
 
 import re
-import sqlite3
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import inf
 
 from panelaudit.errors import DataError
+from panelaudit.importers.scratch import Scratch
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import score_in
 
@@ -25,14 +25,13 @@ class _Range:
 
 
 def check_scales(
-    database: sqlite3.Connection, task_class: str, pass_at: float, golds: Collection[str], tally: Tally
+    database: Scratch, task_class: str, pass_at: float, golds: Collection[str], tally: Tally
 ) -> None:
     ranges: dict[str, _Range] = defaultdict(_Range)
     tops: dict[str, str] = {}
-    said = database.execute(
-        "select model, substr(answers.text, 1, 100), count(*) from answers join questions"
-        " on question = number where task_class = ? and run > 0 and is_bare and answers.text is not null"
-        " group by 1, 2",
+    said = database.rows(
+        "select name, left(text, 100), sum(n) from said join models using (model)"
+        " where task_class = ? and text is not null group by 1, 2 order by 1, 2",
         [task_class],
     )
     for model, text, n in said:

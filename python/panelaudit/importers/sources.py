@@ -12,7 +12,7 @@ from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import Keys, walk
 from panelaudit.files.text import open_unpacked, open_zip
 from panelaudit.importers.alignment import REQUESTS
-from panelaudit.importers.formats import helm, inspect_ai, lm_eval, openai_batch, promptfoo, table
+from panelaudit.importers.formats import helm, inspect_ai, lm_eval, openai_batch, promptfoo
 from panelaudit.importers.records import Records
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -27,8 +27,6 @@ _READERS: dict[str, Callable[[Path, Settings, Tally], Records]] = {
     PROMPTFOO: promptfoo.read,
     HELM: helm.read,
     REQUESTS: openai_batch.read_requests,
-    TABLE: table.read,
-    QUESTIONS: table.read_questions,
 }
 _SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", ".ndjson", ".parquet", ".eval"}
 _LM_EVAL_RESULTS = "lm-evaluation-harness results"
@@ -41,6 +39,7 @@ class Source:
     tool: str
 
     def read(self, sources: Sequence["Source"], settings: Settings, tally: Tally) -> Records:
+        """For a log."""
         if self.tool == BATCH:
             batch = [source.path for source in sources if source.tool in (BATCH, REQUESTS)]
             return openai_batch.read(self.path, batch, settings, tally)

@@ -1,80 +1,77 @@
--- Scratch tables of one import. They live on disk, so that memory does not grow with the input.
-pragma journal_mode = off;
-pragma synchronous = off;
-pragma cache_size = -16000;
+-- The scratch tables of one import. A run is a file; those of the collection that is added to are 0 and below.
+-- `number` and `position` rise through the whole import, with gaps. A text that was not stated is ''.
 
-create table questions (
-    number integer primary key,
-    task text not null,
-    id text not null,
-    text text not null,
-    options text,  -- a JSON list
+-- What the present run says of its questions. Each statement becomes a question, or is linked to an earlier one.
+create table statements (
+    number bigint,
+    line bigint,
+    n_rows bigint,  -- that say the same
+    last_number bigint,  -- of the last of these, if there are several
+    task varchar,
+    id varchar,
+    text varchar,
+    options varchar,  -- a JSON list
     n_options integer,
-    task_class text not null,
-    category text not null,
-    difficulty real,
-    twin_id text not null,
-    group_id text not null,
-    system text not null,
-    answer_type text not null,
-    tolerance real,
-    scale text,  -- a JSON list
-    gold_cell text not null,
-    metadata text not null,  -- a JSON object
-    tool text not null,
-    place text not null,
-    content text,  -- digests: of the text and options, of the dataset's record, and of the gold
-    record text,
-    gold_key text,
-    first_run integer not null,  -- 0: it was in the collection already
-    last_run integer not null,
-    last_id text not null,  -- its id in the last run
-    stored text,  -- its row in the collection, as JSON
-    question_id text unique,
-    gold text  -- a JSON list, once settled
-);
-create index questions_by_id on questions (id, task);
-create index questions_by_content on questions (content, last_run) where content is not null;
-create index questions_by_record on questions (record, last_run) where record is not null;
-create index questions_by_last_id on questions (last_run, last_id) where record is not null;
-
--- Each way in which a question's gold was stated.
-create table golds (
-    question integer not null,
-    gold text not null,
-    place text not null,
-    primary key (question, gold)
-) without rowid;
-
-create table answers (
-    question integer not null,
-    model text not null,
-    text text,
-    grade text,
-    grader text,
-    is_error integer not null,
-    confidence real,
-    answer_key text,
-    reply text,
-    is_bare integer not null,  -- its file stated no options
-    option_order text,  -- where its file had them shuffled: for each option there, the place here
-    run integer not null,
-    line integer,
-    is_swapped integer not null default 0,
-    metadata text,
-    unique (question, model, is_swapped)
+    task_class varchar,
+    category varchar,
+    difficulty double,
+    twin_id varchar,
+    group_id varchar,
+    system varchar,
+    answer_type varchar,
+    tolerance double,
+    scale varchar,  -- a JSON list
+    gold varchar,  -- a JSON list, as it was stated
+    gold_cell varchar,
+    metadata varchar,  -- a JSON object
+    record varchar,  -- digests: of the dataset's record, of the text and options, and of the gold
+    content varchar,
+    gold_key varchar,
+    tool varchar,
+    question_id varchar,  -- these two are of stored questions: the id, and the row as JSON
+    stored varchar
 );
 
-create table ratings (
-    question integer not null,
-    rater text not null,
-    text text,
-    run integer not null,
-    place text not null,
-    again text,  -- where the rater gave the question something else too: that text and its place, as JSON
-    primary key (question, rater)
-) without rowid;
+-- `last_run` is the last in which it was found by its content.
+create table questions as select *, 0 as run, 0 as last_run from statements;
 
--- How each distinct rating is stored; null if it is none.
-create table spellings (task_class text, options text, n_options integer, text text, spelling text);
-create index spellings_by_text on spellings (text, task_class, options);
+-- A question's gold, where a later statement has it otherwise than the first.
+create table other_golds (question bigint, gold varchar, run integer, line bigint, number bigint);
+
+create table models (model smallint, name varchar);
+
+-- Until its run is aligned, a row's `question` is the number of its statement.
+create table run_answers (
+    position bigint,
+    question bigint,
+    line bigint,
+    model smallint,
+    text varchar,
+    grade varchar,
+    grader varchar,
+    is_error boolean,
+    confidence double,
+    answer_key varchar,
+    reply varchar,
+    is_bare boolean,  -- its file stated no options
+    is_swapped boolean,
+    metadata varchar
+);
+
+-- `option_order`: where its file had the options shuffled, the place here of each option there.
+create table answers as select *, 0 as run, null::varchar as option_order from run_answers;
+
+create table run_ratings (position bigint, question bigint, line bigint, rater varchar, text varchar);
+
+create table ratings as select *, 0 as run from run_ratings;
+
+create macro json_text(text) as to_json(text)::varchar;
+
+-- Null where the value is, so that `concat` leaves it out.
+create macro json_member(name, value) as (', "' || name || '": ') || value;
+
+create macro text_member(name, text) as
+case when text != '' then json_member(name, json_text(text)) end;
+
+-- An order that takes rows from all over a file, and is the same each time.
+create macro scattered(place) as place * 7919 % 10007;

@@ -2,13 +2,13 @@
 
 import json
 import re
-import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from panelaudit.files.cells import VERDICT_PAIRS, is_nothing, number, plain_label
 from panelaudit.importers.records import LETTERS
+from panelaudit.importers.scratch import Scratch
 from panelaudit.rules.coder import read_labels
 from panelaudit.rules.labels import MAX_LABELS, VERDICT_WORDS, Key, label_key, one_spelling, score_in
 
@@ -26,10 +26,6 @@ _FAILURES = {
     "<na>",
     "undefined",
 }
-_ANSWERS = (
-    "from answers join questions on question = number"
-    " where is_bare and not is_error and answers.text is not null"
-)
 
 
 @dataclass
@@ -59,53 +55,74 @@ def is_missing(answer: str) -> bool:
     return is_nothing(answer) or plain_label(answer) in _FAILURES
 
 
-def take_surveys(database: sqlite3.Connection) -> dict[str, Survey]:
+def count_what_is_said(database: Scratch) -> None:
+    """Makes `said`: the answers that came with no options and no scale, by task class, model and text."""
+    database.create(
+        "said",
+        """
+        select task_class, model, text, is_error, count(*) as n, min(question) as question,
+            bool_or(is_blank or question in (select question from ratings)) as is_judged
+        from answers join asked using (question) join kinds using (kind)
+        where is_bare and scale is null group by all
+        """,
+    )
+
+
+def take_surveys(database: Scratch) -> dict[str, Survey]:
     surveys: dict[str, Survey] = defaultdict(Survey)
-    for task_class, gold, n in database.execute(
-        "select task_class, golds.gold, count(*) from golds join questions on question = number"
-        " where first_run > 0 or n_options is null or golds.place != questions.place"
-        " group by 1, 2 order by 3 desc, 2"
-    ):
+    for task_class, gold, n in database.rows("""
+        select task_class, golds.gold, sum(n) from golds join kinds using (kind)
+        where is_new or n_options is null or number != kind group by 1, 2 order by 3 desc, 2
+    """):
         survey, accepted = surveys[task_class], json.loads(gold)
         survey.has_gold_lists |= len(accepted) > 1
         counts = survey.non_golds if is_nothing(accepted[0]) else survey.golds
         if len(counts) < _MAX_SPELLINGS:
             counts[accepted[0]] += n
-    for task_class, text, n in database.execute(
-        "select task_class, ratings.text, count(*) from ratings join questions on question = number"
-        " group by 1, 2 order by 3 desc, 2"
-    ):
+    for task_class, text, n in database.rows("""
+        select task_class, text, count(*) from ratings join asked using (question) join kinds using (kind)
+        group by 1, 2 order by 3 desc, 2
+    """):
         if len(surveys[task_class].ratings) < _MAX_SPELLINGS and not is_nothing(text):
             surveys[task_class].ratings[text] = n
     _count_answers(database, surveys)
     return surveys
 
 
-def _count_answers(database: sqlite3.Connection, surveys: dict[str, Survey]) -> None:
-    database.create_function("is_reply", 1, _is_reply, deterministic=True)
+def _count_answers(database: Scratch, surveys: dict[str, Survey]) -> None:
+    # Three plain words are no reply, and a long text is one, so neither is looked at.
+    short = database.rows(f"""
+        select distinct text from said
+        where length(text) <= {_MAX_LABEL_LENGTH}
+            and not regexp_full_match(text, '[[:alnum:]]+( [[:alnum:]]+){{0,2}}')
+    """)
+    database.fill("replies", "text varchar", (row for row in short if _is_reply(row.text)))
+    is_reply = f"(length(text) > {_MAX_LABEL_LENGTH} or text in (from replies))"
     said: dict[str, Counter[str]] = defaultdict(Counter)
-    for task_class, text, n in database.execute(
-        f"select task_class, answers.text, count(*) {_ANSWERS} and not is_reply(answers.text)"
-        " group by 1, 2 order by 3 desc, 2"
-    ):
-        surveys[task_class].n_answers += n
-        if len(said[task_class]) < _MAX_SPELLINGS:
-            said[task_class][text] = n
-    for task_class, n_replies, has_terse_model in database.execute(
-        "select task_class, sum(n_replies), max(n_replies <= 0.2 * n) from ("
-        f" select task_class, sum(is_reply(answers.text)) as n_replies, count(*) as n"
-        f" {_ANSWERS} group by 1, model"
-        ") group by 1 having sum(n_replies) > 0"
-    ).fetchall():
+    for task_class, text, n, n_all in database.rows(f"""
+        select task_class, text, sum(n) as n_said, sum(n_said) over (partition by task_class)
+        from said where not is_error and text is not null and not {is_reply} group by 1, 2
+        qualify row_number() over (partition by task_class order by n_said desc, text) <= {_MAX_SPELLINGS}
+        order by 3 desc, 2
+    """):
+        surveys[task_class].n_answers, said[task_class][text] = n_all, n
+    is_sampled = False
+    for task_class, n_replies, has_terse_model in database.rows(f"""
+        select task_class, sum(n_replies), max(n_replies <= 0.2 * n_all) from (
+            select task_class, coalesce(sum(n) filter ({is_reply}), 0) as n_replies, sum(n) as n_all
+            from said where not is_error and text is not null group by task_class, model
+        ) group by 1 having sum(n_replies) > 0
+    """):
         survey = surveys[task_class]
         if len({label_key(gold) for gold in survey.golds}) > MAX_LABELS:
             survey.n_answers += n_replies
             continue
-        replies = database.execute(
-            f"select answers.text {_ANSWERS} and task_class = ? and is_reply(answers.text)"
-            f" order by answers.rowid * 7919 % 10007 limit {_MAX_SPELLINGS}",
-            [task_class],
-        ).fetchall()
+        if not is_sampled:
+            _sample_replies(database, is_reply)
+            is_sampled = True
+        replies = list(
+            database.rows("select text from sampled_replies where task_class = ? order by turn", [task_class])
+        )
         words = [text for text in (*survey.golds, *said[task_class]) if number(text) is None]
         golds = [re.compile(rf"\b{re.escape(gold)}\b", re.I) for gold in survey.golds if gold in words]
         n_two_sided = sum(sum(bool(gold.search(text)) for gold in golds) > 1 for (text,) in replies)
@@ -119,6 +136,23 @@ def _count_answers(database: sqlite3.Connection, surveys: dict[str, Survey]) -> 
                 survey.n_answers += round(n * weight)
     for task_class, counts in said.items():
         surveys[task_class].answers = Counter(dict(counts.most_common(_MAX_SPELLINGS)))
+
+
+def _sample_replies(database: Scratch, is_reply: str) -> None:
+    database.create(
+        "sampled_replies",
+        f"""
+        with sampled as (
+            select position, task_class,
+                row_number() over (partition by task_class order by scattered(place), place) as turn
+            from (select position, row_number() over (order by position) as place from answers)
+            join answers using (position) join asked using (question) join kinds using (kind)
+            where is_bare and not is_error and {is_reply}
+            qualify turn <= {_MAX_SPELLINGS}
+        )
+        select task_class, turn, text from sampled join answers using (position)
+        """,
+    )
 
 
 def _is_reply(text: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.tables.delimited import read_delimited
-from panelaudit.files.tables.records import read_json, read_parquet
+from panelaudit.files.tables.records import read_json
 from panelaudit.files.tables.table import Table, plain_name
 from panelaudit.files.tables.workbook import read_workbook
 from panelaudit.files.text import detect_encoding, open_text, open_unpacked
@@ -30,6 +30,8 @@ def read_table(path: Path, expect: Collection[str] = (), sheet: str | None = Non
     if signature == b"PK\x03\x04":
         return read_workbook(path, expected, sheet)
     if signature == b"PAR1":
+        from panelaudit.files.tables.parquet import read_parquet
+
         return read_parquet(path)
     if signature == b"\xd0\xcf\x11\xe0":
         raise DataError("this is an old or password-protected Excel file; save it as xlsx or CSV", path)

@@ -1,16 +1,20 @@
-"""CSV and TSV."""
+"""CSV and TSV.
+
+The standard reader does the parsing. DuckDB's gives no line numbers, and its sniffer knows no column's
+name, by which a header is told from the titles above it.
+"""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Set
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import accumulate, chain, islice
 from pathlib import Path
 
 from panelaudit import limits
 from panelaudit.errors import DataError
 from panelaudit.files.tables.grid import table_of_grid
-from panelaudit.files.tables.table import Line, Table, find_header, first_lines, n_expected
-from panelaudit.files.text import text_lines
+from panelaudit.files.tables.table import BLOCK_ROWS, Line, Lines, Table, find_header, first_lines, n_expected
+from panelaudit.files.text import line_blocks, text_lines
 
 _SEPARATORS = ",\t;|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
@@ -27,11 +31,14 @@ def read_delimited(path: Path, encoding: str, expected: Set[str]) -> Table:
 
     last = "\n"
 
-    def lines() -> Iterator[str]:
+    def blocks() -> Iterator[list[str]]:
         nonlocal last
-        for number, line in enumerate(text_lines(path, encoding)):
-            last = line or last
-            yield "\n" if declared and not number else line
+        for number, block in enumerate(line_blocks(path, encoding)):
+            last = next(filter(None, reversed(block)), last)
+            yield ["\n", *block[1:]] if declared and not number else block
+
+    def lines() -> Iterator[str]:
+        return chain.from_iterable(blocks())
 
     # Many programs write tab-separated text with no quoting, so that a quote in it is only a character.
     is_quoted = separator != "\t" or _follows_quoting(lines(), separator, path)
@@ -45,20 +52,29 @@ def read_delimited(path: Path, encoding: str, expected: Set[str]) -> Table:
 
 def _parse(
     lines: Iterable[str], separator: str, path: Path, is_padded: bool = False, is_quoted: bool = True
-) -> Iterator[Line]:
+) -> Iterator[Lines]:
     quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded, quoting=quoting, strict=True)  # type: ignore[arg-type]
-    number = 1
-    try:
-        for cells in reader:
-            yield number, cells
-            number = reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error):
-            cause = f"a cell is over the limit of {limits.MAX_LINE_BYTES:,} bytes, or a quote is never closed"
-        else:
-            cause = f'a quote is not closed where its cell ends ({error}); write a quote inside a cell as ""'
-        raise DataError(cause, path, number) from None
+    number, fault = 1, None
+    while not fault:
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, BLOCK_ROWS))
+        except csv.Error as error:
+            fault = error
+        if not rows:
+            break
+        starts: Sequence[int] = range(number, reader.line_num + 2)
+        if len(starts) != len(rows) + 1:  # a quoted cell holds a line end
+            starts = list(accumulate(("".join(cells).count("\n") + 1 for cells in rows), initial=number))
+        yield starts[:-1], rows
+        number = starts[-1]
+    if "field limit" in str(fault):
+        cause = f"a cell is over the limit of {limits.MAX_LINE_BYTES:,} bytes, or a quote is never closed"
+        raise DataError(cause, path, number)
+    if fault:
+        cause = f'a quote is not closed where its cell ends ({fault}); write a quote inside a cell as ""'
+        raise DataError(cause, path, number)
 
 
 def _follows_quoting(lines: Iterable[str], separator: str, path: Path) -> bool:

@@ -1,32 +1,34 @@
 """The rows under a grid's header, in files that were joined end to end or cut off too."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from pathlib import Path
 
 from panelaudit.errors import DataError, PanelAuditWarning, place
 from panelaudit.files.tables.table import (
+    Block,
     Line,
-    Row,
+    Lines,
     Table,
     check_columns,
     find_header,
     first_lines,
+    in_blocks,
     plain_name,
     trimmed,
 )
 
-_FENCE = "```"  # ends a table that was copied from a chat
+_NO_ROW = {"", "```"}  # a fence ends a table that was copied from a chat
 
 
 def table_of_grid(
     path: Path,
-    read_lines: Callable[[], Iterator[Line]],
+    read_lines: Callable[[], Iterator[Lines]],
     expected: Set[str],
     ends_abruptly: Callable[[], bool] = lambda: False,
 ) -> Table:
     """`ends_abruptly` tells, once the lines are read, whether the last one lacks its line end."""
-    lines = first_lines(read_lines())
+    lines = first_lines(line for some in read_lines() for line in zip(*some, strict=True))
     if not lines:
         raise DataError("the table is empty", path)
     at = find_header(lines, expected)
@@ -40,31 +42,42 @@ def table_of_grid(
     check_columns(list(names.values()), path, header_line)
     later_headers = _LaterHeaders(header, names, expected)
 
-    def read_rows() -> Iterator[tuple[int, Row]]:
+    def read_blocks() -> Iterator[Block]:
         current, current_line, n_short, is_short = names, header_line, 0, False
-        for number, cells in read_lines():
-            if number <= header_line or "".join(cells).strip() in ("", _FENCE):
-                continue
-            if moved := later_headers.columns_in(cells, path, number):
-                if moved != current:
-                    note = f"the header on line {number} has another order, and its rows were read by it"
-                    table.notes += [note] * (note not in table.notes)
-                current, current_line = moved, number
-                continue
-            n_short += (is_short := len(cells) <= max(current))
-            row = dict.fromkeys(table.columns, "")
-            for index, cell in enumerate(cells):
-                if index in current:
-                    row[current[index]] = cell
-                elif cell.strip():
-                    raise DataError(
-                        f"cell {index + 1} ({cell[:40]!r}) has no column in the header on line "
-                        f"{current_line}; name the column, or quote text that holds the separator",
-                        path,
-                        number,
-                    )
-            last_line = number
-            yield number, row
+        last_line = header_line
+
+        def sifted(lines: Iterable[Line]) -> Iterator[Line]:
+            nonlocal current, current_line, n_short, is_short, last_line
+            for number, cells in lines:
+                if number <= header_line or "".join(cells).strip() in _NO_ROW:
+                    continue
+                if moved := later_headers.columns_in(cells, path, number):
+                    if moved != current:
+                        note = f"the header on line {number} has another order, and its rows were read by it"
+                        table.notes += [note] * (note not in table.notes)
+                    current, current_line = moved, number
+                    continue
+                n_short += (is_short := len(cells) <= max(current))
+                row = dict.fromkeys(table.columns, "")
+                for index, cell in enumerate(cells):
+                    if index in current:
+                        row[current[index]] = cell
+                    elif cell.strip():
+                        raise DataError(
+                            f"cell {index + 1} ({cell[:40]!r}) has no column in the header on line "
+                            f"{current_line}; name the column, or quote text that holds the separator",
+                            path,
+                            number,
+                        )
+                last_line = number
+                yield number, list(row.values())
+
+        for numbers, rows in read_lines():
+            if numbers[0] > header_line and (columns := _even_columns(rows, current, later_headers)):
+                is_short = False
+                yield Block(numbers, [columns.get(name) or [""] * len(rows) for name in table.columns])
+            else:
+                yield from in_blocks(sifted(zip(numbers, rows, strict=True)))
         if is_short and ends_abruptly():
             cause = (
                 "the last row has too few cells and no line end, so the file may be cut off; "
@@ -75,8 +88,25 @@ def table_of_grid(
             warnings.warn(f"{place(path, line=last_line)}: {cause}", PanelAuditWarning, stacklevel=1)
 
     notes = [f"the header is on line {header_line}; the text above it was skipped"] if at else []
-    table = Table(path, list(names.values()), read_rows, header_line, notes)
+    table = Table(path, list(names.values()), read_blocks, header_line, notes)
     return table
+
+
+def _even_columns(
+    rows: Sequence[list[str]], names: dict[int, str], later_headers: "_LaterHeaders"
+) -> dict[str, Sequence[str]] | None:
+    """The cells by column; None if a row needs a closer look, as short, long, empty or a header."""
+    try:
+        columns = list(zip(*rows, strict=True))
+    except ValueError:
+        return None
+    if len(columns) <= max(names) or any(map(later_headers.may_be_in, columns)):
+        return None
+    if any("".join(cells).strip() for index, cells in enumerate(columns) if index not in names):
+        return None
+    if not _NO_ROW.isdisjoint(map(str.strip, map("".join, rows))):
+        return None
+    return {name: columns[index] for index, name in names.items()}
 
 
 class _LaterHeaders:
@@ -90,11 +120,14 @@ class _LaterHeaders:
         words = {*header, *self._known} - {""}
         self._spellings = {each for word in words for each in (word, word.upper(), word.title())}
 
+    def may_be_in(self, cells: Sequence[str]) -> bool:
+        return not self._spellings.isdisjoint(cells)
+
     def columns_in(self, cells: Sequence[str], path: Path, line: int) -> dict[int, str] | None:
         """Where each column stands from here on; None for a row of data."""
         if cells == self._header:
             return self._names
-        if self._spellings.isdisjoint(cells):
+        if not self.may_be_in(cells):
             return None
         given = {index: plain_name(cell[:100]) for index, cell in enumerate(cells) if cell.strip()}
         spelled, own = set(given.values()), self._own.keys() - {""}

@@ -12,7 +12,7 @@ from typing import Any
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import parse
 from panelaudit.files.tables.records import as_cell
-from panelaudit.files.tables.table import Row, Table
+from panelaudit.files.tables.table import Row, Table, in_blocks
 
 EACH = "*"
 
@@ -55,13 +55,16 @@ def with_paths(table: Table, names: Iterable[str]) -> Table:
             except DataError as error:
                 raise DataError(error.cause, table.path, line) from None
 
-    def read_rows() -> Iterator[tuple[int, Row]]:
+    def read_rows() -> Iterator[tuple[int, list[Any]]]:
         for line, row, values in rows():
-            yield line, row | {name: "" if values[name] is _ABSENT else values[name] for name in found}
+            yield line, [*row.values(), *("" if values[name] is _ABSENT else values[name] for name in found)]
 
     present = {name for _, _, values in rows() for name, value in values.items() if value is not _ABSENT}
     found = [name for name in paths if name in present]
-    return replace(table, columns=[*table.columns, *found], read_rows=read_rows, nested=found)
+    columns, shaped = [*table.columns, *found], [*table.shaped, *found]
+    return replace(
+        table, columns=columns, read_blocks=lambda: in_blocks(read_rows()), nested=found, shaped=shaped
+    )
 
 
 def leaves(table: Table, row: Row) -> Iterator[tuple[Steps, str]]:

@@ -1,15 +1,15 @@
-"""Tables that store records: JSON, JSONL and Parquet."""
+"""Tables that store records: JSON and JSONL."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
 from panelaudit.errors import DataError
 from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
-from panelaudit.files.tables.table import Row, Table, check_columns, trimmed
-from panelaudit.files.text import check_unpacked_size, open_text
+from panelaudit.files.tables.table import Row, Table, check_columns, in_blocks, trimmed
+from panelaudit.files.text import open_text
 
 Records = Iterator[tuple[int, Row]]
 
@@ -27,7 +27,14 @@ def read_json(path: Path, encoding: str) -> Table:
             check_columns(list(columns), path, line)
     if not columns:
         raise DataError("the table is empty", path)
-    return _table(path, list(columns), lambda: read(path, encoding))
+
+    def rows() -> Iterator[tuple[int, list[Any]]]:
+        for line, record in read(path, encoding):
+            if any(cells := [as_cell(record.get(key)) for key in columns]):
+                yield line, cells
+
+    names = column_names(columns, path)
+    return Table(path, names, lambda: in_blocks(rows()), shaped=names)
 
 
 def _is_one_document(path: Path, encoding: str) -> bool:
@@ -66,40 +73,10 @@ def _list_items(path: Path, encoding: str) -> Records:
         raise DataError('the file holds no list of objects (from pandas, save with orient="records")', path)
 
 
-def read_parquet(path: Path) -> Table:
-    """Rows are numbered from 1, in place of lines."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    def batches(of_names: bool) -> Iterator[Any]:
-        try:
-            with (
-                path.open("rb") as stored,
-                pq.ParquetFile(stored, buffer_size=2**20, pre_buffer=False) as file,
-            ):
-                groups = map(file.metadata.row_group, range(file.num_row_groups))
-                check_unpacked_size(sum(group.total_byte_size for group in groups), path)
-                yield from file.schema_arrow.names if of_names else file.iter_batches(1024, use_threads=False)
-        except (pa.ArrowException, OSError) as error:
-            raise DataError(f"the Parquet file is damaged ({error})", path) from None
-
-    def records() -> Records:
-        return enumerate((row for batch in batches(False) for row in batch.to_pylist()), 1)
-
-    return _table(path, list(batches(True)), records)
-
-
-def _table(path: Path, keys: list[str], read_records: Callable[[], Records]) -> Table:
+def column_names(keys: Iterable[str], path: Path) -> list[str]:
     columns = [trimmed(key) for key in keys]
     check_columns(columns, path, None)
-
-    def read_rows() -> Records:
-        for line, record in read_records():
-            row = {column: as_cell(record.get(key)) for column, key in zip(columns, keys, strict=True)}
-            if any(row.values()):
-                yield line, row
-
-    return Table(path, columns, read_rows)
+    return columns
 
 
 def as_cell(value: Any) -> Any:

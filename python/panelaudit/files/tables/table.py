@@ -7,15 +7,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from panelaudit import limits
 from panelaudit.errors import DataError
 
 Row = dict[str, Any]
 Line = tuple[int, list[str]]
+Lines = tuple[Sequence[int], Sequence[list[str]]]  # the numbers of some lines, and the cells of each
 
 HEADER_SEARCH_ROWS = 50
+BLOCK_ROWS = 500  # few enough to stay in the processor's cache
+
+
+class Block(NamedTuple):
+    """Some rows: their line numbers, and each column's cells, as a sequence or as an Arrow array of texts."""
+
+    lines: Sequence[int]
+    columns: Sequence[Any]
 
 
 @dataclass
@@ -24,14 +33,26 @@ class Table:
 
     path: Path
     columns: list[str]
-    read_rows: Callable[[], Iterator[tuple[int, Row]]]
+    read_blocks: Callable[[], Iterator[Block]]
     header_line: int = 1
     notes: list[str] = field(default_factory=list)  # what the reader assumed, for the user to see
     nested: Sequence[str] = ()  # the columns that are paths into others
+    shaped: Sequence[str] = ()  # the columns in which a cell may be a list or an object
     refuses_cut_rows: bool = False  # else it warns, since a sealed file must keep opening
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
-        return self.read_rows()
+        for lines, columns in self.read_blocks():
+            for start in range(0, len(lines), BLOCK_ROWS):
+                parts = (column[start : start + BLOCK_ROWS] for column in (lines, *columns))
+                cells = (part.tolist() if hasattr(part, "tolist") else part for part in parts)
+                for line, *row in zip(*cells, strict=True):
+                    yield line, dict(zip(self.columns, row, strict=True))
+
+
+def in_blocks(rows: Iterator[tuple[int, Sequence[Any]]]) -> Iterator[Block]:
+    while some := list(islice(rows, BLOCK_ROWS)):
+        lines, cells = zip(*some, strict=True)
+        yield Block(lines, list(zip(*cells, strict=True)))
 
 
 def plain_name(column: str) -> str:

@@ -8,12 +8,13 @@ import zlib
 from collections.abc import Container, Iterator, Set
 from contextlib import closing, contextmanager
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import DataError, PanelAuditWarning, UsageError
 from panelaudit.files.tables.grid import table_of_grid
-from panelaudit.files.tables.table import Line, Table, first_lines, n_expected
+from panelaudit.files.tables.table import BLOCK_ROWS, Line, Lines, Table, first_lines, n_expected
 from panelaudit.files.text import open_zip
 from panelaudit.wording import listed, plural
 
@@ -49,9 +50,11 @@ def read_workbook(path: Path, expected: Set[str], sheet: str | None) -> Table:
             stacklevel=1,
         )
 
-    def read_lines() -> Iterator[Line]:
+    def read_lines() -> Iterator[Lines]:
         with _open(path) as book:
-            yield from _lines(book[chosen], unknown)
+            lines = _lines(book[chosen], unknown)
+            while some := dict(islice(lines, BLOCK_ROWS)):
+                yield list(some), list(some.values())
 
     table = table_of_grid(path, read_lines, expected)
     if sheet is None and len(fits) > 1:

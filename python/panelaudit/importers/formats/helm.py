@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,6 @@ from panelaudit.importers.failures import CAUSES, stopped
 from panelaudit.importers.records import LETTERS, Answer, Question, Records, digest
 from panelaudit.importers.scores import grade_of
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.staging import DiskMap
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import ending_of
 
@@ -50,45 +48,46 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     task, scenario, arguments = _scenario(path, tally)
     trials = set()
     n_by_split: Counter[str] = Counter()
-    with closing(DiskMap()) as stats, closing(DiskMap()) as likelihoods:
-        metric = _load_stats(path, scenario, stats, settings, tally)
-        for keys, line, state in walk(path, opened):
-            if keys != ("request_states", ITEM):
-                continue
-            instance, trial = state["instance"], state.get("train_trial_index", 0)
-            key = _key(instance["id"], instance.get("perturbation"), trial)
-            logged = stats.get(key, {})
-            if "separate" in method:
-                text = _likeliest(state, key, likelihoods, logged, method)
-                if text is None:
-                    continue  # the instance's other options are still to come
-            trials.add(trial + 1)
-            if instance.get("perturbation") or trial + 1 != settings.epoch:
-                tally.leave_out(model, "perturbed copy" if instance.get("perturbation") else "another trial")
-                continue
-            question = _question(instance, state.get("output_mapping"), method)
-            question.task, question.task_class, question.category, question.line = (
-                task,
-                scenario,
-                arguments,
-                line,
-            )
-            result = state.get("result") or {}
-            if not (result.get("success", True) and result.get("completions")):
-                yield Answer(question, model, is_error=True)
-                continue
-            completion = result["completions"][0]
-            if cause := CAUSES.get(ending_of((completion.get("finish_reason") or {}).get("reason"))):
-                yield stopped(question, model, as_text(completion.get("text")), cause, tally)
-                continue
-            grade = grade_of(logged.get(metric), model, settings, tally)
-            answer = Answer(question, model, grade=grade, grader="string")
-            if "separate" in method:
-                answer.text = text
-            else:
-                _read_reply(answer, state)
-            n_by_split[_split(instance)] += 1
-            yield answer
+    stats: dict[str, Json] = {}
+    likelihoods: dict[str, Json] = {}
+    metric = _load_stats(path, scenario, stats, settings, tally)
+    for keys, line, state in walk(path, opened):
+        if keys != ("request_states", ITEM):
+            continue
+        instance, trial = state["instance"], state.get("train_trial_index", 0)
+        key = _key(instance["id"], instance.get("perturbation"), trial)
+        logged = stats.get(key, {})
+        if "separate" in method:
+            text = _likeliest(state, key, likelihoods, logged, method)
+            if text is None:
+                continue  # the instance's other options are still to come
+        trials.add(trial + 1)
+        if instance.get("perturbation") or trial + 1 != settings.epoch:
+            tally.leave_out(model, "perturbed copy" if instance.get("perturbation") else "another trial")
+            continue
+        question = _question(instance, state.get("output_mapping"), method)
+        question.task, question.task_class, question.category, question.line = (
+            task,
+            scenario,
+            arguments,
+            line,
+        )
+        result = state.get("result") or {}
+        if not (result.get("success", True) and result.get("completions")):
+            yield Answer(question, model, is_error=True)
+            continue
+        completion = result["completions"][0]
+        if cause := CAUSES.get(ending_of((completion.get("finish_reason") or {}).get("reason"))):
+            yield stopped(question, model, as_text(completion.get("text")), cause, tally)
+            continue
+        grade = grade_of(logged.get(metric or ""), model, settings, tally)
+        answer = Answer(question, model, grade=grade, grader="string")
+        if "separate" in method:
+            answer.text = text
+        else:
+            _read_reply(answer, state)
+        n_by_split[_split(instance)] += 1
+        yield answer
     if trials and settings.epoch not in trials:
         raise UsageError(f"there is no trial {settings.epoch}; the last is {max(trials)}", path)
     if len(trials) > 1:
@@ -126,7 +125,9 @@ def _scenario(path: Path, tally: Tally) -> tuple[str, str, str]:
     return task, name, ", ".join(arguments.values())
 
 
-def _load_stats(path: Path, scenario: str, stats: DiskMap, settings: Settings, tally: Tally) -> str | None:
+def _load_stats(
+    path: Path, scenario: str, stats: dict[str, Json], settings: Settings, tally: Tally
+) -> str | None:
     """Gathers each instance's stats, which may be spread over several entries, and chooses the metric."""
     wanted, names = {*_METRICS, settings.metric, "predicted_index"}, set()
     for _, entry in _items(path.with_name("per_instance_stats.json")):
@@ -136,7 +137,7 @@ def _load_stats(path: Path, scenario: str, stats: DiskMap, settings: Settings, t
             # The worst case over an instance's perturbations is logged under the instance's own id.
             if name in wanted and (entry.get("perturbation") or not perturbation):
                 key = _key(entry["instance_id"], entry.get("perturbation"), entry.get("train_trial_index", 0))
-                stats.set(key, stats.get(key, {}) | {name: stat.get("mean")})
+                stats.setdefault(key, {})[name] = stat.get("mean")
     if settings.metric and settings.metric not in names:
         raise UsageError(
             f"there is no metric {settings.metric!r}; the run has {', '.join(sorted(names))}", path
@@ -176,12 +177,12 @@ def _read_reply(answer: Answer, state: Json) -> None:
         answer.text = reply
 
 
-def _likeliest(state: Json, key: str, likelihoods: DiskMap, logged: Json, method: str) -> str | None:
+def _likeliest(state: Json, key: str, likelihoods: dict[str, Json], logged: Json, method: str) -> str | None:
     """The answer, once each of the instance's options has been seen in a request of its own."""
     references = [as_text(each["output"]["text"]) for each in state["instance"]["references"]]
     index, mode = state["reference_index"], state.get("request_mode") or "original"
-    seen = likelihoods.get(key, {}) | {f"{mode} {index}": _likelihood(state, references[index])}
-    likelihoods.set(key, seen)
+    seen = likelihoods.setdefault(key, {})
+    seen[f"{mode} {index}"] = _likelihood(state, references[index])
     is_calibrated = method.endswith("calibrated")
     if len(seen) < len(references) * (1 + is_calibrated):
         return None

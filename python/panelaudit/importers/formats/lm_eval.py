@@ -1,7 +1,7 @@
 """lm-evaluation-harness: a samples file for each task, beside a results file with the same time stamp."""
 
 import re
-from contextlib import closing
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from panelaudit.importers.formats.lm_eval_rows import read_row
 from panelaudit.importers.records import Answer, Records
 from panelaudit.importers.scores import grade_of
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.staging import DiskMap
 from panelaudit.importers.tally import Tally
 
 _STAMP = r"(?P<stamp>\d{4}-\d\d-\d\dT[\d.:-]+)"
@@ -48,31 +47,29 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     group = _group_of(task, results.get("group_subtasks") or {})
     chosen, metric, n_kept = settings.filter, None, 0
     filters = dict.fromkeys(configured)
-    with closing(DiskMap()) as n_rows_of:
-        for line, row in read_objects(path):
-            row_filter = row.get("filter")
-            if row_filter is None:
-                # Old rows do not name their filter: a question comes again for each, in the task's order.
-                at = n_rows_of.get(row["doc_id"], 0)
-                n_rows_of.set(row["doc_id"], at + 1)
-                row_filter = configured[at] if at < len(configured) else str(at + 1) if at else "none"
-            filters[row_filter] = None
-            chosen = chosen or row_filter
-            if row_filter != chosen:
-                tally.leave_out(model, "another filter")
-                continue
-            metric = metric or _choose_metric(row, path, settings, tally)
-            question, text = read_row(row, metric, as_text(config.get("target_delimiter", " ")))
-            question.task, question.task_class, question.line = task, group, line
-            if group != task:
-                question.category = task.removeprefix(f"{group}_")
-            n_kept += 1
-            if is_remote and text == "" and row.get("resps") == [[""]]:
-                yield stopped(question, model, "", "an API's filter or limit", tally)
-            else:
-                yield Answer(
-                    question, model, text, grade_of(row.get(metric), model, settings, tally), "string"
-                )
+    n_rows_of: Counter[str] = Counter()
+    for line, row in read_objects(path):
+        row_filter = row.get("filter")
+        if row_filter is None:
+            # Old rows do not name their filter: a question comes again for each, in the task's order.
+            at = n_rows_of[as_text(row["doc_id"])]
+            n_rows_of[as_text(row["doc_id"])] += 1
+            row_filter = configured[at] if at < len(configured) else str(at + 1) if at else "none"
+        filters[row_filter] = None
+        chosen = chosen or row_filter
+        if row_filter != chosen:
+            tally.leave_out(model, "another filter")
+            continue
+        metric = metric or _choose_metric(row, path, settings, tally)
+        question, text = read_row(row, metric, as_text(config.get("target_delimiter", " ")))
+        question.task, question.task_class, question.line = task, group, line
+        if group != task:
+            question.category = task.removeprefix(f"{group}_")
+        n_kept += 1
+        if is_remote and text == "" and row.get("resps") == [[""]]:
+            yield stopped(question, model, "", "an API's filter or limit", tally)
+        else:
+            yield Answer(question, model, text, grade_of(row.get(metric), model, settings, tally), "string")
     if settings.filter and not n_kept:
         raise UsageError(
             f"no row has the filter {settings.filter!r}; the task has {', '.join(filters)}", path

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,6 @@ from panelaudit.importers.formats.promptfoo_judges import (
 from panelaudit.importers.judged import tell_of_judges
 from panelaudit.importers.records import Answer, Question, Records, digest, texts, tidy
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.staging import DiskMap
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import Ending, ending_of
 
@@ -48,48 +46,45 @@ _LARGEST_EXACT = 2**53  # of JavaScript's integers
 
 
 def read(path: Path, settings: Settings, tally: Tally) -> Records:
-    with closing(DiskMap()) as repeats:
-        columns, n_epochs = set(), 1
-        for _, row, position in _rows(path):
-            columns.add(_column(row))
-            positions = sorted({*repeats.get(_test_key(row), []), position})
-            repeats.set(_test_key(row), positions)
-            n_epochs = max(n_epochs, len(positions))
-        if settings.epoch > n_epochs:
-            raise UsageError(
-                f"there is no epoch {settings.epoch}; a test is run up to {n_epochs} time(s)", path
-            )
-        if n_epochs > 1:
-            tally.note(
-                f"repeat {settings.epoch} of {n_epochs} was taken (--epoch); the tool's score is of all"
-            )
-        models = _name_columns(sorted(columns), path, settings, tally)
-        judges: set[str] = set()
-        if not settings.judges:
-            _report_scores(path, models, tally)
-        for line, row, position in _rows(path):
-            model = models[_column(row)]
-            is_taken = repeats.get(_test_key(row)).index(position) + 1 == settings.epoch
-            judges.update(graders := [grader for grader, _ in graded_checks(row)])
-            response = row.get("response") or {}
-            cause = _stopped_by(response)
-            if settings.judges and (cause or not graders):
-                tally.note("outputs that were filtered, or that no grader judged, are no items", 1)
-            elif settings.judges:
-                for answer in judges_answers(row, _question(row, position, line, tally), model, settings):
-                    if is_taken:
-                        yield answer
-                    else:
-                        tally.leave_out(answer.model, "another repeat")
-            elif not is_taken:
-                tally.leave_out(model, "another repeat")
-            elif cause:
-                question = _question(row, position, line, tally)
-                yield stopped(question, model, as_text(response.get("output")), cause, tally)
-            elif any(map(grader_failed, checks_of(row))):
-                tally.leave_out(model, "the grader failed")
-            else:
-                yield _answer(row, _question(row, position, line, tally), model)
+    repeats: dict[str, list[int]] = {}
+    columns, n_epochs = set(), 1
+    for _, row, position in _rows(path):
+        columns.add(_column(row))
+        positions = sorted({*repeats.get(_test_key(row), []), position})
+        repeats[_test_key(row)] = positions
+        n_epochs = max(n_epochs, len(positions))
+    if settings.epoch > n_epochs:
+        raise UsageError(f"there is no epoch {settings.epoch}; a test is run up to {n_epochs} time(s)", path)
+    if n_epochs > 1:
+        tally.note(f"repeat {settings.epoch} of {n_epochs} was taken (--epoch); the tool's score is of all")
+    models = _name_columns(sorted(columns), path, settings, tally)
+    judges: set[str] = set()
+    if not settings.judges:
+        _report_scores(path, models, tally)
+    for line, row, position in _rows(path):
+        model = models[_column(row)]
+        is_taken = repeats[_test_key(row)].index(position) + 1 == settings.epoch
+        judges.update(graders := [grader for grader, _ in graded_checks(row)])
+        response = row.get("response") or {}
+        cause = _stopped_by(response)
+        if settings.judges and (cause or not graders):
+            tally.note("outputs that were filtered, or that no grader judged, are no items", 1)
+        elif settings.judges:
+            for answer in judges_answers(row, _question(row, position, line, tally), model, settings):
+                if is_taken:
+                    yield answer
+                else:
+                    tally.leave_out(answer.model, "another repeat")
+        elif not is_taken:
+            tally.leave_out(model, "another repeat")
+        elif cause:
+            question = _question(row, position, line, tally)
+            yield stopped(question, model, as_text(response.get("output")), cause, tally)
+        elif any(map(grader_failed, checks_of(row))):
+            tally.leave_out(model, "the grader failed")
+        else:
+            yield _answer(row, _question(row, position, line, tally), model)
+
     if not settings.judges:
         tell_of_judges(judges, tally)
     elif not judges:

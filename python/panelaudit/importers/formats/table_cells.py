@@ -1,7 +1,5 @@
 """The cells of a table that describe an answer: its grade, grader, status and confidence."""
 
-from pathlib import Path
-
 from panelaudit.errors import DataError
 from panelaudit.files.cells import is_nothing, number, plain_label, truth
 from panelaudit.wording import shorten
@@ -36,34 +34,24 @@ def says_error(status: str) -> bool:
     return plain_label(status) in _FAILED
 
 
-class Confidences:
-    """Reads confidences as 0 to 100, and notices a model whose own could be on another scale."""
+def read_confidence(cell: str, scale: float | None) -> float | None:
+    """As 0 to 100."""
+    if is_nothing(cell):
+        return None
+    value = number(cell.removesuffix("%"))
+    if value is None:
+        raise DataError(f"the confidence {shorten(cell)} is not a number; --map confidence= leaves it out")
+    scale = 100 if cell.endswith("%") else scale or 100
+    if not 0 <= value <= scale:
+        raise DataError(f"the confidence {cell} is outside 0 to {scale:g}")
+    return round(value * 100 / scale, 10)
 
-    def __init__(self, scale: float | None) -> None:
-        self._scale = scale
-        self._highest: dict[str, float] = {}
 
-    def read(self, cell: str, model: str) -> float | None:
-        if is_nothing(cell):
-            return None
-        value = number(cell.removesuffix("%"))
-        if value is None:
-            raise DataError(
-                f"the confidence {shorten(cell)} is not a number; --map confidence= leaves it out"
-            )
-        scale = 100 if cell.endswith("%") else self._scale or 100
-        if not 0 <= value <= scale:
-            raise DataError(f"the confidence {cell} is outside 0 to {scale:g}")
-        if not cell.endswith("%"):
-            self._highest[model] = max(value, self._highest.get(model, 0))
-        return round(value * 100 / scale, 10)
-
-    def check_scale(self, path: Path) -> None:
-        for model, highest in self._highest.items():
-            if self._scale is None and 0 < highest <= 10:
-                top = next(top for top in (1, 5, 10) if highest <= top)
-                raise DataError(
-                    f"the confidences of {model} are all between 0 and {top}; give --confidence-scale {top} "
-                    f"if {top} means certain, or --confidence-scale 100 if they are percentages",
-                    path,
-                )
+def check_confidence_scale(model: str, highest: float) -> None:
+    """Notices a model whose confidences could be on another scale."""
+    if 0 < highest <= 10:
+        top = next(top for top in (1, 5, 10) if highest <= top)
+        raise DataError(
+            f"the confidences of {model} are all between 0 and {top}; give --confidence-scale {top} "
+            f"if {top} means certain, or --confidence-scale 100 if they are percentages"
+        )
