@@ -31,18 +31,19 @@
         {%- endif %}
         fields
     from (
-        select
-            *,
-            {{ _mended_json('text', fields) }} as mended,
-            try(json_transform(mended, {{ sql_text(tojson(fields)) }})) as fields
+        select *, try(json_transform(mended, {{ sql_text(tojson(fields)) }})) as fields
+        {#- In one select with `fields`, DuckDB would work `mended` out twice. #}
         from (
-            select '' as collection, '' as file, '' as text where false
-            {%- for _, packed_alike in files | groupby('is_gzip') %}
-                {%- for _, alike in packed_alike | groupby('has_returns') %}
-                    union all
-                    {{ _lines_of(alike) }}
+            select *, {{ _mended_json('text', fields) }} as mended
+            from (
+                select '' as collection, '' as file, '' as text where false
+                {%- for _, packed_alike in files | groupby('is_gzip') %}
+                    {%- for _, alike in packed_alike | groupby('has_returns') %}
+                        union all
+                        {{ _lines_of(alike) }}
+                    {%- endfor %}
                 {%- endfor %}
-            {%- endfor %}
+            )
         )
     )
 {% endmacro %}
