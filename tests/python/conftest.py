@@ -13,11 +13,24 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
+SLOWEST_FOLDERS = (
+    "history",
+    "docs",
+    "decide",
+    "results",
+    "labels",
+    "rules",
+    "importers",
+    "warehouse",
+    "report",
+)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A folder's tests share their builds, so they go to one worker."""
+    """A folder's tests share their builds, so they go to one worker. The slowest folders go first."""
+    places = {name: place for place, name in enumerate(SLOWEST_FOLDERS)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 
