@@ -50,53 +50,60 @@ totals as (
     group by collection, task_class
 ),
 
-for_gold as (
+-- One pass over the grid weighs both sides.
+tallies as materialized (
     select
         collection,
         grid.question_id,
-        sum(weights.weight) as gold_weight
+        case when grid.grade = 'incorrect' then grid.answer_key end as answer_key,
+        sum(weights.weight) filter (where grid.is_correct) as right_weight,
+        sum(weights.weight) filter (where grid.grade = 'incorrect') as wrong_weight
     from {{ ref('answer_grid') }} as grid
     inner join weights using (collection, task_class, model)
-    where grid.is_correct
     group by all
 ),
 
-backers as not materialized (
+for_gold as (
     select
         collection,
         question_id,
-        model,
-        grid.answer,
-        wrong_answers.group_key,
-        answer_key = wrong_answers.group_key as is_typical,
-        weights.weight
-    from {{ ref('answer_grid') }} as grid
-    inner join {{ ref('int_wrong_answers') }} as wrong_answers using (collection, question_id, answer_key)
-    inner join weights using (collection, task_class, model)
-    where grid.grade = 'incorrect'
+        right_weight as gold_weight
+    from tallies
+    where answer_key is null
 ),
 
 rivals as (
     select
         collection,
         question_id,
-        group_key,
-        sum(weight) as rival_weight
-    from backers
-    group by collection, question_id, group_key
+        wrong_answers.group_key,
+        sum(tallies.wrong_weight) as rival_weight,
+        list(answer_key) as answer_keys
+    from tallies
+    inner join {{ ref('int_wrong_answers') }} as wrong_answers using (collection, question_id, answer_key)
+    group by collection, question_id, wrong_answers.group_key
     qualify row_number() over (partition by collection, question_id order by rival_weight desc, group_key asc) = 1
+),
+
+rival_keys as (
+    select
+        * exclude (answer_keys),
+        unnest(answer_keys) as answer_key
+    from rivals
 ),
 
 described as (
     select
         collection,
         question_id,
-        group_key,
-        rivals.rival_weight,
-        coalesce(min(backers.answer) filter (where backers.is_typical), min(backers.answer)) as answer,
-        list_sort(list(backers.model)) as rival_models
-    from backers
-    inner join rivals using (collection, question_id, group_key)
+        rival_keys.group_key,
+        rival_keys.rival_weight,
+        coalesce(min(grid.answer) filter (where answer_key = rival_keys.group_key), min(grid.answer)) as answer,
+        list_sort(list(grid.model)) as rival_models
+    from {{ ref('answer_grid') }} as grid
+    inner join rival_keys using (collection, question_id, answer_key)
+    semi join weights using (collection, task_class, model)
+    where grid.grade = 'incorrect'
     group by all
 ),
 
