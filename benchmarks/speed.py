@@ -1,8 +1,8 @@
 """Runs each piece of work beside its yardstick, and prints the ratios and peak memory.
 
-Usage: python benchmarks/speed.py [demo] [classes] [choice] [open] [libraries] [history] [wide] [huge]
+Usage: python benchmarks/speed.py [import|demo|classes|choice|open|libraries|history|wide|huge]...
 
-With no argument it runs the first six. `libraries` and `history` need the real data in ../shared,
+With no argument it runs the first seven. `libraries` and `history` need the real data in ../shared,
 and `huge` about 30 GB of disk.
 """
 
@@ -14,6 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from importing import importing
 from libraries import compare_with_libraries
 from measure import Build, best_seconds, command_build, dbt_build, show_ratio
 
@@ -105,6 +106,7 @@ def once(work: str, collection: Path, scratch: Path, **environment: str) -> None
 
 
 BENCHMARKS: dict[str, Callable[[Path], None]] = {
+    "import": importing,
     "demo": demo,
     "classes": classes,
     "choice": lambda scratch: ten_million(scratch, "choice", 4, 5, 2.5),
@@ -120,7 +122,7 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
 }
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or list(BENCHMARKS)[:6]
+    names = sys.argv[1:] or list(BENCHMARKS)[:7]
     if not set(names) <= set(BENCHMARKS):
         sys.exit(__doc__)
     for name in names:

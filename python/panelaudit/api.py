@@ -92,7 +92,7 @@ def _counted(notes: Mapping[str, int]) -> list[str]:
 def _left_out(tally: Tally) -> list[str]:
     """What the command shows in its table of models."""
     reasons = sum((model.left_out for model in tally.models.values()), Counter[str]())
-    lines = [f"{plural(number, 'row')} left out: {reason}" for reason, number in reasons.items()]
+    lines = [f"{plural(number, 'answer')} left out: {reason}" for reason, number in reasons.items()]
     if differing := [name for name, model in tally.models.items() if model.differs_from_tool]:
         lines.append(f"the score in the logs differs from ours for {listed(differing)}")
     if number := sum(model.n_contradicted for model in tally.models.values()):

@@ -23,6 +23,7 @@ SLOWEST_FOLDERS = (
     "importers",
     "warehouse",
     "report",
+    "auditing",
 )
 
 

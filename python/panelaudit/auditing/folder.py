@@ -9,7 +9,6 @@ from panelaudit.collection.layout import MANIFEST
 from panelaudit.collection.manifest import changes_since_sealed, sha256_of
 from panelaudit.errors import UsageError
 from panelaudit.files.writing import written_aside
-from panelaudit.report.output import json_path
 
 _RECORD = ".audit.json"  # the hash of each file as an audit last wrote it
 
@@ -19,6 +18,11 @@ def name_for(path: Path) -> str:
     folder = path if path.name not in ("", "..") else path.resolve()
     name = folder.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
     return name.lstrip(". ") or "answers"
+
+
+def audit_around(collection: Path) -> "AuditFolder | None":
+    """The audit that wrote this collection, if one did."""
+    return AuditFolder(collection.parent, collection.name) if (collection.parent / _RECORD).exists() else None
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,10 @@ class AuditFolder:
     @property
     def report(self) -> Path:
         return self.path / "report.html"
+
+    @property
+    def report_data(self) -> Path:
+        return self.report.with_suffix(".json")
 
     def check(self, inputs: Sequence[Path], *, append: bool, force: bool) -> None:
         """Refuses to go on where something would be lost. With `force`, later changes to our files may be."""
@@ -72,7 +80,7 @@ class AuditFolder:
 
     @property
     def _files(self) -> tuple[Path, ...]:
-        return self.warehouse, self.report, json_path(self.report)
+        return self.warehouse, self.report, self.report_data
 
     def _written(self) -> dict[str, str | None]:
         record = self.path / _RECORD

@@ -11,7 +11,7 @@ from panelaudit.importers.pipeline import import_collection
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.report.data import Choice
-from panelaudit.report.output import json_path, write_report
+from panelaudit.report.output import write_report
 from panelaudit.report.summary import Summary, summary_of
 from panelaudit.warehouse.build import build_warehouse
 from panelaudit.warehouse.dbt import OnProgress, Variables
@@ -33,7 +33,7 @@ def build_and_report(
     folder: AuditFolder, manifest: Manifest, variables: Variables, on_progress: OnProgress | None = None
 ) -> Summary:
     """Other collections and users' own tables stay in the warehouse."""
-    report_files = folder.report, json_path(folder.report)
+    report_files = folder.report, folder.report_data
     folder.claim(folder.warehouse, *(path for path in report_files if not path.exists()))
     build_warehouse([folder.collection], folder.warehouse, variables, on_progress, add=True)
     with Warehouse(folder.warehouse) as warehouse:

@@ -182,6 +182,7 @@ def scratch_database(folder: Path, inputs: Iterable[Path]) -> Iterator[Scratch]:
     folder.mkdir()
     try:
         with duckdb.connect(config=config) as connection, ThreadPoolExecutor(1) as worker:
+            connection.execute("set enable_progress_bar = false")  # it is on in a notebook
             database = Scratch(connection, mebibytes, worker)
             database.run(files(__package__).joinpath("staging.sql").read_text())
             yield database

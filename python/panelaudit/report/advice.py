@@ -25,8 +25,13 @@ def best_workload(task: Task) -> tuple[str, str] | None:
     row = max(rows, key=lambda row: (row["n_unlabelled_accepted"], row["n_accepted"]), default=None)
     if row is None or not (row["n_accepted"] or task.facts["n_to_label"]):
         return None
-    named = f"That is with “{row['panel']}”, the panel that accepts the most."
-    return workload_sentence(task, row), named if len(task.panels) > 1 and row["n_accepted"] else ""
+    rest = []
+    if len(task.panels) > 1 and row["n_accepted"]:
+        rest.append(f"That is with “{row['panel']}”, the panel that accepts the most.")
+    if labelled := row["n_labelled_accepted"]:
+        error = f"{row['n_wrong_accepted']:,} in {labelled:,}"
+        rest.append(f"On labelled items of the accepted kind, the error was {error}.")
+    return workload_sentence(task, row), " ".join(rest)
 
 
 def workload_sentence(task: Task, row: Row) -> str:

@@ -146,7 +146,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
         (
             is_graded and not task.rows("trend"),
             "A trend",
-            "Build two or more collections with this panel and task class, each with `--collected-at`.",
+            "Build two labelled collections with this panel and task class, each with `--collected-at`.",
         ),
     )
     return [(what, how) for applies, what, how in gaps if applies]

@@ -159,6 +159,8 @@ def _on_votes(task: Task) -> Iterator[Finding]:
     if not rows:
         return
     rest = f"At most {setting(task.allowed_error)} is allowed."
+    if len(rows) == 1:
+        rest = f"The 95% interval is {formats.span(rows[0]['error_low'], rows[0]['error_high'])}. {rest}"
     if unsettled := len(_unanimous(task, "inconclusive")):
         rest += f" The verdict is {VERDICTS['inconclusive']}{_for(task, unsettled)}."
     who = "all or nearly all" if any(map(is_band, rows)) else "all"

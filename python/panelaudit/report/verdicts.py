@@ -138,7 +138,8 @@ def _unlabelled_sentence(summary: Row) -> str:
     questions = plural(summary["n_unlabelled"], "unlabelled question")
     if summary["unlabelled_error_rate"] is None:
         return f"The error on the {questions} is unknown: too many are unlike any labelled one."
-    return f"Expect errors on about {percent(summary['unlabelled_error_rate'])} of the {questions}."
+    rate = percent(summary["unlabelled_error_rate"])
+    return f"If none were checked, expect errors on about {rate} of the {questions}."
 
 
 def rule_sentences(rules: Iterable[Row]) -> list[str]:

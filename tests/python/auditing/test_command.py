@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import duckdb
+import pandas as pd
 import pytest
 
 from panelaudit.auditing.folder import AuditFolder
@@ -58,6 +59,11 @@ def test_it_answers_and_answers_again_when_the_file_changes():
     before, third = files(), run("audit", SHEET)
     assert third.exit_code == 2 and "report.html: this has changed" in third.output
     assert files() == before
+
+    run("review", "export", "-w", FOLDER.warehouse, "--plan", "5", "-o", "plan.csv")
+    pd.read_csv("plan.csv", dtype=str).assign(new_gold="pass").to_csv("plan.csv", index=False)
+    imported = run("review", "import", "plan.csv", FOLDER.collection, "--reviewer", "r")
+    assert f"panel-audit build {FOLDER.collection} --add -w {FOLDER.warehouse}" in imported.output
 
 
 @pytest.mark.parametrize(

@@ -148,6 +148,7 @@ def test_the_work_is_counted_from_the_votes_that_the_verdicts_accept(judged_repo
     [overall] = [row for row in unanimous if row["slice_kind"] == "all"]
     [exception] = [row for row in unanimous if row["verdict"] == "escalate"]
     assert work["n_unlabelled_accepted"] == overall["n_unlabelled"] - exception["n_unlabelled"] == 941
+    assert work["n_wrong_accepted"] == overall["n_wrong"] - exception["n_wrong"] == 2
     assert "Accept 941 of the 1,505 unlabelled items, and send 564 to a person." in judged_report.page.html
 
 

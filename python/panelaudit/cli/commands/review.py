@@ -152,6 +152,7 @@ def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: 
     COLLECTION is the collection's folder, or a folder that holds it. The default is $PANEL_AUDIT_COLLECTIONS.
     If any row is at fault, nothing is written.
     """
+    from panelaudit.auditing.folder import audit_around
     from panelaudit.review.intake import import_sheet
     from panelaudit.wording import printable
 
@@ -178,6 +179,8 @@ def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: 
         if count:
             click.echo(f"  {meaning}: {count:,}")
     build = f"  panel-audit build {shlex.quote(str(root))}"
+    if audit := audit_around(root):
+        build += f" --add -w {shlex.quote(str(audit.warehouse))}"
     if imported.n_needing_apply:
         click.echo(
             f"Grades and gold corrections ({imported.n_needing_apply:,}) count only with apply_reviews:"
