@@ -21,6 +21,10 @@ def visible(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def one_line(text: str) -> str:
+    return " ".join(visible(text).split())
+
+
 def as_float(value: Number) -> float | None:
     return None if value is None or math.isnan(float(value)) else float(value)
 

@@ -12,7 +12,7 @@ from matplotlib.transforms import Transform
 
 from panelaudit.report.figures import sheet as style
 from panelaudit.report.figures.sheet import MARGIN, MUTED, NORMAL, SMALL, WIDTH, Chart, Sheet
-from panelaudit.report.formats import Number, as_float
+from panelaudit.report.formats import Number, as_float, one_line
 from panelaudit.report.verdicts import Row
 
 _LINE, _KEY, _AXIS = 31, 24, 42
@@ -87,7 +87,7 @@ def round_ticks(lines: Sequence[Line], write: Callable[[float], str], *spanned: 
 
 def forest(title: str, source: str, *blocks: Block, note: str = "") -> Chart:
     lines = [line for block in blocks for line in block.lines]
-    room = min(_MOST_FOR_LABELS, max(style.text_width(style.one_line(line.label), NORMAL) for line in lines))
+    room = min(_MOST_FOR_LABELS, max(style.text_width(one_line(line.label), NORMAL) for line in lines))
     numbers = max(
         max(style.text_width(line.figure, NORMAL), style.text_width(line.note, SMALL)) for line in lines
     )

@@ -41,7 +41,7 @@ def heatmap(task: Task, kind: str) -> Chart:
         max(22, min(56, 280 // len(seats))) if len(seats) <= _MOST_WITH_NUMBERS else max(8, 380 // len(seats))
     )
     size = min(11, cell - 1.5)
-    room = min(size * 17, max(style.text_width(style.one_line(name), size) for name in seats))
+    room = min(size * 17, max(style.text_width(formats.one_line(name), size) for name in seats))
     left, top, side = MARGIN + room + 5, _KEY + room + 5, cell * len(seats)
     has_tiers = len({row["tier"] for row in models}) > 1
 

@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element
 import matplotlib
 
 from panelaudit.errors import PanelAuditWarning
-from panelaudit.report.figures.sheet import MISSING_GLYPH, Chart, one_line
+from panelaudit.report.figures.sheet import MISSING_GLYPH, Chart
+from panelaudit.report.formats import one_line
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _OUR_GROUPS = ("title", "caption", "cells", "intervals", "marks")

@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, BboxTransform, Transform
 
-from panelaudit.report.formats import visible
+from panelaudit.report.formats import one_line
 
 # The page's style sheet finds these colours by value, to change them in the dark.
 # Okabe and Ito's blue and vermilion stay apart in every common colour blindness.
@@ -119,10 +119,6 @@ def _advance(character: str) -> float:
 
 def text_width(text: str, size: float) -> float:
     return size * sum(map(_advance, text))
-
-
-def one_line(text: str) -> str:
-    return " ".join(visible(text).split())
 
 
 def fitted(text: str, size: float, room: float) -> str:

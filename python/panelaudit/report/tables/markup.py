@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from panelaudit.report.formats import visible
+from panelaudit.report.formats import one_line
 
 _LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
@@ -38,16 +38,12 @@ class Table:
     n_text_columns: int = 1  # the rest are aligned right
 
 
-def _plain(text: str) -> str:
-    return " ".join(visible(text).split())
-
-
 def _latex(text: str) -> str:
-    return _LIGATURE.sub(r"\1{}", _plain(text).translate(_LATEX))
+    return _LIGATURE.sub(r"\1{}", one_line(text).translate(_LATEX))
 
 
 def _markdown(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", _plain(text))
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
 
 
 def as_latex(table: Table, stem: str) -> str:
