@@ -98,6 +98,31 @@ def test_what_is_said_of_difficulty_follows_the_fourth_rule(task, statuses, said
     assert ("holds at every level" in findings(task)) == (set(statuses) == {"pass"})
 
 
+def test_luck_is_named_only_among_many_panels_of_which_one_is_trusted(task):
+    for n_panels, verdict, is_said in (
+        (19, "certify", False),
+        (20, "escalate", False),
+        (20, "certify", True),
+    ):
+        task.facts["n_panels"] = n_panels
+        set_verdicts(task, "escalate", verdict)
+        assert ("some pass by luck" in findings(task)) == is_said
+
+
+def test_the_labels_are_doubted_only_for_more_than_a_wide_interval(task):
+    set_verdicts(task, "escalate")
+    for doubt, is_said in (("too_few_labels", False), ("lenient", True)):
+        task.unanimous("local-west").update(verdict="inconclusive", doubt=doubt)
+        assert ("cannot vouch for the unanimous answers of 1 of the 7" in findings(task)) == is_said
+
+
+def test_a_best_member_that_hardly_varies_is_not_advised(task):
+    for row in task.rows("panel_summary"):
+        row.update(best_member_accuracy=1.0, best_member_p_value=0.001, best_member_hardly_varies=True)
+    assert "no judge to use alone for all 7 panels" in findings(task)
+    assert "alone beats the majority" not in findings(task)
+
+
 def test_answers_that_were_not_blind_come_first(task):
     assert "not blind" not in findings(task)
     task.row("discipline_audit", rule=3)["status"] = "fail"
