@@ -38,6 +38,7 @@ def home(tmp_path, monkeypatch):
     write_sheet(67)
 
 
+@pytest.mark.slow
 def test_it_answers_and_answers_again_when_the_file_changes():
     first = run("audit", SHEET, "--var", "n_bootstrap=50")
     assert first.exit_code == 0, first.output

@@ -63,12 +63,14 @@ def follow(page, folder):
         ("routing", ["decided.csv"]),
     ],
 )
+@pytest.mark.slow
 def test_a_guide(guide, written, tmp_path):
     (tmp_path / "examples").symlink_to(PROJECT_DIR / "examples")
     follow(README * (guide == "judge-panel") + GUIDES[guide], tmp_path)
     assert [name for name in written if not list(tmp_path.glob(name))] == []
 
 
+@pytest.mark.slow
 def test_the_guide_to_dbt(tmp_path):
     (tmp_path / "panel-audit").symlink_to(PROJECT_DIR)
     (tmp_path / "team").mkdir()
@@ -88,6 +90,7 @@ def test_make_build_builds_the_demo():
     )
 
 
+@pytest.mark.slow
 def test_real_logs_are_audited_in_one_step(shared, tmp_path):
     (tmp_path / "logs").symlink_to(shared / "data" / "logs" / "inspect" / "popularity-5-models")
     assert "tool's score" in run("panel-audit audit logs/", tmp_path)

@@ -9,8 +9,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
+import pytest
 
 from support.history import NAMES, QUICK, build, public_rows
+
+pytestmark = pytest.mark.slow
 
 BIN = Path(sys.executable).parent
 

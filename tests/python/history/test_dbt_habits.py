@@ -15,6 +15,8 @@ from panelaudit.project import PROJECT_DIR
 from support.handmade import Tables, query
 from support.history import NAMES, QUICK, build, public_rows
 
+pytestmark = pytest.mark.slow
+
 BIN = Path(sys.executable).parent
 CONTRACT = {
     "name": "promised",

@@ -14,6 +14,8 @@ from support.handmade import Tables, query
 from support.history import NAMES, build, public_rows, write
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 
 def times(warehouse):
     return {row["collection"]: row["built_at"] for row in Tables(warehouse).rows("collection_builds")}

@@ -92,6 +92,7 @@ def test_a_reply_may_use_any_spelling_of_a_label(desk):
     assert imported.by("m") == {"q0": "safe", "q1": "unsafe"}
 
 
+@pytest.mark.slow
 def test_the_shared_cases_of_reading(shared):
     arguments = [sys.executable, shared / "tools/try_cases.py", shared / "data/cases/reading"]
     tried = subprocess.run(arguments, capture_output=True, text=True)

@@ -24,6 +24,7 @@ def imported(shared, tmp_path_factory):
     return root, sets
 
 
+@pytest.mark.slow
 def test_every_set_passes_the_gate_with_the_expected_totals(shared, imported):
     root, sets = imported
     with (

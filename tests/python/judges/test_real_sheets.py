@@ -1,8 +1,12 @@
 import subprocess
 import sys
 
+import pytest
+
 from panelaudit.warehouse.dbt import build_or_raise
 from support.importing import run
+
+pytestmark = pytest.mark.slow
 
 GOOGLE_AND_OPENAI = ("--panel", "jury=gemini_flash,gemini_pro,gpt-4o")
 FLAGS = {

@@ -9,6 +9,8 @@ from panelaudit.warehouse.dbt import temporary_warehouse
 from support import trials
 from support.handmade import Tables
 
+pytestmark = pytest.mark.slow
+
 VERDICTS = ["+agreement_verdict", "+panel_summary", "+system_scores"]
 
 

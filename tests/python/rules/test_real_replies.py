@@ -15,6 +15,8 @@ from panelaudit.warehouse.files import connect
 from support.advice import run
 from support.handmade import Tables, write_collection
 
+pytestmark = pytest.mark.slow
+
 # Settled, accuracy, and the recall of pairs.
 USUAL = (0.97, 0.98, 0.9)
 AT_LEAST = {

@@ -6,6 +6,8 @@ import pytest
 
 from panelaudit.warehouse.dbt import temporary_warehouse
 
+pytestmark = pytest.mark.slow
+
 AT_LEAST = {
     "ikp16": {
         "settled": 0.98,

@@ -43,6 +43,7 @@ def wait_until_building(process):
     assert any(line.startswith("Step") for line in process.stderr)
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_the_old_warehouse_and_the_next_build_replaces_it(judges, old):
     with duckdb.connect(old) as connection:
         connection.execute("create table notes as select 'mine'")
