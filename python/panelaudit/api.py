@@ -1,10 +1,8 @@
 """`panelaudit.audit`: the command `audit` as a function."""
 
 import atexit
-import re
 import shutil
 import tempfile
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.auditing.folder import AuditFolder, name_for
-from panelaudit.auditing.frames import write_frame
+from panelaudit.auditing.frames import naming_frames, write_frame
 from panelaudit.auditing.keywords import read_keywords
 from panelaudit.auditing.steps import build_and_report, import_answers
-from panelaudit.errors import PanelAuditError, PanelAuditWarning, UsageError
+from panelaudit.errors import PanelAuditError, UsageError, sending_warnings_to
 from panelaudit.files.text import legacy_encoding
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.tally import Tally
+from panelaudit.importers.tally import Tally, with_counts
 from panelaudit.report.summary import Summary
 from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.variables import parse_variables
@@ -66,9 +64,10 @@ def audit(
     sources = list(data) if isinstance(data, list | tuple) else [data]
     if not sources:
         raise UsageError("there is nothing to audit in an empty list")
+    warned: list[str] = []
     with (
         _frames_folder() as scratch,
-        _collected_warnings() as warned,
+        sending_warnings_to(lambda message: warned.append(str(message))),
         legacy_encoding(read.pop("encoding", None)),
     ):
         stems = ["frame"] if len(sources) == 1 else [f"frame-{n}" for n in range(1, len(sources) + 1)]
@@ -80,13 +79,14 @@ def audit(
         folder = AuditFolder(home, name or name_for(paths[0]))
         manifest, tally = import_answers(paths, folder, Settings(**read))
         summary = build_and_report(folder, manifest, typed)
-    return Audit(
-        folder, summary, _counted(tally.notes), [*warned, *_counted(tally.warnings), *_left_out(tally)]
-    )
-
-
-def _counted(notes: Mapping[str, int]) -> list[str]:
-    return [f"{text}{f' ({n_rows:,})' * bool(n_rows)}" for text, n_rows in notes.items()]
+        notes, cautions = (
+            [naming_frames(line, scratch.iterdir()) for line in lines]
+            for lines in (
+                with_counts(tally.notes),
+                [*warned, *with_counts(tally.warnings), *_left_out(tally)],
+            )
+        )
+    return Audit(folder, summary, notes, cautions)
 
 
 def _left_out(tally: Tally) -> list[str]:
@@ -119,25 +119,7 @@ def _frames_folder() -> Iterator[Path]:
         try:
             yield Path(folder)
         except PanelAuditError as error:
-            cause = re.sub(rf"{re.escape(folder)}[/\\]([\w-]+)\.parquet", r"\1", error.cause)
-            if error.file and Path(error.file).parent == Path(folder):
-                where = Path(error.file).stem + (f", row {error.line}" if error.line else "")
-                raise type(error)(f"{where}: {cause}") from None
-            raise type(error)(cause, error.file, error.line) from None
-
-
-@contextmanager
-def _collected_warnings() -> Iterator[list[str]]:
-    """Ours are gathered, each once. Any other takes its usual way."""
-    gathered: list[str] = []
-    with warnings.catch_warnings(action="always", category=PanelAuditWarning):
-        show_other = warnings.showwarning
-
-        def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
-            if not issubclass(category, PanelAuditWarning):
-                show_other(message, category, *place)
-            elif str(message) not in gathered:
-                gathered.append(str(message))
-
-        warnings.showwarning = show  # type: ignore[assignment]
-        yield gathered
+            files = list(Path(folder).iterdir())
+            if error.file and Path(error.file) in files:
+                raise type(error)(naming_frames(str(error), files)) from None
+            raise type(error)(naming_frames(error.cause, files), error.file, error.line) from None

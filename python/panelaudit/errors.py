@@ -1,6 +1,10 @@
 """Failures that a user can mend. The command prints them without a traceback."""
 
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from os import PathLike
+from typing import Any
 
 
 def place(*parts: object, line: int | None) -> str:
@@ -29,3 +33,20 @@ class UsageError(PanelAuditError):
 
 class PanelAuditWarning(UserWarning):
     """Something that the user should know of, though the work goes on. The command prints it."""
+
+
+@contextmanager
+def sending_warnings_to(listener: Callable[[Warning | str], object]) -> Iterator[None]:
+    """Within the block, each of our warnings goes to the listener once. Any other takes its usual way."""
+    with warnings.catch_warnings(action="always", category=PanelAuditWarning):
+        sent, show_other = set(), warnings.showwarning
+
+        def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+            if not issubclass(category, PanelAuditWarning):
+                show_other(message, category, *place)
+            elif str(message) not in sent:
+                sent.add(str(message))
+                listener(message)
+
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield

@@ -9,6 +9,7 @@ from panelaudit.collection.layout import MANIFEST
 from panelaudit.collection.manifest import changes_since_sealed, sha256_of
 from panelaudit.errors import UsageError
 from panelaudit.files.writing import written_aside
+from panelaudit.report.data import json_path
 
 _RECORD = ".audit.json"  # the hash of each file as an audit last wrote it
 
@@ -43,8 +44,8 @@ class AuditFolder:
         return self.path / "report.html"
 
     @property
-    def report_data(self) -> Path:
-        return self.report.with_suffix(".json")
+    def report_files(self) -> tuple[Path, Path]:
+        return self.report, json_path(self.report)
 
     def check(self, inputs: Sequence[Path], *, append: bool, force: bool) -> None:
         """Refuses to go on where something would be lost. With `force`, later changes to our files may be."""
@@ -80,7 +81,7 @@ class AuditFolder:
 
     @property
     def _files(self) -> tuple[Path, ...]:
-        return self.warehouse, self.report, self.report_data
+        return self.warehouse, *self.report_files
 
     def _written(self) -> dict[str, str | None]:
         record = self.path / _RECORD

@@ -1,5 +1,7 @@
 """Hands a data frame to the importer, as a Parquet file."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from panelaudit.errors import DataError, UsageError
+from panelaudit.files.json import as_text
+from panelaudit.files.tables.records import as_cell
+from panelaudit.files.text import storable
 
 
 def write_frame(frame: Any, path: Path) -> Path:
@@ -25,6 +30,14 @@ def write_frame(frame: Any, path: Path) -> Path:
     return path
 
 
+def naming_frames(message: str, files: Iterable[Path]) -> str:
+    """With each frame and its rows, from 1, in place of the file that stood in for it and its lines."""
+    for path in files:
+        file = rf"(?:{re.escape(str(path))}|(?<!\S){re.escape(path.name)})"
+        message = re.sub(file, path.stem, re.sub(rf"{file}, line\b", f"{path.stem}, row", message))
+    return message
+
+
 def _from_pandas(frame: pd.DataFrame) -> Any:
     if frame.columns.nlevels > 1:
         raise DataError("the frame's columns have several levels; give each column one name")
@@ -40,6 +53,7 @@ def _from_pandas(frame: pd.DataFrame) -> Any:
 def _column(values: pd.Series) -> Any:
     try:
         return pa.array(values, from_pandas=True)
-    except (pa.ArrowInvalid, pa.ArrowTypeError):
-        # Numbers among texts, as a spreadsheet has them.
-        return pa.array(values.map(str, na_action="ignore"), pa.string(), from_pandas=True)
+    except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError, UnicodeEncodeError):
+        # Such as numbers among texts. Each is spelled as it would be in a column of its own kind.
+        texts = values.map(lambda value: storable(as_text(as_cell(value))), na_action="ignore")
+        return pa.array(texts, pa.string(), from_pandas=True)

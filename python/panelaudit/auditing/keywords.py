@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from panelaudit.errors import UsageError
 from panelaudit.importers import options
+from panelaudit.warehouse.variables import default_variables
 
 _OTHER_NAMES = {"map": "columns", "panel": "panels", "scorer": "metric"}
 
@@ -47,6 +48,8 @@ def read_keywords(keywords: Mapping[str, Any]) -> dict[str, Any]:
     for keyword, value in keywords.items():
         name = _OTHER_NAMES.get(keyword, keyword)
         if name not in READERS:
+            if keyword in default_variables():
+                raise UsageError(f"{keyword} is a variable: give variables={{{keyword!r}: {value!r}}}")
             nearest = get_close_matches(
                 keyword, [*READERS, *_OTHER_NAMES, "questions", "variables", "output"], 1
             )

@@ -1,6 +1,5 @@
 """The steps of an audit. Between them, the command shows what has been done."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -33,10 +32,9 @@ def build_and_report(
     folder: AuditFolder, manifest: Manifest, variables: Variables, on_progress: OnProgress | None = None
 ) -> Summary:
     """Other collections and users' own tables stay in the warehouse."""
-    report_files = folder.report, folder.report_data
-    folder.claim(folder.warehouse, *(path for path in report_files if not path.exists()))
+    folder.claim(folder.warehouse, *(path for path in folder.report_files if not path.exists()))
     build_warehouse([folder.collection], folder.warehouse, variables, on_progress, add=True)
     with Warehouse(folder.warehouse) as warehouse:
         written = write_report(warehouse, folder.report, Choice(collections=[manifest["name"]]), force=True)
-    folder.claim(*report_files)
-    return summary_of(json.loads(written.data))
+    folder.claim(*folder.report_files)
+    return summary_of(written.page)

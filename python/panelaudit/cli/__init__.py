@@ -2,14 +2,12 @@
 
 import importlib
 import pkgutil
-import warnings
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from panelaudit.cli import commands
-from panelaudit.errors import PanelAuditError, PanelAuditWarning
+from panelaudit.errors import PanelAuditError, sending_warnings_to
 
 
 def _show_error(message: str) -> None:
@@ -18,23 +16,13 @@ def _show_error(message: str) -> None:
     click.echo("Error: " + printable(message, "\n"), err=True)
 
 
-def _warning_printer() -> Callable[..., None]:
-    """Prints each of our warnings once, and leaves the others to Python."""
-    shown, show_other = set(), warnings.showwarning
+def _show_warning(message: Warning | str) -> None:
+    from panelaudit.cli.terminal import warn
+    from panelaudit.files.text import EncodingGuessWarning
 
-    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
-        from panelaudit.cli.terminal import warn
-        from panelaudit.files.text import EncodingGuessWarning
-
-        if not issubclass(category, PanelAuditWarning):
-            show_other(message, category, *place)
-        elif str(message) not in shown:
-            shown.add(str(message))
-            flags = [option.name for option in click.get_current_context().command.params]
-            has_flag = category is EncodingGuessWarning and "encoding" in flags
-            warn(f"{message}{' Or name its encoding with --encoding.' * has_flag}")
-
-    return show
+    flags = [option.name for option in click.get_current_context().command.params]
+    has_flag = isinstance(message, EncodingGuessWarning) and "encoding" in flags
+    warn(f"{message}{' Or name its encoding with --encoding.' * has_flag}")
 
 
 class _Commands(click.Group):
@@ -51,8 +39,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with warnings.catch_warnings(action="always", category=PanelAuditWarning):
-                warnings.showwarning = _warning_printer()
+            with sending_warnings_to(_show_warning):
                 return super().invoke(ctx)
         except PanelAuditError as error:
             _show_error(str(error))

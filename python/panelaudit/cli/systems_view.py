@@ -23,11 +23,11 @@ def show_systems(out: Console, rows: TaskRows) -> None:
     is_share = question["scale"] is None
     paragraph(out, words.heading(first, panel, is_share), style="bold")
     shown = by_outcome[first]
-    lines = [(row["system"] or "All items", row) for row in shown[: _MAX_SYSTEMS + 1]]
+    lines = words.score_lines(shown[: _MAX_SYSTEMS + 1], is_share)
     for name in others[: _MAX_OUTCOMES - 1]:
-        lines.append((f"“{name}” among all items", by_outcome[name][0]))
-    for name, row in lines:
-        paragraph(out, f"{name}: {words.score_sentence(row, is_share)}", indent=2)
+        lines += words.score_lines(by_outcome[name][:1], is_share, f"“{name}” among all items")
+    for line in lines:
+        paragraph(out, line, indent=2)
     if len(shown) > _MAX_SYSTEMS + 1:
         paragraph(out, f"{len(shown) - _MAX_SYSTEMS - 1:,} more systems are in the table system_scores.")
     comparisons = rows("system_comparison", "and panel = ? and outcome = ?", panel, first)

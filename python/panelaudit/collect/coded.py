@@ -9,6 +9,7 @@ import duckdb
 
 from panelaudit.collect.listener import Listener
 from panelaudit.collection.rows import Row
+from panelaudit.files.database import open_database
 from panelaudit.rules.functions import add_math_parser
 from panelaudit.rules.macros import render
 from panelaudit.warehouse.dbt import temporary_warehouse
@@ -34,7 +35,7 @@ def coded_collection(
     with (
         listener.working("Checking the collection and applying the string rules"),
         temporary_warehouse(folder, select=[f"+{table}" for table in tables]) as warehouse,
-        duckdb.connect(warehouse, read_only=True) as connection,
+        open_database(warehouse, read_only=True) as connection,
     ):
         add_math_parser(connection)
         yield CodedCollection(connection, name)

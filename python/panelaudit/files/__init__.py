@@ -1,1 +1,1 @@
-"""Reads and writes files as people save them: text, JSON, YAML and tables."""
+"""Reads and writes files as people save them: text, JSON, YAML and tables. Connects to DuckDB."""

@@ -21,6 +21,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from panelaudit.errors import PanelAuditError
+from panelaudit.files.database import open_database
 from panelaudit.files.text import storable
 
 Parameters = Sequence[Any] | Mapping[str, Any]
@@ -55,7 +56,7 @@ class Scratch:
     def create(self, table: str, sql: str, parameters: Parameters = ()) -> int:
         """Stores the query's rows, and gives their number."""
         if table in self._parts:
-            return self._restore(table, sql)
+            return self._restore(table, sql, parameters)
         return self.run(f"create or replace table {table} as {sql}", parameters)
 
     def drop(self, *tables: str) -> None:
@@ -80,7 +81,7 @@ class Scratch:
         """The texts of the query's one column, end to end."""
         with self._connection.cursor() as cursor:
             batches = iter(self._with_room(lambda: cursor.sql(sql).to_arrow_reader(_BATCH_ROWS), cursor))
-            while batch := self._aside(lambda: next(batches, None), cursor):
+            while (batch := self._aside(lambda: next(batches, None), cursor)) is not None:
                 together = pa.ListArray.from_arrays([0, len(batch)], batch.column(0).cast(pa.large_string()))
                 yield pc.binary_join(together, pa.scalar("", pa.large_string()))[0].as_buffer()
 
@@ -139,9 +140,9 @@ class Scratch:
             self.run(f"drop table {table}; create view {table} as select {columns} from {rows}")
             self._parts[table] = part
 
-    def _restore(self, table: str, sql: str) -> int:
+    def _restore(self, table: str, sql: str, parameters: Parameters = ()) -> int:
         """Makes an ordinary table of a narrow one, with the query's rows."""
-        n_rows, part = self.create("whole", sql), self._parts.pop(table)
+        n_rows, part = self.create("whole", sql, parameters), self._parts.pop(table)
         self.run(f"drop view {table}; drop table {part}; alter table whole rename to {table}")
         return n_rows
 
@@ -173,7 +174,6 @@ def scratch_database(folder: Path, inputs: Iterable[Path]) -> Iterator[Scratch]:
     n_threads = 1 if is_small else min(os.cpu_count() or 1, _MAX_THREADS)
     mebibytes = _MEBIBYTES_PER_THREAD * max(2, n_threads)
     config: dict[str, Any] = {
-        "autoinstall_known_extensions": False,
         "python_enable_replacements": False,
         "temp_directory": storable(str(folder)),
         "threads": n_threads,
@@ -181,8 +181,7 @@ def scratch_database(folder: Path, inputs: Iterable[Path]) -> Iterator[Scratch]:
     }
     folder.mkdir()
     try:
-        with duckdb.connect(config=config) as connection, ThreadPoolExecutor(1) as worker:
-            connection.execute("set enable_progress_bar = false")  # it is on in a notebook
+        with open_database(**config) as connection, ThreadPoolExecutor(1) as worker:
             database = Scratch(connection, mebibytes, worker)
             database.run(files(__package__).joinpath("staging.sql").read_text())
             yield database

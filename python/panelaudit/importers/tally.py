@@ -70,3 +70,8 @@ class Tally:
 
     def warn(self, text: str, n_rows: int = 0) -> None:
         self.warnings[text] += n_rows
+
+
+def with_counts(notes: Counter[str]) -> list[str]:
+    """A tally's notes or warnings, each with its number of rows if it has one."""
+    return [f"{text}{f' ({n_rows:,})' * bool(n_rows)}" for text, n_rows in notes.items()]

@@ -14,9 +14,10 @@ from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
 from panelaudit.errors import UsageError
+from panelaudit.files.database import open_database
 from panelaudit.project import PROJECT_DIR
 from panelaudit.quality.findings import Finding
-from panelaudit.warehouse.files import sql_name, sql_text
+from panelaudit.warehouse.files import attach, sql_name
 from panelaudit.warehouse.queries import explain, no_such_table
 from panelaudit.wording import listed, plural
 
@@ -149,10 +150,11 @@ def _parse_part(text: str, sql: str) -> exp.Expr:
 @contextmanager
 def _sealed(requirement: Requirement, warehouse: Path | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection that can reach no file, and on which a failure is the condition's fault."""
-    with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
+    with open_database() as connection:
         if warehouse:
-            connection.execute(f"attach {sql_text(warehouse)} as built (read_only); use built")
-        connection.execute("set enable_progress_bar = false; set enable_external_access = false")
+            attach(connection, warehouse, "built", read_only=True)
+            connection.execute("use built")
+        connection.execute("set enable_external_access = false")
         try:
             yield connection
         except duckdb.Error as error:
@@ -196,7 +198,8 @@ def _unmet(
         f" {plural(n_rows, 'row')}: {listed(described, most=3, total=n_failed)}",
         "An undefined figure meets no bar. Add the data that it lacks, or leave those rows out with `where`."
         if is_null
-        else "The collection is below your bar. If the bar is for some rows only, name them with `where`.",
+        else "The collection is below your bar, or has too few labels to show that it is above. "
+        "If the bar is for some rows only, name them with `where`.",
         details={
             "requirement": requirement.text,
             "table": requirement.table,

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import duckdb
 import pyarrow as pa
 
+from panelaudit.files.database import open_database
 from panelaudit.rules.functions import create_functions
 from panelaudit.rules.macros import render
-from panelaudit.warehouse.files import sql_name, sql_text
+from panelaudit.warehouse.files import attach, sql_name, sql_text
 
 Row = dict[str, Any]
 
@@ -47,12 +48,11 @@ def open_sides(checked: Built, baseline: Built) -> Iterator[Sides]:
     sides = {"checked": checked, "baseline": baseline}
     with (
         tempfile.TemporaryDirectory(prefix="panel-audit-check-") as spill,
-        duckdb.connect(config={"temp_directory": spill, "autoinstall_known_extensions": False}) as connection,
+        open_database(temp_directory=spill) as connection,
     ):
-        connection.execute("set enable_progress_bar = false")
         catalogs = {built.warehouse: f"{side}_warehouse" for side, built in sides.items()}
         for path, catalog in catalogs.items():
-            connection.execute(f"attach {sql_text(str(path))} as {catalog} (read_only)")
+            attach(connection, path, catalog, read_only=True)
         for side, (path, collection) in sides.items():
             connection.execute(f"create schema {side}")
             # Only the rows of panels.csv tell a declared panel from an automatic one.

@@ -144,6 +144,10 @@ _TABLES: dict[str, _Table | None] = {
 _CUT_PER = {"task_classes": (), "wrong_consensus": PANEL, "counted_errors": PANEL, "system_scores": PANEL}
 
 
+def json_path(page: Path) -> Path:
+    return page.with_suffix(".json") if page.suffix.lower() in (".html", ".htm") else Path(f"{page}.json")
+
+
 def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | None = None) -> str:
     """The JSON file's text. The same warehouse gives the same bytes."""
     choice = choice or Choice()

@@ -10,6 +10,12 @@ from panelaudit.wording import votes_phrase
 
 UNDEFINED = "–"
 
+RANKED_BY = {
+    "leave_panel_out": "the models outside the panel",
+    "supplied": "the supplied difficulty",
+    "population": "all models, the panel included",
+}
+
 # What XML forbids, and the marks that would turn the text after them around.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 

@@ -254,6 +254,14 @@ def _on_difficulty(task: Task) -> Iterator[Finding]:
         yield "Agreement holds at every level of difficulty,", "the hardest included."
 
 
+def unfit_best_members(task: Task) -> list[Row]:
+    """The rows of `panel_summary` whose best member the opening warns against. It names the first."""
+    rows = task.rows("panel_summary")
+    outcomes = Counter(map(against_best_member, rows))
+    is_tempting = set(outcomes) != {None} and outcomes["better"] <= outcomes["worse"]
+    return [row for row in rows if is_tempting and best_member_flaw(row)]
+
+
 def _on_best_members(task: Task) -> Iterator[Finding]:
     outcomes = Counter(against_best_member(row) for row in task.rows("panel_summary"))
     if set(outcomes) == {None}:
@@ -267,8 +275,7 @@ def _on_best_members(task: Task) -> Iterator[Finding]:
         for row in task.rows("agreement_verdict", summary["panel"], votes_from=1)
     )
     ties = " That counts tied votes, which are drawn by lot." * has_ties
-    flawed = [row for row in task.rows("panel_summary") if best_member_flaw(row)]
-    if flawed and better <= worse:
+    if flawed := unfit_best_members(task):
         model, flaw = flawed[0]["best_member"], best_member_flaw(flawed[0])
         yield f"The best member is no judge to use alone{_for(task, len(flawed))}:", f"{model} {flaw}."
     elif better > worse:

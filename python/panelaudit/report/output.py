@@ -7,7 +7,7 @@ from pathlib import Path
 
 from panelaudit.errors import UsageError
 from panelaudit.files.writing import written_aside
-from panelaudit.report.data import Choice, read_data
+from panelaudit.report.data import Choice, json_path, read_data
 from panelaudit.report.figures.saving import as_pdf, as_svg
 from panelaudit.report.gallery import free_stem
 from panelaudit.report.page import Page, render
@@ -20,13 +20,9 @@ _PAGE_MARK = b'<meta name="generator" content="panel-audit '
 _JSON_MARK = b'\n"generator":"panel-audit '
 
 
-def json_path(page: Path) -> Path:
-    return page.with_suffix(".json") if page.suffix.lower() in (".html", ".htm") else Path(f"{page}.json")
-
-
 @dataclass(frozen=True)
 class Written:
-    data: str  # the JSON file's text
+    page: Page
     n_figures: int
     n_tables: int
 
@@ -62,7 +58,7 @@ def write_report(
     with ExitStack() as stack:
         for path, content in files.items():
             stack.enter_context(written_aside(path.resolve())).write_bytes(content)
-    return Written(data, len(figure_files) // 2, len(table_files) // 2)
+    return Written(made, len(figure_files) // 2, len(table_files) // 2)
 
 
 def _figure_files(page: Page, folder: Path, titled: bool) -> Iterator[tuple[Path, bytes]]:

@@ -40,11 +40,14 @@ class Page:
     html: str
     figures: dict[str, Kept]  # by file name, without the ending
     tasks: list[Task]
+    openings: list[opening.Opening]  # one for each task class
+    n_more_tasks: int  # that it has no room for
 
 
 def render(data_text: str) -> Page:
     data = json.loads(data_text)
     gallery, tasks = Gallery(), tasks_of(data)
+    openings = [opening.summarise(task) for task in tasks]
     style = (_TEMPLATES / "report.css").read_text("utf-8")
     script = "".join((_TEMPLATES / "scripts" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     names = [
@@ -57,7 +60,7 @@ def render(data_text: str) -> Page:
             data=data,
             data_hash=hashlib.sha256(data_text.encode()).hexdigest(),
             tasks=tasks,
-            openings=[opening.summarise(task) for task in tasks],
+            openings=openings,
             title=f"Panel audit: {listed(names, 3)}",
             gallery=gallery,
             style=style,
@@ -66,7 +69,8 @@ def render(data_text: str) -> Page:
             policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
         )
     )
-    return Page(html, {kept.stem: kept for kept in gallery.kept.values()}, tasks)
+    n_more = sum(cut["n_total"] - cut["n_shown"] for cut in data["cuts"] if cut["table"] == "task_classes")
+    return Page(html, {kept.stem: kept for kept in gallery.kept.values()}, tasks, openings, n_more)
 
 
 def _hash(source: str) -> str:

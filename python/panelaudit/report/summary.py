@@ -4,12 +4,11 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from panelaudit.report import advice, overview, systems
-from panelaudit.report.opening import Finding, Opening, summarise
-from panelaudit.report.page import environment
-from panelaudit.report.task import Task, tasks_of
+from panelaudit.report.opening import Finding, Opening, unfit_best_members
+from panelaudit.report.page import Page, environment
+from panelaudit.report.task import Task
 from panelaudit.wording import plural, printable
 
 _MOST_IN_FULL = 3  # task classes
@@ -55,11 +54,10 @@ class Summary:
         return [f"{more} in the warehouse."] if self.n_more else []
 
 
-def summary_of(data: dict[str, Any]) -> Summary:
-    """From the report's JSON."""
-    tasks = tasks_of(data)
-    n_more = sum(cut["n_total"] - cut["n_shown"] for cut in data["cuts"] if cut["table"] == "task_classes")
-    return Summary([_part(task, summarise(task), len(tasks) <= _MOST_IN_FULL) for task in tasks], n_more)
+def summary_of(page: Page) -> Summary:
+    in_full = len(page.tasks) <= _MOST_IN_FULL
+    parts = [_part(task, opening, in_full) for task, opening in zip(page.tasks, page.openings, strict=True)]
+    return Summary(parts, page.n_more_tasks)
 
 
 def _part(task: Task, opening: Opening, in_full: bool) -> Part:
@@ -69,7 +67,8 @@ def _part(task: Task, opening: Opening, in_full: bool) -> Part:
         brief = replace(opening, findings=[work] if (work := advice.best_workload(task)) else [])
         return Part(title, opening.headline, brief.points, [])
     points = opening.points
-    if best := overview.best_judge(task):
+    warned_against = [row["best_member"] for row in unfit_best_members(task)[:1]]
+    if (best := overview.best_judge(task)) and best[0] not in warned_against:
         points.append((f"The best {'judge' if task.judges else 'model'} is {best[0]}", f"({best[1]})."))
     return Part(title, opening.headline, points, list(_scores(task)))
 
@@ -81,8 +80,7 @@ def _scores(task: Task) -> Iterator[str]:
             return
         is_share = not task.facts["scale"]
         yield systems.heading(outcome, rows[0]["panel"], is_share)
-        for row in rows[: _MAX_SYSTEMS + 1]:
-            yield f"{row['system'] or 'All items'}: {systems.score_sentence(row, is_share)}"
+        yield from systems.score_lines(rows[: _MAX_SYSTEMS + 1], is_share)
         if len(rows) > _MAX_SYSTEMS + 1:
             yield "The report has more systems."
         yield from systems.difference_sentences(task.rows("system_comparison", panel, outcome=outcome), rows)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from panelaudit.report.verdicts import Row
+from panelaudit.rules.labels import label_key
 from panelaudit.wording import listed, percent, plural
 
 _MIN_WORTH = 1.1  # under this, the judges save less than one label in ten
@@ -28,7 +29,10 @@ def by_outcome(scores: Sequence[Row], question: Row) -> dict[str, list[Row]]:
     for score in sorted(scores, key=lambda row: row["outcome"]):
         outcomes.setdefault(score["outcome"], []).append(score)
     kept = [(name, by_score(rows)) for name, rows in outcomes.items() if rows]
-    return dict(kept[:1] if len(kept) == 2 else kept)
+    if len(kept) == 2:
+        return dict(kept[:1])
+    # Systems are ranked by the first, and a third label must not turn that into the share that fails.
+    return dict(sorted(kept, key=lambda outcome: label_key(outcome[0]) is not True))
 
 
 def have_news(scores: Sequence[Row]) -> bool:
@@ -39,6 +43,11 @@ def have_news(scores: Sequence[Row]) -> bool:
 def heading(outcome: str, panel: str, is_share: bool) -> str:
     what = f"The share of items that are truly “{outcome}”" if is_share else "The true mean score"
     return f"{what}, from the panel {panel} and the labels (95% interval)"
+
+
+def score_lines(scores: Sequence[Row], is_share: bool, whole: str = "All items") -> list[str]:
+    """A line for each row of `system_scores`. `whole` names the row that is of no one system."""
+    return [f"{row['system'] or whole}: {score_sentence(row, is_share)}" for row in scores]
 
 
 def score_sentence(row: Row, is_share: bool) -> str:

@@ -88,7 +88,7 @@ def _expectations(
         names = listed(sorted(name for _, name in short))
         yield f"Still too few for a score, by {short.total():,} in all: {names}."
     if not verdicts and not lacking:
-        yield "No verdict waits for labels here, so they narrow the intervals."
+        yield "No overall verdict waits for labels here, so they narrow the intervals."
 
 
 def _prospect(verdict: Row, n_planned: int, n_waiting: int) -> str:

@@ -1,6 +1,6 @@
 """Codes texts and compares keys in an in-memory DuckDB. A call has a fixed cost, so pass batches."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Literal, NamedTuple
@@ -8,14 +8,12 @@ from typing import Any, Literal, NamedTuple
 import pyarrow as pa
 
 from panelaudit.files.text import storable
-from panelaudit.rules.functions import query, repeated_query
+from panelaudit.rules.functions import repeated_query
 from panelaudit.rules.macros import render
 
 ANSWER_TYPES = ("text", "number", "math", "exact")
 
 Relation = Literal["same", "different", "indeterminate"]
-
-Query = Callable[..., list[tuple[Any, ...]]]
 
 _CODE_TEXTS = "code_texts('texts', 'questions')"
 _TEXTS = pa.list_(pa.string())
@@ -70,10 +68,10 @@ def code_texts(
 def key_texts(texts: Sequence[tuple[Question, str | None]]) -> list[Keyed]:
     """`code_texts` without the grade. A call on a few texts is quick, and quickest on bare options."""
     if texts and all(question.form == "choice" for question, _ in texts):
-        letters = _options_named("exact_option", texts, repeated_query)
+        letters = _options_named("exact_option", texts)
         if all(letter or text is None for letter, (_, text) in zip(letters, texts, strict=True)):
             return [Keyed(letter, False) for letter in letters]
-    return [Keyed(*row) for row in _keys("answer_key, is_refusal", texts, repeated_query)]
+    return [Keyed(*row) for row in _keys("answer_key, is_refusal", texts)]
 
 
 def read_texts(texts: Sequence[tuple[Question, str | None]]) -> list[Read]:
@@ -82,18 +80,27 @@ def read_texts(texts: Sequence[tuple[Question, str | None]]) -> list[Read]:
 
 
 def read_labels(
-    texts: Sequence[str], labels: Sequence[str], n_letters: int, run: Query = query
+    texts: Sequence[str], labels: Sequence[str], n_letters: int
 ) -> list[tuple[str | None, str | None]]:
     """The label that each text states, and its final answer. Only the first `n_letters` have a letter."""
     rows = [(question, text) for question in [Question(options=labels)] for text in texts]
-    read = _keys("answer_key, final_answer", rows, run, n_letters)
+    read = _keys("answer_key, final_answer", rows, n_letters)
     return [(letter and labels[ord(letter) - ord("A")], final_answer) for letter, final_answer in read]
 
 
 def without_reasoning(texts: Sequence[str]) -> list[tuple[str, bool]]:
     """Each text without its hidden reasoning, and whether it had any."""
     sql = "select rules.without_reasoning(text), rules.has_reasoning(text) from texts"
-    return query(sql, texts={"text": strings(texts)})
+    return repeated_query(sql, texts={"text": strings(texts)})
+
+
+def written_scores(texts: Sequence[str]) -> list[str | None]:
+    """The score that each reply states, as written. None if it states none, or several."""
+    sql = (
+        "select list_transform([rules.without_reasoning(text)], lambda spoken: rules.score_in(spoken))[1]"
+        " from texts"
+    )
+    return [written for (written,) in repeated_query(sql, texts={"text": strings(texts)})] if texts else []
 
 
 def likely_type(golds: Sequence[str]) -> str | None:
@@ -102,7 +109,7 @@ def likely_type(golds: Sequence[str]) -> str | None:
     sql = (
         f"select rules.likely_type(count(*), {counts}) from (select rules.gold_kind(gold) as kind from golds)"
     )
-    found: str | None = query(sql, golds={"gold": strings(golds)})[0][0]
+    found: str | None = repeated_query(sql, golds={"gold": strings(golds)})[0][0]
     return found
 
 
@@ -130,30 +137,28 @@ def gold_options(golds: Iterable[tuple[Question, str | None]]) -> list[str | Non
     return _options_named("gold_option", list(golds))
 
 
-def _options_named(
-    function: str, rows: Sequence[tuple[Question, str | None]], run: Query = query
-) -> list[str | None]:
+def _options_named(function: str, rows: Sequence[tuple[Question, str | None]]) -> list[str | None]:
     columns = question_columns([question for question, _ in rows])
     columns["text"] = strings(text for _, text in rows)
     sql = f"select rules.{function}(text, options, n_options) from named"
-    return [letter for (letter,) in run(sql, named=columns)]
+    return [letter for (letter,) in repeated_query(sql, named=columns)]
 
 
 def _keys(
-    columns: str, rows: Sequence[tuple[Question, str | None]], run: Query, n_options: int | None = None
+    columns: str, rows: Sequence[tuple[Question, str | None]], n_options: int | None = None
 ) -> list[tuple[Any, ...]]:
     forms = {question.form for question, _ in rows}
     only = forms.pop() if len(forms) == 1 and forms <= {"choice", "scale", *ANSWER_TYPES} else None
-    has_cues = only != "scale" and _has_cues([text for _, text in rows], only, run)
+    has_cues = only != "scale" and _has_cues([text for _, text in rows], only)
     steps = f"key_texts('texts', 'questions', {only!r}, {has_cues})"
-    return _read(steps, columns, rows, [None] * len(rows), n_options, run)
+    return _read(steps, columns, rows, [None] * len(rows), n_options)
 
 
-def _has_cues(texts: Sequence[str | None], form: str | None, run: Query) -> bool:
+def _has_cues(texts: Sequence[str | None], form: str | None) -> bool:
     if form is None:
         return True
     sql = f"select bool_or(rules.may_state_answer(rules.without_reasoning(text), '{form}')) from said"
-    return bool(run(sql, said={"text": strings(texts)})[0][0])
+    return bool(repeated_query(sql, said={"text": strings(texts)})[0][0])
 
 
 def _read(
@@ -162,7 +167,6 @@ def _read(
     rows: Sequence[tuple[Question, str | None]],
     given_keys: Sequence[str | None],
     n_options: int | None = None,
-    run: Query = query,
 ) -> list[tuple[Any, ...]]:
     if not rows:
         return []
@@ -179,7 +183,7 @@ def _read(
     asked = question_columns(questions)
     if n_options is not None:
         asked["n_options"] = pa.array([n_options] * len(questions), pa.int32())
-    return run(sql, texts=texts, questions=asked)
+    return repeated_query(sql, texts=texts, questions=asked)
 
 
 def question_columns(questions: Sequence[Question]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import duckdb
 import pyarrow as pa
 from duckdb.func import FunctionNullHandling
 
+from panelaudit.files.database import open_database
 from panelaudit.rules.macros import render, render_model
 from panelaudit.rules.maths.keys import math_key
 
@@ -51,15 +52,17 @@ def query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...]]:
 
 
 def repeated_query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    """`query`, planned once, for a service that asks it of a few rows again and again, on any thread."""
+    """`query`, planned once, for a caller that asks it of a few rows again and again, on any thread."""
     given = {name: pa.table(columns) for name, columns in tables.items()}
     if max(table.num_rows for table in given.values()) > _MAX_PREPARED_ROWS:
         return query(sql, **tables)
-    idle = _idle_cursors(os.getpid(), sql)
+    # More threads would each set the whole plan up again.
+    database = _database(os.getpid(), n_threads=1)
+    idle = _idle_cursors(database, sql)
     try:
         cursor = idle.pop()
     except IndexError:
-        cursor = _prepared(sql, given)
+        cursor = _prepared(database.cursor(), sql, given)
     cursor.begin()
     for name, table in given.items():
         cursor.from_arrow(table).insert_into(name)
@@ -69,26 +72,25 @@ def repeated_query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...
     return rows
 
 
-def _prepared(sql: str, tables: Mapping[str, pa.Table]) -> duckdb.DuckDBPyConnection:
-    # More threads would each set the whole plan up again.
-    cursor = _database(os.getpid(), n_threads=1).cursor()
+def _prepared(
+    cursor: duckdb.DuckDBPyConnection, sql: str, tables: Mapping[str, pa.Table]
+) -> duckdb.DuckDBPyConnection:
     for name, table in tables.items():
-        cursor.register("given", table)
-        cursor.execute(f"create temp table {name} as from given limit 0")
+        cursor.register(f"first_{name}", table)
+        cursor.execute(f"create temp table {name} as from first_{name} limit 0")
     # An optimised plan rests on the tables' statistics, so DuckDB would make it anew on every call.
     return cursor.execute(f"pragma disable_optimizer; prepare statement as {sql}")
 
 
 @cache
-def _idle_cursors(process_id: int, sql: str) -> list[duckdb.DuckDBPyConnection]:
+def _idle_cursors(database: duckdb.DuckDBPyConnection, sql: str) -> list[duckdb.DuckDBPyConnection]:
     return []
 
 
 @cache
 def _database(process_id: int, n_threads: int | None = None) -> duckdb.DuckDBPyConnection:
     """One for each process: a connection does not survive a fork."""
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
-    connection.execute("set enable_progress_bar = false")  # it is on in a notebook
+    connection = open_database()
     if n_threads:
         connection.execute(f"set threads = {n_threads}")
     create_functions(connection)

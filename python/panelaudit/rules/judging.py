@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from panelaudit.rules.coder import Question, question_columns, read_texts, strings
-from panelaudit.rules.functions import query
+from panelaudit.rules.functions import repeated_query
 from panelaudit.rules.macros import render
 
 
@@ -16,7 +16,7 @@ def given_scores(texts: Sequence[tuple[str, Sequence[float]]]) -> list[str | Non
     columns = question_columns([Question(scale=scale) for _, scale in texts])
     columns["text"] = strings(text for text, _ in texts)
     sql = "select rules.score_text(rules.given_score(text, scale)) from given"
-    return [score for (score,) in query(sql, given=columns)]
+    return [score for (score,) in repeated_query(sql, given=columns)]
 
 
 def rater_golds(ratings: Sequence[tuple[int, str, bool]]) -> dict[int, list[str] | None]:
@@ -29,13 +29,13 @@ def rater_golds(ratings: Sequence[tuple[int, str, bool]]) -> dict[int, list[str]
         "score": pa.array([float(text) if is_score else None for _, text, is_score in ratings], pa.float64()),
     }
     golds = render("{{ rater_golds('ratings', 'question') }}")
-    return dict(query(f"select question, golds from ({golds})", ratings=columns))
+    return dict(repeated_query(f"select question, golds from ({golds})", ratings=columns))
 
 
 def are_pairs(questions: Sequence[Question]) -> list[bool]:
     """Whether each question's options are two candidates."""
     sql = "select rules.candidates(options, n_options) is not null from questions"
-    return [is_pair for (is_pair,) in query(sql, questions=question_columns(questions))]
+    return [is_pair for (is_pair,) in repeated_query(sql, questions=question_columns(questions))]
 
 
 def joint_grades(answers: Sequence[tuple[Question, str | None, str | None]]) -> list[str | None]:
@@ -64,4 +64,4 @@ def _joint(column: str, answers: Sequence[tuple[Question, str | None, str | None
         f"with pairs as (select * replace ({golds} as golds) from asked)"
         f" select {column} from ({joined}) order by question_key"
     )
-    return [value for (value,) in query(sql, asked=columns)]
+    return [value for (value,) in repeated_query(sql, asked=columns)]

@@ -10,6 +10,7 @@ import duckdb
 import jinja2
 
 from panelaudit.errors import DataError
+from panelaudit.files.database import open_database
 from panelaudit.project import PROJECT_DIR
 
 _SCHEMAS = {"stg_": "staging", "int_": "internal"}
@@ -70,7 +71,7 @@ def _call(module: Callable[[], Any], name: str, /, *arguments: Any, **keywords: 
 
 def _run_query(sql: str) -> list[tuple[Any, ...]]:
     try:
-        with duckdb.connect() as connection:
+        with open_database() as connection:
             return connection.execute(sql).fetchall()
     except duckdb.Error as error:
         raise DataError(f"the seeds cannot be read ({error})", PROJECT_DIR / "seeds" / "rules") from None

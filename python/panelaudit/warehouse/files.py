@@ -6,6 +6,7 @@ from typing import Any
 import duckdb
 
 from panelaudit.errors import UsageError
+from panelaudit.files.database import open_database
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -33,9 +34,8 @@ def connect(path: Path, *, read_only: bool = True) -> Connection:
         raise UsageError("there is no warehouse here; `panel-audit build` makes one", path)
     if not _has_duckdb_header(path):
         raise UsageError("this is not a panel-audit warehouse", path)
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    connection = open_database()
     try:
-        connection.execute("set enable_progress_bar = false")  # it is on in a notebook
         attach(connection, path, CATALOG, read_only=read_only)
         connection.execute(f"use {CATALOG}")
         if not connection.execute(

@@ -20,23 +20,27 @@ from platformdirs import user_cache_path
 from panelaudit.project import PROJECT_DIR
 
 TEMPLATES = "templates.marshal"
-_KEPT = (Path("partial_parse.msgpack"), Path(TEMPLATES))
+_PARSE = "partial_parse.msgpack"
 _MAX_ENTRIES = 24
 
 
 @contextmanager
 def cached_parse(target: Path, *settings: str) -> Iterator[None]:
     """Lends `target` the parse made with the same files and `settings`, and keeps what dbt leaves there."""
-    entry = None
+    entries = {}
     with suppress(OSError, RuntimeError):  # RuntimeError: the user has no home
-        entry = _folder() / _key(settings)
-        for file in _KEPT:
-            shutil.copyfile(entry.with_suffix(file.suffix), target / file)
-    yield
-    if entry:
+        # The templates are the same whatever the settings.
+        entries = {
+            _PARSE: _folder() / f"{_key(settings)}.msgpack",
+            TEMPLATES: _folder() / f"{_key(())}.marshal",
+        }
+    for name, entry in entries.items():
         with suppress(OSError):
-            for file in _KEPT:
-                _store((target / file).read_bytes(), entry.with_suffix(file.suffix))
+            shutil.copyfile(entry, target / name)
+    yield
+    for name, entry in entries.items():
+        with suppress(OSError):
+            _store((target / name).read_bytes(), entry)
 
 
 def remembered(key: str, compute: Callable[[], dict[str, str]]) -> dict[str, str]:

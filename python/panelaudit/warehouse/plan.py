@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,9 @@ def make_plan(request: Request, holdings: Holdings, method: str) -> Plan:
 
 
 def _is_unchanged(held: Held, request: Request, name: str, folder: Path) -> bool:
+    # The method's hash leaves out how files are read, which a release may change.
+    if held.facts.get(("version", "panel-audit")) != version("panel-audit"):
+        return False
     if held.is_checked and all(request.variables.get(key) == value for key, value in held.variables.items()):
         with suppress(PanelAuditError, OSError):  # the gate reports it
             files = list(list_files(name, folder))

@@ -12,6 +12,7 @@ import pyarrow.csv
 import pytest
 
 import panelaudit
+from panelaudit import api
 from panelaudit.auditing.frames import write_frame
 from panelaudit.auditing.keywords import READERS, read_keywords
 from panelaudit.cli.commands import import_
@@ -79,6 +80,31 @@ def test_pandas_own_habits_change_nothing(tmp_path):
     assert [bool(row.get("gold")) for row in rows["questions"]] == [True, True, False]
 
 
+def test_cells_that_arrow_cannot_hold_are_spelled_as_in_a_file(tmp_path):
+    columns = {
+        "id": [2**70, 1],
+        "said": [{"verdict": 1}, {"verdict": "x"}],
+        "question": ["Why\ud83d", "How?"],
+        "gold": [1.0, "x"],
+    }
+    frame = write_frame(pd.DataFrame(columns, dtype=object), tmp_path / "f.parquet")
+    rows = rows_of(frame, tmp_path / "c", columns={"answer": "said.verdict"}, open_form=True)
+    assert [row["answer"] for row in rows["answers"]] == ["1", "x"]
+    assert [(row["question_id"], row["question"], row["gold"]) for row in rows["questions"]] == [
+        (str(2**70), "Why\ufffd", "1"),
+        ("1", "How?", "x"),
+    ]
+
+
+def test_notes_and_warnings_name_the_frame_and_no_file(monkeypatch):
+    monkeypatch.setattr(api, "build_and_report", lambda *_: None)
+    monkeypatch.setattr(api, "Audit", lambda _folder, _summary, *said: said)
+    frame = pd.DataFrame({"id": [1, 2], "answer": "pass", "human_1": "pass", "human_2": ["pass", "what"]})
+    notes, cautions = panelaudit.audit(frame, labels="pass,fail")
+    assert "frame names no model, so its answers are those of 'frame' (--model)" in notes
+    assert cautions == ["the rating 'what' is not one of the labels, and is left out, as in frame, row 2 (1)"]
+
+
 @pytest.mark.parametrize(
     ("data", "options", "error", "message"),
     [
@@ -86,6 +112,7 @@ def test_pandas_own_habits_change_nothing(tmp_path):
         ([], {}, panelaudit.UsageError, "empty list"),
         ("absent.csv", {}, panelaudit.UsageError, "no such file"),
         (SCORES, {"scael": (1, 5)}, panelaudit.UsageError, "did you mean scale"),
+        (SCORES, {"min_precision": 0.95}, panelaudit.UsageError, "variables={'min_precision': 0.95}"),
         (SCORES, {"scale": (5, 1)}, panelaudit.UsageError, "the lowest score"),
         (SCORES, {"scale": 5}, panelaudit.UsageError, "scale=5"),
         (SCORES, {"duplicates": "both"}, panelaudit.UsageError, "'first' or 'last'"),
@@ -95,8 +122,15 @@ def test_pandas_own_habits_change_nothing(tmp_path):
             pd.DataFrame({"id": [1, 2], "a": [1, 2], "b": [2, 2], "gold": [1, 9]}),
             {"scale": (1, 5)},
             panelaudit.DataError,
-            r"^frame.*: the gold '9' is not a score",
+            "^frame, row 2: the gold '9' is not a score",
         ),
+        (
+            pd.DataFrame({"id": 1, "model": ["a", "b"], "answer": "x", "gold": ["x", "y"]}),
+            {},
+            panelaudit.DataError,
+            "'x' in frame, row 1\n  'y' in frame, row 2$",
+        ),
+        (pd.DataFrame({"model": ["a"], "answer": "x"}), {}, panelaudit.DataError, "^frame: no column of"),
     ],
 )
 def test_a_mistake_is_an_exception(data, options, error, message, capfd):

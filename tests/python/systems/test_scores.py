@@ -6,7 +6,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from panelaudit.cli.systems_view import show_systems
-from panelaudit.report.systems import score_sentence
+from panelaudit.report.systems import by_outcome, score_sentence
 from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.scope import TaskRows
 from support.handmade import pick, query
@@ -149,6 +149,12 @@ def test_the_summary_says_what_the_rows_support(scored, collection, said, unsaid
         show_systems(out, TaskRows(connection, collection, "t"))
     text = out.export_text()
     assert said in text and unsaid not in text
+
+
+def test_a_stray_label_does_not_rank_the_systems_by_their_failures():
+    options = ["fail", "fial", "pass"]
+    scores = [{"outcome": name, "system": None, "estimate": 0.3} for name in options]
+    assert list(by_outcome(scores, {"options": options, "n_options": 3})) == ["pass", "fail", "fial"]
 
 
 def test_an_interval_is_rounded_outwards():

@@ -4,6 +4,7 @@ import click
 
 from panelaudit.cli.options import UserPath
 from panelaudit.errors import DataError, UsageError
+from panelaudit.importers import options
 
 _FILE = UserPath(dir_okay=False)
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -61,7 +62,7 @@ def command(
     from panelaudit.decide.calibration import Calibration
     from panelaudit.decide.labelled import Selection, read_collection
 
-    names = [name.strip() for listed in scouts for name in listed.split(",") if name.strip()]
+    names = [name for listed in scouts for name in options.names(listed)]
     selection = Selection(panel, names, task_class, uses_category=not no_category)
     with terminal.console(stderr=True).status("Checking the collection and grading its answers"):
         labelled, notes = read_collection(

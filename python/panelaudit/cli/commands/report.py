@@ -47,8 +47,8 @@ def command(
     force: bool,
 ) -> None:
     """Write the audit as one HTML file that works offline."""
-    from panelaudit.report.data import Choice
-    from panelaudit.report.output import json_path, write_report
+    from panelaudit.report.data import Choice, json_path
+    from panelaudit.report.output import write_report
     from panelaudit.warehouse.reader import Warehouse
 
     if no_titles and not figures:

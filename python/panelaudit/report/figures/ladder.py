@@ -10,19 +10,13 @@ from panelaudit.report.figures.sheet import Chart
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
 
-TITLES = {
-    "leave_panel_out": "Ranked by the models outside the panel",
-    "supplied": "Ranked by the supplied difficulty",
-    "population": "Ranked by all models, the panel included",
-}
-
 
 def ladder(task: Task, panel: str, ranking: str) -> Chart:
     pooled = task.rows("pooled_lift", panel, coding="protocol")
     every_ranking = task.rows("lift_ladder", panel, coding="protocol")
     rows = [row for row in every_ranking if row["ranking"] == ranking] + pooled
     blocks = _precisions(rows, 1 - task.allowed_error), _lifts(rows, _round_lifts(every_ranking + pooled))
-    return forest(TITLES[ranking], f"{task.caption} · {panel}", *blocks)
+    return forest(f"Ranked by {formats.RANKED_BY[ranking]}", f"{task.caption} · {panel}", *blocks)
 
 
 def _name(row: Row) -> str:

@@ -3,17 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from panelaudit.report import formats, scorecard, systems
-from panelaudit.report.formats import Number, count, decimal, of, p_value, percent
+from panelaudit.report.formats import RANKED_BY, Number, count, decimal, of, p_value, percent
 from panelaudit.report.tables.markup import Table
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import VERDICTS, lift, setting
-
-_RANKED_BY = {
-    "leave_panel_out": "the models outside the panel",
-    "supplied": "the supplied difficulty",
-    "population": "all models, the panel included",
-}
 
 
 def tables_of(task: Task) -> list[Table]:
@@ -50,7 +44,7 @@ def _ladders(task: Task, panel: str) -> Iterator[Table]:
             *task.rows("pooled_lift", panel, coding="protocol"),
         ]
         words = (
-            f"Right answers and lift by difficulty, ranked by {_RANKED_BY[ranking]}. Intervals are 95%:"
+            f"Right answers and lift by difficulty, ranked by {RANKED_BY[ranking]}. Intervals are 95%:"
             " Wilson’s for the share, which takes the answers as independent, and for lift both a score"
             " interval and the bootstrap’s, which is too narrow on few questions"
             + ". In a forced zero, no question has two right answers"
