@@ -12,7 +12,7 @@ with keys as (
     group by all
 ),
 
-sketched as (
+sketched as materialized (
     select
         *,
         rules.key_sketch(answer_key) as key_sketch,
@@ -21,9 +21,9 @@ sketched as (
     where not is_choice
 ),
 
--- Stored, so that the costly comparison sees few and full batches.
-candidates as materialized (
-    select
+-- The costly comparison is set up anew for each batch. A join gives many small ones, and `distinct` fills them.
+candidates as (
+    select distinct
         collection,
         question_id,
         one.answer_key,
@@ -39,7 +39,7 @@ candidates as materialized (
         end
 ),
 
-alike as (
+alike as materialized (
     select
         collection,
         question_id,

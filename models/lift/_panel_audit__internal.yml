@@ -9,6 +9,9 @@ models:
   - name: int_lift
     description: >-
       One row per panel or pool, coding, ranking and quintile, and one more under the ranking 'pooled'.
+  - name: int_lift_counts
+    description: >-
+      One row per row of int_lift, without the bootstrap.
   - name: int_lift_intervals
     description: >-
       One row per ladder row with a question: the bootstrap interval of its lift.

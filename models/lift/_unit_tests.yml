@@ -1,7 +1,7 @@
 unit_tests:
   - name: lift_is_a_ratio_of_two_rates
     description: Replicated answers are right 6 times in 8 and lone ones once in 4, which is a lift of 3.
-    model: int_lift
+    model: int_lift_counts
     given:
       - input: ref('int_lift_patterns')
         format: sql
@@ -14,11 +14,6 @@ unit_tests:
       - input: ref('int_panel_rankings')
         format: sql
         rows: select 'c' as collection, 't' as task_class, 'p' as reported_as, false as is_pool, 'supplied' as ranking
-      - input: ref('int_lift_intervals')
-        format: sql
-        rows: |
-          select '' as collection, '' as task_class, '' as panel, '' as coding, '' as ranking, 0 as quintile,
-              0.0 as low, 0.0 as high, 0 as n_dropped
     expect:
       format: csv
       # Every other coding and quintile is empty, and has no lift.

@@ -16,7 +16,7 @@ COLUMNS = schema(
 
 def model(dbt: Any, session: Any) -> Any:
     settings = only_row(dbt.ref("settings"))
-    ladder = dbt.ref("lift_ladder").select(*LADDER_ROW, *LADDER_COUNTS)
+    ladder = dbt.ref("int_lift_counts").filter("ranking != 'pooled'").select(*LADDER_ROW, *LADDER_COUNTS)
     patterns = dbt.ref("int_flip_patterns").join(ladder, ", ".join(LADDER_ROW))
     rows = (
         key._asdict()

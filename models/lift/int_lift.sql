@@ -1,8 +1,4 @@
 -- One row per panel or pool, coding, ranking and quintile, and one more under the ranking 'pooled'.
-with counts as (
-    {{ lift_counts(ref('int_lift_patterns'), ref('int_panel_rankings')) }}
-)
-
 select
     counts.* exclude (lift_score_low, lift_score_high),
     case when counts.lift is not null then intervals.low end as lift_low,
@@ -10,5 +6,5 @@ select
     intervals.n_dropped as n_dropped_draws,
     counts.lift_score_low,
     counts.lift_score_high
-from counts
+from {{ ref('int_lift_counts') }} as counts
 left join {{ ref('int_lift_intervals') }} as intervals using (collection, task_class, panel, coding, ranking, quintile)

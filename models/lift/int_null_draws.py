@@ -15,7 +15,7 @@ COLUMNS = schema(
 
 def model(dbt: Any, session: Any) -> Any:
     rows = null_rows(
-        ladder=dbt.ref("lift_ladder").filter("coding = 'protocol'"),
+        ladder=dbt.ref("int_lift_counts").filter("coding = 'protocol' and ranking != 'pooled'"),
         rankings=dbt.ref("int_panel_rankings"),
         model_bits=dbt.ref("int_model_bits"),
         panel_bits=dbt.ref("int_panel_bits"),

@@ -125,7 +125,12 @@ case
         )[-1]}
     {%- else %}
     when {{ condition }} and regexp_matches(lower, '(?s){{ cue }}{{ start }}')
-        then {'kind': '{{ kind }}', 'text': right(text, length(regexp_extract(lower, '(?s)^.*{{ cue }}({{ start }}.*)', 1)))}
+        then {'kind': '{{ kind }}', 'text': right(text,
+            {#- A capture makes a search twenty times slower, and one character is found without it. #}
+            {%- if start == said %} length(lower) + 1 - length(regexp_extract(lower, '(?s)^.*{{ cue }}{{ start }}'))
+            {%- else %} length(regexp_extract(lower, '(?s)^.*{{ cue }}({{ start }}.*)', 1))
+            {%- endif -%}
+        )}
     {%- endif %}
     {%- endfor %}
 end;

@@ -11,6 +11,7 @@ from duckdb import DuckDBPyRelation
 from panelaudit.inference.bits import Grades, grades_by_task
 from panelaudit.inference.frames import TASK, Columns, groups, records
 from panelaudit.stats.correlation import METRICS, bootstrap_phi
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.labels import permute_labels
 from panelaudit.stats.resampling import Counts, Floats, stream
 
@@ -63,8 +64,8 @@ def _scope_rows(
     graded, correct = task.graded[rows], task.correct[rows]
     kept = graded.any(axis=0) if scope.scope == "pairwise" else graded.all(axis=0)
     graded, correct = graded[:, kept], correct[:, kept]
-    rng = stream(settings.seed, "phi", *scope)
-    drawn = bootstrap_phi(graded & ~correct, graded, list(codes.values()), settings.n_bootstrap, rng)
+    draws = Draws(settings.n_bootstrap, settings.seed, "phi", *scope)
+    drawn = bootstrap_phi(graded & ~correct, graded, list(codes.values()), draws)
 
     shared = scope._asdict() | {"n_blocks": drawn.n_blocks}
     for (a, b), low, high in zip(

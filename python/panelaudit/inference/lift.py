@@ -7,8 +7,9 @@ import numpy as np
 from duckdb import DuckDBPyRelation
 
 from panelaudit.inference.frames import LADDER_COUNTS, LADDER_ROW, groups
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.lift import bootstrap_lift
-from panelaudit.stats.resampling import Interval, stream
+from panelaudit.stats.resampling import Interval
 
 
 def interval_rows(patterns: DuckDBPyRelation, settings: Any) -> Iterator[dict[str, Any]]:
@@ -19,6 +20,6 @@ def interval_rows(patterns: DuckDBPyRelation, settings: Any) -> Iterator[dict[st
         *counts, n_questions = found.values()
         alike = stratum, np.array([*counts, n_questions]).tobytes()
         if alike not in drawn:
-            rng = stream(settings.seed, "lift", *stratum)
-            drawn[alike] = bootstrap_lift(counts, n_questions, settings.n_bootstrap, rng)
+            draws = Draws(settings.n_bootstrap, settings.seed, "lift", *stratum)
+            drawn[alike] = bootstrap_lift(counts, n_questions, draws)
         yield key._asdict() | drawn[alike]._asdict()

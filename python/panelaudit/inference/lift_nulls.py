@@ -10,6 +10,7 @@ from duckdb import DuckDBPyRelation
 from panelaudit.inference.bits import Grades, grades_by_task, unpack
 from panelaudit.inference.correlation import pair_matrix
 from panelaudit.inference.frames import TASK, Columns, groups, records
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.lift_nulls import Panel, base_rate_null, bivariate_null, permutation_null, summarise
 from panelaudit.stats.resampling import Floats, stream
 from panelaudit.stats.selection import selection_draws
@@ -80,19 +81,24 @@ def _frozen_rows(
     phi: Floats,
     settings: Any,
 ) -> Iterator[Row]:
+    expected = {
+        (name, ranking): bivariate_null(
+            grades.correct, panels[name].members, panels[name].quintiles[ranking], phi
+        )
+        for name, ranking in ladders
+        if name in panels
+    }
     for (name, ranking), members in ladders.items():
         pooled = [panels[member] for member in members]
+        quintiles = np.array([panel.quintiles[ranking] for panel in pooled])
         for quintile in range(1, 6):
-            strata = np.array([panel.quintiles[ranking] == quintile for panel in pooled])
-            if strata.any():
+            if (strata := quintiles == quintile).any():
                 key = task._asdict() | {"panel": name, "ranking": ranking, "quintile": quintile}
-                rng = stream(settings.seed, "permutation", *key.values())
-                null = permutation_null(grades.correct, pooled, strata, settings.n_permutations, rng)
-                yield key | {"null_model": "permutation", "n_draws": settings.n_permutations} | null._asdict()
-                yield key | {
-                    "null_model": "bivariate",
-                    "expected": bivariate_null(grades.correct, pooled, strata, phi),
-                }
+                draws = Draws(settings.n_permutations, settings.seed, "permutation", *key.values())
+                null = permutation_null(grades.correct, pooled, strata, draws)
+                yield key | {"null_model": "permutation", "n_draws": draws.n} | null._asdict()
+                total = sum(expected[member, ranking][quintile - 1] for member in members)
+                yield key | {"null_model": "bivariate", "expected": total}
 
 
 def _selection_rows(

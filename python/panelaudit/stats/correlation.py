@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.resampling import (
     Counts,
     Flags,
     Floats,
     Interval,
-    batches,
     distinct_columns,
     order_statistics,
     percentile_interval,
-    resample_counts,
 )
 
 METRICS = ("phi", "phi_ratio")
@@ -31,16 +30,12 @@ class PhiDraws(NamedTuple):
     n_blocks: int | None  # None where single questions were drawn
 
 
-def bootstrap_phi(
-    wrong: Flags, graded: Flags, labellings: Sequence[Counts], n_draws: int, rng: np.random.Generator
-) -> PhiDraws:
+def bootstrap_phi(wrong: Flags, graded: Flags, labellings: Sequence[Counts], draws: Draws) -> PhiDraws:
     """`wrong` and `graded` are models × questions, in random order. In a labelling, -1 is no label."""
     n_models = len(wrong)
     units, n_each, n_blocks = _units(np.vstack([wrong, graded]), n_models * (n_models - 1) // 2)
     wrong_bits, graded_bits = units[:n_models], units[n_models:]
-    weights = np.vstack(
-        [resample_counts(n_each, size, rng).astype(np.float32) for size in batches(n_draws, 8 * len(n_each))]
-    )
+    weights = np.vstack([counts.astype(np.float32) for counts in draws.resamples(n_each)])
 
     def totals(bits: Counts) -> Floats:
         # Whole numbers under 2²⁴ add up exactly in float32, in whatever order the threads take them.
@@ -49,7 +44,7 @@ def bootstrap_phi(
     # Where no answer is missing, only the count of shared errors depends on the pair.
     margins = totals(units[: n_models + 1]) if graded.all() else None
     # For each labelling and metric: the sum and count of defined values, over same-label and other pairs.
-    sums = np.zeros((len(labellings), len(METRICS), 2, 2, n_draws))
+    sums = np.zeros((len(labellings), len(METRICS), 2, 2, draws.n))
     ends = []
     for a in range(n_models - 1):
         wrong_a, graded_a, wrong_b, graded_b = (

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.resampling import Counts, Floats, Interval, percentile_interval, resample_sums
 
 
@@ -23,11 +24,11 @@ class Sensitivity(NamedTuple):
     n_dropped_draws: int
 
 
-def bootstrap_lift(
-    patterns: Sequence[Counts], n_questions: Counts, n_draws: int, rng: np.random.Generator
-) -> Interval:
+def bootstrap_lift(patterns: Sequence[Counts], n_questions: Counts, draws: Draws) -> Interval:
     """`patterns` holds the four counts of each pattern, and `n_questions` how many questions show it."""
-    return percentile_interval(lift_of(resample_sums(np.array(patterns, float), n_questions, n_draws, rng)))
+    return percentile_interval(
+        lift_of(resample_sums(np.array(patterns, float), draws.resamples(n_questions)))
+    )
 
 
 def flip_grades(

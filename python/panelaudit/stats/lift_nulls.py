@@ -1,11 +1,13 @@
 """The paper's three null models for the number of replicated answers that are right."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import bdtr
 
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.resampling import (
     Counts,
     Flags,
@@ -17,7 +19,7 @@ from panelaudit.stats.resampling import (
 )
 
 # A cell of a random table costs about as much as moving this many questions.
-_QUESTIONS_PER_TABLE_CELL = 30
+_QUESTIONS_PER_TABLE_CELL = 300
 
 
 class Panel(NamedTuple):
@@ -52,33 +54,37 @@ def base_rate_null(k_replicated: int, n_replicated: int, p_unreplicated: float) 
     return Null(expected, float(low), float(high), float(bdtr(k_replicated, n_replicated, p_unreplicated)))
 
 
-def permutation_null(
-    correct: Flags, panels: Sequence[Panel], strata: Flags, n_draws: int, rng: np.random.Generator
-) -> Null:
+def permutation_null(correct: Flags, panels: Sequence[Panel], strata: Flags, draws: Draws) -> Null:
     """Moves every model's correctness to another question of the stratum, leaving replication where it was.
 
     `strata` (panels × questions) marks each panel's questions. A question changes places only with those that
     the same panels have, so that no cell is given a grade that does not exist.
     """
-    questions = np.flatnonzero(strata.any(axis=0))
-    kinds, kind_of, n_of_kind = distinct_columns(strata[:, questions])
-    replicated = np.vstack(
-        [
-            panel.replicated[:, questions] & inside[questions]
-            for panel, inside in zip(panels, strata, strict=True)
-        ]
-    )
-    right = correct[np.ix_(np.concatenate([panel.members for panel in panels]), questions)]
-    panel_of_cell = np.repeat(np.arange(len(panels)), [len(panel.members) for panel in panels])
+    observed, counts = 0, np.zeros(draws.n, int)
+    for sharing, questions in _blocks(panels, strata):
+        fixed = np.concatenate([panel.replicated.take(questions, axis=1) for panel in sharing])
+        moving = correct[np.concatenate([panel.members for panel in sharing])[:, None], questions]
+        in_place = int(np.count_nonzero(fixed & moving))
+        observed += in_place
+        if not (_varies(fixed) and _varies(moving)):
+            counts += in_place
+        elif draws.are_shared(len(questions)):
+            scores = (fixed.T.astype(np.float32) @ moving.astype(np.float32)).astype(np.int32)
+            counts += draws.shuffled_sums(scores)
+        else:
+            counts += _shuffled_counts(fixed, moving, draws.n, draws.rng)
+    return summarise(observed, counts)
 
-    observed = int((replicated & right).sum())
-    draws = np.full(n_draws, observed)
-    for kind in np.flatnonzero(n_of_kind > 1):
-        block = np.ix_(kinds[panel_of_cell, kind], kind_of == kind)
-        fixed, moving = replicated[block], right[block]
-        if _varies(fixed) and _varies(moving):
-            draws += _shuffled_counts(fixed, moving, n_draws, rng) - np.count_nonzero(fixed & moving)
-    return summarise(observed, draws)
+
+def _blocks(panels: Sequence[Panel], strata: Flags) -> Iterator[tuple[Sequence[Panel], Counts]]:
+    """Each set of panels, with the questions that just those have."""
+    questions = np.flatnonzero(strata.any(axis=0))
+    if len(panels) == 1:
+        yield panels, questions
+        return
+    kinds, kind_of, _ = distinct_columns(strata[:, questions])
+    for kind, has_it in enumerate(kinds.T.tolist()):
+        yield list(compress(panels, has_it)), questions[kind_of == kind]
 
 
 def _varies(flags: Flags) -> bool:
@@ -129,29 +135,25 @@ def _words(packed: Counts, orders: Counts) -> Iterator[Counts]:
         yield words
 
 
-def bivariate_null(correct: Flags, panels: Sequence[Panel], strata: Flags, phi: Floats) -> float:
-    """The expected count if accuracies and pairwise φ were the whole story."""
-    return sum(
-        int(inside.sum())
-        * replicated_per_question(
-            correct[np.ix_(panel.members, inside)].mean(axis=1), phi[np.ix_(panel.members, panel.members)]
-        )
-        for panel, inside in zip(panels, strata, strict=True)
-        if inside.any()
-    )
+def bivariate_null(correct: Flags, members: Counts, quintiles: Counts, phi: Floats) -> Floats:
+    """A panel's expected count in each quintile, if accuracies and pairwise φ were the whole story."""
+    strata = quintiles == np.arange(1, 6)[:, None]
+    sizes, right = strata.sum(axis=1), correct[members]
+    n_right = np.array([np.count_nonzero(right[:, inside], axis=1) for inside in strata])
+    accuracies = n_right / np.maximum(sizes, 1)[:, None]
+    return np.asarray(sizes * replicated_per_question(accuracies, phi[members[:, None], members]))
 
 
-def replicated_per_question(accuracies: Floats, phi: Floats) -> float:
-    """How many members are right together with a mate, by Bahadur's expansion cut off after the pairs."""
-    spread = np.sqrt(accuracies * (1 - accuracies))
-    correlations = np.triu(np.nan_to_num(phi), 1)
-    expected = 0.0
-    for member, accuracy in enumerate(accuracies):
-        alone = np.arange(len(accuracies)) == member
-        z = np.divide(alone - accuracies, spread, out=np.zeros_like(spread), where=spread > 0)
-        chances = np.where(alone, accuracies, 1 - accuracies)
-        right_alone = chances.prod() * (1 + z @ correlations @ z)
-        expected += accuracy - np.clip(
-            right_alone, max(0, accuracy - accuracies[~alone].sum()), chances.min()
-        )
-    return float(expected)
+def replicated_per_question(accuracies: Floats, phi: Floats) -> Floats:
+    """How many members are right together with a mate, by Bahadur's expansion cut off after the pairs.
+
+    The members are the last axis of `accuracies`.
+    """
+    # Row m is the outcome in which member m alone is right.
+    alone, each = np.eye(len(phi), dtype=bool), accuracies[..., None, :]
+    spread = np.sqrt(each * (1 - each))
+    z = (alone - each) / np.where(spread > 0, spread, np.inf)
+    chances = np.where(alone, each, 1 - each)
+    right_alone = chances.prod(axis=-1) * (1 + (z @ np.triu(np.nan_to_num(phi), 1) * z).sum(axis=-1))
+    least = np.maximum(0, accuracies - np.where(alone, 0, each).sum(axis=-1))
+    return np.asarray((accuracies - np.clip(right_alone, least, chances.min(axis=-1))).sum(axis=-1))

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,10 +54,15 @@ def resample_counts(n_questions: Counts, n_draws: int, rng: np.random.Generator)
     return np.bincount(drawn.ravel(), minlength=n_draws * n_patterns).reshape(n_draws, n_patterns)
 
 
-def resample_sums(values: Floats, n_questions: Counts, n_draws: int, rng: np.random.Generator) -> Floats:
+def count_batches(n_questions: Counts, n_draws: int, rng: np.random.Generator) -> Iterator[Counts]:
+    """`resample_counts`, a batch of draws at a time."""
+    for size in batches(n_draws, _QUESTIONS_PER_BINOMIAL * len(n_questions)):
+        yield resample_counts(n_questions, size, rng)
+
+
+def resample_sums(values: Floats, resamples: Iterable[Counts]) -> Floats:
     """The bootstrap totals of each row of `values` (quantities × patterns), as quantities × draws."""
-    sizes = batches(n_draws, _QUESTIONS_PER_BINOMIAL * len(n_questions))
-    return np.hstack([values @ resample_counts(n_questions, size, rng).T for size in sizes])
+    return np.hstack([values @ counts.T.astype(float) for counts in resamples])
 
 
 def order_statistics(draws: Floats) -> tuple[Floats, Floats]:

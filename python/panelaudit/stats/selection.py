@@ -1,17 +1,18 @@
 """The null that keeps each question's number of right answers and each model's, and redraws who was right."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from panelaudit.stats.lift_nulls import Panel
-from panelaudit.stats.resampling import Counts, Flags, batches
+from panelaudit.stats.resampling import Counts, Flags
 
 MAX_QUESTIONS = 2000
 # A sweep leaves about a quarter of any two models' special likeness, so these leave next to none.
 _FIRST_SWEEPS, _SWEEPS_PER_DRAW = 30, 2
+# Small matrices are redrawn in several chains at once, since a call of numpy's costs more than its work.
+_MAX_CHAINS, _CELLS_AT_ONCE = 20, 2**17
 
 
 class Selection(NamedTuple):
@@ -34,36 +35,44 @@ def selection_draws(
     counter = _Counter(correct[:, used], graded[:, used], ladders, used)
     (observed,), (quintiles,) = counter.count(correct[None, :, used])
     redrawn = redraw(correct[:, used], graded[:, used], n_draws, rng)
-    sizes = batches(n_draws, 16 * len(used) * max(len(correct), len(ladders)))
-    draws = np.vstack([counter.count(np.array(list(islice(redrawn, size))))[0] for size in sizes])
+    draws = np.vstack([counter.count(batch)[0] for batch in redrawn])
     return Selection(observed, draws, quintiles, len(used) < n_questions)
 
 
 def redraw(correct: Flags, graded: Flags, n_draws: int, rng: np.random.Generator) -> Iterator[Flags]:
-    """Matrices with the same row and column sums and the same missing cells, by the curveball algorithm."""
-    state, graded = correct.copy(), np.ascontiguousarray(graded)
-    for draw in range(n_draws):
-        for _ in range(_SWEEPS_PER_DRAW if draw else _FIRST_SWEEPS):
-            _trade(state, graded, rng)
-        yield state.copy()
+    """Batches of matrices with the same row and column sums and missing cells, by the curveball algorithm."""
+    states, graded = correct[None].copy(), np.ascontiguousarray(graded)
+    for _ in range(_FIRST_SWEEPS):
+        _trade(states, graded, rng)
+    n_chains = min(_MAX_CHAINS, max(1, _CELLS_AT_ONCE // correct.size))
+    states = states.repeat(n_chains, axis=0)
+    for n_made in range(0, n_draws, n_chains):
+        for _ in range(_SWEEPS_PER_DRAW):
+            _trade(states, graded, rng)
+        yield states[: n_draws - n_made].copy()
 
 
-def _trade(state: Flags, graded: Flags, rng: np.random.Generator) -> None:
-    """Pairs the models off. Each pair deals out again the questions that just one of the two got right."""
-    n_models, n_questions = state.shape
-    order = np.arange(n_models)
-    rng.shuffle(order)
-    pairs = order[: n_models // 2 * 2].reshape(2, -1)
-    hands, are_graded = state.take(pairs, axis=0), graded.take(pairs, axis=0)
-    first, differs = hands[0].ravel(), hands[0] ^ hands[1]
-    (places,) = (differs & are_graded[0] & are_graded[1]).ravel().nonzero()
-    # Shuffling whole words is several times faster than shuffling bytes.
-    cards = first.take(places).astype(np.intp)
-    for start, end in pairwise(places.searchsorted(np.arange(0, first.size + 1, n_questions)).tolist()):
-        rng.shuffle(cards[start:end])
-    first[places] = cards.astype(bool)
-    np.bitwise_xor(hands[0], differs, out=hands[1])
-    state[pairs] = hands
+def _trade(states: Flags, graded: Flags, rng: np.random.Generator) -> None:
+    """Pairs each chain's models off. A pair deals out again the questions that only one got right."""
+    n_chains, n_models, n_questions = states.shape
+    order = rng.random((n_chains, n_models)).argsort()
+    chains, half = np.arange(n_chains)[:, None], n_models // 2
+    ones, others = order[:, :half], order[:, half : 2 * half]
+    first, second = states[chains, ones], states[chains, others]
+    differs = first ^ second
+    in_play = differs & graded[ones] & graded[others]
+    n_held = (first & in_play).sum(axis=-1, dtype=np.int32)
+    # The first takes the questions with the highest lots. A lot ends in its question's place, so none tie.
+    lots = (
+        rng.bit_generator.random_raw((first.size + 1) // 2).view(np.uint32)[: first.size].reshape(first.shape)
+    )
+    lots <<= n_questions.bit_length()
+    lots |= np.arange(1, n_questions + 1, dtype=np.uint32)
+    lots *= in_play
+    lowest = np.sort(lots)[chains, np.arange(half), -np.maximum(n_held, 1)]
+    taken = (lots >= lowest[..., None]) & (n_held > 0)[..., None]
+    first = first & ~in_play | taken
+    states[chains, ones], states[chains, others] = first, first ^ differs
 
 
 class _Counter:

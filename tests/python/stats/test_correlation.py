@@ -7,6 +7,7 @@ from scipy import stats
 
 from panelaudit.simulate import Model, Settings, Task, draw
 from panelaudit.stats.correlation import bootstrap_phi
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.labels import permute_labels
 from panelaudit.stats.resampling import stream
 
@@ -26,11 +27,11 @@ def difference(matrix, codes):
 
 @pytest.mark.parametrize(
     ("n_models", "n_questions", "missing_rate", "uses_blocks"),
-    [(4, 300, 0, False), (4, 300, 0.2, False), (60, 4000, 0.05, True)],
+    [(4, 200, 0, False), (4, 300, 0, False), (4, 300, 0.2, False), (60, 4000, 0.05, True)],
 )
 def test_the_interval_of_phi_is_scipys(n_models, n_questions, missing_rate, uses_blocks):
     wrong, graded = errors(n_models, n_questions, missing_rate=missing_rate)
-    ours = bootstrap_phi(wrong, graded, [], 2000, stream(1))
+    ours = bootstrap_phi(wrong, graded, [], Draws(2000, 1))
     shared = wrong[-2:, graded[-2:].all(axis=0)].astype(float)
     theirs = stats.bootstrap(
         shared,
@@ -49,7 +50,7 @@ def test_the_interval_of_a_label_difference_is_a_plain_bootstraps():
     wrong, graded = errors(5, 300)
     codes, rng = np.array([0, 0, 1, 1, -1]), stream(2)
     plain = [difference(np.corrcoef(wrong[:, rng.integers(300, size=300)]), codes) for _ in range(2000)]
-    ours = bootstrap_phi(wrong, graded, [codes], 2000, rng).differences[0]["phi"]
+    ours = bootstrap_phi(wrong, graded, [codes], Draws(2000, 2)).differences[0]["phi"]
     assert (ours.low, ours.high) == approx(np.quantile(plain, [0.025, 0.975]), abs=0.3 * np.std(plain))
 
 

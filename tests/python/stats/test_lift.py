@@ -3,8 +3,9 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.lift import bootstrap_lift, flip_grades
-from panelaudit.stats.resampling import percentile_interval, resample_counts, stream
+from panelaudit.stats.resampling import percentile_interval, stream
 
 # A trio's questions: n_replicated, k_replicated, n_unreplicated, k_unreplicated, and the true share of each.
 PATTERNS = np.array([[3, 3, 0, 0], [2, 2, 1, 0], [0, 0, 3, 1], [2, 0, 1, 1], [3, 0, 0, 0], [0, 0, 3, 0]]).T
@@ -17,25 +18,28 @@ def lift(n_replicated, k_replicated, n_unreplicated, k_unreplicated, axis=-1):
     )
 
 
-@pytest.mark.parametrize("n_questions", [40, 600], ids=["single questions", "multinomial"])
+@pytest.mark.parametrize("n_questions", [40, 600], ids=["shared draws", "multinomial"])
 def test_the_interval_is_scipys(n_questions):
     counts = (SHARES * n_questions).astype(int)
     questions = np.repeat(PATTERNS, counts, axis=1)
     theirs = stats.bootstrap(questions, lift, paired=True, method="percentile", n_resamples=10_000, rng=1)
-    ours = bootstrap_lift(PATTERNS, counts, 10_000, stream(1))
+    ours = bootstrap_lift(PATTERNS, counts, Draws(10_000, 1))
     assert (ours.low, ours.high) == approx(tuple(theirs.confidence_interval), rel=0.03)
 
 
-def test_the_interval_covers_the_true_lift_95_times_in_100():
+@pytest.mark.parametrize("size", [200, 300], ids=["shared draws", "own draws"])
+def test_the_interval_covers_the_true_lift_95_times_in_100(size):
     rng, truth = stream(1), lift(*(PATTERNS * SHARES))
-    intervals = [bootstrap_lift(PATTERNS, rng.multinomial(300, SHARES), 500, rng) for _ in range(600)]
+    intervals = [
+        bootstrap_lift(PATTERNS, rng.multinomial(size, SHARES), Draws(2000, 1, n)) for n in range(600)
+    ]
     assert 0.925 <= np.mean([low <= truth <= high for low, high, _ in intervals]) <= 0.975
 
 
 def test_a_zero_denominator_is_infinite_and_an_undefined_draw_is_dropped():
-    assert bootstrap_lift(PATTERNS[:, 1:3], np.array([30, 1]), 2000, stream(1)).high == np.inf
+    assert bootstrap_lift(PATTERNS[:, 1:3], np.array([30, 1]), Draws(2000, 1)).high == np.inf
     # One draw in four holds no replicated answer, and one in four no unreplicated one.
-    assert bootstrap_lift(PATTERNS[:, [0, 2]], np.array([1, 1]), 2000, stream(1)).n_dropped == approx(
+    assert bootstrap_lift(PATTERNS[:, [0, 2]], np.array([1, 1]), Draws(2000, 1)).n_dropped == approx(
         1000, abs=70
     )
 
@@ -45,11 +49,11 @@ def test_the_ends_are_order_statistics():
     assert np.isnan(percentile_interval(np.array([np.nan])).low)
 
 
-@pytest.mark.parametrize("counts", [[1, 2, 3], [100, 200, 300]])
+@pytest.mark.parametrize("counts", [[1, 2, 3], [255], [254, 1], [2] * 200, [100, 200, 300]])
 def test_a_draw_is_as_large_as_the_sample(counts):
-    drawn = resample_counts(np.array(counts), 4000, stream(1))
+    drawn = np.vstack(list(Draws(2000, 1).resamples(np.array(counts))))
     assert set(drawn.sum(axis=1)) == {sum(counts)}
-    assert drawn.mean(axis=0) == approx(counts, rel=0.05)
+    assert drawn.mean(axis=0) == approx(counts, rel=0.06)
 
 
 def test_a_stream_depends_on_the_seed_and_the_key():

@@ -7,9 +7,11 @@ from pytest import approx
 from scipy import stats
 
 from panelaudit.simulate import Model, Settings, Task, draw
+from panelaudit.stats.draws import Draws
 from panelaudit.stats.lift_nulls import (
     Panel,
     base_rate_null,
+    bivariate_null,
     permutation_null,
     replicated_per_question,
     summarise,
@@ -32,19 +34,23 @@ def test_the_base_rate_null_is_the_binomial(k, n, p):
 def test_the_permutation_null_against_every_permutation():
     replicated, correct = stream(1).random((2, 3, 6)) < 0.5
     counts = np.array([(replicated & correct[:, order]).sum() for order in permutations(range(6))])
-    null = permutation_null(correct, [Panel(TRIO, replicated, {})], np.ones((1, 6), bool), 20_000, stream(1))
+    null = permutation_null(correct, [Panel(TRIO, replicated, {})], np.ones((1, 6), bool), Draws(20_000, 1))
     assert null.expected == approx(counts.mean(), rel=0.01)
     assert null.p_value == approx(np.mean(counts <= counts[0]), abs=0.01)
 
 
-@pytest.mark.parametrize("n_members", [2, 5], ids=["random tables", "rotations"])
-def test_the_short_cuts_draw_as_plain_shuffles_do(n_members):
+@pytest.mark.parametrize(
+    ("n_members", "n_questions"),
+    [(1, 1300), (5, 500), (3, 100)],
+    ids=["random tables", "rotations", "shared"],
+)
+def test_the_short_cuts_draw_as_plain_shuffles_do(n_members, n_questions):
     rng = stream(2)
-    replicated, correct = rng.random((2, n_members, 500)) < 0.4
+    replicated, correct = rng.random((2, n_members, n_questions)) < 0.4
     counts = np.array([(replicated & rng.permutation(correct, axis=1)).sum() for _ in range(4000)])
     plain = summarise((replicated & correct).sum(), counts)
     panel = Panel(np.arange(n_members), replicated, {})
-    null = permutation_null(correct, [panel], np.ones((1, 500), bool), 4000, rng)
+    null = permutation_null(correct, [panel], np.ones((1, n_questions), bool), Draws(4000, 2))
     assert null[:3] == approx(plain[:3], abs=1.1)
     assert null.p_value == approx(plain.p_value, abs=0.03)
 
@@ -54,7 +60,24 @@ def test_a_question_changes_places_only_with_those_of_the_same_panels():
     strata = np.array([[True] * 4 + [False] * 4, [False] * 4 + [True] * 4])
     correct = np.tile(strata[0], (3, 1))
     panels = [Panel(TRIO, np.tile(inside, (3, 1)), {}) for inside in strata]
-    assert permutation_null(correct, panels, strata, 200, stream(1)) == (12, 12, 12, 1)
+    assert permutation_null(correct, panels, strata, Draws(200, 1)) == (12, 12, 12, 1)
+
+
+def test_blocks_of_one_size_are_shuffled_independently():
+    # Twenty panels of two questions, each with one hit or none. Seven have theirs.
+    strata = np.eye(20, dtype=bool).repeat(2, axis=1)
+    replicated = np.tile([[True, False]], 20)
+    correct = replicated ^ (np.arange(40) >= 14)
+    panels = [Panel(np.arange(1), replicated, {})] * 20
+    p_values = [permutation_null(correct, panels, strata, Draws(2000, seed)).p_value for seed in range(40)]
+    assert np.mean(p_values) == approx(stats.binom.cdf(7, 20, 0.5), abs=0.01)
+    assert np.std(p_values) < 0.02
+
+
+def test_the_bivariate_null_takes_each_quintile_on_its_own():
+    correct = np.array([[1, 1, 1, 0, 1, 0, 1], [1, 1, 1, 1, 0, 0, 1]], bool)
+    quintiles, independent = np.array([5, 5, 2, 2, 2, 2, 0]), np.zeros((2, 2))
+    assert bivariate_null(correct, np.arange(2), quintiles, independent) == approx([0, 2, 0, 0, 4])
 
 
 def test_the_bivariate_null_is_exact_where_only_pairs_depend():
@@ -82,7 +105,7 @@ def test_redrawing_is_uniform_over_the_matrices_with_the_same_margins():
     rows = [[row for row in product((0, 1), repeat=4) if sum(row) == total] for total in correct.sum(axis=1)]
     matrices = (np.array(matrix, bool) for matrix in product(*rows))
     possible = {m.tobytes() for m in matrices if (m.sum(0) == correct.sum(0)).all() and not m[3, 3]}
-    every_fifth = list(redraw(correct, graded, 12_000, stream(1)))[::5]
+    every_fifth = np.concatenate(list(redraw(correct, graded, 12_000, stream(1)))[4::5])
     seen = Counter(matrix.tobytes() for matrix in every_fifth)
     assert set(seen) == possible
     assert stats.chisquare(list(seen.values())).pvalue > 0.001

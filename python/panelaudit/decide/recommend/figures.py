@@ -8,7 +8,14 @@ from panelaudit.decide.recommend.answers import Answers, unpack
 from panelaudit.decide.recommend.voting import vote
 from panelaudit.rules.functions import query
 from panelaudit.stats.proportions import wilson
-from panelaudit.stats.resampling import Flags, Floats, distinct_columns, percentile_interval, resample_sums
+from panelaudit.stats.resampling import (
+    Flags,
+    Floats,
+    count_batches,
+    distinct_columns,
+    percentile_interval,
+    resample_sums,
+)
 
 Figures = dict[str, Any]
 
@@ -45,7 +52,9 @@ def paired_differences(first: Flags, second: Flags, n_draws: int, rng: np.random
     """The first's rates less the second's. A drawn question brings the outcomes of both."""
     patterns, _, n_questions = distinct_columns(np.vstack([first, second]))
     observed = _differences((patterns @ n_questions)[:, None].astype(float), first.shape[1])
-    drawn = _differences(resample_sums(patterns.astype(float), n_questions, n_draws, rng), first.shape[1])
+    drawn = _differences(
+        resample_sums(patterns.astype(float), count_batches(n_questions, n_draws, rng)), first.shape[1]
+    )
     figures: Figures = {}
     for name, (difference,) in observed.items():
         low, high, _ = percentile_interval(drawn[name])
