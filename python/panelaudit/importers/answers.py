@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from panelaudit import rules
+from panelaudit.files.cells import is_nothing
 from panelaudit.importers.records import LETTERS
 from panelaudit.importers.scratch import Scratch, in_turns
 from panelaudit.importers.tally import Tally
@@ -67,7 +68,7 @@ def _spellings(database: Scratch, labels: Mapping[str, Labels], tally: Tally) ->
         for batch in in_turns(rows):
             spelled = labels[task_class].of_answers(row.text for row in batch)
             for text, _, n in batch:
-                if not (label := spelled[text] or None):
+                if not (label := spelled[text] or None) and is_nothing(text):
                     tally.warn(
                         f"{text!r} is read as no answer; if it is a label, name them all with --labels", n
                     )

@@ -7,10 +7,10 @@ from typing import Any
 
 from panelaudit.importers.label_choice import choose_labels, given_labels, labels_fit, with_raters_labels
 from panelaudit.importers.records import to_json
-from panelaudit.importers.scales import check_scales
+from panelaudit.importers.scales import settle_scale
 from panelaudit.importers.scratch import Scratch
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.survey import Survey, is_missing, take_surveys
+from panelaudit.importers.survey import Survey, count_what_is_said, is_missing, take_surveys
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import (
     Labels,
@@ -73,7 +73,9 @@ def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str
             continue
         if labels.pass_at is not None:
             labels.gold_is_score = any(score_in(gold) not in (None, 0, 1) for gold in survey.golds)
-            check_scales(database, task_class, labels.pass_at, survey.golds, tally)
+            if n_sets:
+                _take_as_bare(database, task_class)
+            settle_scale(database, task_class, labels, survey, tally)
         found[task_class] = labels
         database.run(
             "update kinds set options = ?, n_options = ? where task_class = ? and n_options is null",
@@ -81,6 +83,16 @@ def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str
         )
         _tell(task_class, labels, survey, tally, is_new=not n_sets)
     return found
+
+
+def _take_as_bare(database: Scratch, task_class: str) -> None:
+    """A score is turned into a verdict even where its row lists the options."""
+    if database.run(
+        "update answers set is_bare = true where run > 0 and not is_bare and option_order is null"
+        " and question in (select question from asked join kinds using (kind) where task_class = ?)",
+        [task_class],
+    ):
+        count_what_is_said(database)
 
 
 def recorded_labels(database: Scratch, labels: Mapping[str, Labels]) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ from panelaudit.importers.staging import Staging
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.judging import given_scores
 from panelaudit.rules.labels import Labels, score_in
-from panelaudit.wording import listed, shorten
+from panelaudit.wording import listed, plural, shorten
 
 _RATED = "ratings join asked using (question) join kinds using (kind)"
 _MIN_ECHOED = 0.2  # of open-form ratings, those that a model gave too
@@ -77,10 +77,8 @@ def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
         database.rows("select rater, count(*) from ratings where run > 0 group by 1 order by 1")
     ):
         names = listed(sorted((rater for rater, _ in raters), key=len))
-        tally.note(
-            f"the ratings of {names} give the gold where a question has none of its own",
-            sum(n for _, n in raters),
-        )
+        ratings = plural(sum(n for _, n in raters), "rating")
+        tally.note(f"{ratings} by {names}: they give the gold where a question has none of its own")
 
 
 def _drop_strangers(database: Scratch, tally: Tally) -> None:

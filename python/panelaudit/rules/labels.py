@@ -1,15 +1,16 @@
 """The labels of a task class, and how a cell is spelled as one of them."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import inf
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from panelaudit.files.cells import is_nothing, number, plain_label, truth
-from panelaudit.rules.coder import Query, read_labels
-from panelaudit.rules.functions import query
+from panelaudit.rules.coder import read_labels, written_scores
 
 Key = str | bool
 
@@ -24,6 +25,20 @@ VERDICT_WORDS = {
 _CANDIDATE = re.compile(r"(?:model|response|assistant|output|answer|option|candidate) \(?([a-l])")
 _WINNER = re.compile(r"([ab]) ?>>? ?[ab]|[ab] ?<<? ?([ab])")
 _TIE = re.compile(r"(?:tied?|draw)(?: \(.*)?|[ab] ?= ?[ab]")
+_SCORE_CELL = re.compile(
+    r"(?:(?:score|rating)\s*:)?[\s\[]*([^/%\]]{1,30})(?:(%)|/\s*(\d+(?:\.\d+)?))?\]*", re.I
+)
+_ANY_NUMBER = re.compile(
+    r"[-+−]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?"
+    r"|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten)\b",
+    re.I,
+)
+
+
+class Score(NamedTuple):
+    value: float | None  # None for a range, or for several that differ
+    out_of: float | None = None
+    is_in_reply: bool = False
 
 
 def one_spelling(text: str) -> str:
@@ -41,10 +56,34 @@ def label_key(text: str) -> Key:
     return one_spelling(text) if side is None else side
 
 
+def cell_score(text: str) -> Score | None:
+    """Of a text that is a score and no more. A test holds it to `rules.score_in`."""
+    match = _SCORE_CELL.fullmatch(text)
+    if not match or (value := number(match[1])) is None:
+        return None
+    return Score(value, 100 if match[2] else float(match[3]) if match[3] else None)
+
+
 def score_in(text: str) -> float | None:
     """The 4 of `4`, `4,0`, `4/5` and `Score: 4`."""
-    match = re.fullmatch(r"(?:(?:score|rating)\s*:)?[\s\[]*([^/%\]]{1,30})(?:%|/\s*\d+)?\]*", text, re.I)
-    return number(match[1]) if match else None
+    return score.value if (score := cell_score(text)) else None
+
+
+def _reply_scores(replies: Sequence[str]) -> dict[str, Score]:
+    """Of the replies that state any, by the warehouse's reader."""
+    found = {
+        text: (cell_score(written.replace("out of", "/")) or Score(None))._replace(is_in_reply=True)
+        for text, written in zip(replies, written_scores(replies), strict=True)
+        if written
+    }
+    # The reader finds none among several that differ, but finds them once all numbers are alike.
+    others = [text for text in replies if text not in found and _ANY_NUMBER.search(text)]
+    alike = written_scores([_ANY_NUMBER.sub("1", text) for text in others])
+    return found | {text: Score(None) for text, written in zip(others, alike, strict=True) if written}
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
 @dataclass
@@ -54,6 +93,8 @@ class Labels:
     pass_at: float | None = None
     gold_is_score: bool = False
     are_letters: bool = False  # the options have no texts
+    top: float | None = None  # of the scale that `pass_at` is on, as far as the import saw
+    _kept: dict[bytes, Score | None] = field(default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not self.are_letters:
@@ -61,30 +102,60 @@ class Labels:
 
     def of_answer(self, text: str) -> str:
         """The label that the whole text spells, or else the text. `N/A` is neither verdict nor refusal."""
-        if self.pass_at is not None and (score := score_in(text)) is not None:
-            return self.spellings[score >= self.pass_at]
+        if self.pass_at is not None and (score := cell_score(text)):
+            return self._of_score(score)
+        return self._of_word(text)
+
+    def of_answers(self, texts: Iterable[str]) -> dict[str, str]:
+        """Each text's label. The warehouse's reader finds it in a reply, under any of its spellings."""
+        return self._of_texts(list(texts), reads_replies=not self.are_letters)
+
+    def of_raw(self, texts: Iterable[str]) -> dict[str, str]:
+        """`of_answers`, but a reply stays as it is where the reader needs no spelling to find its label."""
+        return self._of_texts(list(texts), not self.are_letters and bool(self._other_spellings()))
+
+    def scores(self, texts: Iterable[str], keep: bool = False) -> dict[str, Score]:
+        """Of the texts that state any. `keep` saves reading them again; a service would fill its memory."""
+        found: dict[str, Score | None] = {}
+        replies = []
+        for text in dict.fromkeys(texts):
+            if score := cell_score(text):
+                found[text] = score
+            elif (key := _digest(text)) in self._kept:
+                found[text] = self._kept[key]
+            elif _ANY_NUMBER.search(text) or not text.isascii():
+                replies.append(text)
+        found |= _reply_scores(replies)
+        if keep:
+            self._kept.update((_digest(text), found.get(text)) for text in replies)
+        return {text: score for text, score in found.items() if score}
+
+    def is_on_scale(self, score: Score) -> bool:
+        """Far above the top, a number in a reply is no score, as in "the answer is 42"."""
+        highest = 2 * max(self.top, 1) if score.is_in_reply and self.top is not None else inf
+        return score.value is not None and score.value <= highest and score.out_of in (None, self.top)
+
+    def _of_texts(self, texts: Sequence[str], reads_replies: bool) -> dict[str, str]:
+        # A reply that states a score is never read by its words: its "yes" may mean "yes, it has errors".
+        scores = {} if self.pass_at is None else self.scores(texts)
+        found = {text: self._of_word(text) for text in texts if text not in scores}
+        if reads_replies:
+            replies = [text for text, label in found.items() if label not in self.options and len(text) > 1]
+            read = read_labels(replies, [*self.options, *self._other_spellings()], len(self.options))
+            found |= {
+                text: self._of_word(label) for text, (label, _) in zip(replies, read, strict=True) if label
+            }
+        return found | {text: self._of_score(score) for text, score in scores.items()}
+
+    def _of_score(self, score: Score) -> str:
+        if score.value is None or self.pass_at is None or not self.is_on_scale(score):
+            return ""
+        return self.spellings[score.value >= self.pass_at]
+
+    def _of_word(self, text: str) -> str:
         if text in self.options or self._is_letter(text):
             return text
         return self._spelled(text[:100]) or ("" if is_nothing(text) else text)
-
-    def of_answers(self, texts: Iterable[str], run: Query = query) -> dict[str, str]:
-        """Each text's label. The warehouse's reader finds it in a reply, under any of its spellings."""
-        found = {text: self.of_answer(text) for text in texts}
-        if not self.are_letters:
-            replies = [text for text, label in found.items() if label not in self.options and len(text) > 1]
-            read = read_labels(replies, [*self.options, *self._other_spellings()], len(self.options), run)
-            found |= {
-                text: self.of_answer(label) for text, (label, _) in zip(replies, read, strict=True) if label
-            }
-        return found
-
-    def of_raw(self, texts: Iterable[str], run: Query) -> dict[str, str]:
-        """`of_answers`, but a reply stays as it is where the reader needs no spelling to find its label."""
-        return (
-            self.of_answers(texts, run)
-            if self._other_spellings()
-            else {text: self.of_answer(text) for text in texts}
-        )
 
     def recorded(self) -> dict[str, Any]:
         """As a manifest keeps it, for the router."""
@@ -93,7 +164,7 @@ class Labels:
             "are_letters": self.are_letters,
             "spellings": {_written(key): option for key, option in self.spellings.items()},
             "pass_at": self.pass_at,
-        }
+        } | ({} if self.top is None else {"top": self.top})
 
     def _other_spellings(self) -> list[str]:
         own = set(map(label_key, self.options))
@@ -102,7 +173,7 @@ class Labels:
     def of_gold(self, text: str) -> str | None:
         """None where the cell says that there is no label, as R's `NA` does."""
         if self.gold_is_score:
-            text = self.of_answer(text)
+            text = self.of_answer(text) or text
         if text in self.options or self._is_letter(text):
             return text
         return self._spelled(text) or (None if is_nothing(text) else text)

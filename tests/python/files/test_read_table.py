@@ -130,6 +130,13 @@ def test_parquet(tmp_path):
     ]
 
 
+def test_a_narrow_float_in_parquet_keeps_its_digits(tmp_path):
+    answers = pa.array([0.1, 3.14, 4, 1e-7, float("nan"), None], pa.float32())
+    pq.write_table(pa.table({"id": range(6), "answer": answers}), tmp_path / "a.parquet")
+    read = [row["answer"] for _, row in read_table(tmp_path / "a.parquet")]
+    assert read == ["0.1", "3.14", "4", "1e-07", "", ""]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

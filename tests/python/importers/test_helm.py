@@ -80,3 +80,19 @@ def test_several_right_references_leave_the_grade_to_helm(desk):
     imported = desk.imports(run_of(desk, [both], [entry(stat("exact_match", 1))]))
     assert "gold" not in imported.questions["id1"]
     assert imported.by("m", "grade") == {"id1": "correct"}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"success": False, "completions": []},
+        {"completions": [{"tokens": [], "logprob": 0}]},
+        {"completions": [{"tokens": [{"text": " red", "logprob": None}]}]},
+    ],
+)
+def test_one_option_without_a_likelihood_makes_a_failed_call(desk, result):
+    scored = {"completions": [{"tokens": [{"text": " sky blue", "logprob": -1}]}]}
+    states = [state("", reference_index=at, result=each) for at, each in enumerate([result, scored])]
+    folder = run_of(desk, states, [entry(stat("exact_match", 0))], method="multiple_choice_separate_original")
+    imported = desk.imports(folder)
+    assert (imported.by("m"), imported.by("m", "status")) == ({"id1": None}, {"id1": "error"})

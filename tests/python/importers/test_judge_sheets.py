@@ -1,5 +1,10 @@
 import pytest
 
+from panelaudit.collection.manifest import SPELLINGS, read_manifest
+from panelaudit.decide.cases import make_case
+from panelaudit.decide.reading import Reading
+from panelaudit.rules import key_texts
+
 
 def sheet(desk, header, *lines):
     """Twenty rows or more, each with its number as its id."""
@@ -108,3 +113,56 @@ def test_one_bar_on_two_scales_is_refused(desk, lines, message):
 )
 def test_a_doubtful_scale_is_warned_of(desk, lines, message):
     assert message in desk.imports(sheet(desk, "j1,j2,human", *lines), "--pass-at", 4).output
+
+
+SCORED = {
+    "Yes, it has many errors. Score: 1": "fail",
+    "No, nothing is wrong. Score: 5": "pass",
+    "No errors found. Score: 5": "pass",
+    "<think>Score: 5</think>Yes, flawed. I rate it 2 out of 5.": "fail",
+    "Yes. Score: 2. Score: 5": None,
+    "Yes. Score: 3-4": None,
+    "Yes. Score: one": None,
+    "Yes. Score: 4/100": None,
+    "No, the answer is 42": None,
+    "I checked 3 claims. Verdict: pass": "pass",
+    "4": "pass",
+}
+
+
+def judged(desk, texts):
+    rows = [{"id": n, "model": "j", "answer": text, "gold": "pass"} for n, text in enumerate(texts)]
+    return desk.write("judged.jsonl", rows)
+
+
+def test_a_replys_score_outranks_its_words_for_the_import_and_the_router(desk):
+    imported = desk.imports(judged(desk, [*SCORED, *"12345" * 3]), "--pass-at", 4)
+    assert [imported.by("j")[str(n)] for n in range(len(SCORED))] == list(SCORED.values())
+    assert imported.by("j", "reply")["4"] == "Yes. Score: 2. Score: 5"
+    assert "several scores, or one on another scale" in imported.output
+
+    reading = Reading(options=["pass", "fail"], spellings=read_manifest(desk.out)[SPELLINGS])
+    expected = SCORED | {"4/5": "pass", "4/10": None, "4/100": None}
+    cases = [
+        reading.asked(case) for case in reading.spelled([make_case(None, {"j": text}) for text in expected])
+    ]
+    keys = key_texts([(case.question, case.answers["j"].text) for case in cases])
+    assert [{"A": "pass", "B": "fail"}.get(key) for key, _ in keys] == list(expected.values())
+
+
+def test_scores_are_turned_where_the_table_lists_the_options(desk):
+    rows = "1,pass|fail,j,Yes it has many errors. Score: 1\n2,pass|fail,j,5\n"
+    imported = desk.imports(desk.write("a.csv", f"id,options,model,answer\n{rows}"), "--pass-at", 4)
+    assert imported.by("j") == {"1": "fail", "2": "pass"}
+
+
+def test_a_denominator_that_shows_another_scale_is_no_silent_pass(desk):
+    for texts in (["4/5", "4/100"], ["4/5", "40%"]):
+        assert "needs one scale" in desk.refuses(judged(desk, texts), "--pass-at", 4)
+    path = desk.write("two.csv", "id,model,answer\n1,a,Good. Score: 4/5\n1,b,Poor. Score: 4/10\n")
+    assert "needs one scale" in desk.refuses(path, "--pass-at", 4)
+    imported = desk.imports(judged(desk, ["5", "4/100"]), "--pass-at", 4)
+    assert imported.by("j") == {"0": "pass", "1": None} and "another scale" in imported.output
+    assert (
+        "on the scale of '4/100'" in desk.imports(judged(desk, ["4/100"]), "--pass-at", 4, "--force").output
+    )

@@ -107,3 +107,11 @@ def test_a_question_that_gains_options_is_still_found_by_its_text(desk):
     with_options = desk.write("b.csv", "id,options,model,answer\nq,x|y,b,A\n")
     by_position = desk.write("c.csv", "question,answer\nWhy?,y\n")
     assert list(desk.imports(asked, with_options, by_position).questions) == ["q"]
+
+
+def test_a_column_with_no_name_goes_by_its_place_in_every_format(desk):
+    row = {"": "0", "id": "1", "model": "a", "answer": "x"}
+    pq.write_table(pa.Table.from_pylist([row]), desk.folder / "a.parquet")
+    texts = {"a.csv": ",id,model,answer\n0,1,a,x\n", "a.jsonl": [row], "a.ndjson": json.dumps(row)}
+    for path in (desk.folder / "a.parquet", *(desk.write(*each) for each in texts.items())):
+        assert desk.imports(path, "--force").of("metadata") == {("1", "a"): {"column_1": "0"}}

@@ -86,3 +86,15 @@ def test_doc_ids_restart_in_each_subtask_and_move_between_runs(desk):
 
 def test_totals_without_samples_say_how_to_get_them(desk):
     assert "--log_samples" in desk.refuses(run_of(desk, "m", {}) / f"results_{STAMP}.json")
+
+
+@pytest.mark.parametrize(
+    ("scores", "answer"),
+    [((None, None), None), (("nan", "nan"), None), (("nan", -1), None), ((None,), None), (("-inf", -1), "B")],
+)
+def test_likelihoods_with_no_best_are_a_failed_call(desk, scores, answer):
+    row = likelihoods({"question": "?"}, "0", dict(zip(["up", "down"], scores, strict=False)), acc=1)
+    row["filtered_resps"] = [[score, "False"] for score in scores]
+    imported = desk.imports(run_of(desk, "m", {"t": [row]}))
+    assert imported.by("m") == {"0": answer}
+    assert (imported.by("m", "status")["0"] == "error") == (answer is None)

@@ -166,7 +166,7 @@ def test_deepeval(desk, is_latest):
     path = desk.write("run.json", {"testRunData": run} if is_latest else run)
     imported = desk.imports(path, *suggested(desk.refuses(path)), "--map", "question_id=name")
     assert (imported.by("b"), imported.by("a", "status")) == ({"t0": "false"}, {"t0": None, "t1": "error"})
-    assert "metricsData is empty were passed over" in imported.output
+    assert "metricsData is empty were passed over (1)" in imported.output
 
 
 def test_a_test_runs_overall_result_and_duration_are_no_models(desk):
@@ -202,3 +202,24 @@ def test_a_model_for_each_key_of_json_in_a_csv(desk):
         ("1", "gpt-4.1"): "pass",
         ("1", "b"): "fail",
     }
+
+
+@pytest.mark.parametrize("more", [(), ("--map", "model="), ("--map", "answer=")])
+def test_columns_that_are_named_as_models_are_models_and_no_options(desk, more):
+    path = desk.write("a.csv", "id,model,output,choice_1,choice_2\n1,writer,Hello,Paris,Rome\n")
+    imported = desk.imports(path, "--map", "models=choice_1,choice_2", *more)
+    assert imported.of() == {("1", "choice_1"): "Paris", ("1", "choice_2"): "Rome"}
+    assert "options" not in imported.questions["1"]
+
+
+@pytest.mark.parametrize(("mapped", "model"), [("answer=final", "a"), ("model=who", "m")])
+def test_models_are_ignored_in_a_table_that_is_mapped_as_long(desk, mapped, model):
+    path = desk.write("a.csv", "id,gpt,claude,who,final,answer\n1,x,y,m,z,z\n")
+    imported = desk.imports(path, "--map", "models=gpt,claude", "--map", mapped)
+    assert imported.of() == {("1", model): "z"}
+    assert "--map models is ignored" in imported.output
+
+
+def test_golds_that_may_count_from_0_or_1_are_shown_by_a_line(desk):
+    path = desk.write("a.csv", "id,options,model,answer,gold\n1,1|5|9,a,A,1\n2,x|y|z,a,A,2\n")
+    assert "a.csv, line 3: the golds are numbers" in desk.refuses(path)

@@ -65,3 +65,25 @@ def test_a_broken_grader_and_a_test_without_assertions_give_no_grade(desk):
     assert imported.line_of("p") == "p 3 2 1 (the grader failed) 1/1 = 100.0% 1 without gold"
     assert imported.by("p", "grader")["2"] == "model"
     assert "gold" not in imported.questions["2"]
+
+
+def test_checks_of_cost_and_form_decide_no_grade(desk):
+    latency, equals = {"type": "latency", "threshold": 9}, {"type": "equals", "value": "Oslo"}
+
+    def checked(test, output, reason, *checks):
+        results = [{"assertion": assertion, "pass": passes} for assertion, passes in checks]
+        stated = {"assert": [assertion for assertion, _ in checks]}
+        return row(test, 0, output, reason, testCase=stated, gradingResult={"componentResults": results})
+
+    rows = [
+        checked(0, "a", 0, (latency, True), ({"type": "is-json"}, True)),
+        checked(1, "a", 1, ({"type": "cost"}, False)),
+        checked(2, "a", 0, ({"type": "assert-set", "assert": [{"type": "not-is-refusal"}]}, True)),
+        checked(3, "a", 0, ({"type": "regex", "value": "b", "weight": 0}, True)),
+        checked(4, "Oslo", 1, (latency, False), (equals, True)),
+        checked(5, "Rome", 1, (latency, True), (equals, False)),
+        checked(6, "Rome", 0, (latency, True), (equals, False)),  # passed by a threshold
+    ]
+    imported = desk.imports(export(desk, rows))
+    assert list(imported.by("p", "grade").values()) == [*[None] * 4, "correct", "incorrect", "incorrect"]
+    assert "give no grade (4)" in imported.output

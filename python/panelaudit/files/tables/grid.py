@@ -11,6 +11,7 @@ from panelaudit.files.tables.table import (
     Lines,
     Table,
     check_columns,
+    column_name,
     find_header,
     first_lines,
     in_blocks,
@@ -33,9 +34,9 @@ def table_of_grid(
         raise DataError("the table is empty", path)
     at = find_header(lines, expected)
     header_line, header = lines[at]
-    # A column with no name counts where it has data, as the index that pandas and R write does.
+    # A column with no name counts where it has data.
     names = {
-        index: trimmed(name) or f"column_{index + 1}"
+        index: column_name(name, index)
         for index, name in enumerate(header)
         if trimmed(name) or any("".join(cells[index : index + 1]).strip() for _, cells in lines[at + 1 :])
     }

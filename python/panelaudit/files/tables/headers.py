@@ -42,6 +42,8 @@ _NAMES = {
 }
 NAMES = {name: tuple(headers.split()) for name, headers in _NAMES.items()}
 HEADERS = {header for headers in NAMES.values() for header in headers}
+# The fields that describe an answer, and not its question.
+ANSWER_FIELDS = ("answer", "grade", "grader", "confidence", "status", "error", "answer_key", "swapped_answer")
 MODEL_LABELS = ("tier", "vendor", "bloc", "lineage")
 # These hold the answer only if nothing surer does: in a table of judges, `response` is what was judged.
 REPLIES = ("model_response", "model_output", "response", "output", "completion", "reply")

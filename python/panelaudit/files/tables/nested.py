@@ -38,13 +38,13 @@ def with_paths(table: Table, names: Iterable[str]) -> Table:
     roots = {steps[0] for steps in paths.values()}
 
     def rows() -> Iterator[tuple[int, Row, Row]]:
+        n_empty = 0
         for line, row in table:
             opened = row | {root: _opened(row[root], table) for root in roots}
             try:
                 items = [None, *(_follow(opened, steps, is_list=True) for steps in lists)][-1]
                 if lists and not (items and isinstance(items, list)):
-                    note = f"rows in which {'.'.join(min(lists))} is empty were passed over"
-                    table.notes += [note] * (note not in table.notes)
+                    n_empty += 1
                     continue
                 for index in range(len(items or [None])):
                     own = {
@@ -54,6 +54,9 @@ def with_paths(table: Table, names: Iterable[str]) -> Table:
                     yield line, row, {name: _follow(opened, steps) for name, steps in own.items()}
             except DataError as error:
                 raise DataError(error.cause, table.path, line) from None
+        if n_empty:
+            note = f"rows in which {'.'.join(min(lists))} is empty were passed over ({n_empty:,})"
+            table.notes += [note] * (note not in table.notes)
 
     def read_rows() -> Iterator[tuple[int, list[Any]]]:
         for line, row, values in rows():

@@ -39,7 +39,7 @@ def read_parquet(path: Path) -> Table:
                 first += len(batch)
 
     shaped = [name for name, kind in zip(names, schema.types, strict=True) if _is_shaped(kind)]
-    return Table(path, names, read_blocks, shaped=shaped)
+    return Table(path, names, read_blocks, header_line=None, shaped=shaped)
 
 
 @contextmanager
@@ -73,6 +73,8 @@ def _cells(column: Any) -> Any:
     if pa.types.is_integer(column.type) or column.type in (pa.string(), pa.large_string(), pa.string_view()):
         column.validate(full=True)  # the reader does not check that texts are UTF-8
         return column.cast(pa.large_string()).fill_null("")
+    if pa.types.is_float32(column.type):  # widened directly, 0.1 would be 0.10000000149011612
+        column = column.cast(pa.string()).cast(pa.float64())
     # Arrow spells fractions and times in its own way.
     distinct = column.dictionary_encode(null_encoding="encode")
     spelled = [as_cell(value) for value in distinct.dictionary.to_pylist()]

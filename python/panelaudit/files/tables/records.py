@@ -8,7 +8,7 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.errors import DataError
 from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
-from panelaudit.files.tables.table import Row, Table, check_columns, in_blocks, trimmed
+from panelaudit.files.tables.table import Row, Table, check_columns, column_name, in_blocks
 from panelaudit.files.text import open_text
 
 Records = Iterator[tuple[int, Row]]
@@ -45,7 +45,7 @@ def _is_one_document(path: Path, encoding: str) -> bool:
         first, second = next(lines, ""), next(lines, "")
     if first.startswith("["):
         return True
-    if ".jsonl" in path.name.lower():
+    if ".jsonl" in path.name.lower() or ".ndjson" in path.name.lower():
         return False
     return not (first.endswith("}") and second.startswith("{"))
 
@@ -74,7 +74,7 @@ def _list_items(path: Path, encoding: str) -> Records:
 
 
 def column_names(keys: Iterable[str], path: Path) -> list[str]:
-    columns = [trimmed(key) for key in keys]
+    columns = [column_name(key, index) for index, key in enumerate(keys)]
     check_columns(columns, path, None)
     return columns
 

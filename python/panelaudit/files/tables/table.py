@@ -34,7 +34,7 @@ class Table:
     path: Path
     columns: list[str]
     read_blocks: Callable[[], Iterator[Block]]
-    header_line: int = 1
+    header_line: int | None = 1  # Parquet has none
     notes: list[str] = field(default_factory=list)  # what the reader assumed, for the user to see
     nested: Sequence[str] = ()  # the columns that are paths into others
     shaped: Sequence[str] = ()  # the columns in which a cell may be a list or an object
@@ -63,6 +63,11 @@ def plain_name(column: str) -> str:
 
 def trimmed(name: str) -> str:
     return name.replace("\ufeff", "").replace("\u200b", "").strip()
+
+
+def column_name(name: str, index: int) -> str:
+    """The index that pandas and R write has no name, and goes by its place."""
+    return trimmed(name) or f"column_{index + 1}"
 
 
 def first_lines(lines: Iterable[Line]) -> list[Line]:

@@ -1,5 +1,6 @@
 """HELM: a run's folder, which is one scenario and one model."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -57,10 +58,12 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         instance, trial = state["instance"], state.get("train_trial_index", 0)
         key = _key(instance["id"], instance.get("perturbation"), trial)
         logged = stats.get(key, {})
+        is_answered = _is_answered(state)
         if "separate" in method:
-            text = _likeliest(state, key, likelihoods, logged, method)
-            if text is None:
-                continue  # the instance's other options are still to come
+            if not _has_all_options(state, likelihoods.setdefault(key, {}), method):
+                continue
+            text = _likeliest(state, likelihoods[key], logged, method)
+            is_answered = text is not None
         trials.add(trial + 1)
         if instance.get("perturbation") or trial + 1 != settings.epoch:
             tally.leave_out(model, "perturbed copy" if instance.get("perturbation") else "another trial")
@@ -72,11 +75,10 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             arguments,
             line,
         )
-        result = state.get("result") or {}
-        if not (result.get("success", True) and result.get("completions")):
+        if not is_answered:
             yield Answer(question, model, is_error=True)
             continue
-        completion = result["completions"][0]
+        completion = state["result"]["completions"][0]
         if cause := CAUSES.get(ending_of((completion.get("finish_reason") or {}).get("reason"))):
             yield stopped(question, model, as_text(completion.get("text")), cause, tally)
             continue
@@ -177,31 +179,47 @@ def _read_reply(answer: Answer, state: Json) -> None:
         answer.text = reply
 
 
-def _likeliest(state: Json, key: str, likelihoods: dict[str, Json], logged: Json, method: str) -> str | None:
-    """The answer, once each of the instance's options has been seen in a request of its own."""
-    references = [as_text(each["output"]["text"]) for each in state["instance"]["references"]]
-    index, mode = state["reference_index"], state.get("request_mode") or "original"
-    seen = likelihoods.setdefault(key, {})
-    seen[f"{mode} {index}"] = _likelihood(state, references[index])
-    is_calibrated = method.endswith("calibrated")
-    if len(seen) < len(references) * (1 + is_calibrated):
+def _is_answered(state: Json) -> bool:
+    result = state.get("result") or {}
+    return bool(result.get("success", True) and result.get("completions"))
+
+
+def _references(state: Json) -> list[str]:
+    return [as_text(each["output"]["text"]) for each in state["instance"]["references"]]
+
+
+def _has_all_options(state: Json, seen: Json, method: str) -> bool:
+    """Adds this request to those of its instance, which has one for each option."""
+    references, index = _references(state), state["reference_index"]
+    mode = state.get("request_mode") or "original"
+    seen[f"{mode} {index}"] = _likelihood(state, references[index]) if _is_answered(state) else None
+    return len(seen) >= len(references) * (1 + method.endswith("calibrated"))
+
+
+def _likeliest(state: Json, seen: Json, logged: Json, method: str) -> str | None:
+    """None if any option's request failed, since that one might have won."""
+    if None in seen.values():
         return None
+    references, is_calibrated = _references(state), method.endswith("calibrated")
     scores = []
     for at in range(len(references)):
         total, n_tokens = seen[f"original {at}"]
         scores.append(total - seen[f"calibration {at}"][0] if is_calibrated else total / n_tokens)
     predicted = logged.get("predicted_index")
+    if predicted is None and any(map(math.isnan, scores)):
+        return None
     best = scores.index(max(scores)) if predicted is None else int(predicted)
     return LETTERS[best] if len(references) <= limits.MAX_OPTIONS else references[best]
 
 
 def _likelihood(state: Json, reference: str) -> tuple[float, int]:
-    """The log probability and the number of the option's tokens, which end the echoed prompt."""
-    completion = ((state.get("result") or {}).get("completions") or [{}])[0]
+    """The log probability, or NaN, and the number of the option's tokens, which end the echoed prompt."""
+    completion = state["result"]["completions"][0]
     total, n_tokens, n_missing = 0.0, 0, len("".join(reference.split()))
     for token in reversed(completion.get("tokens") or ()):
-        total, n_tokens = total + token["logprob"], n_tokens + 1
+        total += math.nan if token["logprob"] is None else token["logprob"]
+        n_tokens += 1
         n_missing -= len("".join(token["text"].split()).lstrip("▁Ġ"))
         if n_missing <= 0:
             break
-    return (total, n_tokens) if n_tokens else (completion.get("logprob") or 0.0, 1)
+    return (total, n_tokens) if n_tokens else (completion.get("logprob") or math.nan, 1)

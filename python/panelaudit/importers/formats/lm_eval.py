@@ -61,12 +61,14 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             tally.leave_out(model, "another filter")
             continue
         metric = metric or _choose_metric(row, path, settings, tally)
-        question, text = read_row(row, metric, as_text(config.get("target_delimiter", " ")))
+        question, text, is_error = read_row(row, metric, as_text(config.get("target_delimiter", " ")))
         question.task, question.task_class, question.line = task, group, line
         if group != task:
             question.category = task.removeprefix(f"{group}_")
         n_kept += 1
-        if is_remote and text == "" and row.get("resps") == [[""]]:
+        if is_error:
+            yield Answer(question, model, is_error=True)
+        elif is_remote and text == "" and row.get("resps") == [[""]]:
             yield stopped(question, model, "", "an API's filter or limit", tally)
         else:
             yield Answer(question, model, text, grade_of(row.get(metric), model, settings, tally), "string")

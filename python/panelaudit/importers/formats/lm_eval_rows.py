@@ -21,7 +21,8 @@ _QUESTION_FIELDS = (
 _GOLD_FIELDS = ("answer", "answerkey", "label", "gold", "target")
 
 
-def read_row(row: Json, metric: str, delimiter: str) -> tuple[Question, str | None]:
+def read_row(row: Json, metric: str, delimiter: str) -> tuple[Question, str | None, bool]:
+    """The question, the answer, and whether the call failed."""
     doc = {key.lower(): value for key, value in row["doc"].items()}
     arguments = row.get("arguments") or {}
     requests = (
@@ -32,11 +33,11 @@ def read_row(row: Json, metric: str, delimiter: str) -> tuple[Question, str | No
     question.category = as_text(doc.get("category") or doc.get("subject"))
     responses = row["filtered_resps"]
     if responses and all(map(_is_likelihood, responses)):
-        return question, _read_likelihoods(question, doc, row, requests, metric, delimiter)
+        return question, *_read_likelihoods(question, doc, row, requests, metric, delimiter)
     text = _first(responses)
     if text in ("", "[invalid]"):  # the filter took nothing from the reply
         text = _first(row.get("resps"))
-    return question, _read_generation(question, doc, row["target"], text)
+    return question, _read_generation(question, doc, row["target"], text), False
 
 
 def _first(responses: Any) -> str:
@@ -90,12 +91,14 @@ def _read_generation(question: Question, doc: Json, target: Any, text: str) -> s
 
 def _read_likelihoods(
     question: Question, doc: Json, row: Json, requests: list[list[Any]], metric: str, delimiter: str
-) -> str | None:
-    likelihoods = [-math.inf if pair[0] is None else float(pair[0]) for pair in row["filtered_resps"]]
+) -> tuple[str | None, bool]:
+    likelihoods = [
+        -math.inf if pair[0] in (None, "None") else float(pair[0]) for pair in row["filtered_resps"]
+    ]
     if len(likelihoods) == 1:
         # The model was only asked how likely the target is: there is a grade, and no answer.
         question.gold = texts(row["target"])
-        return None
+        return None, _has_no_best(likelihoods)
     half = len(requests) // 2
     if requests[0][0] and not any(request[0] for request in requests[half:]):
         # acc_mutual_info asks for each option again, with no question before it.
@@ -124,9 +127,13 @@ def _read_likelihoods(
     options, best = [option.strip() for option in options], likelihoods.index(max(likelihoods))
     if len(options) > limits.MAX_OPTIONS:
         question.gold = [options[index] for index in indexes]
-        return options[best]
+        return options[best], _has_no_best(likelihoods)
     question.options, question.gold = options, [LETTERS[index] for index in indexes]
-    return LETTERS[best]
+    return LETTERS[best], _has_no_best(likelihoods)
+
+
+def _has_no_best(likelihoods: list[float]) -> bool:
+    return any(map(math.isnan, likelihoods)) or math.isinf(max(likelihoods))
 
 
 def _gold_indexes(targets: list[str], endings: list[str], doc: Json) -> list[int]:

@@ -41,6 +41,11 @@ _GOLD_ASSERTIONS = {
     "starts-with",
     "factuality",
 }
+# These check a reply's cost, form or safety, and a wrong reply passes them as well.
+_NOT_OF_CORRECTNESS = re.compile(
+    r"not-is-refusal|(?:not-)?(?:latency|cost|perplexity(?:-score)?|finish-reason|word-count|moderation"
+    r"|guardrails|(?:is|contains)-(?:json|html|sql|xml)|is-valid-.+|trace-.+|trajectory:step-count)"
+)
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _LARGEST_EXACT = 2**53  # of JavaScript's integers
 
@@ -83,7 +88,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         elif any(map(grader_failed, checks_of(row))):
             tally.leave_out(model, "the grader failed")
         else:
-            yield _answer(row, _question(row, position, line, tally), model)
+            yield _answer(row, _question(row, position, line, tally), model, tally)
 
     if not settings.judges:
         tell_of_judges(judges, tally)
@@ -189,7 +194,7 @@ def _stopped_by(response: Json) -> str | None:
     return CAUSES.get(Ending.FILTERED if is_blocked else ending_of(response.get("finishReason")))
 
 
-def _answer(row: Json, question: Question, model: str) -> Answer:
+def _answer(row: Json, question: Question, model: str, tally: Tally) -> Answer:
     response = row.get("response") or {}
     # `error` is filled for wrong answers too. Old exports have no `failureReason`, and grade no failed call.
     is_error = row.get("failureReason") == _ERROR or (
@@ -198,9 +203,35 @@ def _answer(row: Json, question: Question, model: str) -> Answer:
     if is_error:
         return Answer(question, model, is_error=True)
     answer = Answer(question, model, as_text(response.get("output")))
-    assertions, reason = _assertions(row), (row.get("gradingResult") or {}).get("reason")
-    # A test with no assertion passes whatever is said.
-    if assertions or not row["success"] or reason not in (None, "No assertions"):
-        answer.grade = "correct" if row["success"] else "incorrect"
-        answer.grader = "model" if any(BY_MODEL.search(each["type"]) for each in assertions) else "string"
+    assertions, reason = list(_ungrouped(_assertions(row))), (row.get("gradingResult") or {}).get("reason")
+    telling = list(filter(_is_of_correctness, assertions))
+    # Old exports may log a result and not its assertions.
+    is_unlogged = not assertions and (not row["success"] or reason not in (None, "No assertions"))
+    if not telling and not is_unlogged:
+        tally.warn("tests with no assertion, or only such as latency, cost or is-json, give no grade", 1)
+        return answer
+    is_correct = bool(row["success"])
+    if len(telling) < len(assertions):
+        passes = {
+            bool(each.get("pass")) for each in checks_of(row) if _is_of_correctness(each.get("assertion"))
+        }
+        if passes == {not is_correct}:
+            tally.note("where latency, cost or form decided a test, its other assertions give the grade", 1)
+            is_correct = not is_correct
+    answer.grade = "correct" if is_correct else "incorrect"
+    answer.grader = "model" if any(BY_MODEL.search(each["type"]) for each in telling) else "string"
     return answer
+
+
+def _ungrouped(assertions: list[Json]) -> Iterator[Json]:
+    for each in assertions:
+        yield from _ungrouped(each["assert"]) if each.get("assert") else [each]
+
+
+def _is_of_correctness(assertion: Json | None) -> bool:
+    # One that weighs nothing always passes.
+    if not assertion or assertion.get("assert") or assertion.get("weight") == 0:
+        return False
+    kind = as_text(assertion.get("type"))
+    fixes_a_value = kind.endswith("-json") and '"const"' in as_text(assertion.get("value"))
+    return fixes_a_value or not _NOT_OF_CORRECTNESS.fullmatch(kind)

@@ -112,6 +112,11 @@ def _open(path: Path, settings: Settings, tally: Tally, is_questions: bool) -> t
         kept = "" if "metadata" in layout.fields else ", and only kept as metadata"
         tally.note(f"columns not read{kept}: {', '.join(unused)} (--map)")
         layout.fields.setdefault("metadata", unused)
+    if settings.columns.get("models") and not (is_questions or layout.models):
+        tally.warn(
+            "--map models is ignored beside --map model or --map answer, which are for a table with a row "
+            "for each answer; give it alone for a table with a column for each model"
+        )
     if layout.doubtful:
         names = ", ".join(layout.doubtful)
         tally.warn(f"not taken as models, by their names or values: {names}; --map models=A,B,C names all")

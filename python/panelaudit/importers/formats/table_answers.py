@@ -5,7 +5,7 @@ from typing import Any
 
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.cells import is_nothing, number, truth
-from panelaudit.files.tables.headers import MODEL_LABELS
+from panelaudit.files.tables.headers import ANSWER_FIELDS, MODEL_LABELS
 from panelaudit.importers.formats.table_cells import (
     check_confidence_scale,
     read_confidence,
@@ -20,8 +20,6 @@ from panelaudit.importers.formats.table_questions import as_letter
 from panelaudit.importers.orders import is_swapped
 from panelaudit.importers.staging import ROW_POSITIONS, Staging
 from panelaudit.wording import shorten
-
-_FIELDS = ("answer", "grade", "grader", "confidence", "status", "error", "answer_key", "swapped_answer")
 
 
 def in_epoch(cells: Cells, staging: Staging) -> str:
@@ -82,7 +80,7 @@ class Replies:
         own = {name: columns[0] for name, columns in layout.fields.items() if columns}
         self._own = own
         self._columns: list[Mapping[str, str]] = list(layout.models.values()) or [own]
-        self._fields = [name for name in _FIELDS if any(name in each for each in self._columns)]
+        self._fields = [name for name in ANSWER_FIELDS if any(name in each for each in self._columns)]
         said = {name: [cells.text(each.get(name)) for each in self._columns] for name in self._fields}
         said["slot"] = [f"{at}::smallint" for at in range(len(self._columns))]
         if not layout.column("model"):

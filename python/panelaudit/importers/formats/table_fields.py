@@ -7,7 +7,14 @@ from itertools import islice
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table, plain_name
-from panelaudit.files.tables.headers import MODEL_LABELS, NAMES, REPLIES, SCORES, option_columns
+from panelaudit.files.tables.headers import (
+    ANSWER_FIELDS,
+    MODEL_LABELS,
+    NAMES,
+    REPLIES,
+    SCORES,
+    option_columns,
+)
 from panelaudit.files.tables.nested import leaves, with_paths
 from panelaudit.importers.formats.table_judging import take_order_and_criterion, take_raters
 from panelaudit.importers.formats.table_layout import Layout
@@ -26,16 +33,6 @@ FIELDS = (*NAMES, "models", "raters", "order", "metadata", *MODEL_LABELS)
 _SEVERAL = ("question_id", "question", "model", "models", "options", "raters", "metadata")
 # In a wide table, these are the gold if they hold the models' labels.
 _KEYS = ("answer_key", "key", "correct", "actual")
-_ANSWER_FIELDS = (
-    "answer",
-    "grade",
-    "grader",
-    "confidence",
-    "status",
-    "error",
-    "answer_key",
-    "swapped_answer",
-)
 
 
 def with_mapped_paths(table: Table, settings: Settings) -> Table:
@@ -61,7 +58,8 @@ def find_layout(table: Table, settings: Settings, is_questions: bool = False) ->
 
 def _known_columns(table: Table, settings: Settings, is_questions: bool) -> Layout:
     layout, wide = _mapped(table, settings, is_questions)
-    if not (wide or is_questions or layout.column("model") or layout.column("answer")):
+    is_long = bool(layout.column("model") or layout.column("answer"))
+    if not (wide or is_questions or is_long):
         wide = answer_columns(settings.expected_models, table)
 
     def take(name: str, headers: Sequence[str]) -> None:
@@ -86,12 +84,11 @@ def _known_columns(table: Table, settings: Settings, is_questions: bool) -> Layo
         take("question", (*NAMES["question"], "task"))
     else:
         take("task_class", ("task_class", "task"))
-    for name in [name for name in NAMES if name not in ("model", *_ANSWER_FIELDS)]:
+    for name in [name for name in NAMES if name not in ("model", *ANSWER_FIELDS)]:
         take(name, NAMES[name])
     for stem, series in option_columns(table.columns, ("option", "choice", "")):
-        if "options" not in layout.fields and (
-            stem or (not settings.scale and _are_options(table, layout, series))
-        ):
+        is_free = "options" not in layout.fields and (is_long or set(series).isdisjoint(wide))
+        if is_free and (stem or (not settings.scale and _are_options(table, layout, series))):
             layout.fields["options"] = series
     if is_questions:
         take("gold", ("answer", "answer_key", "label"))
@@ -99,7 +96,7 @@ def _known_columns(table: Table, settings: Settings, is_questions: bool) -> Layo
         take("system", ("system", "model") if settings.judges else ("system",))
         take("gold", (*SCORES, "verdict", "grade") if settings.judges or settings.scale else ())
         return layout
-    if "model" not in layout.fields and "answer" not in layout.fields:
+    if (wide and not is_long) or ("model" not in layout.fields and "answer" not in layout.fields):
         sample = Sample(table)
         layout.models = model_columns(wide or likely_models(table, layout, sample, settings), table, settings)
         if layout.models:
@@ -121,7 +118,7 @@ def _known_columns(table: Table, settings: Settings, is_questions: bool) -> Layo
         take("answer", ("label", *SCORES, "grade") if is_judged else ())
     take("answer", (*REPLIES, "label", *SCORES))
     take("gold", ("label",))
-    for name in _ANSWER_FIELDS[1:]:
+    for name in ANSWER_FIELDS[1:]:
         take(name, NAMES[name])
     for name in (*MODEL_LABELS, "system"):
         take(name, [name])
@@ -138,7 +135,7 @@ def _mapped(table: Table, settings: Settings, is_questions: bool) -> tuple[Layou
         is_one = wanted in by_name or not wanted
         parts = [wanted] * bool(wanted) if is_one else _parts(wanted)
         found = [by_name.get(part) or by_name.get(plain_name(part)) or "" for part in parts]
-        is_of_answers = name in ("models", "model", "order", *_ANSWER_FIELDS)
+        is_of_answers = name in ("models", "model", "order", *ANSWER_FIELDS)
         if is_questions and is_of_answers:
             continue
         if not all(found):

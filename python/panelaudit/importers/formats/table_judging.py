@@ -6,6 +6,7 @@ from itertools import islice
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table, plain_name
 from panelaudit.importers.formats.table_layout import Layout
+from panelaudit.importers.formats.table_models import SAMPLE_ROWS
 from panelaudit.importers.formats.table_repeats import criterion_column, parts_repeats
 from panelaudit.importers.orders import is_swapped
 from panelaudit.importers.questions import DEFAULT_TASK_CLASS
@@ -16,7 +17,6 @@ _PERSON = re.compile(rf"(?:human|annotator|expert|sme|reviewer){_VALUE}(?:_?\d+|
 # Without a flag that expects people, a model may go by such a name.
 _MAYBE_PERSON = re.compile(rf"(?:rater|coder|labell?er|person|worker){_VALUE}(?:_?\d+|_[a-z]){_VALUE}")
 _ORDER_HEADERS = ("order", "ordering", "presentation_order", "swapped", "is_swapped", "flipped")
-_SAMPLE_ROWS = 2000
 
 
 def looks_like_person(name: str) -> bool:
@@ -50,7 +50,7 @@ def take_order_and_criterion(table: Table, layout: Layout, settings: Settings) -
         return
     for column in table.columns if "order" not in layout.fields else ():
         if plain_name(column) in _ORDER_HEADERS and column not in layout.used():
-            cells = {as_text(row[column]).strip() for _, row in islice(table, _SAMPLE_ROWS)} - {""}
+            cells = {as_text(row[column]).strip() for _, row in islice(table, SAMPLE_ROWS)} - {""}
             if cells and all(is_swapped(cell, column) is not None for cell in cells):
                 layout.fields["order"] = [column]
                 break

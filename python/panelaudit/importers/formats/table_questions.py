@@ -178,18 +178,18 @@ def _gold(text: str, has_shape: bool, aliases: str, aliases_have_shape: bool) ->
 
 
 def _first_option_number(stated: _Stated, gold: list[str]) -> int | None:
-    starts, are_texts = set(), True
+    starts, line = set(), None  # of the first gold that is no option's text
     for row in stated.distinct([*gold, "options", "n_options"]):
         for text in _gold(*row[:4])[0] if row.n_options else ():
             if not _PLACE.fullmatch(text):
                 return None
-            are_texts &= text in json.loads(row.options or "[]")
+            if text not in json.loads(row.options or "[]"):
+                line = line or row.line
             starts |= {0} if int(text) == 0 else {1} if int(text) == row.n_options else set()
-    if not are_texts and len(starts) != 1:
-        raise DataError(
-            "the golds are numbers, and may count the options from 0 or from 1; write them as letters"
-        )
-    return None if are_texts else starts.pop()
+    if line and len(starts) != 1:
+        cause = "the golds are numbers, and may count the options from 0 or from 1; write them as letters"
+        raise DataError(cause, line=line)
+    return starts.pop() if line else None
 
 
 def as_letter(text: str, n_options: int | None, first_option: int | None) -> str:
