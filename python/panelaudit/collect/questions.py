@@ -7,12 +7,16 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from panelaudit.collect.hashing import shuffled
+from panelaudit.collect.listener import warn
 from panelaudit.collect.question_table import Item, QuestionTable, read_question_table
 from panelaudit.collect.study import QuestionSource, Study
 from panelaudit.collection.manifest import sha256_of
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
-from panelaudit.wording import listed, plural
+from panelaudit.rules.coder import Question, key_texts, same_keys
+from panelaudit.wording import listed, plural, shorten
+
+_MAX_WORDS = 3  # in sentences, the rules often take a wrong answer for the right one that quotes it
 
 
 @dataclass
@@ -57,12 +61,15 @@ def _rows(
     if any(item.options for item in table.items):
         _spell_out_golds(table)
     left_out = []
+    made: list[tuple[Item, list[str]]] = []
     for item in table.items:
         ask_as = source.ask_as or ("choice" if item.options else "open")
         choice = _choice_form(item, source.max_options, seed) if ask_as != "open" else {}
         if choice is None:
             left_out.append(str(item.line))
             continue
+        if choice and not item.options:
+            made.append((item, choice["options"]))
         task_class = source.task_class or item.task_class or table.path.name.split(".")[0] or "questions"
         question_id = item.question_id if is_alone else f"{task_class}:{item.question_id}"
         shared = {"question": item.question, "category": item.category, "difficulty": item.difficulty}
@@ -85,6 +92,33 @@ def _rows(
         table.notes.append(f"{plural(len(left_out), 'question')} left out for want of {need} (lines {lines})")
     if n_unlabelled := sum(not item.golds for item in table.items):
         table.notes.append(f"{plural(n_unlabelled, 'question')} with no gold")
+    _warn_of_right_distractors(made, source, table.path)
+
+
+def _warn_of_right_distractors(
+    made: Sequence[tuple[Item, list[str]]], source: QuestionSource, path: Path
+) -> None:
+    """They stay: the options are registered, so with others a study that is under way could not resume."""
+    pairs = [
+        (item.line, question, gold, option)
+        for item, options in made
+        for question in [Question(item.question, answer_type=source.answer_type, tolerance=source.tolerance)]
+        for gold in item.golds
+        for option in options
+        if option not in item.golds and max(len(gold.split()), len(option.split())) <= _MAX_WORDS
+    ]
+    texts = list(dict.fromkeys((question, text) for _, question, *both in pairs for text in both))
+    key_of = {text: keyed.answer_key for text, keyed in zip(texts, key_texts(texts), strict=True)}
+    keys = [(key_of[question, gold], key_of[question, option]) for _, question, gold, option in pairs]
+    same = set(same_keys(list({(gold, option) for gold, option in keys if gold and option})))
+    if found := [pair for pair, key in zip(pairs, keys, strict=True) if key in same]:
+        lines = list(dict.fromkeys(str(line) for line, *_ in found))
+        _, _, gold, option = found[0]
+        warn(
+            f"{path.name}: in {plural(len(lines), 'question')} a wrong option may equal the gold, as "
+            f"{shorten(option, 40)} and {shorten(gold, 40)} do (lines {listed(lines, 8)}). "
+            "If so, take it out of the file before the first call."
+        )
 
 
 def _open_form(item: Item, source: QuestionSource) -> Row:

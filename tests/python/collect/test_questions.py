@@ -7,7 +7,7 @@ import pytest
 
 from panelaudit.collect.questions import build_questions
 from panelaudit.collect.study import Study
-from panelaudit.errors import PanelAuditError
+from panelaudit.errors import PanelAuditError, PanelAuditWarning
 from support.studies import run
 
 SIMPLEQA = """\
@@ -159,3 +159,10 @@ def test_a_sample_reads_as_its_source_does_and_replaces_no_other_file(tmp_path):
     assert "has 2 questions" in run(
         "sample", tmp_path / "set.csv", "--n", 3, "-o", tmp_path / "x.csv", exit_code=2
     )
+
+
+def test_a_distractor_that_equals_the_gold_is_warned_of_and_stays_as_registered(tmp_path):
+    text = 'question,gold,wrong\nHow many?,"1,000",1000; 10; 100\nHow few?,2,3; 4\n'
+    with pytest.warns(PanelAuditWarning, match=r"1 question .* '1000' and '1,000' do \(lines 2\)"):
+        rows = build(tmp_path, text, ask_as="choice").rows
+    assert sorted(sorted(row["options"]) for row in rows) == [["1,000", "10", "100", "1000"], ["2", "3", "4"]]

@@ -175,7 +175,7 @@ def test_formulas_in_replies():
         r"[1,\infty) @ x \geq 1 @ \{x | x \ge 1\} @ x \in [1, \infty)",
         r"(1,2) @ x=1, y=2 @ \left( 1, 2 \right)",
         r"\begin{pmatrix}1&2\\3&4\end{pmatrix} @ [[1,2],[3,4]] @ [1,2;3,4]",
-        r"6 @ 2(3) @ 3! @ \binom{4}{2} @ 6\text{ cm} @ 6^\circ @ \log_2 64 @ -\sqrt[3]{-216} @ 2*3=6",
+        r"6 @ 2(3) @ 3! @ \binom{4}{2} @ 6^\circ @ \log_2 64 @ -\sqrt[3]{-216} @ 2*3=6",
         r"2\frac12 @ 2.5 @ 2 1/2",
         r"1000 @ 1,000 @ 1{,}000 @ 1e3",
         r"x(x+1) @ x^2+x",
@@ -185,11 +185,36 @@ def test_formulas_in_replies():
         r"\binom{n}{2} @ \frac{n(n-1)}{2}",
         r"1 @ \sin^2 x+\cos^2 x",
         r"2^{2024} @ 4^{1012}",
+        r"5\text{ million} @ 5000000",
+        r"5\text{ billion dollars} @ 5\cdot10^9\text{ dollar}",
+        r"2\mathrm{ln}(3) @ \ln 9",
     ],
 )
 def test_equal_formulas_have_one_key(spellings):
     keys = set(map(math_key, spellings.split(" @ ")))
     assert len(keys) == 1 and None not in keys
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "relation"),
+    [
+        (r"6\text{ cm}", "6", "same"),
+        (r"x = 6\text{ cm}", r"y = 6 \text{ cm}", "indeterminate"),
+        (r"x = 6\text{ cm}", "6", "same"),
+        (r"\sqrt2\text{ units}", r"\sqrt{2}\text{ unit}", "same"),
+        (r"6\text{ cm}", "7", "different"),
+        (r"5\text{ cm}", r"5\text{ km}", "indeterminate"),
+        (r"3\text{ am}", r"3\text{ pm}", "indeterminate"),
+        (r"5\text{ million}", r"5\text{ billion}", "different"),
+    ],
+)
+def test_the_words_after_a_number_count(one, other, relation):
+    assert compare_keys([(math_key(one), math_key(other))]) == [relation]
+
+
+@pytest.mark.parametrize("formula", [r"\pi>3", "2<3", "1,1,2", "1,000, 2", r"3\text{ hours }20\text{ min}"])
+def test_a_formula_that_would_share_anothers_key_has_none(formula):
+    assert math_key(formula) is None
 
 
 @pytest.mark.parametrize(

@@ -20,11 +20,12 @@ def math_key(formula: str) -> str | None:
     if len(formula) > limits.MAX_FORMULA_CHARACTERS:
         return None
     try:
-        text = as_latex(formula)
+        text, unit = as_latex(formula)
         with _ONE_AT_A_TIME:
             if percent := re.fullmatch(r"([-\d.]+) ?\\?%", text):
                 return f"math: {_value(percent[1])} (percent)"
-            return f"math: {_answer(text)}"
+            value, *equation = _answer(text).split(" ; ")
+            return " ; ".join([f"math: {value} ({unit})" if unit else f"math: {value}", *equation])
     except (ValueError, ArithmeticError):
         return None
 
@@ -63,6 +64,8 @@ def _answer(text: str) -> str:
     if len(names) == len(items) and "∨" not in parts:  # x = 1, y = 2
         return f"({', '.join(_item(names[name]) for name in sorted(names))})"
     keys = sorted({_statement(item).split(" ; ")[0] for item in items})
+    if "," in parts and (1 < len(keys) < len(items) or any(re.match(r"0\d", item) for item in items)):
+        raise ValueError("repeats that may count, or commas that may group digits")
     are_bounds = any(mark in text for mark in _ORDER)
     if are_bounds and not {"∨", "∪"} & set(parts):
         raise ValueError("bounds that must all hold")
@@ -118,8 +121,10 @@ def _inequality(sides: list[str], marks: list[str]) -> str:
         return f"{low}, {high}"
     from panelaudit.rules.maths.expressions import equation_key
 
-    steps = zip(marks, pairwise(sides), strict=True)
-    return " ".join(f"{mark} {equation_key(*pair, keeps_sign=True)}" for mark, pair in steps)
+    steps = [equation_key(*pair, keeps_sign=True) for pair in pairwise(sides)]
+    if None in steps:
+        raise ValueError("a comparison without a variable")
+    return " ".join(f"{mark} {step}" for mark, step in zip(marks, steps, strict=True))
 
 
 def _item(text: str) -> str:
