@@ -4,6 +4,12 @@
 {%- endmacro %}
 
 
+{# Fewer groups, even without an error, cannot show how errors cluster. #}
+{% macro fewest_groups() -%}
+    5
+{%- endmacro %}
+
+
 {# A verdict that would take more labels than this is too near the limit to plan for. #}
 {% macro largest_size_to_plan() -%}
     10000
@@ -45,4 +51,21 @@
 
 {% macro misread_words() -%}
     ', but that rests on the string rules, which seem to misread this task class. See reading_issues.'
+{%- endmacro %}
+
+
+{# The two sides of leniency. `labels` has an answer and its question; `commonest`, a row of int_commonest_gold. #}
+{% macro has_other_gold(labels, commonest) -%}
+    case
+        when {{ labels }}.scale is null then not list_contains({{ labels }}.golds, {{ commonest }}.gold)
+        else not rules.is_near({{ labels }}.golds[1]::double - {{ commonest }}.gold::double, {{ labels }}.tolerance)
+    end
+{%- endmacro %}
+
+
+{% macro gives_commonest(labels, commonest) -%}
+    case
+        when {{ labels }}.scale is null then {{ labels }}.answer_key = {{ commonest }}.answer_key
+        else rules.is_near(rules.score_of({{ labels }}.answer_key) - {{ commonest }}.gold::double, {{ labels }}.tolerance)
+    end
 {%- endmacro %}

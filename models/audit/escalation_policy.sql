@@ -70,6 +70,8 @@ judged as (
                 then 'too_near'
             when by_interval = 'inconclusive' then if(n_more <= n_left_to_label, 'too_few_labels', 'too_few_questions')
             when has_no_lift then 'no_lift'
+            when n_labelled_groups < {{ fewest_groups() }} then 'too_few_groups'
+            when n_found_at_random > 0 then 'too_few_checks'
             when wilson_low(size_right, size + n_unresolved) < {{ bar }} then 'unresolved'
             when wilson_low(size_right, size + n_corrected) < {{ bar }} then 'one_sided_review'
             when not holds_at_upper_end then 'doubtful_pairs'
@@ -114,6 +116,9 @@ select
         when 'lenient' then evidence || ', but the panel gives the commonest gold to most questions that have another.'
         when 'misread' then evidence || {{ misread_words() }}
         when 'no_lift' then evidence || ', but no more often than answers that nobody replicated.'
+        when 'too_few_groups' then evidence || printf(', but in only %d groups.', n_labelled_groups::int)
+        when 'too_few_checks'
+            then evidence || ', but a random review found faulty golds, so there are more. Go by agreement_verdict.'
         when 'unresolved'
             then evidence || printf(', but %,d unresolved questions could overturn that. Grade them.', n_unresolved)
         when 'one_sided_review'

@@ -60,7 +60,11 @@ select
             when doubt = 'uneven_band'
                 then evidence || printf(', but with exactly %d votes it is plainly wrong too often.', failing_votes)
             when doubt = 'too_few_groups'
-                then evidence || printf(': too few groups to tell (%d). Add questions from more groups.', n_groups::int)
+                then
+                    evidence || printf(
+                        ': too few groups to tell (%d). %s questions from more groups.',
+                        n_labelled_groups::int, if(n_groups < {{ fewest_groups() }}, 'Add', 'Label')
+                    )
             when doubt = 'unseen' then evidence || '.'
             else evidence || {{ unsettled_words(allowed ~ " || ' allowed'") }}
         end,

@@ -93,10 +93,11 @@ judged as (
                 then 'one_sided_review'
             when looks_safe and 1 - if(by_interval = 'certify', worst.high, worst.seen_rate) < {{ bar }}
                 then 'unresolved'
+            when by_interval = 'certify' and n_labelled_groups < {{ fewest_groups() }} then 'too_few_groups'
             when by_interval = 'certify' then if(failing_votes is null, null, 'uneven_band')
             when gold_review = 'sampled' then 'too_few_checks'
             when 1 - seen_high >= {{ bar }} then 'unseen'
-            when n_groups < 5 then 'too_few_groups'
+            when n_groups < {{ fewest_groups() }} then 'too_few_groups'
             when coalesce(size_needed > {{ largest_size_to_plan() }}, true) then 'too_near'
             when n_unlabelled > 0 and share_needed <= 1 then 'too_few_labels'
             else 'too_few_questions'

@@ -8,8 +8,15 @@ with rankings as (
 ),
 
 -- Questions on which mates agree, perhaps wrongly, but which the ladder leaves out for an unresolved answer.
+-- One that no outside model was graded on may belong in any quintile.
 unresolved as (
-    select * replace ('graded' as status) from {{ ref('int_panel_questions') }}
+    select
+        * replace (
+            'graded' as status,
+            unnest(if(leave_panel_out_quintile is null, [1, 2, 3, 4, 5], [leave_panel_out_quintile]))
+                as leave_panel_out_quintile
+        )
+    from {{ ref('int_panel_questions') }}
     where status = 'unresolved' and n_replicated_label_free > k_replicated_label_free
 ),
 
@@ -69,8 +76,11 @@ ladders as (
         {{ ladder }},
         unnest([1, 2, 3, 4, 5]) as quintile,
         bool_or(len(mix.labels_differ_in) > 0) as is_unlike_rest,
-        bool_or(leniency.votes_from >= 2) as is_lenient
+        bool_or(leniency.votes_from >= 2) as is_lenient,
+        -- These stand for many more among the unreviewed golds, and the ladder counts each once.
+        max(reviews.n_found_at_random) filter (where reviews.gold_review = 'sampled') as n_found_at_random
     from rankings
+    left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
     left join {{ ref('int_label_mix') }} as mix using (collection, task_class, panel)
     left join {{ ref('int_leniency') }} as leniency using (collection, task_class, panel)
     group by {{ ladder }}
@@ -84,8 +94,10 @@ select
     quintile,
     ladders.is_unlike_rest,
     ladders.is_lenient,
+    ladders.n_found_at_random,
     corrected.n_corrected,
     unresolved_counts.n_unresolved,
+    sizes.n_labelled_groups,
     sizes.effective_size as grouped_size
 from ladders
 left join corrected using ({{ ladder }})

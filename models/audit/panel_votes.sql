@@ -7,7 +7,7 @@ with votes as (
         questions.category,
         {{ answer_class('asked.answer_key', 'questions') }} as answer_slice,
         case
-            when questions.is_choice then coalesce(questions.options[ascii(asked.answer_key) - 64], asked.answer_key)
+            when questions.is_choice then {{ option_name('asked.answer_key', 'questions.options') }}
             when rules.is_score(asked.answer_key) then printf('%.15g', rules.score_of(asked.answer_key))
         end as known_answer
     from {{ ref('int_panel_questions') }} as asked

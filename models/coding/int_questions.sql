@@ -67,7 +67,9 @@ looked_at as (
     select
         collection,
         question_id,
-        if(bool_or(is_random), 'random', 'chosen') as review_kind
+        if(bool_or(is_random), 'random', 'chosen') as review_kind,
+        -- A person's review outranks a model's.
+        max((grader is not distinct from 'human', coalesce(gold_status, 'ok') != 'ok'))[2] as is_objected_to
     from gold_reviews
     where is_second_look and (is_first_label or {{ var('apply_reviews') }}::boolean)
     group by all
@@ -83,6 +85,7 @@ reviewed as (
         questions.*,
         verdicts.opinion,
         looked_at.review_kind,
+        looked_at.is_objected_to,
         coalesce(questions.golds, first_labels.opinion, verdicts.opinion.golds) as first_golds,
         case
             when swapped.task_class is null then false
@@ -131,6 +134,7 @@ select
         when not is_choice and answer_type in ('number', 'math') then tolerance
     end as tolerance,
     review_kind,
+    coalesce(is_objected_to and not is_regraded and not is_left_out, false) as is_contested,
     scale,
     n_ratings,
     n_ratings > 0 and first_golds is null as is_disputed,

@@ -7,7 +7,8 @@ select
     questions.question,
     questions.options,
     questions.n_options,
-    questions.answer_type,
+    -- A value that the build set aside comes too, so that the policy knows to expect such.
+    case when stated.answer_type is null then stated.given_type else questions.answer_type end as answer_type,
     questions.scale,
     questions.tolerance,
     questions.category,
@@ -22,3 +23,4 @@ select
     } as given_answer
 from {{ ref('stg_answers') }} as given
 inner join {{ ref('int_questions') }} as questions using (collection, question_id)
+inner join {{ ref('stg_questions') }} as stated using (collection, question_id)

@@ -8,6 +8,8 @@ select
     grid.is_choice,
     grid.score,
     grid.score_offset,
+    questions.gold as golds,
+    questions.scale,
     questions.tolerance,
     questions.group_id,
     grid.grade not in ('error', 'unparsed')

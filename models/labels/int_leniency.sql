@@ -22,17 +22,11 @@ others as (
         labels.reading,
         labels.weight,
         labels.golds[1] as gold,
-        case
-            when labels.scale is null then labels.answer_key = commonest.answer_key
-            else rules.is_near(rules.score_of(labels.answer_key) - commonest.gold::double, labels.tolerance)
-        end as gives_commonest,
+        {{ gives_commonest('labels', 'commonest') }} as gives_commonest,
         if(gives_commonest and not labels.is_right, labels.votes, 0) as votes_for_commonest
     from labels
     inner join {{ ref('int_commonest_gold') }} as commonest using ({{ panel }})
-    where case
-        when labels.scale is null then not list_contains(labels.golds, commonest.gold)
-        else not rules.is_near(labels.golds[1]::double - commonest.gold::double, labels.tolerance)
-    end
+    where {{ has_other_gold('labels', 'commonest') }}
 ),
 
 by_votes as (

@@ -49,8 +49,10 @@ described as (
             else 'own'
         end as layer,
         case
-            when layer = 'own' or (layer = 'sampled' and questions.review_kind = 'random')
-                then (not votes.is_right)::int
+            when layer = 'own' then (not votes.is_right)::int
+            -- A check that leaves the gold in doubt does not uphold it.
+            when layer = 'sampled' and questions.review_kind = 'random'
+                then (not votes.is_right or questions.is_contested)::int
         end as outcome,
         -- A gold that is struck out or contested was a wrong answer too, if the panel gave it.
         votes.status in ('graded', 'unlabelled')

@@ -58,6 +58,7 @@ class Labelled:
     unlabelled: Sequence[Example] = ()  # they weigh the labels
     reading: Reading = field(default_factory=Reading)
     lenient_votes: int = 0  # with so many votes or fewer, the panel is lenient
+    other_task_classes: Sequence[str] = ()
 
 
 class _Route(NamedTuple):
@@ -77,6 +78,8 @@ class Calibration:
                 f"from every member of {labelled.panel!r}, and on none of those do two agree"
             )
         self.votes_level = _VOTES_LEVELS[len(labelled.examples) >= _MANY_LABELS]
+        everything = (*labelled.examples, *labelled.unlabelled)
+        self._has_other_types = any(each.ballot.case.other_type for each in everything)
         self._votes = self._votes_route()
         first, second = self._parts()
         agreed = [example for example in first if _is_agreed(example) and example.is_right is not None]
@@ -84,15 +87,21 @@ class Calibration:
         if agreed:
             rows = [features(example.ballot) for example in agreed]
             score = fit_score(rows, [bool(example.is_right) for example in agreed])
-            scope = scope_of(labelled.task_class, [example.ballot for example in first], is_fitted=True)
+            scope = self._scope(first, is_fitted=True)
             self._fitted_scores = np.array([score.of(found) for found in rows])
             steps = self._steps(scope, score, second, thresholds_of(self._fitted_scores).tolist())
             n_fitted = sum(example.is_right is not None for example in first)
             self._fitted = _Route(scope, score, steps, len(second), n_fitted)
 
+    def _scope(self, examples: Sequence[Example], is_fitted: bool) -> Scope:
+        labelled, ballots = self.labelled, [each.ballot for each in examples]
+        return scope_of(
+            labelled.task_class, ballots, is_fitted, self._has_other_types, labelled.other_task_classes
+        )
+
     def _votes_route(self) -> _Route:
         everything = [*self.labelled.examples, *self.labelled.unlabelled]
-        scope = scope_of(self.labelled.task_class, [each.ballot for each in self.labelled.examples], False)
+        scope = self._scope(self.labelled.examples, is_fitted=False)
         n_members = len(everything[0].ballot.members)
         score = votes_score(n_members)
         thresholds = [score.of({f"votes:{votes}": 1}) for votes in range(2, n_members + 1)]

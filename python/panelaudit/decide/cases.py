@@ -37,6 +37,7 @@ class Case:
     # Set by a policy: each option's letter in the calibration's order, or why it does not know the question.
     usual_letters: Mapping[str, str] = field(default_factory=dict)
     unknown: str | None = None
+    other_type: str | None = None  # an `answer_type` that is none of ours
 
 
 def make_case(question: Row | str | None, answers: Answers) -> Case:
@@ -95,12 +96,19 @@ def _case(row: Row) -> Case:
             "`n_options` must be a whole number, and the number of `options` where both are given"
         )
     question = Question(_text(row, "question"), options or None, int(n_options) or None)
-    if (answer_type := as_text(row.get("answer_type")).strip().lower()) in ANSWER_TYPES and not n_options:
+    answer_type = (_text(row, "answer_type") or "").strip().lower() or None
+    if answer_type in ANSWER_TYPES and not n_options:
         tolerance = _number(row, "tolerance", 0, sys.maxsize) if answer_type in ("number", "math") else None
         question = replace(question, answer_type=answer_type, tolerance=tolerance)
     if not n_options and (scale := read_scale(row.get("scale"))):
         question = replace(question, scale=tuple(scale), tolerance=_number(row, "tolerance", 0, sys.maxsize))
-    return Case(_text(row, "question_id"), question, _text(row, "task_class"), _text(row, "category"))
+    return Case(
+        _text(row, "question_id"),
+        question,
+        _text(row, "task_class"),
+        _text(row, "category"),
+        other_type=None if answer_type in ANSWER_TYPES else answer_type,
+    )
 
 
 def _add_answer(case: Case, row: Row) -> None:

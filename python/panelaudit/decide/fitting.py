@@ -16,7 +16,13 @@ _MAX_NEW_CATEGORY_RATE = 0.05
 _MAX_READINGS = 20  # each question may have a tolerance of its own
 
 
-def scope_of(task_class: str, ballots: Sequence[Ballot], is_fitted: bool) -> Scope:
+def scope_of(
+    task_class: str,
+    ballots: Sequence[Ballot],
+    is_fitted: bool,
+    has_other_types: bool,
+    other_task_classes: Sequence[str],
+) -> Scope:
     """A fitted score also needs whatever it could count on: the scouts and the confidences."""
     categories = Counter(ballot.case.category for ballot in ballots)
     # Where many categories were seen once, a new one is itself typical. Where none was seen, they are unused.
@@ -30,9 +36,14 @@ def scope_of(task_class: str, ballots: Sequence[Ballot], is_fitted: bool) -> Sco
     }
     questions = (ballot.case.question for ballot in ballots)
     readings = Counter((question.answer_type or "text", question.tolerance) for question in questions)
+    commonest = [reading for reading, _ in readings.most_common(_MAX_READINGS)]
+    # However rare, a type's widest tolerance is its limit.
+    widest = dict(sorted(readings, key=lambda reading: (reading[1] or 0, reading[0])))
     return Scope(
-        readings=[reading for reading, _ in readings.most_common(_MAX_READINGS)],
+        readings=list(dict.fromkeys([*commonest, *widest.items()])),
+        has_other_types=has_other_types,
         task_class=task_class,
+        other_task_classes=list(other_task_classes),
         n_options=sorted({ballot.case.question.n_options or 0 for ballot in ballots} - {0}),
         categories=None if admits_any else sorted(categories, key=lambda name: name or ""),
         required_scouts=[

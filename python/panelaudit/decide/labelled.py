@@ -16,6 +16,7 @@ from panelaudit.decide.cases import make_case
 from panelaudit.decide.policy import moved_votes
 from panelaudit.decide.reading import Reading, Spelling
 from panelaudit.errors import DataError, UsageError
+from panelaudit.files.database import open_database
 from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import use_model
@@ -59,7 +60,7 @@ def read_collection(
         raise UsageError(f"this folder holds {len(found)} collections; name one of them", folder)
     with (
         temporary_warehouse(folder, select=TABLES, variables=variables) as path,
-        duckdb.connect(path, read_only=True) as warehouse,
+        open_database(path, read_only=True) as warehouse,
     ):
         return read_warehouse(warehouse, selection, manifest=read_manifest(found[0]))
 
@@ -112,7 +113,10 @@ def read_warehouse(
     ]
     with_label = [each for each in examples if each.is_right is not None]
     without = [each for each in examples if each.is_right is None]
-    labelled = Labelled(collection, task_class, panel, with_label, without, reading, lenient_votes)
+    others = sorted(
+        set(_names(warehouse, "task_class", "model_summary", collection=collection)) - {task_class}
+    )
+    labelled = Labelled(collection, task_class, panel, with_label, without, reading, lenient_votes, others)
     n_incomplete = sum(ballot.votes is None for ballot in ballots)
     counts = {
         "Questions left out because a member has no readable answer": n_incomplete,

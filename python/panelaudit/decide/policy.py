@@ -36,6 +36,10 @@ class UncheckedOptionsWarning(PanelAuditWarning):
     """An older policy does not hold its options, and knows them only by their places."""
 
 
+class UnnamedTaskClassWarning(PanelAuditWarning):
+    """A policy for one task class of several certified a question that may be of another."""
+
+
 @dataclass(frozen=True)
 class Decision:
     question_id: str | None
@@ -123,7 +127,15 @@ class Policy(Stored):
     def decide_cases(self, cases: Sequence[Case]) -> list[Decision]:
         reading = self.reading or Reading()
         cases = [self.scope.as_calibrated(reading.asked(case)) for case in reading.spelled(cases)]
-        return [self.decide_ballot(ballot) for ballot in read_ballots(cases, self.members, self.scouts)]
+        decisions = [self.decide_ballot(ballot) for ballot in read_ballots(cases, self.members, self.scouts)]
+        certified = (case for case, decision in zip(cases, decisions, strict=True) if decision.is_certified)
+        if any(map(self.scope.may_be_anothers, certified)):
+            message = (
+                f"questions that name no task class were taken for {self.scope.task_class!r}, though the "
+                "calibration's collection had others too. Give each its `task_class`"
+            )
+            warnings.warn(message, UnnamedTaskClassWarning, stacklevel=2)
+        return decisions
 
     def decide_ballot(self, ballot: Ballot) -> Decision:
         score, reason = None, self.scope.objection(ballot)

@@ -12,7 +12,6 @@ from pydantic import BaseModel, ConfigDict
 
 from panelaudit.decide.cases import Case
 from panelaudit.rules import Question
-from panelaudit.rules.functions import repeated_query
 from panelaudit.rules.labels import Labels, label_key
 from panelaudit.wording import listed, shorten
 
@@ -31,11 +30,12 @@ class Spelling(Stored):
     are_letters: bool = False
     spellings: dict[str, str] = {}
     pass_at: float | None = None
+    top: float | None = None
 
     @cached_property
     def labels(self) -> Labels:
         keyed = {label_key(text): option for text, option in self.spellings.items()}
-        return Labels(self.options, keyed, self.pass_at, are_letters=self.are_letters)
+        return Labels(self.options, keyed, self.pass_at, are_letters=self.are_letters, top=self.top)
 
 
 class Reading(Stored):
@@ -95,7 +95,7 @@ class Reading(Stored):
             for model in case.answers.keys() & of_model.keys():
                 given = case.answers[model]
                 texts[of_model[model]] |= {text.strip() for text in (given.text, given.swapped) if text}
-        labels = {at: self.spellings[at].labels.of_raw(own, repeated_query) for at, own in texts.items()}
+        labels = {at: self.spellings[at].labels.of_raw(own) for at, own in texts.items()}
 
         def label(model: str, text: str | None) -> str | None:
             return text and labels[of_model[model]][text.strip()] if model in of_model else text

@@ -9,6 +9,8 @@ from pydantic import Field
 from panelaudit.decide.ballots import Ballot, score_of
 from panelaudit.decide.cases import Case
 from panelaudit.decide.reading import Stored
+from panelaudit.rules.coder import ANSWER_TYPES
+from panelaudit.wording import shorten
 
 Features = dict[str, float]
 
@@ -65,6 +67,13 @@ class Scope(Stored):
     required_orders: list[str] = Field(default=[])  # the voters who always judged in both orders
     # How its open-form questions were read, the commonest way first: an answer type and a tolerance.
     readings: list[tuple[str, float | None]] = Field(default=[("text", None)])
+    # Its collection used `answer_type` for something else. That of an older policy may have.
+    has_other_types: bool = True
+    other_task_classes: list[str] = Field(default=[])  # of the calibration's collection
+
+    def may_be_anothers(self, case: Case) -> bool:
+        """Nothing says which of the collection's task classes it is of."""
+        return bool(self.other_task_classes) and not case.task_class and case.category != self.task_class
 
     def as_calibrated(self, case: Case) -> Case:
         """A question that does not say how it is read is read as the calibration's were."""
@@ -79,16 +88,17 @@ class Scope(Stored):
     def objection(self, ballot: Ballot) -> str | None:
         """Why the ballot can't be certified, whatever its score."""
         case, n_options = ballot.case, ballot.case.question.n_options
-        if case.task_class not in (None, self.task_class):
-            return f"the policy is for the task class {self.task_class!r}, not {case.task_class!r}"
+        # A sheet's categories may have been imported as task classes.
+        is_sibling = case.category in self.other_task_classes and case.category not in (self.categories or ())
+        task_class = case.task_class or (case.category if is_sibling else self.task_class)
+        if task_class != self.task_class:
+            return f"the policy is for the task class {self.task_class!r}, not {task_class!r}"
         if case.unknown:
             return case.unknown
         if bool(n_options) != bool(self.n_options):
             return f"the policy is for questions {'with' if self.n_options else 'without'} options"
-        if not n_options and (answer_type := case.question.answer_type or "text") not in dict(self.readings):
-            return f"the score was fitted on no question of the answer type {answer_type}"
-        if case.question.scale and case.question.tolerance not in (each for _, each in self.readings):
-            return f"the score was fitted on no question with the tolerance {case.question.tolerance:g}"
+        if not n_options and (misread := self._other_reading(case)):
+            return misread
         if missing := ballot.absent(ballot.members):
             return f"no readable answer from {', '.join(missing)}"
         if (ballot.votes or 0) < 2:
@@ -113,4 +123,22 @@ class Scope(Stored):
         if self.categories is not None and case.category not in self.categories:
             which = "without a category" if case.category is None else f"of the category {case.category!r}"
             return f"the score was fitted on no question {which}"
+        return None
+
+    def _other_reading(self, case: Case) -> str | None:
+        """How an open-form question would be read unlike the calibration's."""
+        question, answer_type = case.question, case.question.answer_type or "text"
+        # A build reads such a question as text, so it passes only where the policy does too.
+        if case.other_type and not (
+            question.scale or (self.has_other_types and self.readings[0][0] == "text")
+        ):
+            return f"the answer type {shorten(case.other_type, 40)} is none of {', '.join(ANSWER_TYPES)}"
+        tolerances = [tolerance for name, tolerance in self.readings if name == answer_type]
+        if not tolerances:
+            return f"the score was fitted on no question of the answer type {answer_type}"
+        if question.scale and question.tolerance not in tolerances:
+            return f"the score was fitted on no question with the tolerance {question.tolerance:g}"
+        widest = max(tolerance or 0 for tolerance in tolerances)
+        if answer_type in ("number", "math") and (question.tolerance or 0) > widest:
+            return f"the score was fitted on no question with a tolerance above {widest:g}"
         return None

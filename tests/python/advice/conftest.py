@@ -17,7 +17,7 @@ _REAL = Path(__file__).resolve().parents[4] / "shared" / "data" / "collections"
 def built(tmp_path_factory):
     root = tmp_path_factory.mktemp("advice")
     truth = advice.write_simulated(root)
-    for name in ("nine_judges", "clones", "gaps", "tangled", "to_review"):
+    for name in ("nine_judges", "clones", "gaps", "tangled", "to_review", "lenient", "lenient_declared"):
         getattr(advice, f"write_{name}")(root / name)
     corrupted = {
         name: corrupt(_REAL / name, root / name, n_questions=2000)

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, bootstrap
 
+from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.decide.recommend import Request, candidates, recommend, search
 from panelaudit.decide.recommend.answers import load_answers
 from panelaudit.decide.recommend.conclusion import conclude
 from panelaudit.decide.recommend.figures import measure, outcomes, paired_differences
+from panelaudit.decide.recommend.leniency import leniency
 from panelaudit.decide.recommend.voting import Tally
 from panelaudit.errors import DataError
 from panelaudit.rules import compare_keys
@@ -158,6 +160,42 @@ def test_declared_panels_get_the_warehouse_s_figures(connection, collection):
 def test_real_panels_get_the_warehouse_s_figures(shared_warehouse, collection):
     with connect(shared_warehouse) as connection:
         assert_equal_to_agreement_verdict(connection, collection)
+
+
+@pytest.mark.parametrize("task_class", ["verdict", "score", "open"])
+def test_a_lenient_panel_that_no_build_saw_is_not_certified(connection, task_class):
+    advice = advice_for(connection, "lenient", task_class)
+    for rule, n_missed in (("majority", 32), ("unanimity", 24)):
+        for role in ("most_accurate", "best_single"):
+            row = advice[rule][role]
+            assert row["error_high"] < 0.1
+            assert row["verdict"] == row["choosing"]["verdict"] == "inconclusive"
+        start = f"The {rule} of soft0, soft1 and soft2 is lenient"
+        (note,) = (note for note in advice["notes"] if note.startswith(start))
+        assert f"{n_missed} of the 40" in note
+    assert advice["majority"]["recommended"]["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize("task_class", ["verdict", "score", "open"])
+def test_leniency_is_the_warehouse_s(connection, task_class):
+    answers = load_answers(connection, "lenient_declared", task_class, seed=1)
+    rows = connection.execute(
+        "select panel, votes_from, (n_missed, n_others) from internal.int_leniency"
+        " where collection = 'lenient_declared' and task_class = ?",
+        [task_class],
+    ).fetchall()
+    expected = {(panel, votes): counts for panel, votes, counts in rows}
+    assert expected == {("soft", 2): (32, 40), ("soft", 3): (24, 40)}
+    for panel, (rule, votes) in itertools.product(("soft", "strict"), (("majority", 2), ("unanimity", 3))):
+        members = [answers.models.index(f"{panel}{i}") for i in range(3)]
+        assert leniency(answers, members, rule) == expected.get((panel, votes))
+    assert leniency(answers, [answers.models.index("even")], "majority") is None
+
+
+def test_calibration_sees_an_answer_type_that_the_build_set_aside(connection):
+    for task_class, other_type in (("open", "place"), ("score", None)):
+        labelled, _ = read_warehouse(connection, Selection(task_class=task_class), "lenient")
+        assert {each.ballot.case.other_type for each in labelled.examples} == {other_type}
 
 
 def test_hiding_wrong_answers_earns_nothing(connection):

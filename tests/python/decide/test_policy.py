@@ -9,7 +9,9 @@ from panelaudit import Policy
 from panelaudit.cli import main
 from panelaudit.collection.rows import write_jsonl
 from panelaudit.decide import RulesChangedWarning
-from panelaudit.decide.calibration import Calibration, Labelled
+from panelaudit.decide.ballots import read_ballots
+from panelaudit.decide.calibration import Calibration, Example, Labelled
+from panelaudit.decide.cases import make_case
 from panelaudit.errors import DataError
 from panelaudit.simulate import Task
 from support.routing import MEMBERS, simulated_examples
@@ -68,6 +70,52 @@ def test_what_is_escalated_whatever_the_score(choice_file):
     lenient = Policy.load(choice_file).model_copy(update={"threshold": 0})
     decisions = lenient.decide_many(case[:2] for case in cases)
     assert [(made.decision, made.reason) for made in decisions] == [("escalate", case[2]) for case in cases]
+
+
+def policy_for(*rows):
+    """Calibrated on right and unanimous answers to questions with these fields, in turn."""
+    cases = [make_case({"question_id": i, **rows[i % len(rows)]}, said(*"777")) for i in range(120)]
+    examples = [Example(ballot, True) for ballot in read_ballots(cases, MEMBERS)]
+    return Calibration(Labelled("c", "t", "all", examples)).policy(0.1)
+
+
+@pytest.mark.parametrize("answer_type", ["number", "math"])
+def test_a_tolerance_wider_than_any_calibrated_is_escalated(answer_type):
+    typed = {"answer_type": answer_type}
+    exact = policy_for(
+        typed, {"answer_type": "math" if answer_type == "number" else "number", "tolerance": 1000}
+    )
+    made = exact.decide(typed | {"tolerance": 1000}, said("10", "500", "900"))
+    assert (made.decision, made.reason) == (
+        "escalate",
+        "the score was fitted on no question with a tolerance above 0",
+    )
+    assert exact.decide(typed | {"tolerance": 0}, said(*"777")).is_certified
+    varied = policy_for(*(typed | {"tolerance": tolerance} for tolerance in range(50)))
+    decisions = varied.decide_many((typed | {"tolerance": each}, said(*"777")) for each in (0.5, 49, 49.5))
+    assert [made.is_certified for made in decisions] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_certified"),
+    [
+        ([{"answer_type": "number"}], False),
+        ([{"answer_type": "number"}, {"answer_type": "number"}, {"answer_type": "numeric"}], False),
+        ([{}], False),
+        ([{"answer_type": "person"}], True),
+        ([{"options": ["7", "8"]}], True),
+    ],
+)
+def test_an_unknown_answer_type_passes_only_where_it_is_read_as_calibrated(rows, is_certified):
+    made = policy_for(*rows).decide(rows[0] | {"answer_type": "numeric"}, said(*"777"))
+    assert made.is_certified == is_certified
+    assert is_certified or made.reason == "the answer type 'numeric' is none of text, number, math, exact"
+
+
+def test_an_older_text_policy_still_ignores_an_unknown_answer_type():
+    stored = policy_for({}).model_dump()
+    del stored["scope"]["has_other_types"], stored["scope"]["readings"]
+    assert Policy.model_validate(stored).decide({"answer_type": "numeric"}, said(*"777")).is_certified
 
 
 def test_open_form_uses_the_string_rules_without_dbt(open_file):

@@ -48,6 +48,10 @@ def home(tmp_path_factory):
         )
         write_csv(home / f"{name}.csv", list(rows[0]), rows)
         assert run("import", home / f"{name}.csv", "-o", home / "c" / name, *flags).exit_code == 0
+    rows = [row | {"id": f"{topic}{row['id']}", "category": topic} for topic in "xy" for row in sheet(str)]
+    write_csv(home / "topics.csv", list(rows[0]), rows)
+    by_topic = ("--pass-at", 4, "--map", "task_class=category")
+    assert run("import", home / "topics.csv", "-o", home / "c" / "topics", *by_topic).exit_code == 0
     for habit in router_habits.HABITS:
         for error in (0.02, 0.16):
             router_habits.write_habit(home / "c" / f"{habit} {error}", habit, error, N_TRIALS)
@@ -154,6 +158,23 @@ def test_a_policy_for_one_criterion_escalates_anothers(home, tmp_path):
     (tmp_path / "week.csv").write_text("id,criterion,a,b,c\n1,fluency,5,5,5\n2,safety,5,5,5\n")
     lines = run("route", tmp_path / "p.json", tmp_path / "week.csv").stdout.splitlines()
     assert [json.loads(line)["decision"] for line in lines] == ["certify", "escalate"]
+
+
+def test_a_policy_for_one_category_escalates_the_others_and_warns_of_a_new_one(home, tmp_path):
+    with connect(home / "w.duckdb") as connection:
+        manifest = read_manifest(home / "c" / "topics")
+        labelled, _ = read_warehouse(connection, Selection(task_class="x"), "topics", manifest)
+    Calibration(labelled).policy(0.1).save(tmp_path / "x.json")
+
+    def routed(*topics):
+        rows = "".join(f"{number},{topic},5,5,5\n" for number, topic in enumerate(topics))
+        (tmp_path / "week.csv").write_text(f"id,category,a,b,c\n{rows}")
+        result = run("route", tmp_path / "x.json", tmp_path / "week.csv")
+        decisions = [json.loads(line)["decision"] for line in result.stdout.splitlines()]
+        return decisions, "name no task class" in result.stderr
+
+    assert routed("x", "y") == (["certify", "escalate"], False)
+    assert routed("x", "z") == (["certify", "certify"], True)
 
 
 @pytest.mark.parametrize("habit", router_habits.HABITS)

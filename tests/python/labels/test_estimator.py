@@ -92,6 +92,12 @@ def test_one_document_vouches_for_no_other(built):
     assert pick(row, "doubt error_low error_high labels_needed") == ("too_few_groups", 0, 1, None)
 
 
+def test_four_flawless_documents_certify_nothing(built):
+    row = unanimous(built, "four_documents")
+    assert row["error_high"] < 0.1 and pick(row, "verdict doubt") == ("inconclusive", "too_few_groups")
+    assert "too few groups to tell (4)" in row["reason"]
+
+
 @pytest.mark.parametrize(
     ("collection", "said"),
     [
@@ -111,6 +117,9 @@ def test_a_lenient_panel_gets_no_certificate(built, collection, said):
     [
         ("easy_whole", {None}),
         ("easy_documents", {"too_few_questions"}),
+        ("four_documents", {"too_few_groups"}),
+        ("easy_checked", {"too_few_checks"}),
+        ("hedged_alike", {"unresolved"}),
         ("easy_only", {"unlike_rest"}),
         ("lenient", {"lenient"}),
     ],
@@ -141,6 +150,7 @@ def test_unweighted_figures_say_that_their_labels_are_unlike_the_rest(built):
         ("sample_upholds", "certify", None, 0.02),
         ("sample_finds_more", "escalate", None, 0.02 + 0.87 * 20 / 120),
         ("sample_strikes_out", "escalate", None, 0.02 + 0.87 * 20 / 120),
+        ("sample_disputes", "escalate", None, 0.02 + 0.87 * 20 / 120),
         ("labels_contested", "inconclusive", "one_sided_review", 20 / 910),
         ("labels_sampled", "escalate", None, 0.13 + 0.87 * 20 / 120),
         ("all_reviewed", "certify", None, 0.02),

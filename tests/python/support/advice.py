@@ -157,6 +157,29 @@ def write_tangled(folder):
     )
 
 
+def write_lenient(folder, declared=("strict",)):
+    """Of 40 bad items in 1,000, the `soft` judges all pass 24, and two pass 8 more. `even` passes 20."""
+    forms = {
+        "verdict": ({"options": ["pass", "fail"]}, "pass", "fail"),
+        "score": ({"scale": [1, 5], "tolerance": 1}, "5", "1"),
+        "open": ({"answer_type": "place"}, "Ottawa", "Lima"),
+    }
+    n_passed = {"soft0": 24, "soft1": 32, "soft2": 32, "even": 20, "strict0": 0, "strict1": 0, "strict2": 0}
+    questions, answers = [], []
+    for (task_class, (fields, good, bad)), i in itertools.product(forms.items(), range(1000)):
+        name = {"question_id": f"{task_class}{i}"}
+        questions.append({**name, "task_class": task_class, "gold": bad if i < 40 else good, **fields})
+        for model, n in n_passed.items():
+            passes = i < n if i < 40 else model.startswith("soft") or i % 4 > 0
+            answers.append({**name, "model": model, "answer": good if passes else bad})
+    panels = [{"panel": kind, "model": f"{kind}{i}"} for kind in declared for i in range(3)]
+    write(folder, questions, answers, panels=panels)
+
+
+def write_lenient_declared(folder):
+    write_lenient(folder, ("strict", "soft"))
+
+
 def write_to_review(folder):
     """A wrong gold under each awkward id, an unresolved answer, and unlabelled questions of both forms."""
     questions, answers = [], []

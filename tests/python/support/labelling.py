@@ -43,6 +43,15 @@ def write_habits(root):
     easy = [item | {"difficulty": 0} for item in alike(500, PASS, "pass") + alike(500, FAIL, "fail")]
     write_judged(root / "easy_whole", easy)
     write_judged(root / "easy_documents", [item | {"group_id": n % 2} for n, item in enumerate(easy)])
+    write_judged(root / "four_documents", [item | {"group_id": n % 4} for n, item in enumerate(easy)])
+    check = {"reviewer": "second", "grader": "human", "is_random": True}
+    checks = [
+        check | {"question_id": n, "gold_status": "wrong" if n % 100 else "ok"} for n in range(0, 1000, 50)
+    ]
+    write_judged(root / "easy_checked", easy, reviews=checks)
+    named = [item for gold in ("Alder", "Birch") for item in alike(500, [gold] * 5, gold, options=None)]
+    hedged = alike(100, ["1984 or 1985"] * 5, "1984", options=None)
+    write_judged(root / "hedged_alike", named + hedged, panels={"trio": [f"judge-{n}" for n in range(3)]})
     write_judged(root / "easy_only", easy + alike(1000, SPLIT, difficulty=0))
 
 
@@ -73,6 +82,9 @@ def write_reviewed(root):
         "sample_strikes_out": suspects
         + sample
         + review(range(130, 150), True, is_corrected=False, is_random=True),
+        "sample_disputes": suspects
+        + sample
+        + [row | {"gold_status": "disputed"} for row in review(range(130, 150), False, is_random=True)],
         "all_reviewed": suspects + review(range(130, 1000), False),
     }.items():
         write_judged(root / name, items, reviews=reviews)

@@ -11,10 +11,11 @@ from panelaudit.decide.recommend.answers import Answers, load_answers
 from panelaudit.decide.recommend.candidates import of_different_vendors, read_costs, shortlist
 from panelaudit.decide.recommend.conclusion import beside_constant, conclude, objective_in_words
 from panelaudit.decide.recommend.figures import Figures, measure, outcomes, paired_differences
+from panelaudit.decide.recommend.leniency import leniency
 from panelaudit.decide.recommend.search import Objective, Search, total_cost
 from panelaudit.decide.recommend.voting import RULES, quorum
 from panelaudit.errors import UsageError
-from panelaudit.stats.resampling import Counts, stream
+from panelaudit.stats.resampling import Counts, Flags, stream
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes, warn_of_outdated
 from panelaudit.warehouse.upgrades import add_missing_columns, add_missing_functions
@@ -202,21 +203,37 @@ class _Task:
         }
         rows = []
         for role, members in panels.items():
+            chosen_on = outcomes(self.answers, members, self.choosing, rule)
+            may_certify = self._may_certify(rule, members, held_out[role], chosen_on)
             cost, budget = float(total_cost(self.costs, np.array(members))), self.request.budget
             row = {
                 "role": role,
                 "models": sorted(self.answers.models[member] for member in members),
                 "cost": None if math.isnan(cost) else cost,
                 "is_within_budget": None if budget is None or math.isnan(cost) else cost <= budget,
-                **measure(held_out[role], self.min_precision, self.may_certify),
+                **measure(held_out[role], self.min_precision, may_certify),
             }
             if role != "recommended":
                 rng = stream(*self.stream_key, rule, *row["models"])
                 row |= paired_differences(held_out["recommended"], held_out[role], self.n_draws, rng)
-            chosen_on = outcomes(self.answers, members, self.choosing, rule)
-            choosing = measure(chosen_on, self.min_precision, self.may_certify)
-            rows.append(row | {"choosing": choosing})
+            rows.append(row | {"choosing": measure(chosen_on, self.min_precision, may_certify)})
         return rows
+
+    def _may_certify(self, rule: str, members: list[int], *halves: Flags) -> bool:
+        """Notes why not, where leniency costs the panel a certificate."""
+        if not (self.may_certify and (counts := leniency(self.answers, members, rule))):
+            return self.may_certify
+        names = listed(sorted(self.answers.models[member] for member in members), MAX_SIZE)
+        who = f"The {rule} of {names}" if len(members) > 1 else f"Alone, {names}"
+        gives = "scores near the best constant on" if self.answers.scores else "gives the commonest gold to"
+        note = (
+            f"{who} is lenient, so it is not certified: it {gives} {counts[0]:,} of the {counts[1]:,} "
+            "labelled items where that is wrong."
+        )
+        would_certify = any(measure(half, self.min_precision)["verdict"] == "certify" for half in halves)
+        if would_certify and note not in self.notes:
+            self.notes.append(note)
+        return False
 
 
 def _caution(connection: duckdb.DuckDBPyConnection, *task: str) -> str | None:

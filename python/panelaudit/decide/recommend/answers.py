@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from panelaudit.decide.recommend.median_vote import Scores
+from panelaudit.rules.macros import render
 from panelaudit.stats.resampling import Counts, Flags
 from panelaudit.warehouse.scope import use_model
 
@@ -37,7 +38,7 @@ class Bits:
 
 @dataclass(frozen=True)
 class Answers:
-    """Each array is models × labelled questions."""
+    """Each array is models × labelled questions, unless it says otherwise."""
 
     models: list[str]
     keys: Counts  # -1 where there is no answer key
@@ -47,6 +48,9 @@ class Answers:
     is_unseen: Flags  # missing, failed or unreadable: it could have been any answer
     alike: Any  # sparse, keys × keys: unequal, yet the same answer
     n_choosing: int  # the first questions, up to the edge between groups that is nearest to half
+    is_other: Flags  # of each question: its gold is not the commonest
+    gives_commonest: Flags
+    commonest_score: float  # on a scale
     scores: Scores | None = None
 
     @property
@@ -107,13 +111,14 @@ def load_answers(
     )
     models = [model for (model,) in listed.fetchall()]
     use_model(connection, "int_labelled_answers")
+    commonest_score = _store_commonest(connection, collection, task_class)
     connection.execute(
-        f"create or replace temp table answers as {_sql('numbered')}",
+        f"create or replace temp table answers as {render(_sql('numbered'))}",
         {"collection": collection, "task_class": task_class, "seed": seed, "models": models},
     )
     rows = connection.execute("select * exclude (answer_key, is_choice) from answers").fetchnumpy()
     pairs = connection.execute(_sql("alike")).fetchnumpy()
-    connection.execute("drop table temp.answers")
+    connection.execute("drop table temp.answers; drop table temp.commonest")
     n_questions = int(np.asarray(rows["place"]).max(initial=-1)) + 1
 
     def grid(column: str, where_missing: float) -> Any:
@@ -142,8 +147,29 @@ def load_answers(
         grid("is_unseen", True),
         alike + alike.T,
         n_choosing,
+        grid("is_other", False).any(axis=0),
+        grid("gives_commonest", False),
+        commonest_score,
         scores,
     )
+
+
+def _store_commonest(connection: duckdb.DuckDBPyConnection, collection: str, task_class: str) -> float:
+    """Runs the build's query over all the answers, since a build stores it only for its own panels."""
+    model = render("{{ commonest_gold('pooled') }}")
+    # Beside the first release's warehouse, the functions are in memory.
+    if connection.execute(
+        "from duckdb_schemas() where (database_name, schema_name) = ('memory', 'rules')"
+    ).fetchall():
+        model = model.replace("internal.", "memory.internal.")
+    connection.execute(
+        f"create or replace temp table commonest as with pooled as ({_sql('pooled')})"
+        f" select gold, answer_key from ({model})",
+        {"collection": collection, "task_class": task_class},
+    )
+    as_score = "select coalesce(min(try_cast(gold as double)), 'nan') from commonest"
+    ((score,),) = connection.execute(as_score).fetchall()
+    return float(score)
 
 
 def _sql(name: str) -> str:

@@ -1,7 +1,7 @@
 -- Numbers one task class's answers for the arrays. The questions take a seeded order, group by group, whose first
 -- half is for choosing. Equal keys to one question have one number, in the order of their lots.
 select
-    * exclude (collection, task_class, question_id, group_id) replace (
+    answers.* exclude (collection, task_class, question_id, group_id, golds, scale) replace (
         list_position($models, model) - 1 as model,
         coalesce(score, 'nan') as score,
         coalesce(score_offset, 'nan') as score_offset,
@@ -10,7 +10,11 @@ select
     (dense_rank() over (order by md5($seed::varchar || ':' || coalesce(group_id, question_id))))::integer as unit,
     (dense_rank() over (order by md5($seed::varchar || ':' || coalesce(group_id, question_id)), question_id) - 1)::integer
         as place,
-    if(answer_key is null, -1, dense_rank() over (order by question_id, md5(question_id || answer_key)) - 1)::integer
-        as key_number
-from int_labelled_answers
+    if(
+        answers.answer_key is null, -1, dense_rank() over (order by question_id, md5(question_id || answers.answer_key)) - 1
+    )::integer as key_number,
+    coalesce({{ has_other_gold('answers', 'commonest') }}, false) as is_other,
+    coalesce({{ gives_commonest('answers', 'commonest') }}, false) as gives_commonest
+from int_labelled_answers as answers
+left join commonest on true
 where collection = $collection and task_class = $task_class
