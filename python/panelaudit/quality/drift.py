@@ -67,8 +67,17 @@ def _task_findings(tests: Sequence[DriftTest], sizes: Row, config: Config) -> It
     )
     yield from found
     told = [model for finding in found if finding.rule == "accuracy_shift" for model in finding.models]
+    if not _covers("accuracy_shift", "model_moved", config):
+        told = []
+    is_told = any(_covers(finding.rule, "items_changed", config) for finding in found)
     label_free = [test for test in tests if not METRICS[test.metric].needs_labels]
-    yield from label_free_findings(label_free, told, is_told=bool(found))
+    yield from label_free_findings(label_free, told, is_told)
+
+
+def _covers(rule: str, other: str, config: Config) -> bool:
+    """A finding may stand in for another only if it is reported, and at least as gravely."""
+    severity = config.severities[rule]
+    return severity == "error" or (severity == "warning" and config.severities[other] != "error")
 
 
 def _labelled_findings(tests: Sequence[DriftTest], sizes: Row, config: Config) -> Iterator[Finding]:
@@ -87,14 +96,16 @@ def _labelled_findings(tests: Sequence[DriftTest], sizes: Row, config: Config) -
 
     # φ follows accuracy, so a replaced model would otherwise put the name of every other in the findings.
     moved = {shift.models[0] for shift in real if shift.metric == "accuracy"}
-    if config.severities["accuracy_shift"] != config.severities["phi_shift"]:
-        moved = set()
     followers = [shift for shift in real if shift.metric == "phi" and moved.intersection(shift.models)]
+    if not _covers("accuracy_shift", "phi_shift", config):
+        followers = []
     for shift in real:
         if shift not in followers:
             n_followers = sum(shift.models[0] in pair.models for pair in followers)
             yield _shift(shift, n_followers if shift.metric == "accuracy" else 0)
-    if of_questions := [shift for shift in of_questions if not moved.intersection(shift.models)]:
+    if _covers("accuracy_shift", "new_questions_differ", config):
+        of_questions = [shift for shift in of_questions if not moved.intersection(shift.models)]
+    if of_questions:
         yield _new_questions(of_questions, sizes)
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from panelaudit.project import PROJECT_DIR
 from panelaudit.quality.config import load_config
-from panelaudit.quality.drift import check_drift
+from panelaudit.quality.drift import _task_findings, check_drift
+from panelaudit.quality.findings import DriftTest
 from panelaudit.quality.fitness import check_fitness
 from panelaudit.quality.sides import Built, open_sides
 from panelaudit.stats.drift import METRICS
@@ -88,6 +89,7 @@ def test_findings_use_the_words_of_the_options(planted):
     assert "ann gives one answer (fail)" in constant.message
 
 
+@pytest.mark.slow
 def test_real_weeks_without_labels_pass_until_a_judge_is_flipped(shared, tmp_path):
     result = run("import", shared / "data" / "ratings" / "framing.csv", "-o", tmp_path / "framing")
     assert result.exit_code == 0
@@ -104,6 +106,38 @@ def test_severities_come_from_the_settings(planted):
         planted("member-gone"), planted("sound"), replace(DEFAULTS, severities=severities)
     ).findings
     assert [(f.rule, f.severity, f.models) for f in findings] == [("panel_member_gone", "warning", ["cy"])]
+
+
+@pytest.mark.parametrize(
+    ("severities", "shifts", "rule", "is_told"),
+    [
+        ({}, {"mean_score": "a"}, "model_moved", False),
+        ({"accuracy_shift": "warning"}, {"mean_score": "a"}, "model_moved", True),
+        ({"accuracy_shift": None}, {"mean_score": "a"}, "model_moved", True),
+        ({"accuracy_shift": "warning", "model_moved": "warning"}, {"mean_score": "a"}, "model_moved", False),
+        ({}, {"mean_score": "abc"}, "items_changed", False),
+        ({"accuracy_shift": None}, {"mean_score": "abc"}, "items_changed", True),
+        (
+            {"accuracy_shift": "warning", "items_changed": "error"},
+            {"mean_score": "abc"},
+            "items_changed",
+            True,
+        ),
+        ({}, {"phi": "a"}, "phi_shift", False),
+        ({"accuracy_shift": "warning"}, {"phi": "a"}, "phi_shift", True),
+    ],
+)
+def test_only_a_finding_as_severe_stands_in_for_another(severities, shifts, rule, is_told):
+    tests = [
+        DriftTest(
+            metric, "t", None, [model], True, 500, 500, 0.8, 0.5, -9 * (model in moved), 0, model in moved
+        )
+        for metric, moved in ({"accuracy": "a"} | shifts).items()
+        for model in "abc"
+    ]
+    sizes = {"n_sources": 500, "n_shared": 500, "n_baseline": 500}
+    config = replace(DEFAULTS, severities={**DEFAULTS.severities, **severities})
+    assert (rule in [found.rule for found in _task_findings(tests, sizes, config)]) == is_told
 
 
 def test_automatic_panels_are_compared_with_the_members_of_the_baseline(planted):
@@ -147,6 +181,7 @@ def test_the_figures_are_those_of_the_public_tables(demo_warehouse):
     assert tested == pytest.approx({row[:3]: row[3] for row in public})
 
 
+@pytest.mark.slow
 def test_real_samples_pass_until_a_member_is_replaced(shared):
     benchmark = runpy.run_path(str(PROJECT_DIR / "benchmarks" / "drift_false_alarms.py"))
     source = benchmark["Source"](shared / "data" / "collections" / "mmlu-pro")
