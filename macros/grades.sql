@@ -14,6 +14,16 @@
 {%- endmacro %}
 
 
+{#
+    The distinct rows of `pairs` (first_key, second_key) that are not plainly different, with their `relation`.
+    DuckDB compiles the patterns in a lambda anew for each batch, so `distinct` gathers the few that need them.
+#}
+{% macro related_keys(pairs) -%}
+    select *, equivalence(first_key, second_key) as relation
+    from (select distinct * from {{ pairs }} where rules.plain_relation(first_key, second_key) is distinct from 'different')
+{%- endmacro %}
+
+
 {% macro codings() %}
     {{ return(['protocol', 'protocol_upper', 'label_free']) }}
 {% endmacro %}

@@ -76,6 +76,8 @@
 {% macro _mended_json(line, fields) -%}
     {%- set spelled = fields | reject('in', ['confidence', 'difficulty', 'metadata']) | join('|') -%}
     case
+        {#- This test only spares most lines the next, which is slower. #}
+        when not regexp_matches({{ line }}, ':\s*(?:[\[N]|-?\d+[.eE])') and not contains({{ line }}, '\u') then {{ line }}
         when regexp_matches({{ line }}, '"({{ spelled }})"\s*:\s*(\[[^\]]*)?-?\d+[.eE]|:\s*NaN|\\u[dD][89a-fA-F]')
             then regexp_replace(
                 regexp_replace(

@@ -48,7 +48,16 @@
 {% endmacro %}
 
 
-{# Every row after the first with its key. Hashes narrow the search first: text keys would take far more memory. #}
+{# Narrows a search for repeated keys: the texts themselves would take far more memory. Sorting beats grouping here. #}
+{% macro has_repeated_hash(table, columns) -%}
+    hash({{ columns }}) in (
+        select hashed from (select hash({{ columns }}) as hashed from {{ table }})
+        qualify hashed = lag(hashed) over (order by hashed)
+    )
+{%- endmacro %}
+
+
+{# Every row after the first with its key. #}
 {% macro duplicate_findings(staged, key, among='true') %}
     {%- set columns = key | join(', ') -%}
     select
@@ -58,9 +67,8 @@
             {{ columns }}, first_value(file) over same_key
         ) as message
     from {{ staged }}
-    where {{ among }} and {{ key | join(' is not null and ') }} is not null and hash(collection, {{ columns }}) in (
-        select hash(collection, {{ columns }}) from {{ staged }} group by all having count(*) > 1
-    )
+    where {{ among }} and {{ key | join(' is not null and ') }} is not null
+        and {{ has_repeated_hash(staged, 'collection, ' ~ columns) }}
     window same_key as (partition by collection, {{ columns }} order by {{ position() }})
     qualify row_number() over same_key > 1
 {% endmacro %}

@@ -19,14 +19,14 @@
         group by all
     ),
     -- The string rules are the costly step, so they see each pair of keys once.
-    key_pairs as (
+    key_pairs as materialized (
         select distinct one.answer_key as first_key, other.answer_key as second_key
         from stances as one
         inner join stances as other using (collection, panel, question_id)
         where not one.is_choice and not other.is_choice and one.answer_key < other.answer_key
     ),
     related_keys as (
-        select *, equivalence(first_key, second_key) as relation from key_pairs
+        {{ related_keys('key_pairs') }}
     ),
     compared as (
         select

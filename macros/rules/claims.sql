@@ -1,9 +1,9 @@
 {#
-    Each row of `texts` with `final_answer`, the text that was taken from it; `is_refusal`; and either its `key`,
-    where that is an option, a literal or a formula, or the `claim` that the word rules make a key of.
+    Each row of `texts` with `final_answer`, the text that was taken from it, and the columns of `claim_columns`.
+    Its `claim` is its key, unless it `is_formula` and waits for the parser, or `is_words` with chr(1) between them.
     `_text` turns null as soon as a row is settled, so the later steps cost a lone letter next to nothing.
 #}
-{% macro claims(texts, questions, only=none, has_cues=true) -%}
+{% macro claims(texts, questions, only=none, has_cues=true, has_golds=true) -%}
     with
     _said as (
         select
@@ -19,9 +19,18 @@
         end as _option
         from _said
     ),
-    _unsettled as (
-        select * replace (case when _option is null then _text end as _text), if(_option is null, null, _text) as _bare
+    _bared as (
+        select *, case
+            when _option is not null then _text
+            {%- if only in (none, 'choice') %}
+            when n_options is not null then rules.dressed_letter(_text, loose_options, n_options)
+            {%- endif %}
+        end as _bare
         from _exact
+    ),
+    _unsettled as (
+        select * replace (case when _bare is null then _text end as _text, coalesce(_option, trim(_bare, '*().')) as _option)
+        from _bared
     ),
     {{ final_answer_steps('_final', '_unsettled', has_cues) }},
     {{ value_steps('_valued', '_final', only) }},
@@ -56,13 +65,30 @@
         {{ choice_steps('_choice', '_forms') }}
     {%- else -%}
         _choice as (select *, false as is_astray from _forms)
+    {%- endif %},
+    {% if only in ('choice', 'scale') -%}
+        _keyed as (select * replace (null::varchar[] as _text), _typed_key as _key from _choice)
+    {%- else -%}
+        {{ own_word_steps('_open', '_choice') }},
+        _keyed as (select * replace (coalesce(_typed_key, rules.number_key(_key, form, tolerance)) as _key) from _open)
     {%- endif %}
     select
         _given.*,
         coalesce(_bare, nullif(_taken, '')) as final_answer,
-        _text as claim,
-        case when not is_refusal then coalesce(_option, _typed_key) end as key,
+        case when not is_refusal then coalesce(_option, _key, array_to_string(_text, chr(1))) end as claim,
+        coalesce(_option, _key) is null and _text is not null as is_words,
+        coalesce(not is_refusal and starts_with(_typed_key, 'math: ? '), false) as is_formula,
         is_refusal,
+        {#- A key drops the question's words, so it cannot show a gold made of them. #}
+        {%- if has_golds %}
+        case when gold_echo is null then false else coalesce(contains(lower(_given.text), gold_echo), false) end as echoes_gold,
+        {%- endif %}
         is_astray
-    from _choice
+    from _keyed
 {%- endmacro %}
+
+
+{# All of a text that its grade depends on. #}
+{% macro claim_columns() %}
+    {{ return(['question_key', 'claim', 'is_words', 'is_formula', 'is_refusal', 'echoes_gold', 'is_astray']) }}
+{% endmacro %}

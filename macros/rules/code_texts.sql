@@ -1,5 +1,5 @@
 {#
-    The reader in three steps, which are the models int_asked, int_claims and int_coded_texts.
+    The reader in three steps, which are the models int_asked, int_claims and int_graded_claims.
     `code_texts` takes them at once, and gives each row of `texts` its `final_answer`, `answer_key`, `is_refusal` and
     `rule_grade`. It needs the function `math_key`, which panelaudit.rules adds to a connection.
 
@@ -23,13 +23,12 @@
 {% macro key_texts(texts, questions, only=none, has_cues=true) -%}
     with
     {{ question_steps('_asked', questions, only) }},
-    _claims as ({{ claims(texts, '_asked', only, has_cues) }})
+    _claims as ({{ claims(texts, '_asked', only, has_cues, has_golds=false) }})
     {%- if only in ('choice', 'scale') %}
-        select *, key as answer_key from _claims
+        select *, claim as answer_key from _claims
     {%- else %},
-        _formulas as (select *, math_key(formula) as parsed from ({{ formulas('_claims') }})),
-        {{ claim_key_steps('_keyed', '_claims', '_asked', '_formulas') }}
-        select _given.*, answer_key from _keyed
+        _formulas as (select *, math_key(formula) as parsed from ({{ formulas('_claims') }}))
+        select _given.*, answer_key from ({{ keyed_claims('_claims', '_asked', '_formulas') }})
     {%- endif %}
 {%- endmacro %}
 
@@ -44,26 +43,38 @@
 {% macro formulas(claims, asked=none) -%}
     select distinct key, key[9:] as formula
     from (
-        select key from {{ claims }}
+        select claim as key from {{ claims }} where is_formula
         {%- if asked %} union all select unnest(gold_keys) from {{ asked }} where form = 'math'{% endif %}
     )
     where starts_with(key, 'math: ? ')
 {%- endmacro %}
 
 
-{% macro claim_key_steps(name, claims, asked, formulas) -%}
-    {{ name }}_said as (
-        select
-            given as _given,
-            asked.* exclude (question_key, options, loose_options, label_keys),
-            given.claim as _text,
-            coalesce(formulas.parsed || rules.tolerance_mark(asked.tolerance), given.key) as _typed_key
-        from {{ claims }} as given
-        left join {{ asked }} as asked on given.question_key = asked.question_key
-        left join {{ formulas }} as formulas on given.key = formulas.key
+{# Each claim as `_given`, with its question and its `answer_key`. Many claims have the same words, keyed once. #}
+{% macro keyed_claims(claims, asked, formulas) -%}
+    with
+    _wordings as (
+        select *, string_split(claim, chr(1)) as _text, null::varchar as _key
+        from (
+            select distinct claim, asks, form, tolerance from {{ claims }} inner join {{ asked }} using (question_key)
+            where is_words
+        )
     ),
-    {{ key_steps(name ~ '_open', name ~ '_said') }},
-    {{ name }} as (select *, coalesce(_typed_key, _key) as answer_key, _given.is_refusal from {{ name }}_open)
+    {{ wording_steps('_worded', '_wordings') }}
+    select
+        given as _given,
+        asked.* exclude (question_key, options, loose_options, label_keys),
+        case
+            when given.is_words then _worded._key
+            else coalesce(formulas.parsed || rules.tolerance_mark(asked.tolerance), given.claim)
+        end as answer_key,
+        given.is_refusal
+    from {{ claims }} as given
+    left join {{ asked }} as asked on given.question_key = asked.question_key
+    left join {{ formulas }} as formulas on case when given.is_formula then given.claim end = formulas.key
+    left join _worded
+        on given.claim = _worded.claim and asked.asks = _worded.asks and asked.form = _worded.form
+        and asked.tolerance is not distinct from _worded.tolerance
 {%- endmacro %}
 
 
@@ -79,28 +90,24 @@
         select
             * exclude (_keys, gold_keys),
             coalesce(_keys, gold_keys) as _gold_keys,
-            list_any_value(_gold_keys) as first_gold,
-            coalesce(len(_gold_keys) > 1, false) as has_more_golds
+            list_any_value(_gold_keys) as first_gold
         from {{ asked }}
         left join _parsed_golds using (question_key)
     ),
-    {{ claim_key_steps('_keyed', claims, '_golds', formulas) }},
-    _against_first as (
-        select *, case
-            when n_options is null then equivalence(answer_key, first_gold)
-            else if(list_contains(_gold_keys, answer_key), 'same', 'different')
-        end as _relation
+    _keyed as ({{ keyed_claims(claims, '_golds', formulas) }}),
+    _pairs as (
+        select _given.question_key, answer_key as first_key, unnest(_gold_keys) as second_key
         from _keyed
+        where n_options is null
+    ),
+    _nearest as (
+        {# The alphabet's order is also the order of precedence: same, indeterminate, different. #}
+        select question_key, first_key, max(relation) as relation from ({{ related_keys('_pairs') }}) group by all
     ),
     _against_all as (
-        select * replace (case
-            when n_options is not null or _relation = 'same' or not has_more_golds then _relation
-            {# The alphabet's order is also the order of precedence: same, indeterminate, different. #}
-            else greatest(_relation, list_max(list_transform(
-                _gold_keys[2:], lambda _gold: equivalence(answer_key, _gold)
-            )))
-        end as _relation)
-        from _against_first
+        select _keyed.*, case when list_contains(_gold_keys, answer_key) then 'same' else _nearest.relation end as _relation
+        from _keyed
+        left join _nearest on _given.question_key = _nearest.question_key and answer_key = _nearest.first_key
     )
     select
         _given.*,
@@ -113,8 +120,7 @@
             when _relation = 'same' then 'correct'
             when _relation = 'indeterminate' then 'unresolved'
             when form = 'math' and first_gold in ('yes', 'no') and answer_key not in ('yes', 'no') then 'unresolved'
-            {# A key drops the question's words, so it cannot show a gold made of them. #}
-            when gold_echo is not null and contains(lower(_given.text), gold_echo) then 'unresolved'
+            when _given.echoes_gold then 'unresolved'
             else 'incorrect'
         end as rule_grade
     from _against_all

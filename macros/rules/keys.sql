@@ -6,6 +6,13 @@
     `name` holds `source` with `_key`. `source` has a folded `_text` and the columns of `question_steps`.
 #}
 {% macro key_steps(name, source) -%}
+    {{ own_word_steps(name ~ '_said', source) }},
+    {{ wording_steps(name, name ~ '_said') }}
+{%- endmacro %}
+
+
+{# The first half, which needs the question: `_text` as the list of the words that answer it, or at once a `_key`. #}
+{% macro own_word_steps(name, source) -%}
     {{ in_turn(name ~ '_scaled', source, ['without_markup', 'standard_magnitudes']) }},
     {{ name }}_concluded as (
         select * replace (rules.conclusion(_text, is_word_problem, asks) as _text) from {{ name }}_scaled
@@ -33,7 +40,7 @@
         from {{ name }}_content
     ),
     {{ name }}_joined as (select *, array_to_string(_own, ' ') as _own_text from {{ name }}_own),
-    {{ name }}_chosen as (
+    {{ name }} as (
         {# Words are dropped only as far as an answer remains. #}
         select * exclude (_content, _own, _own_text) replace (case
             when asks = 'quantity' and len(_content) > len(_own) and not regexp_matches(_own_text, '\b\d') then _content
@@ -42,12 +49,17 @@
             else _text
         end as _text)
         from {{ name }}_joined
-    ),
+    )
+{%- endmacro %}
+
+
+{# The second half, which needs only `asks`, `form` and `tolerance`. #}
+{% macro wording_steps(name, source) -%}
     {{ name }}_valued as (
         select * replace (
             array_to_string(list_transform(_text, lambda word: rules.standard_word(word)), ' ') as _text
         )
-        from {{ name }}_chosen
+        from {{ source }}
     ),
     {{ name }}_clauses as (
         select * replace ({{ rewrite_if('_text', '^[;* ]*;|\\b' ~ any_of('qualifier') ~ ' ', [
@@ -75,9 +87,6 @@
         from {{ name }}_claimed
     ),
     {{ name }} as (
-        select * exclude (_claim) replace (case
-            when form in ('number', 'math') then rules.number_key(_key, form, tolerance) else _key
-        end as _key)
-        from {{ name }}_worded
+        select * exclude (_claim) replace (rules.number_key(_key, form, tolerance) as _key) from {{ name }}_worded
     )
 {%- endmacro %}

@@ -8,9 +8,12 @@ models:
     description: >-
       The second step. One row per question and distinct text, so that each is read once: what it gives as its
       answer.
+  - name: int_graded_claims
+    description: >-
+      The last step. One row per question and distinct claim: its answer key, and its grade against the golds.
   - name: int_coded_texts
     description: >-
-      The last step. One row per row of int_claims: its answer key, and its grade against the golds.
+      One row per row of int_claims, with its answer key and its grade against the golds.
   - name: int_graded_answers
     description: >-
       One row per answer, even to a question that a review left out: its grade, and its grade before any

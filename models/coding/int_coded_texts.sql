@@ -1,7 +1,17 @@
--- The last step. One row per row of int_claims: its answer key, and its grade against the golds.
--- depends_on: {{ ref('int_equivalence_functions') }}
-with graded as (
-    {{ graded_claims(ref('int_claims'), ref('int_asked'), ref('int_parsed_formulas')) }}
-)
+-- One row per row of int_claims, with its answer key and its grade against the golds.
+{{ config(materialized='ephemeral') }}
 
-select * exclude (claim, key, is_astray) from graded
+select
+    texts.question_key,
+    texts.text,
+    texts.given_key,
+    texts.final_answer,
+    texts.is_refusal,
+    graded.answer_key,
+    graded.rule_grade
+from {{ ref('int_claims') }} as texts
+inner join {{ ref('int_graded_claims') }} as graded
+    on
+        {% for column in claim_columns() %}
+            {{ 'and' if not loop.first }} texts.{{ column }} {{ 'is not distinct from' if column == 'claim' else '=' }} graded.{{ column }}
+        {% endfor %}

@@ -7,10 +7,11 @@ with questions as (
 
 texts as (
     select * from {{ ref('int_coded_texts') }}
+    where question_key > 0
 ),
 
 texts_by_first_gold as (
-    select * from texts
+    select * from {{ ref('int_coded_texts') }}
     where question_key < 0
 ),
 

@@ -83,6 +83,7 @@ grouped as (
         question_id,
         answer_key,
         keys.n_models,
+        leaders.best_other is not null as has_alike,
         case
             when leaders.best_other > (keys.n_models, own_support.support, answer_key) then leaders.best_other[3]
             else answer_key
@@ -94,19 +95,24 @@ grouped as (
 
 sized as (
     select
-        *,
-        sum(n_models) over (partition by collection, question_id, group_key)::integer as group_size
+        collection,
+        question_id,
+        group_key,
+        sum(n_models)::integer as group_size,
+        list(answer_key) as answer_keys
     from grouped
+    -- An answer that one model alone gave agrees with nothing, and is of no further use.
+    where n_models > 1 or has_alike
+    group by all
+    having group_size > 1
 )
 
--- An answer that one model alone gave agrees with nothing, and is of no further use.
 select
     collection,
     question_id,
-    answer_key,
+    unnest(answer_keys) as answer_key,
     group_key,
     group_size,
-    dense_rank() over (partition by collection, question_id order by group_size desc, group_key asc)::integer
+    row_number() over (partition by collection, question_id order by group_size desc, group_key asc)::integer
         as group_rank
 from sized
-where group_size > 1

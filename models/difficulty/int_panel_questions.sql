@@ -1,6 +1,12 @@
 -- One row per panel and question that every member gave a readable answer to: counts, vote and quintiles.
 with counted as (
     {{ panel_questions(ref('int_panel_cells')) }}
+),
+
+ranked as (
+    {{ ranked_questions('counted', ref('question_difficulty'), ref('questions')) }}
 )
 
-{{ ranked_questions('counted', ref('question_difficulty'), ref('questions')) }}
+-- In the order of int_panel_cells, for the same reason.
+select * from ranked
+order by collection, question_id

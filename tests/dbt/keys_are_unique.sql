@@ -16,13 +16,7 @@
         '{{ table }}' as table_name,
         ({{ key }})::varchar as repeated_key
     from {{ ref(table) }}
-    -- Hashes narrow the search first: text keys would take far more memory.
-    where
-        hash({{ key }}) in (
-            select hash({{ key }}) from {{ ref(table) }}
-            group by all
-            having count(*) > 1
-        )
+    where {{ has_repeated_hash(ref(table), key) }}
     group by {{ key }}
     having count(*) > 1
     {{ 'union all' if not loop.last }}

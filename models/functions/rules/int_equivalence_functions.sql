@@ -53,13 +53,13 @@ end;
 {% set word = 'trim(' ~ claim ~ ", '()')" -%}
 create or replace macro rules.is_fragment(part, whole) as
 case
-    when regexp_matches(whole, '^[^;]*[a-z]{3}s\b') and list_has_any(
+    when contains(whole, 's') and regexp_matches(whole, '^[^;]*[a-z]{3}s\b') and list_has_any(
         string_split(split_part(whole, ' ; ', 1), ' '),
         [{{ word }} || 's', {{ word }} || 'es', rtrim({{ word }}, 'y') || 'ies']
     ) then true
     when regexp_matches(part, '^[^!-@]{6,}(?:$| ;)')
         then contains(replace(whole, ' ', ''), rtrim(replace({{ claim }}, ' ', ''), 's'))
-    when regexp_matches(part, '^\d{3}0s')
+    when contains(part, '0s') and regexp_matches(part, '^\d{3}0s')
         then regexp_matches(whole, '^\d{4}\b') and left(part, 3) = left(whole, 3)
     else false
 end;
@@ -109,30 +109,36 @@ case
     else 'indeterminate'
 end;
 
--- 'same', 'different' or 'indeterminate', for two answer keys. It is symmetric, and 'same' implies equal keys
--- or a shared word. macros/rules/keys.sql describes a key.
--- DuckDB compiles the patterns inside a lambda again for every batch of rows, so here they stay outside or small.
+-- The relation of two keys where it is plain without taking them apart. Else null.
 {% set terse = '[^ ;]+(?: [^ ;]+){0,3}' -%}
 {% set one_number = '-?\\d[\\d.]*(?: \\([a-z]+\\))?' -%}
-create or replace macro equivalence(key_a, key_b) as
+{% set one_date = '\\d+[a-z]{2} (?:' ~ months ~ ') \\d+' -%}
+create or replace macro rules.plain_relation(key_a, key_b) as
 case
     when key_a is null or key_b is null then 'different'
     when key_a = key_b then 'same'
-    when rules.is_typed(key_a) or rules.is_typed(key_b) then rules.value_relation(key_a, key_b)
-    when not list_has_any(string_split(key_a, ' '), string_split(key_b, ' '))
-        and not (contains(key_a, '(') and contains(key_b, '('))
-        then case when rules.is_fragment(key_a, key_b) or rules.is_fragment(key_b, key_a) then 'indeterminate' else 'different' end
-    -- Two short cuts to what `key_relation` would say.
-    when split_part(key_a, ' ; ', 1) = split_part(key_b, ' ; ', 1)
-        and (regexp_full_match(key_a, '{{ terse }}') or regexp_full_match(key_b, '{{ terse }}')) then 'same'
+    when rules.is_typed(key_a) or rules.is_typed(key_b) then null
     when regexp_full_match(key_a, '{{ one_number }}') and regexp_full_match(key_b, '{{ one_number }}')
         and (split_part(key_a, ' ', 2) = split_part(key_b, ' ', 2) or not contains(key_a, ' ') or not contains(key_b, ' '))
         then case when split_part(key_a, ' ', 1) = split_part(key_b, ' ', 1) then 'same' else 'different' end
+    when regexp_full_match(key_a, '{{ one_date }}') and regexp_full_match(key_b, '{{ one_date }}') then 'different'
+    when not list_has_any(string_split(key_a, ' '), string_split(key_b, ' '))
+        and not (contains(key_a, '(') and contains(key_b, '('))
+        then case when rules.is_fragment(key_a, key_b) or rules.is_fragment(key_b, key_a) then 'indeterminate' else 'different' end
+    when split_part(key_a, ' ; ', 1) = split_part(key_b, ' ; ', 1)
+        and (regexp_full_match(key_a, '{{ terse }}') or regexp_full_match(key_b, '{{ terse }}')) then 'same'
+end;
+
+-- 'same', 'different' or 'indeterminate', for two answer keys. It is symmetric, and 'same' implies equal keys
+-- or a shared word. macros/rules/keys.sql describes a key. For many pairs, see the dbt macro `related_keys`.
+create or replace macro equivalence(key_a, key_b) as
+coalesce(rules.plain_relation(key_a, key_b), case
+    when rules.is_typed(key_a) or rules.is_typed(key_b) then rules.value_relation(key_a, key_b)
     else list_transform(
         [{'a': rules.key_parts(key_a), 'b': rules.key_parts(key_b)}],
         lambda _pair: rules.key_relation(_pair.a, _pair.b)
     )[1]
-end;
+end);
 
 create or replace macro same(key_a, key_b) as equivalence(key_a, key_b) = 'same';
 

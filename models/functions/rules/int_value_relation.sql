@@ -93,6 +93,7 @@ create or replace macro rules.tolerance_mark(tolerance) as coalesce(' ±' || pri
 -- The typed key for a key of the word rules. Without a digit it is no number, though in maths it may be "yes".
 create or replace macro rules.number_key(key, form, tolerance) as
 case
+    when form not in ('number', 'math') then key
     when regexp_full_match(split_part(key, ' ; ', 1), '-?\d[\d.]*(?:e[-+]?\d+)?(?: \([a-z]+\))?')
         then form || ': ' || split_part(key, ' ; ', 1) || rules.tolerance_mark(tolerance)
     when regexp_matches(key, '\d') then form || ': ? ' || key

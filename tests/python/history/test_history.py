@@ -71,7 +71,7 @@ def test_a_plain_build_names_what_it_drops_even_when_quiet(warehouse):
     result = build(warehouse, "scores", "--quiet")
     assert (result.stdout, "this build dropped choice and it's open" in result.words) == ("", True)
     assert list(times(warehouse)) == ["scores"]
-    assert query(warehouse, "from internal.int_coded_texts") == []
+    assert query(warehouse, "from internal.int_claims") == []
 
 
 @pytest.mark.parametrize(
