@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
-# Between them, these models expand every macro of macros/panels, the estimator and the codings.
-CENTRAL := models/lift/lift.sql models/consensus/consensus.sql models/labels/int_error_estimates.sql
+# Between them, these models expand every macro of macros/panels, the estimator, the commonest gold and the codings.
+CENTRAL := models/lift/lift.sql models/consensus/consensus.sql models/labels/int_error_estimates.sql models/labels/int_commonest_gold.sql
 
 .PHONY: build test test-slow lint lint-sql bench docs lock demo smoke
 

@@ -34,7 +34,7 @@
         select
             {{ panel }},
             gold,
-            internal.stable(sum(weight)) as gold_weight,
+            internal.stable(fsum(weight)) as gold_weight,
             (max((n_right, answer_key)) filter (where n_right > 0 and answer_key is not null))[2] as answer_key
         from by_answer
         group by {{ panel }}, gold
@@ -72,7 +72,7 @@
     totals as (
         select
             {{ panel }},
-            internal.stable(sum(weight)) as total_weight
+            internal.stable(fsum(weight)) as total_weight
         from labels
         group by all
     )

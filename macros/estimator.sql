@@ -39,7 +39,7 @@
         select
             *,
             sum(n * weight * outcome) over same_stratum / sum(n) over same_stratum as stratum_rate,
-            internal.stable(sum(n * weight * outcome) over same_row) / sum(n) filter (where is_seen) over same_row
+            internal.stable(fsum(n * weight * outcome) over same_row) / sum(n) filter (where is_seen) over same_row
                 as seen_rate,
             case when is_seen then stratum_rate - seen_rate + weight * (coalesce(outcome, 0) - stratum_rate) end as term
         from {{ weighted_cells }}
@@ -63,10 +63,10 @@
         coalesce(sum(groups.n_labels), 0)::bigint as n_labels,
         1 - coalesce(sum(n_seen), 0) / sum(groups.n_all) as unseen_rate,
         case when unseen_rate <= 0.05 + 1e-12 then seen_rate end as rate,
-        internal.stable(pow(sum(n_seen), 2) / sum(squared_weights)) as kish_size,
+        internal.stable(pow(sum(n_seen), 2) / fsum(squared_weights)) as kish_size,
         least(
             kish_size,
-            internal.stable(nullif(seen_rate * (1 - seen_rate), 0) * pow(sum(n_seen), 2) / nullif(sum(squared_terms), 0))
+            internal.stable(nullif(seen_rate * (1 - seen_rate), 0) * pow(sum(n_seen), 2) / nullif(fsum(squared_terms), 0))
         ) as variance_size,
         case
             when count(group_id) > 0 then sum(if(group_id is null, groups.n_labels, sign(groups.n_labels)))

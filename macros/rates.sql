@@ -42,7 +42,7 @@
         where lowest <= highest
     ),
     _levels as (
-        select {{ key }}, constant, internal.stable(sum(sum(step)) over (partition by {{ key }} order by constant)) as weight
+        select {{ key }}, constant, internal.stable(fsum(fsum(step)) over (partition by {{ key }} order by constant)) as weight
         from _steps
         group by {{ key }}, constant
     )

@@ -44,7 +44,7 @@
             count(min_confidence) as n_with_confidence,
             case when n_with_confidence > 0 then count(*) filter (where is_confident_wrong) end as n_confident_wrong,
             case when not bool_or(is_choice) then count(*) filter (where is_wrong_upper) end as n_unanimous_wrong_upper,
-            internal.stable(avg(chance)) as expected_rate
+            internal.stable(favg(chance)) as expected_rate
         from outcomes
         inner join {{ groups }} as groups using (collection, task_class, panel)
         group by collection, task_class, reported_as, is_pool, slice

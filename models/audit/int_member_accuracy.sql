@@ -35,7 +35,7 @@ groups as (
 summed as (
     select
         {{ member }},
-        internal.stable(sum(columns(* exclude ({{ member }}))))
+        internal.stable(fsum(columns(* exclude ({{ member }}))))
     from groups
     group by {{ member }}
 )

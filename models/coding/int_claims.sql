@@ -31,10 +31,13 @@ texts as (
     from given
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
     inner join (values (false, 1), (true, 1), (true, -1)) as versions (is_regraded, sign) using (is_regraded)
+    order by question_key
 ),
 
 claims as (
     {{ claims('texts', ref('int_asked')) }}
 )
 
-select * from claims
+-- Most final answers are the whole text, which is costly to store twice. int_coded_texts puts them back.
+select * replace (case when final_answer is distinct from text then coalesce(final_answer, '') end as final_answer)
+from claims

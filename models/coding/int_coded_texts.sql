@@ -5,13 +5,14 @@ select
     texts.question_key,
     texts.text,
     texts.given_key,
-    texts.final_answer,
+    nullif(coalesce(texts.final_answer, texts.text), '') as final_answer,
     texts.is_refusal,
     graded.answer_key,
     graded.rule_grade
 from {{ ref('int_claims') }} as texts
 inner join {{ ref('int_graded_claims') }} as graded
     on
-        {% for column in claim_columns() %}
-            {{ 'and' if not loop.first }} texts.{{ column }} {{ 'is not distinct from' if column == 'claim' else '=' }} graded.{{ column }}
+        texts.claim is not distinct from graded.claim
+        {% for column in claim_columns() if column != 'claim' %}
+            and texts.{{ column }} = graded.{{ column }}
         {% endfor %}

@@ -1,6 +1,6 @@
 -- Stored functions for intervals and verdicts. They say `case`, since older clients cannot call a stored `if`.
 
--- A sum of doubles differs in its last bits with the order of the rows. Ten significant digits do not.
+-- A sum of doubles differs in its last bits with the order of the rows. Ten significant digits of `fsum` do not.
 create or replace macro internal.stable(value) as printf('%.9e', value::double)::double;
 
 create or replace macro internal.z95() as 1.959963984540054::double;

@@ -22,7 +22,7 @@ by_label as (
         {{ judge }},
         first(gold order by n_gold desc, gold asc) as constant_answer,
         max(n_gold) as n_constant,
-        internal.stable(avg(recall)) as balanced_accuracy,
+        internal.stable(favg(recall)) as balanced_accuracy,
         sum(n_gold::hugeint * n_said) as by_chance,
         (sum(n_gold) * sum(n_caught) - by_chance) / nullif(sum(n_gold) * sum(n_gold) - by_chance, 0) as kappa
     from {{ ref('class_errors') }}

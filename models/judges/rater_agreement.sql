@@ -60,7 +60,7 @@ observed as (
     select
         {{ among }},
         count(*) as n_questions,
-        internal.stable(sum(disagreement)) as disagreement
+        internal.stable(fsum(disagreement)) as disagreement
     from within_questions
     group by all
 ),

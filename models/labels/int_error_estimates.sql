@@ -88,7 +88,7 @@ described as (
         case
             when sum(n_unlabelled) filter (where is_seen) >= 0.95 * sum(n_unlabelled)
                 then
-                    internal.stable(sum(n_unlabelled * stratum_rate))
+                    internal.stable(fsum(n_unlabelled * stratum_rate))
                     / nullif(sum(n_unlabelled) filter (where is_seen), 0)
         end as unlabelled_rate
     from strata

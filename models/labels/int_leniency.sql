@@ -51,7 +51,7 @@ counted as (
         sum(n)::bigint as n_others,
         (sum(n) filter (where votes_for_commonest >= bands.votes_from))::bigint as n_missed,
         -- Labelling the disputes first hides a lenient panel's misses among them, unless they are weighted.
-        internal.stable(sum(weight) filter (where votes_for_commonest >= bands.votes_from) / nullif(sum(weight), 0))
+        internal.stable(fsum(weight) filter (where votes_for_commonest >= bands.votes_from) / nullif(fsum(weight), 0))
             as missed_rate
     from by_votes
     inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }})

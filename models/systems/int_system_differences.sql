@@ -29,7 +29,7 @@ shared as (
         a.system as system_a,
         b.system as system_b,
         count(*) as n_shared_groups,
-        internal.stable(sum(a.group_term * b.group_term)) as covariance
+        internal.stable(fsum(a.group_term * b.group_term)) as covariance
     from terms as a
     inner join terms as b using ({{ outcome }}, reading, group_id)
     where a.system < b.system

@@ -14,8 +14,8 @@ with totals as (
         round(sum(terms.judged) / sum(n_judged), 10) as judged,
         1 - sum(n_known_items) / sum(terms.n_items) as unseen_rate,
         case when min(min_gold) = max(max_gold) then min(min_gold) end as only_gold,
-        internal.stable(pow(sum(n_known_items), 2) / nullif(sum(squared_weights), 0)) as kish_size,
-        internal.stable(sum(terms.variance)) as variance,
+        internal.stable(pow(sum(n_known_items), 2) / nullif(fsum(squared_weights), 0)) as kish_size,
+        internal.stable(fsum(terms.variance)) as variance,
         sum(if(group_id is null, terms.n_labels, sign(terms.n_labels))) as n_units,
         case when count(group_id) > 0 then n_units end as n_labelled_groups
     from {{ ref('int_system_terms') }} as terms

@@ -9,8 +9,9 @@ end;
 create or replace macro rules.exact_option(text, options, n_options) as
 coalesce(rules.option_letter(text, n_options), chr(64 + list_position(options, nullif(text, ''))));
 
--- A short cut to the final answer of the commonest replies, such as `(B)` and `The answer is B.`
-{% set dressed = '(?:[A-Z]|\\([A-Z]\\)|\\*\\*[A-Z]\\*\\*)\\.?' -%}
+-- A short cut to the final answer of the commonest replies, such as `(B)` and `The answer is B.` It ends
+-- at J: `Answer: X` is an echo of the format.
+{% set dressed = '(?:[A-J]|\\([A-J]\\)|\\*\\*[A-J]\\*\\*)\\.?' -%}
 create or replace macro rules.dressed_letter(text, options, n_options) as
 case
     when not regexp_full_match(text, '(?:The answer is |Answer: )?{{ dressed }}') then null

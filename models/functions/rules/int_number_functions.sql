@@ -97,9 +97,12 @@ create or replace macro rules.standard_numerals(text) as
     ('(\\d) ?b\\.?c\\.?(?:e\\b\\.?)?(\\W|$)', '\\1 bc\\2'),
 ]) }};
 
--- A word is a unit only after a number, and there it is marked with `~`.
+-- A word is a unit only after a number, and there it is marked with `~`. A capture beside so many words would be
+-- slow, so chr(1) first shows the place.
 create or replace macro rules.with_marked_units(text) as
-{{ rewrite_if('text', '\\d\\** *' ~ any_of('unit') ~ '\\b', [('(\\b\\d[\\d.]*\\**) *(' ~ any_of('unit') ~ ')\\b', '\\1 ~\\2')]) }};
+{{ rewrite_if('text', '\\d\\** *' ~ any_of('unit') ~ '\\b', [
+    ('\\b\\d[\\d.]*\\** *' ~ any_of('unit') ~ '\\b', "' || chr(1) || '\\0"), ('\\x01([\\d.]+\\**) *', '\\1 ~'),
+]) }};
 
 -- A word that opens with a digit or a sign, by its value: `007`, `7.0` and `14/2` are `7`.
 create or replace macro rules.number_value(word) as

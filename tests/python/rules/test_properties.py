@@ -3,10 +3,13 @@
 import random
 from collections import Counter
 from decimal import Decimal
+from itertools import product
+from string import ascii_uppercase
 
 import pytest
 
 from panelaudit.rules import Question, code_texts, compare_keys, key_texts
+from panelaudit.rules.coder import read_texts
 from panelaudit.rules.functions import query
 
 PIECES = [
@@ -107,6 +110,42 @@ def test_the_short_plan_for_one_form_gives_the_keys_of_the_whole(rows):
     assert short == [coded[:2] for coded in whole]
     plain = [(question, text) for question in forms for text in ("It is Lyon.", "4", "<think>2</think> B")]
     assert [key_texts([row])[0] for row in plain] == [coded[:2] for coded in code_texts(plain)]
+
+
+def test_the_short_cut_to_a_letter_reads_as_the_long_way_does():
+    options = (
+        ["Paris", "Lyon", "Nice"],
+        ["B", "(A)", "c."],
+        ["Answer", "No answer"],
+        ["The answer is B", "No"],
+    )
+    questions = [*(Question(options=each, golds=["A"]) for each in options), Question(n_options=26)]
+    cues, dresses = ("", "The answer is ", "Answer: "), ("{}.", "({})", "**{}**", "({}).", "**{}**.")
+    texts = [cue + dress.format(letter) for cue, dress, letter in product(cues, dresses, ascii_uppercase)]
+    texts += [cue + letter for cue, letter in product(cues[1:], ascii_uppercase)]
+    rows = [
+        (question, text) for question in questions for text in texts if text not in (question.options or ())
+    ]
+    # The space keeps a text off the short cut.
+    long_way = read_texts([(question, f"{text} ") for question, text in rows])
+    trimmed = [
+        read._replace(final_answer=read.final_answer and read.final_answer.strip()) for read in long_way
+    ]
+    assert read_texts(rows) == trimmed
+    taken = query("select count(rules.dressed_letter(text, null, 26)) from said", said={"text": texts})
+    assert taken == [(len(texts) // 26 * 10,)]
+
+
+def test_the_short_cuts_to_a_relation_say_what_the_long_way_does():
+    numbers = [number + unit for number in ("5", "-5", "5.5", "1984") for unit in ("", " (km)", " (mile)")]
+    dates = [" ".join(date) for date in product(("1st", "21st"), ("may", "june"), ("21", "1984"))]
+    firsts, seconds = map(list, zip(*product([*numbers, *dates], repeat=2), strict=True))
+    both = query(
+        "select rules.plain_relation(a, b), rules.key_relation(parts_a, parts_b)"
+        " from (select *, rules.key_parts(a) as parts_a, rules.key_parts(b) as parts_b from pairs)",
+        pairs={"a": firsts, "b": seconds},
+    )
+    assert {pair for pair in both if pair[0]} == {("same", "same"), ("different", "different")}
 
 
 def test_the_relation_is_symmetric(compared):
