@@ -132,27 +132,3 @@ def _join_orders(database: Scratch, tally: Tally) -> None:
         "select name, count(*) from kept join models using (model) where is_joined group by 1"
     ):
         tally.of(name).n_joined += n
-
-
-def answer_lines(database: Scratch) -> Iterator[bytes]:
-    """As JSONL, in the order of the questions, and within one, of the models' names."""
-    return database.lines("""
-        select concat(
-            opening, naming, coalesce(json_text(answer), 'null'),
-            text_member('grade', grade), text_member('grader', grader), json_member('confidence', confidence),
-            text_member('answer_key', answer_key), json_member('reply', json_text(reply)),
-            json_member('metadata', metadata), case when is_error then ', "status": "error"' end,
-            case when has_swapped
-                then json_member('swapped_answer', coalesce(json_text(swapped_answer), 'null')) end,
-            json_member('swapped_reply', json_text(swapped_reply)), '}\n'
-        )
-        from kept
-        join (select question, '{"question_id": ' || json_text(question_id) as opening from ids)
-            using (question)
-        join (
-            select model, row_number() over (order by name) as turn,
-                json_member('model', json_text(name)) || ', "answer": ' as naming
-            from models
-        ) using (model)
-        order by question, turn
-    """)

@@ -14,7 +14,8 @@ from panelaudit.files.tables import plain_name
 from panelaudit.importers import questions, stored
 from panelaudit.importers.alignment import RepeatedId
 from panelaudit.importers.answer_types import settle_answer_types
-from panelaudit.importers.answers import answer_lines, settle_answers
+from panelaudit.importers.answer_lines import answer_lines
+from panelaudit.importers.answers import settle_answers
 from panelaudit.importers.cautions import add_cautions
 from panelaudit.importers.destination import check_destination, fresh, replacing
 from panelaudit.importers.duplicates import drop_repeated_answers, drop_repeated_ratings

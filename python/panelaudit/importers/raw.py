@@ -10,7 +10,8 @@ from typing import Any
 
 from panelaudit.files.tables import Table
 from panelaudit.importers import questions
-from panelaudit.importers.answers import answer_lines, settle_answers
+from panelaudit.importers.answer_lines import answer_lines
+from panelaudit.importers.answers import settle_answers
 from panelaudit.importers.formats.table import open_table
 from panelaudit.importers.pipeline import stage
 from panelaudit.importers.scratch import scratch_database

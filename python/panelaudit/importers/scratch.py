@@ -32,8 +32,8 @@ _Item = TypeVar("_Item")
 _CHANGE = re.compile(r"\s*(?:update|insert into|delete from) (\w+)")
 _SMALL_BYTES = 2**18  # on so little, more threads only add to the cost of each call
 _MAX_THREADS = 4
-_MEBIBYTES_PER_THREAD = 512
-_MAX_DOUBLINGS = 4
+_MEBIBYTES_PER_THREAD = 128
+_MAX_DOUBLINGS = 6
 _FETCHED_ROWS = 2048
 _BATCH_ROWS = 10_000
 _RULES_ROWS = 100_000
@@ -80,7 +80,7 @@ class Scratch:
     def lines(self, sql: str) -> Iterator[bytes]:
         """The texts of the query's one column, end to end."""
         with self._connection.cursor() as cursor:
-            batches = iter(self._with_room(lambda: cursor.sql(sql).to_arrow_reader(_BATCH_ROWS), cursor))
+            batches = iter(self._with_room(lambda: cursor.sql(sql).to_arrow_reader(_FETCHED_ROWS), cursor))
             while (batch := self._aside(lambda: next(batches, None), cursor)) is not None:
                 together = pa.ListArray.from_arrays([0, len(batch)], batch.column(0).cast(pa.large_string()))
                 yield pc.binary_join(together, pa.scalar("", pa.large_string()))[0].as_buffer()

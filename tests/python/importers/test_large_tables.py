@@ -9,7 +9,7 @@ import pytest
 
 from panelaudit.collection.manifest import describe, read_manifest
 from panelaudit.files.tables.table import BLOCK_ROWS
-from panelaudit.importers import matching, scratch
+from panelaudit.importers import answer_lines, matching, scratch
 from support.importing import inspect_log, inspect_sample
 
 N = 3 * BLOCK_ROWS
@@ -96,10 +96,22 @@ def test_batches_of_any_size_give_the_same_collection(desk, monkeypatch):
     desk.imports(*logs)
     whole = json.dumps(read_manifest(desk.out))
     monkeypatch.setattr(matching, "_BATCH_STATEMENTS", 2)
+    monkeypatch.setattr(answer_lines, "_ANSWERS_PER_PART", 3)
     for name in ("_FETCHED_ROWS", "_BATCH_ROWS", "_RULES_ROWS"):
         monkeypatch.setattr(scratch, name, 2)
     assert len(desk.imports(*logs, "--force").questions) == 7
     assert json.dumps(read_manifest(desk.out)) == whole
+
+
+def test_an_import_that_runs_out_of_memory_takes_more_and_loses_nothing(desk, monkeypatch):
+    table = desk.write("a.csv", many_rows(""))
+    desk.imports(table)
+    whole = read_manifest(desk.out)
+    monkeypatch.setattr(scratch, "_MEBIBYTES_PER_THREAD", 1)
+    desk.imports(table, "--force")
+    assert read_manifest(desk.out) == whole
+    monkeypatch.setattr(scratch, "_MAX_DOUBLINGS", 0)
+    assert "scratch space failed" in desk.refuses(table, "--force")
 
 
 def test_a_question_that_gains_options_is_still_found_by_its_text(desk):
