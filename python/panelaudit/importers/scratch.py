@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from panelaudit.errors import PanelAuditError
 from panelaudit.files.database import open_database
@@ -82,8 +82,9 @@ class Scratch:
         with self._connection.cursor() as cursor:
             batches = iter(self._with_room(lambda: cursor.sql(sql).to_arrow_reader(_FETCHED_ROWS), cursor))
             while (batch := self._aside(lambda: next(batches, None), cursor)) is not None:
-                together = pa.ListArray.from_arrays([0, len(batch)], batch.column(0).cast(pa.large_string()))
-                yield pc.binary_join(together, pa.scalar("", pa.large_string()))[0].as_buffer()
+                _, offsets, characters = batch.column(0).buffers()  # Arrow holds them end to end already
+                start, end = np.frombuffer(offsets, np.int32)[[0, len(batch)]]
+                yield characters[start:end]
 
     def fill(self, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> int:
         """Makes a table of the rows, and gives their number."""
