@@ -28,7 +28,7 @@ pairs as (
     from {{ ref('stg_answers') }} as answers
     inner join questions using (collection, question_id)
     inner join (values (false, 1), (true, 1), (true, -1)) as versions (is_regraded, sign) using (is_regraded)
-    inner join texts as given
+    left join texts as given  -- outer for the plan's sake, as in int_graded_answers
         on
             questions.question_key = given.question_key
             and answers.answer is not distinct from given.text

@@ -60,7 +60,8 @@ gathered as (
         reviews.grader as review_grader
     from {{ ref('stg_answers') }} as answers
     inner join questions using (collection, question_id)
-    inner join texts
+    -- Every answer has its text. An inner join may be planned before the questions', and pair every "A" with every "A".
+    left join texts
         on
             questions.question_key = texts.question_key
             and answers.answer is not distinct from texts.text
