@@ -13,8 +13,8 @@ from panelaudit.errors import DataError, PanelAuditError, UsageError
 from panelaudit.files.tables import plain_name
 from panelaudit.importers import questions, stored
 from panelaudit.importers.alignment import RepeatedId
-from panelaudit.importers.answer_types import settle_answer_types
 from panelaudit.importers.answer_lines import answer_lines
+from panelaudit.importers.answer_types import settle_answer_types
 from panelaudit.importers.answers import settle_answers
 from panelaudit.importers.cautions import add_cautions
 from panelaudit.importers.destination import check_destination, fresh, replacing
