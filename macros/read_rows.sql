@@ -64,7 +64,9 @@
         {#- The CRLF reader counts right in a file that mixes in LF, but only on one thread. #}
         {{ "new_line = '\\r\\n', parallel = false" if files[0].has_returns else "new_line = '\\n'" }},
         compression = '{{ "gzip" if files[0].is_gzip else "none" }}',
-        max_line_size = {{ files | map(attribute='longest_line') | max | int }}
+        {%- set longest_line = files | map(attribute='longest_line') | max | int %}
+        {#- A thread reads a quarter of a buffer at a time. Where that fills no row group, the rows are stored twice. #}
+        max_line_size = {{ longest_line }}, buffer_size = {{ [16 * longest_line, 64 * 2 ** 20] | max }}
     )
 {% endmacro %}
 

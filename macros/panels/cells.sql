@@ -4,7 +4,7 @@
     Members are compared with the distinct answers, not with each other, so a large panel stays cheap.
 #}
 {% macro panel_cells(members, grid) %}
-    with answers as (
+    with answers as not materialized (
         select collection, task_class, panel, question_id, model, n_members, is_choice,
             grade, grader, answer_key, confidence, score_offset
         from {{ grid }} as grid
@@ -14,11 +14,11 @@
     stances as (
         select
             collection, panel, question_id, is_choice, grade, answer_key,
-            count(*) as n_holders, bit_xor(hash(model)) as holders
+            count(*)::integer as n_holders, bit_xor(hash(model)) as holders
         from answers
         group by all
     ),
-    -- The string rules are the costly step, so they see each pair of keys once.
+    -- The string rules are the costly step, so they see each pair of keys once. Inlined, they would see every row.
     key_pairs as materialized (
         select distinct one.answer_key as first_key, other.answer_key as second_key
         from stances as one
@@ -38,7 +38,8 @@
             stances.n_holders - (answers.grade = stances.grade and has_equal_key)::integer as n_mates,
             case when answers.answer_key = stances.answer_key then 'same' else coalesce(related_keys.relation, 'different') end as relation
         from answers
-        inner join stances using (collection, panel, question_id)
+        -- Every answer has its stance. An inner join may be planned before the members', on the whole grid.
+        left join stances using (collection, panel, question_id)
         left join related_keys
             on least(answers.answer_key, stances.answer_key) = first_key
             and greatest(answers.answer_key, stances.answer_key) = second_key
@@ -56,7 +57,7 @@
                 as n_mates_{{ coding }},
         {%- endfor %}
         -- Graders may differ on one and the same key. It is right if most of its holders are.
-        sum(case when their_grade = 'correct' then n_holders else -n_holders end) filter (where has_equal_key) > 0 as is_key_right,
+        sum(case when not has_equal_key then 0 when their_grade = 'correct' then n_holders else -n_holders end) > 0 as is_key_right,
         -- Equal for two members exactly when the same models agree with each.
         coalesce(bit_xor(case when relation = 'same' then holders end), hash(model)) as group_signature
     from compared
