@@ -59,6 +59,7 @@ class Labelled:
     reading: Reading = field(default_factory=Reading)
     lenient_votes: int = 0  # with so many votes or fewer, the panel is lenient
     other_task_classes: Sequence[str] = ()
+    has_categories: bool = True  # even where they are not used
 
 
 class _Route(NamedTuple):
@@ -95,8 +96,9 @@ class Calibration:
 
     def _scope(self, examples: Sequence[Example], is_fitted: bool) -> Scope:
         labelled, ballots = self.labelled, [each.ballot for each in examples]
+        others, has_categories = labelled.other_task_classes, labelled.has_categories
         return scope_of(
-            labelled.task_class, ballots, is_fitted, self._has_other_types, labelled.other_task_classes
+            labelled.task_class, ballots, is_fitted, self._has_other_types, others, has_categories
         )
 
     def _votes_route(self) -> _Route:

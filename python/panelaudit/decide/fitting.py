@@ -22,6 +22,7 @@ def scope_of(
     is_fitted: bool,
     has_other_types: bool,
     other_task_classes: Sequence[str],
+    has_categories: bool,
 ) -> Scope:
     """A fitted score also needs whatever it could count on: the scouts and the confidences."""
     categories = Counter(ballot.case.category for ballot in ballots)
@@ -44,6 +45,7 @@ def scope_of(
         has_other_types=has_other_types,
         task_class=task_class,
         other_task_classes=list(other_task_classes),
+        has_categories=has_categories,
         n_options=sorted({ballot.case.question.n_options or 0 for ballot in ballots} - {0}),
         categories=None if admits_any else sorted(categories, key=lambda name: name or ""),
         required_scouts=[

@@ -116,7 +116,10 @@ def read_warehouse(
     others = sorted(
         set(_names(warehouse, "task_class", "model_summary", collection=collection)) - {task_class}
     )
-    labelled = Labelled(collection, task_class, panel, with_label, without, reading, lenient_votes, others)
+    has_categories = any(row["category"] not in (None, task_class) for row in rows)
+    labelled = Labelled(
+        collection, task_class, panel, with_label, without, reading, lenient_votes, others, has_categories
+    )
     n_incomplete = sum(ballot.votes is None for ballot in ballots)
     counts = {
         "Questions left out because a member has no readable answer": n_incomplete,

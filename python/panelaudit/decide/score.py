@@ -70,6 +70,7 @@ class Scope(Stored):
     # Its collection used `answer_type` for something else. That of an older policy may have.
     has_other_types: bool = True
     other_task_classes: list[str] = Field(default=[])  # of the calibration's collection
+    has_categories: bool = True  # within its task class, used or not
 
     def may_be_anothers(self, case: Case) -> bool:
         """Nothing says which of the collection's task classes it is of."""
@@ -88,11 +89,13 @@ class Scope(Stored):
     def objection(self, ballot: Ballot) -> str | None:
         """Why the ballot can't be certified, whatever its score."""
         case, n_options = ballot.case, ballot.case.question.n_options
-        # A sheet's categories may have been imported as task classes.
-        is_sibling = case.category in self.other_task_classes and case.category not in (self.categories or ())
-        task_class = case.task_class or (case.category if is_sibling else self.task_class)
-        if task_class != self.task_class:
-            return f"the policy is for the task class {self.task_class!r}, not {task_class!r}"
+        if case.task_class and case.task_class != self.task_class:
+            return f"the policy is for the task class {self.task_class!r}, not {case.task_class!r}"
+        if self.may_be_anothers(case) and self._reads_as_task_class(case.category):
+            return (
+                f"the policy is for the task class {self.task_class!r}, and the question names none but has "
+                f"the category {shorten(case.category or '', 40)}"
+            )
         if case.unknown:
             return case.unknown
         if bool(n_options) != bool(self.n_options):
@@ -124,6 +127,12 @@ class Scope(Stored):
             which = "without a category" if case.category is None else f"of the category {case.category!r}"
             return f"the score was fitted on no question {which}"
         return None
+
+    def _reads_as_task_class(self, category: str | None) -> bool:
+        """A sheet's categories may have been imported as task classes, and a later sheet may have new ones."""
+        if category is None or category in (self.categories or ()):
+            return False
+        return category in self.other_task_classes or not self.has_categories
 
     def _other_reading(self, case: Case) -> str | None:
         """How an open-form question would be read unlike the calibration's."""

@@ -160,7 +160,7 @@ def test_a_policy_for_one_criterion_escalates_anothers(home, tmp_path):
     assert [json.loads(line)["decision"] for line in lines] == ["certify", "escalate"]
 
 
-def test_a_policy_for_one_category_escalates_the_others_and_warns_of_a_new_one(home, tmp_path):
+def test_a_policy_for_one_category_escalates_all_others_and_warns_of_a_question_without_one(home, tmp_path):
     with connect(home / "w.duckdb") as connection:
         manifest = read_manifest(home / "c" / "topics")
         labelled, _ = read_warehouse(connection, Selection(task_class="x"), "topics", manifest)
@@ -173,8 +173,8 @@ def test_a_policy_for_one_category_escalates_the_others_and_warns_of_a_new_one(h
         decisions = [json.loads(line)["decision"] for line in result.stdout.splitlines()]
         return decisions, "name no task class" in result.stderr
 
-    assert routed("x", "y") == (["certify", "escalate"], False)
-    assert routed("x", "z") == (["certify", "certify"], True)
+    assert routed("x", "y", "z") == (["certify", "escalate", "escalate"], False)
+    assert routed("x", "") == (["certify", "certify"], True)
 
 
 @pytest.mark.parametrize("habit", router_habits.HABITS)
