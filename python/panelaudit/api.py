@@ -12,7 +12,7 @@ from typing import Any
 
 from panelaudit.auditing.folder import AuditFolder, name_for
 from panelaudit.auditing.frames import naming_frames, write_frame
-from panelaudit.auditing.keywords import read_keywords
+from panelaudit.auditing.keywords import on_flags, read_keywords
 from panelaudit.auditing.steps import build_and_report, import_answers
 from panelaudit.errors import PanelAuditError, UsageError, sending_warnings_to
 from panelaudit.files.text import legacy_encoding
@@ -86,7 +86,7 @@ def audit(
                 [*warned, *with_counts(tally.warnings), *_left_out(tally)],
             )
         )
-    return Audit(folder, summary, notes, cautions)
+    return Audit(folder, summary, [*notes, *on_flags(*cautions, *notes)], cautions)
 
 
 def _left_out(tally: Tally) -> list[str]:
@@ -121,5 +121,9 @@ def _frames_folder() -> Iterator[Path]:
         except PanelAuditError as error:
             files = list(Path(folder).iterdir())
             if error.file and Path(error.file) in files:
-                raise type(error)(naming_frames(str(error), files)) from None
-            raise type(error)(naming_frames(error.cause, files), error.file, error.line) from None
+                reworded = type(error)(naming_frames(str(error), files))
+            else:
+                reworded = type(error)(naming_frames(error.cause, files), error.file, error.line)
+            for line in on_flags(error.cause):
+                reworded.add_note(line)
+            raise reworded from None

@@ -1,5 +1,6 @@
 """The options of `import`, given as Python keywords."""
 
+import re
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
@@ -40,6 +41,18 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "collected_at": options.collected_at,
     "encoding": options.encoding,
 }
+
+
+def on_flags(*messages: str) -> list[str]:
+    """A line that says what to write in Python, where the importer's messages advise a flag."""
+    known = {*READERS, *_OTHER_NAMES, "questions", "models"}
+    named = dict.fromkeys(re.findall(r"--([a-z]+(?:-[a-z]+)*)", " ".join(messages)))
+    forms = [
+        '--map A=B is map={"A": "B"}' if flag == "map" else f"--{flag} is {keyword}="
+        for flag in named
+        if (keyword := flag.replace("-", "_")) in known
+    ]
+    return [f"in Python, {', '.join(forms)}"] if forms else []
 
 
 def read_keywords(keywords: Mapping[str, Any]) -> dict[str, Any]:

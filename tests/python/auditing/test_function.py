@@ -130,7 +130,12 @@ def test_notes_and_warnings_name_the_frame_and_no_file(monkeypatch):
             panelaudit.DataError,
             "'x' in frame, row 1\n  'y' in frame, row 2$",
         ),
-        (pd.DataFrame({"model": ["a"], "answer": "x"}), {}, panelaudit.DataError, "^frame: no column of"),
+        (
+            pd.DataFrame({"model": ["a"], "answer": "x"}),
+            {},
+            panelaudit.DataError,
+            '^frame: no column of.*\nin Python, --map A=B is map={"A": "B"}$',
+        ),
     ],
 )
 def test_a_mistake_is_an_exception(data, options, error, message, capfd):
