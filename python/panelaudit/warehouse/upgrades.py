@@ -78,4 +78,5 @@ def add_missing_functions(connection: Connection) -> None:
     if not connection.execute("from duckdb_schemas() where schema_name = 'rules'").fetchall():
         connection.execute("use memory")
         create_functions(connection)
-        connection.execute(f"set search_path = '{CATALOG}.main,memory.main,memory.rules'")
+        path = f"{CATALOG}.main,{CATALOG}.internal,memory.main,memory.internal,memory.rules"
+        connection.execute(f"set search_path = '{path}'")

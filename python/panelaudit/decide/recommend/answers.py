@@ -157,11 +157,6 @@ def load_answers(
 def _store_commonest(connection: duckdb.DuckDBPyConnection, collection: str, task_class: str) -> float:
     """Runs the build's query over all the answers, since a build stores it only for its own panels."""
     model = render("{{ commonest_gold('pooled') }}")
-    # Beside the first release's warehouse, the functions are in memory.
-    if connection.execute(
-        "from duckdb_schemas() where (database_name, schema_name) = ('memory', 'rules')"
-    ).fetchall():
-        model = model.replace("internal.", "memory.internal.")
     connection.execute(
         f"create or replace temp table commonest as with pooled as ({_sql('pooled')})"
         f" select gold, answer_key from ({model})",
