@@ -1,6 +1,7 @@
 {#
     Each row of `texts` with `final_answer`, the text that was taken from it, and the columns of `claim_columns`.
-    Its `claim` is its key, unless it `is_formula` and waits for the parser, or `is_words` with chr(1) between them.
+    Its `claim` is its key, unless it `is_formula` and waits for the parser, or `is_words` with chr(1) between them,
+    of which there may be none. Without `has_golds`, the questions need no golds and there is no `echoes_gold`.
     `_text` turns null as soon as a row is settled, so the later steps cost a lone letter next to nothing.
 #}
 {% macro claims(texts, questions, only=none, has_cues=true, has_golds=true) -%}

@@ -1,4 +1,4 @@
--- The grid holds each answer once, but for those to questions that a review left out.
+-- The grid holds each answer once and with a grade, but for those to questions that a review left out.
 with staged as (
     select
         collection,
@@ -12,7 +12,7 @@ with staged as (
 coded as (
     select
         collection,
-        count(*) as n_coded
+        count(grade) as n_coded
     from {{ ref('answer_grid') }}
     group by collection
 )

@@ -151,6 +151,28 @@ def test_every_model_is_described_and_compiles_to_a_readable_size(graph):
     assert max(len(node["compiled_code"].encode()) for node in models) < 40_000
 
 
+def test_no_step_of_a_model_makes_many_more_rows_than_there_are_answers(graph, demo):
+    """A join that the planner takes too early pairs every "A" with every "A", and still gives the right table."""
+
+    def most_rows(step):
+        return max([step["intermediate_rows"], *map(most_rows, step["children"])])
+
+    def of_model(node):
+        (plan,) = query(demo.warehouse, f"explain (analyze, format json) {node['compiled_code']}")
+        return max(map(most_rows, json.loads(plan["explain_value"])["operator"]))
+
+    readers = {
+        name
+        for table in ("stg_answers", "answer_grid")
+        for name in graph["child_map"][f"model.panel_audit.{table}"]
+        if name.startswith("model.")
+    }
+    rows = {name: of_model(graph["nodes"][name]) for name in readers | {"model.panel_audit.answer_grid"}}
+    (n_answers,) = query(demo.warehouse, "select count(*) from answer_grid")[0].values()
+    assert rows["model.panel_audit.answer_grid"] >= n_answers
+    assert {name: n for name, n in rows.items() if n > 10 * n_answers} == {}
+
+
 def test_no_model_reads_a_later_folder(graph):
     order = (
         "functions staging gate coding difficulty correlation consensus conformity lift judges labels"
