@@ -3,7 +3,7 @@
 import pytest
 
 from panelaudit.warehouse.dbt import temporary_warehouse
-from support.handmade import Tables
+from support.handmade import held_open
 from support.labelling import write_all
 
 
@@ -11,5 +11,5 @@ from support.labelling import write_all
 def built(tmp_path_factory):
     root = tmp_path_factory.mktemp("labels")
     write_all(root)
-    with temporary_warehouse(root, variables={"apply_reviews": True}) as path:
-        yield Tables(path)
+    with temporary_warehouse(root, variables={"apply_reviews": True}) as path, held_open(path) as tables:
+        yield tables

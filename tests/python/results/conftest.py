@@ -2,7 +2,7 @@ import pytest
 
 from panelaudit.warehouse.dbt import build_or_raise
 from support.cases import write_cases
-from support.handmade import Tables
+from support.handmade import held_open
 
 
 @pytest.fixture(scope="session")
@@ -11,14 +11,17 @@ def cases(tmp_path_factory):
     root = tmp_path_factory.mktemp("cases") / "l'été [1] model=x"
     warehouse = write_cases(root / "collections").parent / "warehouse.duckdb"
     build_or_raise(root / "collections", warehouse, environment={"PANEL_AUDIT_THREADS": "1"})
-    return Tables(warehouse)
+    with held_open(warehouse) as tables:
+        yield tables
 
 
 @pytest.fixture(scope="session")
 def real(shared_warehouse):
-    return Tables(shared_warehouse)
+    with held_open(shared_warehouse) as tables:
+        yield tables
 
 
 @pytest.fixture(scope="session")
 def demo(demo_warehouse):
-    return Tables(demo_warehouse)
+    with held_open(demo_warehouse) as tables:
+        yield tables

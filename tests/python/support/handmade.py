@@ -1,9 +1,12 @@
 """Small collections, written out in a test, and a way to query what was built from them."""
 
+from contextlib import contextmanager
+
 import duckdb
 
 from panelaudit.collection.manifest import seal
 from panelaudit.collection.rows import write_csv, write_jsonl
+from panelaudit.warehouse.files import fetch_rows
 
 
 def write_collection(
@@ -54,9 +57,7 @@ def lettered(*lines, task="t", **fields):
 
 def query(warehouse, sql, *parameters):
     with duckdb.connect(warehouse, read_only=True) as connection:
-        cursor = connection.execute(sql, parameters)
-        names = [column[0] for column in cursor.description]
-        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+        return fetch_rows(connection.execute(sql, parameters))
 
 
 class Tables:
@@ -74,6 +75,13 @@ class Tables:
     def one(self, table, **where):
         (row,) = self.rows(table, **where)
         return row
+
+
+@contextmanager
+def held_open(warehouse):
+    """Its `Tables`, for a file that many tests read. Opening one costs far more than a query."""
+    with duckdb.connect(warehouse, read_only=True):
+        yield Tables(warehouse)
 
 
 def pick(row, names):
