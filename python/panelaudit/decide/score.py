@@ -129,7 +129,7 @@ class Scope(Stored):
         return None
 
     def _reads_as_task_class(self, category: str | None) -> bool:
-        """A sheet's categories may have been imported as task classes, and a later sheet may have new ones."""
+        """A sheet's categories may have been imported as task classes, and later sheets have new ones."""
         if category is None or category in (self.categories or ()):
             return False
         return category in self.other_task_classes or not self.has_categories

@@ -236,6 +236,7 @@ def test_an_import_killed_before_its_seal_is_finished_by_running_it_again(submit
     assert submit(("new-0", "", "A")).exit_code == 0 and snapshot(folder) == whole
 
 
+@pytest.mark.slow
 def test_imported_reviews_pass_the_gate_and_apply(submit, folder, tmp_path):
     labels = submit(("new-0", "", "C. blue"), ("new-open", "", "'-5\nSecretville"), ("new-1", "disputed", ""))
     assert labels.exit_code == 0 and "apply_reviews" not in labels.stdout

@@ -42,6 +42,7 @@ def rows_of(path, folder, **settings):
     return {kind: list(read_kind(folder, kind)) for kind in ("questions", "answers", "ratings")}
 
 
+@pytest.mark.slow
 def test_in_a_notebook_it_prints_nothing_and_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     done = subprocess.run(

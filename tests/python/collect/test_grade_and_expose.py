@@ -256,6 +256,7 @@ def test_exposures_resume_and_need_the_models_that_answered_blind(server, blind,
     assert "`models.a` differs" in run("expose", blind, "--study", other, exit_code=2)
 
 
+@pytest.mark.slow
 def test_a_whole_study_builds_and_is_verified_blind(server, blind, imported, study):
     run("grade", blind, "--grader", "first")
     run("grade", blind, "--grader", "stranger", "--review")

@@ -85,22 +85,24 @@ def test_nothing_is_guessed(reply, flag):
     assert read_answer(reply) == Reading(None, None, flag)
 
 
-@pytest.mark.parametrize(
-    "question",
-    [
+def test_a_collected_reply_is_graded_as_the_same_reply_imported():
+    questions = [
         Question(options=["x", "7", "0"], golds=["B"]),
         *(Question(golds=["7"], answer_type=kind) for kind in ("text", "number", "math", "exact")),
-    ],
-)
-def test_a_collected_reply_is_graded_as_the_same_reply_imported(question):
+    ]
     parts = ["Answer: ", "Confidence: ", "\n", "\n\n", " ", "**", "7", "0", ".", "x", "B", ", ", "=", '"']
     parts += ["</think>", "[THINK]", "[/THINK]", "<scratchpad>", "\\boxed{7}", "The answer is "]
     rng = random.Random(1)
     texts = ["".join(rng.choices(parts, k=rng.randint(1, 7))) for _ in range(400)]
-    readings = read_answers([(question, Reply(text)) for text in texts])
-    collected = code_texts((question, reading.answer) for reading in readings)
-    assert collected == code_texts((question, text) for text in texts)
-    assert {row.rule_grade for row in collected} >= {"correct", "incorrect", "unparsed"}
+    asked = [(question, text) for question in questions for text in texts]
+    readings = read_answers([(question, Reply(text)) for question, text in asked])
+    collected = code_texts(
+        (question, read.answer) for (question, _), read in zip(asked, readings, strict=True)
+    )
+    assert collected == code_texts(asked)
+    for start in range(0, len(asked), len(texts)):
+        grades = {row.rule_grade for row in collected[start : start + len(texts)]}
+        assert grades >= {"correct", "incorrect", "unparsed"}
     assert all(reading.confidence is None or 0 <= reading.confidence <= 100 for reading in readings)
 
 

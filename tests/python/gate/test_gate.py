@@ -9,7 +9,7 @@ import pytest
 from panelaudit import limits
 from panelaudit.collection.manifest import read_manifest, seal, sha256_of, write_manifest
 from panelaudit.warehouse.dbt import run_dbt
-from support.handmade import lettered, query, write_collection
+from support.handmade import held_open, lettered, query, write_collection
 
 ANSWERS, QUESTIONS, MANIFEST = "answers/answers.jsonl", "questions.jsonl", "manifest.json"
 EXPOSURES, GRADES, REVIEWS = "exposures/e.jsonl", "grades/g.jsonl", "reviews/r.jsonl"
@@ -206,6 +206,7 @@ def test_every_result_of_the_last_good_build_stays(failed_build, demo_warehouse)
     tables = query(demo_warehouse, "select table_name from duckdb_tables() where schema_name = 'main'")
     names = {row["table_name"] for row in tables} - {"data_issues"}
     assert "lift_ladder" in names
-    for name in names:
-        digest = f"select count(*), sum(hash(whole_row)) from {name} as whole_row"
-        assert query(failed_build[0], digest) == query(demo_warehouse, digest), name
+    with held_open(failed_build[0]), held_open(demo_warehouse):
+        for name in names:
+            digest = f"select count(*), sum(hash(whole_row)) from {name} as whole_row"
+            assert query(failed_build[0], digest) == query(demo_warehouse, digest), name

@@ -182,6 +182,7 @@ def test_an_import_at_work_is_left_alone_and_holds_the_collection_through_the_sw
     assert (len(refusals), sorted(path.name for path in desk.out.glob(".*"))) == (2, [".gitattributes"])
 
 
+@pytest.mark.slow
 def test_a_checkout_that_converts_line_ends_keeps_the_seal_or_is_named(desk, first):
     def checked_out(name):
         identity = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]

@@ -24,6 +24,7 @@ def check(*arguments):
     return CliRunner().invoke(main, ["check", *arguments], catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_a_replaced_member_fails_against_a_baseline_of_the_same_name(tmp_path):
     plant("weak", Path("new"), name="weekly")
     plant("sound", Path("old"), name="weekly")
@@ -63,6 +64,7 @@ def test_a_replaced_member_fails_against_a_baseline_of_the_same_name(tmp_path):
         assert f"`{name}`" in manual
 
 
+@pytest.mark.slow
 def test_warnings_pass(tmp_path):
     result = check(str(plant("marked-up", Path("new"))), "--no-docs", "--config", _lenient(tmp_path))
     assert result.exit_code == 0
@@ -77,6 +79,7 @@ def _lenient(folder):
     return "check.yml"
 
 
+@pytest.mark.slow
 def test_the_gate_stops_a_corrupt_collection_and_a_corrupt_baseline():
     with (plant("tiny", Path("new")) / "answers" / "answers.jsonl").open("a") as file:
         file.write("{}\n")

@@ -83,6 +83,7 @@ def test_reviews_change_nothing_unasked_but_a_first_label(cases):
     assert [found[f"t{number}a"] for number in range(9)] == ["incorrect"] * 7 + ["correct", "unlabelled"]
 
 
+@pytest.mark.slow
 def test_applied_reviews(tmp_path):
     reviewed(tmp_path / "reviewed")
     select = "+questions"

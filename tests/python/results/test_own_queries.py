@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from panelaudit.warehouse.dbt import temporary_warehouse
 from support.handmade import Tables, query
 from support.importing import run
@@ -57,6 +59,7 @@ def test_exposures_show_each_flip(cases):
     ]
 
 
+@pytest.mark.slow
 def test_unread_columns_are_kept_as_metadata(tmp_path):
     (tmp_path / "long.csv").write_text(
         "id,model,answer,gold,grade,latency,prompt version\n"

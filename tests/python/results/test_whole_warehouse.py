@@ -122,6 +122,7 @@ def graph(dbt_in_root):
     return json.loads((dbt_in_root("docs", "generate") / "manifest.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_dbt_unit_tests_pass(dbt_in_root):
     results = json.loads((dbt_in_root("test", "--select", "test_type:unit") / "run_results.json").read_text())
     assert {result["status"] for result in results["results"] if "unit_test" in result["unique_id"]} == {
@@ -152,10 +153,10 @@ def test_every_model_is_described_and_compiles_to_a_readable_size(graph):
 
 
 def test_no_step_of_a_model_makes_many_more_rows_than_there_are_answers(graph, demo):
-    """A join that the planner takes too early pairs every "A" with every "A", and still gives the right table."""
+    """A join that is planned too early pairs every "A" with every "A", and still gives the right table."""
 
     def most_rows(step):
-        return max([step["intermediate_rows"], *map(most_rows, step["children"])])
+        return max([step["intermediate_rows"], *map(most_rows, step.get("children", []))])
 
     def of_model(node):
         (plan,) = query(demo.warehouse, f"explain (analyze, format json) {node['compiled_code']}")
@@ -165,7 +166,7 @@ def test_no_step_of_a_model_makes_many_more_rows_than_there_are_answers(graph, d
         name
         for table in ("stg_answers", "answer_grid")
         for name in graph["child_map"][f"model.panel_audit.{table}"]
-        if name.startswith("model.")
+        if graph["nodes"].get(name, {}).get("config", {}).get("materialized") == "panel_audit_table"
     }
     rows = {name: of_model(graph["nodes"][name]) for name in readers | {"model.panel_audit.answer_grid"}}
     (n_answers,) = query(demo.warehouse, "select count(*) from answer_grid")[0].values()

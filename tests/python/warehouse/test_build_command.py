@@ -95,6 +95,7 @@ def test_a_kill_leaves_the_old_warehouse_and_the_next_build_replaces_it(judges, 
         assert expected in printed
 
 
+@pytest.mark.slow
 def test_a_failed_gate_names_the_fault_and_changes_nothing(judges, old):
     with (judges / "answers" / "answers.jsonl").open("a") as answers:
         answers.write('{"question_id": "nowhere", "model": "b", "answer": "A"}\n')
@@ -107,6 +108,7 @@ def test_a_failed_gate_names_the_fault_and_changes_nothing(judges, old):
     assert (old.read_bytes() == before, list(old.parent.iterdir())) == (True, [old])
 
 
+@pytest.mark.slow
 def test_a_full_disk_changes_nothing(old):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))

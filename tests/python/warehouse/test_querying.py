@@ -162,6 +162,7 @@ def test_open_gives_frames(demo_warehouse, tmp_path):
         panelaudit.open(tmp_path / "none.duckdb")
 
 
+@pytest.mark.slow
 def test_another_dbt_project_reads_the_export(run, demo_warehouse, tmp_path):
     folder = tmp_path / "it's $a [1] {{x}}" / "model=x"
     assert run("export", "-o", str(folder)).exit_code == 0
