@@ -65,8 +65,10 @@
         {{ "new_line = '\\r\\n', parallel = false" if files[0].has_returns else "new_line = '\\n'" }},
         compression = '{{ "gzip" if files[0].is_gzip else "none" }}',
         {%- set longest_line = files | map(attribute='longest_line') | max | int %}
-        {#- A thread reads a quarter of a buffer at a time. Where that fills no row group, the rows are stored twice. #}
-        max_line_size = {{ longest_line }}, buffer_size = {{ [16 * longest_line, 64 * 2 ** 20] | max }}
+        {#- A thread reads a quarter of a buffer at a time, and where that fills no row group, the rows are stored twice.
+            But each packed file that is open takes a whole buffer, however small it is. #}
+        max_line_size = {{ longest_line }},
+        buffer_size = {{ 4 * longest_line if files[0].is_gzip else [16 * longest_line, 64 * 2 ** 20] | max }}
     )
 {% endmacro %}
 
