@@ -83,6 +83,6 @@ def true_figures(policy, habit, error):
     for (answer, is_unanimous), (share, rate) in _kinds(habit, error).items() if policy else ():
         for dissenter in policy.members:
             said = {each: other(answer, each == dissenter and not is_unanimous) for each in policy.members}
-            if policy.decide({"options": VERDICTS}, said).is_certified:
+            if policy.decide({"options": VERDICTS, "task_class": policy.scope.task_class}, said).is_certified:
                 coverage, n_wrong = coverage + share / 3, n_wrong + rate * share / 3
     return coverage, n_wrong / coverage if coverage else 0.0
