@@ -157,29 +157,37 @@ def _inspect(folder: Path, file: str, listed_sha256: str | None) -> Row:
 def _check_text(path: Path) -> Row:
     """Finds what would crash the SQL reader, and what it needs: the line ends and a bound on a line."""
     decoder = codecs.getincrementaldecoder("utf-8")()
-    line, line_bytes, longest, n_bytes, has_returns = 1, 0, 0, 0, False
+    line_bytes, longest, n_bytes, has_returns = 0, 0, 0, False
     with open_unpacked(path) as file:
         while True:
             chunk = file.read(_CHUNK_BYTES)
             try:
                 decoder.decode(chunk, final=not chunk)
             except UnicodeDecodeError as error:
-                line += error.object.count(b"\n", 0, error.start)
+                line = _line_at(path, n_bytes) + error.object.count(b"\n", 0, error.start)
                 raise DataError("the text is not UTF-8; save the file as UTF-8", path, line) from None
             if not chunk:
                 return {"longest_line": longest + 2 * _CHUNK_BYTES, "has_returns": has_returns}
             has_returns = has_returns or b"\r" in chunk
             if has_returns and (stray := _STRAY_RETURN.search(chunk)):
-                line += chunk.count(b"\n", 0, stray.start())
+                line = _line_at(path, n_bytes + stray.start())
                 raise DataError("a line ends in a bare carriage return; save with LF or CRLF", path, line)
-            n_bytes += len(chunk)
-            if n_bytes > limits.MAX_UNPACKED_BYTES:
+            if n_bytes + len(chunk) > limits.MAX_UNPACKED_BYTES:
                 raise DataError(f"the file unpacks to over the limit of {limits.MAX_UNPACKED_BYTES:,} bytes")
             # Only a line that runs on from the chunk before can be longer than a chunk.
             end = chunk.find(b"\n")
             line_bytes += len(chunk) if end < 0 else end
             if line_bytes > limits.MAX_LINE_BYTES:
+                line = _line_at(path, n_bytes)
                 raise DataError(f"the line is over the limit of {limits.MAX_LINE_BYTES:,} bytes", path, line)
             longest = max(longest, line_bytes)
             if end >= 0:
-                line, line_bytes = line + chunk.count(b"\n"), len(chunk) - chunk.rfind(b"\n") - 1
+                line_bytes = len(chunk) - chunk.rfind(b"\n") - 1
+            n_bytes += len(chunk)
+
+
+def _line_at(path: Path, offset: int) -> int:
+    """Counted only for an error, since counting takes longer than the checks."""
+    with open_unpacked(path) as file:
+        sizes = (min(_CHUNK_BYTES, offset - start) for start in range(0, offset, _CHUNK_BYTES))
+        return 1 + sum(file.read(size).count(b"\n") for size in sizes)
