@@ -29,19 +29,6 @@
 {% endmacro %}
 
 
-{# Whether two answers agree under a coding, given their grades and their relation. #}
-{% macro agree(coding, grade_a, grade_b, relation) -%}
-    {%- if coding == 'label_free' -%}
-        {{ relation }} = 'same'
-    {%- else -%}
-        {{ grade_a }} = {{ grade_b }} and (
-            {{ grade_a }} = 'correct'
-            or ({{ grade_a }} = 'incorrect' and {{ relation }} {{ "= 'same'" if coding == 'protocol' else "!= 'different'" }})
-        )
-    {%- endif -%}
-{%- endmacro %}
-
-
 {# The reviews that count for one thing: those of the highest rank present, where they are of one mind. #}
 {% macro settled_reviews(reviews, key, opinion) %}
     select {{ key }}, any_value(grader) as grader, any_value({{ opinion }}) as opinion

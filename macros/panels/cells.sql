@@ -1,69 +1,97 @@
 {#
     One row per panel, member and question that every member gave a readable answer to, with the number of
     mates that agree under each coding. `status` is 'graded' for the panel's questions proper.
-    Members are compared with the distinct answers, not with each other, so a large panel stays cheap.
+    Distinct keys are compared, not members, so a large panel stays cheap.
 #}
 {% macro panel_cells(members, grid) %}
+    {%- set question = 'panel_key, question_id' %}
     with answers as not materialized (
-        select collection, task_class, panel, question_id, model, n_members, is_choice,
+        select collection, task_class, panel, panel_key, question_id, model, n_members, is_choice,
             grade, grader, answer_key, confidence, score_offset
         from {{ grid }} as grid
-        inner join {{ members }} as members using (collection, task_class, model)
+        inner join (select *, dense_rank() over (order by collection, panel)::integer as panel_key from {{ members }})
+            using (collection, task_class, model)
         where grade not in ('error', 'unparsed')
     ),
-    stances as (
+    keys as materialized (
         select
-            collection, panel, question_id, is_choice, grade, answer_key,
-            count(*)::integer as n_holders, bit_xor(hash(model)) as holders
+            {{ question }}, is_choice, answer_key,
+            count(*)::integer as n_holders,
+            count(case when grade = 'correct' then 1 end)::integer as n_correct,
+            count(case when grade = 'incorrect' then 1 end)::integer as n_incorrect,
+            bool_or(grade = 'unlabelled') as has_unlabelled,
+            bool_or(grade = 'unresolved') as has_unresolved,
+            bit_xor(hash(model)) as holders
         from answers
         group by all
     ),
-    -- The string rules are the costly step, so they see each pair of keys once. Inlined, they would see every row.
-    key_pairs as materialized (
-        select distinct one.answer_key as first_key, other.answer_key as second_key
-        from stances as one
-        inner join stances as other using (collection, panel, question_id)
-        where not one.is_choice and not other.is_choice and one.answer_key < other.answer_key
-    ),
-    related_keys as (
-        {{ related_keys('key_pairs') }}
-    ),
-    compared as (
+    totals as (
         select
-            answers.*,
-            stances.grade as their_grade,
-            stances.n_holders,
-            stances.holders,
-            (answers.answer_key is not distinct from stances.answer_key) as has_equal_key,
-            stances.n_holders - (answers.grade = stances.grade and has_equal_key)::integer as n_mates,
-            case when answers.answer_key = stances.answer_key then 'same' else coalesce(related_keys.relation, 'different') end as relation
-        from answers
-        -- Every answer has its stance. An inner join may be planned before the members', on the whole grid.
-        left join stances using (collection, panel, question_id)
-        left join related_keys
-            on least(answers.answer_key, stances.answer_key) = first_key
-            and greatest(answers.answer_key, stances.answer_key) = second_key
-    )
+            {{ question }}, sum(n_holders)::integer as n_answers, sum(n_correct)::integer as n_correct,
+            bool_or(has_unlabelled) as has_unlabelled, bool_or(has_unresolved) as has_unresolved
+        from keys
+        group by all
+    ),
+    {{ _alike_keys('alike', 'keys', question) }}
     select
         collection, task_class, panel, question_id, model, n_members, grade, grader, answer_key, confidence,
         score_offset, grade = 'correct' as is_correct,
         case
-            when bool_or(their_grade = 'unlabelled') then 'unlabelled'
-            when bool_or(their_grade = 'unresolved') then 'unresolved'
-            else 'graded'
+            when totals.has_unlabelled then 'unlabelled' when totals.has_unresolved then 'unresolved' else 'graded'
         end as status,
-        {%- for coding in codings() %}
-            sum(case when {{ agree(coding, 'grade', 'their_grade', 'relation') }} then n_mates else 0 end)::integer
-                as n_mates_{{ coding }},
+        -- Under the protocol, right answers agree whatever their words, wrong ones if they are the same, and refusals
+        -- never. Its upper bound counts too the wrong ones that may be the same.
+        {%- for coding, n_alike in [('protocol', 'n_same_incorrect'), ('protocol_upper', 'n_near_incorrect')] %}
+            case
+                when grade = 'correct' then totals.n_correct - 1
+                when grade = 'incorrect' and answer_key is not null then keys.n_incorrect - 1 + coalesce({{ n_alike }}, 0)
+                else 0
+            end as n_mates_{{ coding }},
         {%- endfor %}
+        case when answer_key is null then 0 else keys.n_holders - 1 + coalesce(n_same, 0) end as n_mates_label_free,
         -- Graders may differ on one and the same key. It is right if most of its holders are.
-        sum(case when not has_equal_key then 0 when their_grade = 'correct' then n_holders else -n_holders end) > 0 as is_key_right,
+        2 * keys.n_correct > keys.n_holders as is_key_right,
         -- Equal for two members exactly when the same models agree with each.
-        coalesce(bit_xor(case when relation = 'same' then holders end), hash(model)) as group_signature
-    from compared
-    group by collection, task_class, panel, question_id, model, n_members, grade, grader, answer_key, confidence,
-        score_offset
-    having sum(n_holders) = n_members
+        case when answer_key is null then hash(model) else xor(keys.holders, coalesce(same_holders, 0)) end as group_signature
+    from answers
+    -- Every answer has its totals and its key. An inner join may be planned before the members', on the whole grid.
+    left join totals using ({{ question }})
+    left join alike using ({{ question }}, answer_key)
+    left join (select * rename (panel_key as in_panel, question_id as in_question, answer_key as key) from keys) as keys
+        on panel_key = in_panel and question_id = in_question and answer_key is not distinct from keys.key
+    where coalesce(totals.n_answers, 0) = n_members
+{% endmacro %}
+
+
+{# `name` holds, for each open-form row of `keys`, who holds another key that is the same, or that may be. #}
+{% macro _alike_keys(name, keys, question) %}
+    pairs as materialized (
+        select {{ question }}, one.answer_key as first_key, other.answer_key as second_key
+        from {{ keys }} as one
+        inner join {{ keys }} as other using ({{ question }})
+        where not one.is_choice and not other.is_choice and one.answer_key < other.answer_key
+    ),
+    -- The string rules are the costly step, so they see each pair of keys once. Inlined, they would see every row.
+    key_pairs as materialized (select distinct first_key, second_key from pairs),
+    related as (
+        select
+            {{ question }}, relation = 'same' as is_same,
+            unnest([first_key, second_key]) as own_key, unnest([second_key, first_key]) as answer_key
+        from pairs
+        inner join ({{ related_keys('key_pairs') }}) using (first_key, second_key)
+        where relation != 'different'
+    ),
+    {{ name }} as (
+        select
+            {{ question }}, own_key as answer_key,
+            sum(n_holders) filter (where is_same)::integer as n_same,
+            sum(n_incorrect) filter (where is_same)::integer as n_same_incorrect,
+            sum(n_incorrect)::integer as n_near_incorrect,
+            bit_xor(holders) filter (where is_same) as same_holders
+        from related
+        inner join {{ keys }} using ({{ question }}, answer_key)
+        group by all
+    )
 {% endmacro %}
 
 

@@ -55,11 +55,11 @@ tallies as materialized (
     select
         collection,
         grid.question_id,
-        case when grid.grade = 'incorrect' then grid.answer_key end as answer_key,
-        sum(weights.weight) filter (where grid.is_correct) as right_weight,
-        sum(weights.weight) filter (where grid.grade = 'incorrect') as wrong_weight
+        case when not grid.is_correct then grid.answer_key end as answer_key,
+        sum(weights.weight) as weight
     from {{ ref('answer_grid') }} as grid
     inner join weights using (collection, task_class, model)
+    where grid.is_correct or (grid.grade = 'incorrect' and grid.answer_key is not null)
     group by all
 ),
 
@@ -67,7 +67,7 @@ for_gold as (
     select
         collection,
         question_id,
-        right_weight as gold_weight
+        weight as gold_weight
     from tallies
     where answer_key is null
 ),
@@ -77,7 +77,7 @@ rivals as (
         collection,
         question_id,
         wrong_answers.group_key,
-        sum(tallies.wrong_weight) as rival_weight,
+        sum(tallies.weight) as rival_weight,
         list(answer_key) as answer_keys
     from tallies
     inner join {{ ref('int_wrong_answers') }} as wrong_answers using (collection, question_id, answer_key)
