@@ -20,7 +20,7 @@
         from {{ source }}
     ),
     {{ name }}_named as (
-        select * replace (coalesce(_option, case when _claim is not null then coalesce(
+        select *, case when _claim is not null then coalesce(
             {# In `GRADE: C`, the letter stands for "correct". #}
             case when _stated = 'grade' then rules.only_option(label_keys, rules.side_of(regexp_extract(_claim, '^[cip]\b'))) end,
             rules.option_letter(regexp_extract(_claim, '{{ opening }}([a-z])[[:punct:]\s]*$', 1), n_options),
@@ -31,7 +31,7 @@
             case when _claim[2] = ' ' and rtrim(_claim[3:], '.') = loose_options[greatest(ascii(_claim) - 96, 0)]
                 then upper(_claim[1])
             end
-        ) end) as _option)
+        ) end as _option
         from {{ name }}_bare
     ),
     {{ name }}_lettered as (

@@ -2,36 +2,35 @@
     Each row of `texts` with `final_answer`, the text that was taken from it, and the columns of `claim_columns`.
     Its `claim` is its key, unless it `is_formula` and waits for the parser, or `is_words` with chr(1) between them,
     of which there may be none. Without `has_golds`, the questions need no golds and there is no `echoes_gold`.
-    `_text` turns null as soon as a row is settled, so the later steps cost a lone letter next to nothing.
+    A lone option is settled first, and passes by the other steps.
 #}
 {% macro claims(texts, questions, only=none, has_cues=true, has_golds=true) -%}
+    {%- set said = "coalesce(nullif(trim(_given.given_key), ''), _given.text)" %}
+    {%- set has_options = only in (none, 'choice') %}
     with
-    _said as (
-        select
-            given as _given,
-            asked.* exclude (question_key),
-            coalesce(nullif(trim(given.given_key), ''), given.text) as _text
-        from {{ texts }} as given
-        left join {{ questions }} as asked on given.question_key = asked.question_key
-    ),
+    _texts as (select given as _given from {{ texts }} as given),
+    {%- if has_options %}
     _exact as (
-        select * exclude (options), case
+        select _given, loose_options, n_options, {{ said }} as _text, case
             when n_options is not null then rules.exact_option(_text, options, n_options)
         end as _option
-        from _said
+        from _texts
+        left join (from {{ questions }} where n_options is not null) as asked on _given.question_key = asked.question_key
     ),
-    _bared as (
-        select *, case
+    _bared as materialized (
+        {#- Without `unnest`, each filter below would be planned into this step, and work it out again. #}
+        select _given, _option, unnest([case
             when _option is not null then _text
-            {%- if only in (none, 'choice') %}
             when n_options is not null then rules.dressed_letter(_text, loose_options, n_options)
-            {%- endif %}
-        end as _bare
+        end]) as _bare
         from _exact
     ),
+    {%- endif %}
     _unsettled as (
-        select * replace (case when _bare is null then _text end as _text, coalesce(_option, trim(_bare, '*().')) as _option)
-        from _bared
+        {#- The sort fills the batches again, and in the questions' order later joins are faster. #}
+        select _given, {{ said }} as _text, asked.* exclude (question_key, options)
+        from (from {{ '_bared where _bare is null' if has_options else '_texts' }} order by _given.question_key)
+        left join {{ questions }} as asked on _given.question_key = asked.question_key
     ),
     {{ final_answer_steps('_final', '_unsettled', has_cues) }},
     {{ value_steps('_valued', '_final', only) }},
@@ -65,7 +64,7 @@
     {% if only in (none, 'choice') -%}
         {{ choice_steps('_choice', '_forms') }}
     {%- else -%}
-        _choice as (select *, false as is_astray from _forms)
+        _choice as (select *, null::varchar as _option, false as is_astray from _forms)
     {%- endif %},
     {% if only in ('choice', 'scale') -%}
         _keyed as (select * replace (null::varchar[] as _text), _typed_key as _key from _choice)
@@ -75,7 +74,7 @@
     {%- endif %}
     select
         _given.*,
-        coalesce(_bare, nullif(_taken, '')) as final_answer,
+        nullif(_taken, '') as final_answer,
         case when not is_refusal then coalesce(_option, _key, array_to_string(_text, chr(1))) end as claim,
         coalesce(_option, _key) is null and _text is not null as is_words,
         coalesce(not is_refusal and starts_with(_typed_key, 'math: ? '), false) as is_formula,
@@ -86,6 +85,12 @@
         {%- endif %}
         is_astray
     from _keyed
+    {%- if has_options %}
+    union all
+    select _given.*, _bare, coalesce(_option, rules.undressed(_bare)), false, false, false, {{ 'false,' if has_golds }} false
+    from _bared
+    where _bare is not null
+    {%- endif %}
 {%- endmacro %}
 
 

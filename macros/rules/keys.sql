@@ -35,7 +35,11 @@
     {{ name }}_own as (
         {# In a short reply a number or a "not" is the answer, even if the question has it too. #}
         select *, list_filter(_content, lambda word:
-            form = 'number' or not contains(echo, concat(' ', word, ' ')) or (len(_content) <= 3 and (word < 'a' or word in ('not', 'or')))
+            case
+                {#- This test only spares most words the last, which is slower. #}
+                when form = 'number' or not contains(echo, word) then true
+                else not contains(echo, concat(' ', word, ' ')) or (len(_content) <= 3 and (word < 'a' or word in ('not', 'or')))
+            end
         ) as _own
         from {{ name }}_content
     ),

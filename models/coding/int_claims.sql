@@ -31,7 +31,6 @@ texts as (
     from given
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
     inner join (values (false, 1), (true, 1), (true, -1)) as versions (is_regraded, sign) using (is_regraded)
-    order by question_key  -- in the questions' order, the joins here and in answer_grid are faster
 ),
 
 claims as (

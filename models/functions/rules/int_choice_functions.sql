@@ -9,6 +9,8 @@ end;
 create or replace macro rules.exact_option(text, options, n_options) as
 coalesce(rules.option_letter(text, n_options), chr(64 + list_position(options, nullif(text, ''))));
 
+create or replace macro rules.undressed(letter) as left(replace(replace(letter, '*', ''), '(', ''), 1);
+
 -- A short cut to the final answer of the commonest replies, such as `(B)` and `The answer is B.` It ends
 -- at J: `Answer: X` is an echo of the format.
 {% set dressed = '(?:[A-J]|\\([A-J]\\)|\\*\\*[A-J]\\*\\*)\\.?' -%}
@@ -16,7 +18,7 @@ create or replace macro rules.dressed_letter(text, options, n_options) as
 case
     when not regexp_full_match(text, '(?:The answer is |Answer: )?{{ dressed }}') then null
     when contains(text, ' ') and contains(array_to_string(options, ' '), 'answer') then null
-    when ascii(ltrim(split_part(text, ' ', -1), '*(')) - 64 <= n_options then split_part(text, ' ', -1)
+    when ascii(rules.undressed(split_part(text, ' ', -1))) - 64 <= n_options then split_part(text, ' ', -1)
 end;
 
 create or replace macro rules.loose_text(text) as
