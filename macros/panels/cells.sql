@@ -54,11 +54,11 @@
         -- Equal for two members exactly when the same models agree with each.
         case when answer_key is null then hash(model) else xor(keys.holders, coalesce(same_holders, 0)) end as group_signature
     from answers
-    -- Every answer has its totals and its key. An inner join may be planned before the members', on the whole grid.
-    left join totals using ({{ question }})
-    left join alike using ({{ question }}, answer_key)
+    -- Every answer has its key and its totals. An inner join may be planned before the members', on the whole grid.
     left join (select * rename (panel_key as in_panel, question_id as in_question, answer_key as key) from keys) as keys
         on panel_key = in_panel and question_id = in_question and answer_key is not distinct from keys.key
+    left join alike using ({{ question }}, answer_key)
+    left join totals using ({{ question }})
     where coalesce(totals.n_answers, 0) = n_members
 {% endmacro %}
 
