@@ -9,6 +9,7 @@ from pathlib import Path
 
 import duckdb
 
+from panelaudit.collection.layout import MANIFEST
 from panelaudit.warehouse.dbt import temporary_warehouse
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
@@ -36,4 +37,7 @@ def main(sources: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]] or sys.exit(__doc__))
+    folders = [Path(argument) for argument in sys.argv[1:]]
+    if not folders or not all((folder / MANIFEST).is_file() for folder in folders):
+        sys.exit(__doc__)
+    main(folders)
