@@ -15,7 +15,8 @@
             when n_options is not null then rules.exact_option(_text, options, n_options)
         end as _option
         from _texts
-        left join (from {{ questions }} where n_options is not null) as asked on _given.question_key = asked.question_key
+        left join (select * from {{ questions }} where n_options is not null) as asked
+            on _given.question_key = asked.question_key
     ),
     _bared as materialized (
         {#- Without `unnest`, each filter below would be planned into this step, and work it out again. #}
@@ -29,7 +30,7 @@
     _unsettled as (
         {#- The sort fills the batches again, and in the questions' order later joins are faster. #}
         select _given, {{ said }} as _text, asked.* exclude (question_key, options)
-        from (from {{ '_bared where _bare is null' if has_options else '_texts' }} order by _given.question_key)
+        from (select * from {{ '_bared where _bare is null' if has_options else '_texts' }} order by _given.question_key)
         left join {{ questions }} as asked on _given.question_key = asked.question_key
     ),
     {{ final_answer_steps('_final', '_unsettled', has_cues) }},
