@@ -20,8 +20,9 @@ import click
 import duckdb
 
 from panelaudit.decide.ballots import read_ballots
-from panelaudit.decide.calibration import Calibration, Example, Labelled
+from panelaudit.decide.calibration import Calibration
 from panelaudit.decide.cases import make_case
+from panelaudit.decide.examples import Example, Labelled
 from panelaudit.decide.labelled import TABLES, Selection, read_collection, read_warehouse
 from panelaudit.simulate import Settings, Task, simulate
 from panelaudit.warehouse.dbt import temporary_warehouse

@@ -7,9 +7,12 @@ and no label. In the third week, one judge has turned lenient.
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from panelaudit.collection.rows import write_csv
 from panelaudit.simulate import Model, Settings, Task, draw
 from panelaudit.simulate.world import TOPICS
+from panelaudit.stats.resampling import stream
 
 JUDGES = [Model("heron-max", 0.88), Model("crane-v3", 0.85), Model("puffin-xl", 0.8)]
 SETTINGS = Settings(
@@ -39,5 +42,8 @@ if __name__ == "__main__":
     second, third = sheet(replace(later, seed=2), 2001), sheet(replace(later, seed=3), 2501)
     for row in third[::2]:
         row["puffin-xl"] = "pass"
-    for name, rows in {"judges": sheet(SETTINGS, 1), "week-2": second, "week-3": third}.items():
+    # The simulator's own order happens to bunch the labels, which an audit takes for a choice.
+    shuffled = stream(SETTINGS.seed, "places").permutation(np.array(sheet(SETTINGS, 1)))
+    first = [row | {"id": place} for place, row in enumerate(shuffled, 1)]
+    for name, rows in {"judges": first, "week-2": second, "week-3": third}.items():
         write_csv(Path(__file__).with_name(f"simulated-{name}.csv"), list(rows[0]), rows)

@@ -4,13 +4,15 @@
     cells: the columns of `row`, which name one estimate, and
       stratum   what is known of the questions without a label
       layer     null without a gold; else a part of the stratum's golds, whose outcomes stand for all of that part
-      outcome   0 or 1; null where it is not known
+      outcome   from 0 to 1; null where it is not known
       group_id  null for questions that are each a group of their own
       n         how many questions are alike in all this
+
+    target: the condition on a cell under which the estimate is about its questions. Any label may speak for them.
 #}
 
 {# The cells with `weight`, the questions that one label stands for, and `is_seen`: whether the stratum has labels. #}
-{% macro weighted(cells, row) %}
+{% macro weighted(cells, row, target='true') %}
     with sized as (
         select
             *,
@@ -24,7 +26,8 @@
             as is_seen,
         case
             when is_seen and outcome is not null
-                then sum(n) over same_stratum / sum(n) filter (where layer is not null) over same_stratum
+                then sum(if({{ target }}, n, 0)) over same_stratum
+                    / sum(n) filter (where layer is not null) over same_stratum
                     * n_layer / n_layer_labels
             else 0
         end as weight
@@ -34,22 +37,28 @@
 
 
 {# One row per `row` of weighted cells: the rate in the strata that have labels, and what its interval needs. #}
-{% macro estimated(weighted_cells, row) %}
+{% macro estimated(weighted_cells, row, target='true') %}
     with rated as (
         select
             *,
-            sum(n * weight * outcome) over same_stratum / sum(n) over same_stratum as stratum_rate,
-            internal.stable(fsum(n * weight * outcome) over same_row) / sum(n) filter (where is_seen) over same_row
-                as seen_rate,
-            case when is_seen then stratum_rate - seen_rate + weight * (coalesce(outcome, 0) - stratum_rate) end as term
+            if({{ target }}, n, 0) as n_target,
+            sum(n * weight * outcome) over same_stratum / sum(n_target) over same_stratum as stratum_rate,
+            internal.stable(fsum(n * weight * outcome) over same_row)
+            / sum(n_target) filter (where is_seen) over same_row as seen_rate,
+            case
+                when is_seen
+                    then sign(n_target) * (stratum_rate - seen_rate) + weight * (coalesce(outcome, 0) - stratum_rate)
+            end as term
         from {{ weighted_cells }}
+        where {{ target }} or weight > 0
         window same_row as (partition by {{ row }}), same_stratum as (partition by {{ row }}, stratum)
     ),
     groups as (
         select
             {{ row }}, seen_rate, group_id,
-            sum(n) as n_all,
-            sum(n) filter (where is_seen) as n_seen,
+            sum(n) as n_items,
+            sum(n_target) as n_all,
+            sum(n_target) filter (where is_seen) as n_seen,
             sum(n) filter (where weight > 0) as n_labels,
             sum(n * weight * weight) as squared_weights,
             case when group_id is null then sum(n * term * term) else pow(sum(n * term), 2) end as squared_terms
@@ -62,7 +71,7 @@
         sum(n_all)::bigint as n_all,
         coalesce(sum(groups.n_labels), 0)::bigint as n_labels,
         1 - coalesce(sum(n_seen), 0) / sum(groups.n_all) as unseen_rate,
-        case when unseen_rate <= 0.05 + 1e-12 then seen_rate end as rate,
+        case when unseen_rate <= {{ most_unseen() }} then seen_rate end as rate,
         internal.stable(pow(sum(n_seen), 2) / fsum(squared_weights)) as kish_size,
         least(
             kish_size,
@@ -71,10 +80,44 @@
         case
             when count(group_id) > 0 then sum(if(group_id is null, groups.n_labels, sign(groups.n_labels)))
         end as n_labelled_groups,
-        case when count(group_id) > 0 then sum(if(group_id is null, groups.n_all, 1)) end as n_groups
+        case when count(group_id) > 0 then sum(if(group_id is null, n_items, 1)) end as n_groups
     from groups
     group by {{ row }}, seen_rate
 {% endmacro %}
+
+
+{#
+    `estimated`, for each `row` and `scope`: `all` its questions, and the `unlabelled` ones alone where it has any.
+    `cells` may hold several rows of one cell.
+#}
+{% macro estimated_twice(cells, row) %}
+    {%- set target = "(scope = 'all' or layer is null)" %}
+    with merged as (
+        select {{ row }}, stratum, layer, outcome, group_id, sum(n)::bigint as n
+        from {{ cells }}
+        group by all
+    ),
+    scoped as (
+        select *, 'all' as scope from merged
+        union all
+        select *, 'unlabelled' as scope from merged
+        qualify bool_or(layer is null) over (partition by {{ row }})
+    ),
+    weights as ({{ weighted('scoped', row ~ ', scope', target) }}),
+    unseen as (
+        select {{ row }}, scope, list_reverse_sort(list({'n_questions': n, 'stratum': stratum})) as unseen_strata
+        from (select {{ row }}, scope, stratum, sum(n)::bigint as n from weights where not is_seen group by all)
+        group by all
+    )
+    select * from ({{ estimated('weights', row ~ ', scope', target) }})
+    left join unseen using ({{ row }}, scope)
+{% endmacro %}
+
+
+{# With a larger share of its questions in strata without a label, a row has no estimate. #}
+{% macro most_unseen() -%}
+    (0.05 + 1e-12)
+{%- endmacro %}
 
 
 {# The estimates with `effective_size`, `low` and `high`, for the chance `tail` of missing on each side. #}

@@ -92,7 +92,7 @@
 {%- endmacro %}
 
 
-{# For each `key` of `ratings` (label, score): `n_ratings`, and `golds`, which is null where the raters tie. #}
+{# For each `key` of `ratings` (label, score): `n_ratings`, and `golds`, or `tied_golds` where the raters tie. #}
 {% macro rater_golds(ratings, key) %}
     with _tallies as (
         select
@@ -110,7 +110,8 @@
         case
             when count(*) filter (where is_leading) = 1
                 then list(coalesce(label, rules.score_text(mean_score))) filter (where is_leading)
-        end as golds
+        end as golds,
+        case when golds is null then list_sort(list(label) filter (where is_leading)) end as tied_golds
     from _tallies
     group by {{ key }}
 {% endmacro %}

@@ -108,6 +108,7 @@
             min(n_mates_protocol) = n_members - 1 as is_unanimous,
             min(n_mates_protocol_upper) = n_members - 1 as is_unanimous_upper,
             case when count(confidence) = n_members then min(confidence) end as min_confidence,
+            avg(confidence::decimal(18, 9)) as mean_confidence,
             max(n_mates_label_free) + 1 as largest_group,
             -- The highest and the lowest signature among the largest groups differ where there are two of them.
             max((n_mates_label_free, group_signature))[2] != min((-n_mates_label_free, group_signature))[2] as is_tie,

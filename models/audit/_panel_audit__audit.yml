@@ -28,10 +28,12 @@ models:
         description: The size of the largest group of members that agree; 1 where two groups tie.
       - name: slice_kind
         data_type: varchar
-        description: all, category, or answer (the option given, where every question has the same options).
+        description: all, category, system, or answer (where every question has the same options or a scale).
       - name: slice
         data_type: varchar
-        description: The category, or the option's text (its letter if texts are not stored); null for all.
+        description: >-
+          The category, the system, the rounded score, or the option's text (its letter if texts are not stored);
+          null for all.
       - name: n_questions
         data_type: bigint
         description: Labelled questions with these votes.
@@ -41,8 +43,8 @@ models:
       - name: error_rate
         data_type: double
         description: >-
-          The estimated error over the band's questions, labelled or not, with each label at its weight. Null
-          where unseen_rate is over 5%.
+          The estimated error over the band's questions, labelled or not, with each label at its weight and a
+          disputed question as half an error. Null where unseen_rate is over 5%.
       - name: error_low
         data_type: double
         description: The lower end of its interval, at confidence_level. It allows for weights, groups and unseen_rate.
@@ -60,7 +62,9 @@ models:
         description: Questions with these votes that were left out because a member's answer is unresolved.
       - name: verdict
         data_type: varchar
-        description: certify, escalate or inconclusive, against min_precision.
+        description: >-
+          certify where error_bound is within the limit, 1 − min_precision, and there is no doubt; escalate where
+          error_low is beyond it; else inconclusive.
       - &labels_needed
         name: labels_needed
         data_type: bigint
@@ -74,8 +78,9 @@ models:
       - name: doubt
         data_type: varchar
         description: >-
-          Why a verdict is inconclusive: no_labels, unseen, misread, lenient, one_sided_review,
-          too_few_checks, unresolved, uneven_band, too_few_groups, too_few_labels, too_few_questions or too_near. Else null.
+          Why a verdict is inconclusive: no_labels, unseen, misread, lenient, uncorrelated, one_sided_review,
+          too_few_checks, unresolved, uneven_band, riskier_rest, too_few_groups, too_few_labels,
+          too_few_questions, too_near or not_reached. Else null.
       - name: votes_from
         data_type: integer
         description: >-
@@ -100,6 +105,56 @@ models:
       - name: first_error_high
         data_type: double
         description: The upper end of that interval.
+      - name: error_bound
+        data_type: double
+        description: >-
+          The most that the error can be, however often you have looked: the smallest limit that the row would
+          pass, on all its questions and on the unlabelled ones alone. Null without a label.
+      - name: is_taken_out
+        data_type: boolean
+        description: >-
+          Whether this slice is left out of what a certificate would accept, because it is doubtful or has too
+          few labels.
+      - name: n_disputed
+        data_type: bigint
+        description: Questions with these votes on which people tie or could not tell. They are not in n_questions.
+
+  - name: acceptance
+    description: >-
+      One row per panel: how many unlabelled items it accepts, and how often those are wrong. panel_votes lists
+      them.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, task_class, panel]}
+    columns:
+      - *collection
+      - *task_class
+      - *panel
+      - name: n_unlabelled
+        data_type: bigint
+        description: The task class's items without a label, whether or not every member answered them.
+      - name: n_accepted
+        data_type: bigint
+        description: Those that may be taken without a check. The rest go to a person.
+      - name: error_rate
+        data_type: double
+        description: >-
+          Their estimated error, before any category or system was taken out. Null where none is accepted. Where
+          n_unlabelled is 0, it is that of the n_acceptable items.
+      - name: error_bound
+        data_type: double
+        description: >-
+          The most that this error can be, with 95% confidence: the largest error_bound of the certificates that
+          they rest on.
+      - name: max_error
+        data_type: double
+        description: The limit that the build was given, 1 − min_precision.
+      - name: n_questions
+        data_type: bigint
+        description: All the task class's items, but for those that a review left out.
+      - name: n_acceptable
+        data_type: bigint
+        description: Those, labelled or not, that are of a kind that is accepted.
 
   - name: panel_summary
     description: >-
@@ -166,8 +221,8 @@ models:
       - name: labels_differ_in
         data_type: varchar[]
         description: >-
-          In which of answer, category, system and votes the labelled questions are unlike the rest. Unless it
-          is empty, tables without weights (accuracy, φ, lift) do not stand for all the questions.
+          In which of answer, category, confidence, position, system and votes the labelled questions are unlike
+          the rest. Unless it is empty, tables without weights (model_summary, φ, lift) do not stand for all the questions.
       - name: gold_review
         data_type: varchar
         description: >-
@@ -417,9 +472,7 @@ models:
         description: The verdict of agreement_verdict on all the questions with these votes.
       - name: category_verdict
         data_type: varchar
-        description: >-
-          Its verdict on those of this question's category. Escalate where this says so, whatever the other
-          says.
+        description: Its verdict on those of this question's category.
       - name: answer_verdict
         data_type: varchar
         description: The same for those with this answer, where all the questions have the same options or a scale.
@@ -435,5 +488,9 @@ models:
       - name: is_accepted
         data_type: boolean
         description: >-
-          Whether the answer may be taken without a check: one of the three verdicts certifies it, and neither
-          its category's nor its answer's escalates. A tied vote is never accepted.
+          Whether the answer may be taken without a check: its votes, its answer or its category is certified, none
+          of its slices is taken out, and a label speaks for it. Go by this, and not by the verdicts. A tied vote
+          and a disputed question are never accepted.
+      - name: system_verdict
+        data_type: varchar
+        description: The verdict on the questions with these votes and this question's system.

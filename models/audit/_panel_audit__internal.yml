@@ -1,10 +1,17 @@
 models:
+  - name: int_accept_rule
+    description: >-
+      One row per panel, band of votes and slice: the rule for what to accept.
+  - name: int_accepted
+    description: >-
+      One row per panel and question whose answer int_accept_rule accepts, with the bound of its certificate.
   - name: int_band_reasons
     description: >-
-      One row per row of int_band_verdicts: its verdict in words.
-  - name: int_band_verdicts
+      One row per row of int_accept_rule: its verdict in words, and where it is open, the cheapest way to
+      settle it.
+  - name: int_label_budgets
     description: >-
-      One row per panel, band of votes and slice: the verdict, and where it is open, why and what would settle
+      One row per row of int_accept_rule: where its verdict is open for want of labels, how many would settle
       it.
   - name: int_member_accuracy
     description: >-

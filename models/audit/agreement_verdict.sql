@@ -2,6 +2,11 @@
 {% set panel = 'collection, task_class, panel' %}
 {% set band = panel ~ ', votes_from, slice_kind, slice' %}
 
+with first_golds as (
+    select * from {{ ref('int_error_estimates') }}
+    where reading = 'first_gold' and scope = 'all'
+)
+
 select
     {{ panel }},
     bands.n_members,
@@ -10,10 +15,10 @@ select
     nullif(slice, '') as slice,
     counts.n_questions,
     counts.n_wrong,
-    verdicts.rate as error_rate,
-    verdicts.low as error_low,
-    verdicts.high as error_high,
-    1 - 0.05 / verdicts.n_slices as confidence_level,
+    verdicts.standing.rate as error_rate,
+    verdicts.standing.low as error_low,
+    verdicts.standing.high as error_high,
+    1 - 0.05 / coalesce(verdicts.standing.n_slices, 1) as confidence_level,
     counts.n_unlabelled,
     counts.n_unresolved,
     verdicts.verdict,
@@ -22,13 +27,17 @@ select
     verdicts.doubt,
     votes_from,
     bands.votes_to,
-    verdicts.effective_size,
-    verdicts.unseen_rate,
-    verdicts.first_rate as first_error_rate,
-    verdicts.first_low as first_error_low,
-    verdicts.first_high as first_error_high
+    verdicts.standing.effective_size,
+    coalesce(verdicts.standing.unseen_rate, 1) as unseen_rate,
+    first_golds.rate as first_error_rate,
+    first_golds.low as first_error_low,
+    first_golds.high as first_error_high,
+    verdicts.error_bound,
+    verdicts.is_taken_out,
+    counts.n_disputed
 from {{ ref('int_vote_counts') }} as counts
 inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes, votes_from)
-inner join {{ ref('int_band_verdicts') }} as verdicts using ({{ band }})
+inner join {{ ref('int_label_budgets') }} as verdicts using ({{ band }})
 inner join {{ ref('int_band_reasons') }} as reasons using ({{ band }})
+left join first_golds using ({{ band }})
 order by {{ panel }}, votes desc, slice_kind asc, slice asc

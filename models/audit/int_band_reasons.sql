@@ -1,36 +1,58 @@
--- One row per row of int_band_verdicts: its verdict in words.
-{% set allowed = "internal.percent(1 - " ~ var('min_precision') ~ ")" %}
+-- One row per row of int_accept_rule: its verdict in words, and where it is open, the cheapest way to settle it.
+{% set allowed = 'internal.percent(' ~ allowed_error() ~ ')' %}
+{% set row = 'collection, task_class, panel, votes_from, slice_kind, slice' %}
 
-with phrases as (
+with first_golds as (
+    select
+        {{ row }},
+        printf(
+            'Under the first golds the error is %sbetween %s and %s.',
+            coalesce(internal.percent(rate) || ', ', ''), internal.percent(low), internal.percent(high)
+        ) as under_first_golds
+    from {{ ref('int_error_estimates') }}
+    where reading = 'first_gold' and scope = 'all'
+),
+
+phrases as (
     select
         *,
-        printf('between %s and %s', internal.percent(low), internal.percent(high)) as span,
-        case when n_questions > 0 then printf('Wrong on %,d of %,d labelled questions', n_wrong, n_questions) end
+        -- A row that is escalated is so by its lower end. Any other is judged by its bound.
+        if(
+            verdict = 'escalate',
+            'at least ' || internal.percent(standing.low),
+            'at most ' || internal.percent(error_bound)
+        ) as span,
+        case
+            when n_questions + n_disputed > 0 then printf('Wrong on %,d of %,d labelled questions', n_wrong, n_questions)
+        end
+        || if(n_disputed > 0, printf(', with %,d more that people left in dispute', n_disputed), '')
         || case
             when span is null then ''
-            when rate is null then printf(' (on all %,d, %s)', n_all, span)
-            when internal.percent(rate) = internal.percent(n_wrong / n_questions)
-                then printf(' (%s, %s)', internal.percent(rate), span)
-            else printf(' (weighted to all %,d: %s, %s)', n_all, internal.percent(rate), span)
+            when standing.rate is null then printf(' (on all %,d, %s)', standing.n_all, span)
+            when internal.percent(standing.rate) = internal.percent(n_wrong / nullif(n_questions, 0))
+                then printf(' (%s, %s)', internal.percent(standing.rate), span)
+            else printf(' (weighted to all %,d: %s, %s)', standing.n_all, internal.percent(standing.rate), span)
         end as evidence,
-        list_transform(unseen_strata[:3], lambda part: printf('%,d ', part.n_questions) || concat_ws(
-            ' ',
-            'with ' || part.stratum.votes || ' votes',
-            'where the panel says "' || part.stratum.answer || '"',
-            'in "' || part.stratum.category || '"',
-            'from "' || part.stratum.system || '"',
-            if(coalesce(part.stratum.answer, part.stratum.category, part.stratum.system) is null, 'others', null)
-        )) as unseen_parts
-    from {{ ref('int_band_verdicts') }}
+        list_transform(standing.unseen_strata[:3], lambda part: printf('%,d ', part.n_questions) || coalesce(
+            nullif(concat_ws(
+                ' ',
+                'with ' || part.stratum.votes || ' votes',
+                'where the panel says "' || part.stratum.answer || '"',
+                'in "' || part.stratum.category || '"',
+                'from "' || part.stratum.system || '"',
+                'with ' || ['low', 'middling', 'high'][part.stratum.confidence_third] || ' confidence',
+                printf('from %d%% to %d%% down the sheet', 10 * part.stratum.sheet_tenth - 10, 10 * part.stratum.sheet_tenth)
+            ), ''),
+            'others'
+        )) as unseen_parts,
+        list_bool_or(list_transform(standing.unseen_strata, lambda part: part.stratum.sheet_tenth is not null))
+            as is_unseen_by_place
+    from {{ ref('int_label_budgets') }}
+    left join first_golds using ({{ row }})
 )
 
 select
-    collection,
-    task_class,
-    panel,
-    votes_from,
-    slice_kind,
-    slice,
+    {{ row }},
     concat_ws(
         ' ',
         case
@@ -42,11 +64,19 @@ select
             when doubt = 'no_labels' then 'No labelled question has these votes. Label some of them.'
             when verdict = 'certify' then evidence || ': within the ' || {{ allowed }} || ' allowed.'
             when verdict = 'escalate' then evidence || ': more than the ' || {{ allowed }} || ' allowed.'
+            when doubt = 'not_reached' and votes_from = last_band
+                then evidence || ', but a system is trusted only once all the questions with these votes are.'
+            when doubt = 'not_reached'
+                then evidence || ', but questions with more votes are not trusted yet. Settle those first.'
             when doubt = 'misread' then evidence || {{ misread_words() }}
             when doubt = 'lenient'
                 then
                     evidence || ', but the panel ' || leniency
-                    || '. Its error may be low only because those are rare.'
+                    || '. Its error may be low only because those are rare. Use stricter judges.'
+            when doubt = 'uncorrelated'
+                then
+                    evidence || ', but the panel''s scores are not shown to rise with people''s, so they may be '
+                    || 'near only by the tolerance. Label more, or use judges that tell good items from bad.'
             when doubt = 'one_sided_review'
                 then
                     evidence || ', but that rests on corrections, and no gold was looked at again at random. '
@@ -58,31 +88,68 @@ select
             when doubt = 'too_few_checks'
                 then evidence || ', which is not enough: too few golds were looked at again. Review more at random.'
             when doubt = 'uneven_band'
-                then evidence || printf(', but with exactly %d votes it is plainly wrong too often.', failing_votes)
+                then
+                    evidence || printf(', but with exactly %d votes it is plainly wrong too often.', failing_votes)
+                    || ' Use a smaller panel.'
             when doubt = 'too_few_groups'
                 then
                     evidence || printf(
-                        ': too few groups to tell (%d). %s questions from more groups.',
-                        n_labelled_groups::int, if(n_groups < {{ fewest_groups() }}, 'Add', 'Label')
+                        ': too few groups to tell (%d of the %d needed). ',
+                        sparsest.n_labelled_groups::int, sparsest.n_groups_needed::int
+                    ) || if(
+                        sparsest.n_groups < {{ fewest_groups() }},
+                        'Add questions from more groups. Without a `group_id`, questions with the same text are one.',
+                        printf('Label a question in each of %d more groups.', n_groups_lacking::int)
+                    )
+            when doubt = 'riskier_rest'
+                then
+                    evidence || printf(
+                        ', but the %,d unlabelled ones are of kinds that are wrong about %s of the time. '
+                        || 'Send those to a person.',
+                        n_unlabelled, internal.percent(unlabelled.seen_rate)
                     )
             when doubt = 'unseen' then evidence || '.'
+            when doubt = 'too_near' and looks_safe
+                then
+                    evidence || ': too near the limit, the ' || {{ allowed }} || ' allowed, for more labels to be '
+                    || 'likely to help. Improve the judges, or allow more error with `--max-error`.'
             else evidence || {{ unsettled_words(allowed ~ " || ' allowed'") }}
         end,
         case
-            when n_questions > 0 and unseen_rate > 0
+            when n_questions > 0 and standing.unseen_rate > 0
                 then printf(
                     'No %s speaks for %s of these questions: %s%s.%s',
-                    if(gold_review = 'sampled', 'checked gold', 'label'), internal.percent(unseen_rate),
+                    if(gold_review = 'sampled', 'checked gold', 'label'), internal.percent(standing.unseen_rate),
                     array_to_string(unseen_parts, '; '),
-                    if(len(unseen_strata) > 3, printf('; and %,d smaller parts', len(unseen_strata) - 3), ''),
+                    if(
+                        len(standing.unseen_strata) > 3,
+                        printf('; and %,d smaller parts', len(standing.unseen_strata) - 3), ''
+                    ),
                     if(doubt = 'unseen', ' Label a random sample of those.', '')
                 )
         end,
+        case
+            when doubt = 'unseen' and is_unseen_by_place
+                then 'If the labelled rows were drawn at random, say so instead: import with `--random-labels`.'
+        end,
         {{ budget_words() }},
-        printf(
-            'Under the first golds the error is %sbetween %s and %s.',
-            coalesce(internal.percent(first_rate) || ', ', ''),
-            internal.percent(first_low), internal.percent(first_high)
-        )
+        case
+            when not is_taken_out then null
+            when among_certified.is_doubtful
+                then printf(
+                    'These are not accepted: those that would be are wrong about %s of the time.',
+                    internal.percent(among_certified.worst_rate)
+                )
+            when slice_kind = 'answer'
+                then printf(
+                    'These are not accepted until %d of them have a label.', {{ fewest_labels_of_an_answer() }}
+                )
+            else 'These are not accepted until some of them have a label.'
+        end,
+        case
+            when verdict = 'escalate' and slice_kind != 'all' and not among_certified.is_taken_out
+                then 'The errors lie mostly with answers that are not accepted anyway.'
+        end,
+        under_first_golds
     ) as reason
 from phrases

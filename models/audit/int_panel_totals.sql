@@ -24,7 +24,12 @@ by_votes as (
 
 estimates as (
     select * from {{ ref('int_error_estimates') }}
-    where slice_kind = 'panel' and reading = 'standing'
+    where slice_kind = 'panel' and reading = 'graded' and scope = 'all'
+),
+
+unlabelled as (
+    select * from {{ ref('int_error_estimates') }}
+    where slice_kind = 'panel' and reading = 'standing' and scope = 'unlabelled'
 ),
 
 -- Among equally accurate members, the name decides only where every figure is the same.
@@ -91,7 +96,7 @@ select
         as fleiss_kappa,
     coalesce(by_votes.n_unresolved, 0) as n_unresolved,
     coalesce(by_votes.n_unlabelled, 0) as n_unlabelled,
-    estimates.unlabelled_rate as unlabelled_error_rate,
+    unlabelled.rate as unlabelled_error_rate,
     estimates.unseen_rate,
     coalesce(mix.labels_differ_in, []) as labels_differ_in,
     reviews.gold_review,
@@ -106,6 +111,7 @@ left join by_votes using ({{ panel }})
 left join best_members using ({{ panel }})
 left join judges using (collection, task_class, model)
 left join estimates using ({{ panel }})
+left join unlabelled using ({{ panel }})
 left join {{ ref('int_commonest_gold') }} as commonest_golds using ({{ panel }})
 left join {{ ref('int_label_mix') }} as mix using ({{ panel }})
 left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)

@@ -1,29 +1,29 @@
--- One row per panel, number of votes and slice: the plain counts. The slice of the kind `all` is the empty text.
+-- One row per panel, number of votes and slice: the plain counts.
 {% set panel = 'collection, task_class, panel' %}
-{% set counts = ['n_questions', 'n_wrong', 'n_unlabelled', 'n_unresolved'] %}
+{% set counts = ['n_questions', 'n_wrong', 'n_unlabelled', 'n_unresolved', 'n_disputed'] %}
 
 with answers as (
     select
         {{ panel }},
         votes,
         votes_from,
-        category,
         answer,
-        count(*) filter (where status = 'graded') as n_questions,
-        count(*) filter (where status = 'graded' and not is_right) as n_wrong,
-        count(*) filter (where status = 'unlabelled') as n_unlabelled,
-        count(*) filter (where status = 'unresolved') as n_unresolved
-    from {{ ref('int_panel_labels') }}
+        category,
+        system,
+        sum(if(status = 'graded', n, 0)) as n_questions,
+        sum(if(status = 'graded' and not is_right, n, 0)) as n_wrong,
+        sum(if(status = 'unlabelled', n, 0)) as n_unlabelled,
+        sum(if(status = 'unresolved', n, 0)) as n_unresolved,
+        sum(if(status = 'disputed', n, 0)) as n_disputed
+    from {{ ref('int_label_cells') }}
     group by all
 ),
 
-sliced as (
+flagged as (
     select
         *,
         coalesce(min(answer) over same_panel = max(answer) over same_panel and sum(n_wrong) over same_panel > 0, false)
-            as is_constant,
-        unnest(['all', 'category', 'answer']) as slice_kind,
-        unnest(['', category, answer]) as slice
+            as is_constant
     from answers
     window same_panel as (partition by {{ panel }})
 )
@@ -38,6 +38,6 @@ select
         sum({{ count }})::bigint as {{ count }},
     {% endfor %}
     is_constant
-from sliced
-where slice is not null and n_questions + n_unlabelled + n_unresolved > 0
+from ({{ by_slice('flagged', ['all', 'answer', 'category', 'system']) }})
+where n_questions + n_unlabelled + n_unresolved + n_disputed > 0
 group by all

@@ -5,7 +5,8 @@ with votes as (
     select
         asked.*,
         questions.category,
-        {{ answer_class('asked.answer_key', 'questions') }} as answer_slice,
+        questions.system,
+        {{ answer_class('asked.answer_key', 'questions') }} as answer,
         case
             when questions.is_choice then {{ option_name('asked.answer_key', 'questions.options') }}
             when rules.is_score(asked.answer_key) then printf('%.15g', rules.score_of(asked.answer_key))
@@ -27,47 +28,28 @@ worded as (
     group by all
 ),
 
-verdicts as (
-    select
-        collection as in_collection,
-        task_class as in_task_class,
-        panel as in_panel,
-        votes,
-        slice_kind,
-        slice,
-        verdict
-    from {{ ref('agreement_verdict') }}
+judged as (
+    {{ with_own_slices(
+        'votes', ref('agreement_verdict'), panel ~ ', votes', ['all', 'category', 'answer', 'system'], 'verdict'
+    ) }}
 )
 
 select
     {{ panel }},
     question_id,
-    votes.n_members,
-    votes.votes,
-    case when votes.votes > 1 then votes.answer_key end as answer_key,
-    case when votes.votes > 1 then coalesce(votes.known_answer, worded.words) end as answer,
-    votes.status,
-    case when votes.status = 'graded' and votes.votes > 1 then votes.is_right end as is_right,
-    case when votes.status = 'graded' then votes.n_correct end as n_correct,
-    {% for kind in ['all', 'category', 'answer'] %}
-        of_{{ kind }}.verdict as {{ 'verdict' if kind == 'all' else kind ~ '_verdict' }},
-    {% endfor %}
+    judged.n_members,
+    judged.votes,
+    case when judged.votes > 1 then judged.answer_key end as answer_key,
+    case when judged.votes > 1 then coalesce(judged.known_answer, worded.words) end as answer,
+    judged.status,
+    case when judged.status = 'graded' and judged.votes > 1 then judged.is_right end as is_right,
+    case when judged.status = 'graded' then judged.n_correct end as n_correct,
+    judged.of_all as verdict,
+    judged.of_category as category_verdict,
+    judged.of_answer as answer_verdict,
     {{ rankings() | join('_quintile, ') ~ '_quintile' }},
-    coalesce(
-        votes.votes > 1
-        and list_contains([of_all.verdict, of_category.verdict, of_answer.verdict], 'certify')
-        and not list_contains([of_category.verdict, of_answer.verdict], 'escalate'),
-        false
-    ) as is_accepted
-from votes
+    accepted.certified_bound is not null as is_accepted,
+    judged.of_system as system_verdict
+from judged
 left join worded using ({{ panel }}, question_id)
-{% for kind, slice in [('all', 'null'), ('category', 'votes.category'), ('answer', 'votes.answer_slice')] %}
-    left join verdicts as of_{{ kind }}
-        on
-            of_{{ kind }}.slice_kind = '{{ kind }}'
-            and collection = of_{{ kind }}.in_collection
-            and task_class = of_{{ kind }}.in_task_class
-            and panel = of_{{ kind }}.in_panel
-            and votes.votes = of_{{ kind }}.votes
-            and {{ slice }} is not distinct from of_{{ kind }}.slice
-{% endfor %}
+left join {{ ref('int_accepted') }} as accepted using ({{ panel }}, question_id)

@@ -144,7 +144,9 @@ models:
           Whether a review found its gold wrong, with no correction, so that its answers are in no table.
       - name: group_id
         data_type: varchar
-        description: Shared by questions that come from one source, such as one document.
+        description: >-
+          Shared by questions that come from one source, such as one document. Where none is given, questions
+          with the same text, options and text metadata share one.
       - name: system
         data_type: varchar
         description: Whose output the question asks about.
@@ -162,10 +164,15 @@ models:
         description: The people who rated it.
       - name: is_disputed
         data_type: boolean
-        description: Whether its raters tie and nothing else gives it a gold. No estimate counts it.
+        description: >-
+          Whether it has no gold because people tie on it, or could not tell. A verdict counts it as half an
+          error, or more where the panel sides with none of them.
       - name: metadata
         data_type: json
         description: "{{ doc('metadata') }}"
+      - name: position
+        data_type: double
+        description: Its place in the imported sheet; null where the collection does not say.
 
   - name: reading_issues
     description: >-

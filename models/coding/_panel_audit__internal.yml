@@ -14,6 +14,9 @@ models:
   - name: int_coded_texts
     description: >-
       One row per row of int_claims, with its answer key and its grade against the golds.
+  - name: int_copies
+    description: >-
+      One row per question that has a copy in its task class: the group that the copies share.
   - name: int_graded_answers
     description: >-
       One row per answer, even to a question that a review left out: its grade, and its grade before any

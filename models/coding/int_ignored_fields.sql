@@ -9,15 +9,16 @@ with questions as (
 fields as (
     select
         {{ task }},
-        unnest(['answer_type', 'tolerance', 'scale', 'gold']) as field,
+        unnest(['answer_type', 'tolerance', 'scale', 'position', 'gold']) as field,
         unnest([
             'text, number, math or exact', 'a number from 0', 'the lowest and the highest score, as in [1, 5]',
-            'one score on the scale'
+            'a number', 'one score on the scale'
         ]) as fitting,
         unnest([
             case when stated.answer_type is null then stated.given_type end,
             stated.unreadable_tolerance,
             case when stated.scale is null then stated.given_scale end,
+            stated.unreadable_position,
             case
                 when scales.scale is not null and {{ gold_score('stated.golds', 'scales.scale') }} is null
                     then array_to_string(stated.golds, ', ')

@@ -11,9 +11,14 @@ with stated as (
 
 questions as (
     select
-        stated.* replace (coalesce({{ standard_golds('stated.golds', 'stated') }}, rated.golds) as golds),
-        coalesce(rated.n_ratings, 0) as n_ratings
+        stated.* replace (
+            coalesce({{ standard_golds('stated.golds', 'stated') }}, rated.golds) as golds,
+            coalesce(stated.group_id, copies.group_id) as group_id
+        ),
+        coalesce(rated.n_ratings, 0) as n_ratings,
+        rated.tied_golds
     from stated
+    left join {{ ref('int_copies') }} as copies using (collection, question_id)
     left join {{ ref('int_rater_golds') }} as rated using (collection, question_id)
 ),
 
@@ -80,9 +85,20 @@ first_labels as (
     {{ settled_reviews('(select * from gold_reviews where not is_second_look)', 'collection, question_id', 'golds') }}
 ),
 
+-- Reviewers who gave different first labels tie as raters do. One who could not tell names no label.
+undecided as (
+    select
+        collection,
+        question_id,
+        list_sort(list_distinct(flatten(list(golds)))) as tied_golds
+    from gold_reviews
+    where is_first_label and (golds is not null or coalesce(gold_status, 'ok') != 'ok')
+    group by all
+),
+
 reviewed as (
     select
-        questions.*,
+        questions.* replace (coalesce(questions.tied_golds, undecided.tied_golds) as tied_golds),
         verdicts.opinion,
         looked_at.review_kind,
         looked_at.is_objected_to,
@@ -96,6 +112,7 @@ reviewed as (
     left join verdicts using (collection, question_id)
     left join first_labels using (collection, question_id)
     left join looked_at using (collection, question_id)
+    left join undecided using (collection, question_id)
 ),
 
 flagged as (
@@ -137,7 +154,9 @@ select
     coalesce(is_objected_to and not is_regraded and not is_left_out, false) as is_contested,
     scale,
     n_ratings,
-    n_ratings > 0 and first_golds is null as is_disputed,
+    tied_golds is not null and first_golds is null as is_disputed,
+    case when is_disputed then tied_golds end as tied_golds,
+    position,
     has_both_orders,
     metadata
 from flagged

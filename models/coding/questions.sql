@@ -38,6 +38,7 @@ select
     questions.scale,
     questions.n_ratings,
     questions.is_disputed,
-    questions.metadata
+    questions.metadata,
+    questions.position
 from {{ ref('int_questions') }} as questions
 left join counts using (collection, question_id)

@@ -15,6 +15,7 @@ exposures:
       - ref('panel_members')
       - ref('panel_summary')
       - ref('agreement_verdict')
+      - ref('acceptance')
       - ref('discipline_audit')
       - ref('panel_independence')
       - ref('consensus_error')
@@ -55,6 +56,8 @@ exposures:
     depends_on:
       - ref('int_given_answers')
       - ref('int_router_labels')
+      - ref('int_accept_rule')
+      - ref('int_judge_figures')
       - ref('int_leniency')
       - ref('int_vote_bands')
       - ref('model_summary')

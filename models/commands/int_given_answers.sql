@@ -12,6 +12,7 @@ select
     questions.scale,
     questions.tolerance,
     questions.category,
+    questions.system,
     questions.has_both_orders,
     {
         'model': given.model,

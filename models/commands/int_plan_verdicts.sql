@@ -19,16 +19,20 @@ verdicts as (
         *,
         votes_to = n_members as is_unanimous,
         if(is_unanimous, allowed_error / 2, least(3 * allowed_error, (1 + allowed_error) / 2)) as assumed_error,
-        internal.powered_size(assumed_error, allowed_error, internal.z95()) as assumed_size,
+        if(
+            is_unanimous,
+            internal.size_to_certify(assumed_error, allowed_error, risk),
+            internal.powered_size(assumed_error, allowed_error, internal.z95())
+        ) as assumed_size,
         if(doubt = 'too_near', {{ largest_size_to_plan() }}, coalesce(n_more, 0))
-        + unseen_rate * assumed_size as n_here,
+        + greatest(standing.unseen_rate, unlabelled.unseen_rate) * assumed_size as n_here,
         if(is_one_of_several, n_left_to_label / n_unlabelled, 1) as dilution
-    from {{ ref('int_band_verdicts') }}
+    from {{ ref('int_label_budgets') }}
     inner join bands using ({{ panel }}, votes_from)
     inner join panels using ({{ panel }})
     where
         slice_kind = 'all' and n_unlabelled > 0
-        and doubt in ('no_labels', 'unseen', 'too_few_labels', 'too_few_questions', 'too_near')
+        and doubt in ('no_labels', 'unseen', 'too_few_labels', 'too_few_questions', 'too_few_groups', 'too_near')
 )
 
 select
@@ -37,10 +41,10 @@ select
     votes_from,
     votes_to,
     is_one_of_several,
-    case when rate is null then assumed_error end as assumed_error,
+    case when standing.rate is null then assumed_error end as assumed_error,
     ceil(n_here * dilution)::bigint as n_needed,
     -- A few unlucky labels must not make the plan give up on unanimity.
-    ceil(if(is_unanimous and n_labels < assumed_size, least(n_here, assumed_size), n_here) * dilution)::bigint
+    ceil(if(is_unanimous and standing.n_labels < assumed_size, least(n_here, assumed_size), n_here) * dilution)::bigint
         as n_wanted,
     -- An open verdict is escalated anyway, so the one that may let work through is worth much more.
     n_unlabelled * if(is_unanimous, 10, 1) as worth

@@ -64,12 +64,13 @@ candidates as (
     where grid.grade = 'unresolved'
     union all by name
     -- No answer is read here: the sample and its labels must not depend on what the models said.
+    -- What one reviewer could not tell may go to another, with the other things that have a review.
     select
         collection,
         question_id,
         'unlabelled' as kind
     from questions
-    where {{ waits_for_label() }}
+    where ({{ waits_for_label() }}) or (is_disputed and n_ratings = 0)
 )
 
 select

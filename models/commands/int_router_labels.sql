@@ -17,13 +17,16 @@ select
     question_id,
     labels.stratum::varchar as stratum,
     labels.group_id,
+    labels.answer,
+    labels.is_stratum_seen,
+    labels.status = 'disputed' as is_disputed,
     coalesce(labels.gold_review = 'one_sided' and labels.was_right is not null, false) as keeps_first_gold,
     if(keeps_first_gold, 'own', labels.layer) as layer,
     case
-        when keeps_first_gold then labels.was_right and (labels.status != 'graded' or labels.is_right)
-        else labels.outcome = 0
-    end as is_right,
+        when keeps_first_gold then (not labels.was_right or (labels.status = 'graded' and not labels.is_right))::integer
+        else labels.outcome
+    end as outcome,
     unresolved.answer_key is not null and not labels.is_right and labels.votes > 1 as is_ungraded
 from {{ ref('int_panel_labels') }} as labels
 left join unresolved using (collection, question_id, answer_key)
-where labels.is_counted or labels.status = 'unresolved' or keeps_first_gold
+where labels.is_counted or labels.status in ('unresolved', 'disputed') or keeps_first_gold

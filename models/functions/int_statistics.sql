@@ -57,9 +57,9 @@ end;
 
 create or replace macro internal.share_variance(rate) as rate * (1 - rate);
 
--- Labels that all lie close together cannot show that no score lies far off. So the variance of a mean, or of a
--- difference of two, is never less than if one label were off by half the scale.
-create or replace macro internal.least_variance(scale, n, other_n) as pow((scale[2] - scale[1]) / 2, 2) / (n * other_n);
+-- A few labels can miss a rare score at the far end of the scale. This is how far such scores could move a mean
+-- that lies at this distance from that end, if n labels had a 2.5% chance of missing them all.
+create or replace macro internal.least_margin(distance, n) as distance * (1 - pow(0.025, 1 / n));
 
 -- The lower limit of a / b by MOVER (Zou and Donner 2008), where r is the correlation of the two estimates.
 -- The root is written so that it stays defined where b is 0. The upper limit is one over the lower limit of b / a.
@@ -83,9 +83,60 @@ end;
 create or replace macro internal.powered_size(rate, rate_limit, z) as
 pow((z * sqrt(rate_limit * (1 - rate_limit)) + 0.8416 * sqrt(rate * (1 - rate))) / nullif(rate - rate_limit, 0), 2);
 
--- A rate from few labels may be far from the limit by luck, so the plan adds up to ten labels that lie on it.
+-- A rate from few labels may be far from the limit by luck, so a plan adds up to ten labels that lie on it.
+create or replace macro internal.cautious_rate(rate, n, rate_limit) as
+rate + (rate_limit - rate) * least(10 / (n + 10), 1 / 3);
+
 create or replace macro internal.size_to_settle(rate, n, rate_limit, z) as
-internal.powered_size(rate + (rate_limit - rate) * least(10 / (n + 10), 1 / 3), rate_limit, z);
+internal.powered_size(internal.cautious_rate(rate, n, rate_limit), rate_limit, z);
+
+-- The test that survives repeated looks sets the limit against these four shares of it.
+{% set shares = ['0.2::double', '0.4::double', '0.6::double', '0.8::double'] %}
+
+-- What a label adds, on average, to the log of the odds on that share of the limit against the limit itself.
+create or replace macro internal.gain(rate, rate_limit, share) as
+rate * ln(share) + (1 - rate) * ln((1 - share * rate_limit) / (1 - rate_limit));
+
+-- The mean of those odds. Where the true rate is the limit or more, the chance that it ever reaches 1 / risk is at
+-- most the risk (Ville's inequality). The cap keeps it finite.
+create or replace macro internal.evidence(rate, n, rate_limit) as
+(
+    0
+    {% for share in shares %}
+        + exp(least(n * internal.gain(rate, rate_limit, {{ share }}), 700))
+    {% endfor %}
+) / {{ shares | length }};
+
+-- The smallest limit that passes, rounded up. The evidence grows with the limit, so each step halves the search.
+create or replace macro internal.least_limit(rate, n, risk) as
+pow(0.5, 30) + list_reduce(
+    list_transform(range(31), lambda place: sign(place) * pow(0.5, place)),
+    lambda failing, step: case
+        when internal.evidence(rate, n, failing + step) * risk >= 1 then failing else failing + step
+    end
+);
+
+-- The size at which a sum with this gain and spread for each label reaches the goal four times in five.
+create or replace macro internal.size_to_reach(goal, gain, spread) as
+case
+    when gain > 0 then pow((0.8416 * spread + sqrt(pow(0.8416 * spread, 2) + 4 * gain * goal)) / (2 * gain), 2)
+end;
+
+-- The sample that passes four times in five, or null where none would. The best share must give three quarters
+-- of the evidence, since its neighbours add the rest.
+create or replace macro internal.size_to_certify(rate, rate_limit, risk) as
+case
+    when rate_limit > 0 and rate_limit < 1
+        then list_min(list_transform(
+            [{{ shares | join(', ') }}],
+            lambda share: internal.size_to_reach(
+                ln(3 / risk),
+                internal.gain(rate, rate_limit, share),
+                sqrt(internal.share_variance(rate))
+                * (internal.gain(0, rate_limit, share) - internal.gain(1, rate_limit, share))
+            )
+        ))
+end;
 
 -- A rate is never rounded to none or all.
 create or replace macro internal.percent(rate) as

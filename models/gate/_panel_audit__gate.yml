@@ -66,6 +66,9 @@ models:
       - name: manifest_sha256
         data_type: varchar
         description: The SHA-256 of the manifest, which holds that of every file.
+      - name: has_random_labels
+        data_type: boolean
+        description: Whether the manifest states that the labelled items were drawn at random, wherever they lie.
 
   - name: collection_builds
     description: >-

@@ -27,7 +27,8 @@ select
     manifests.protocol,
     manifests.is_blind_declared,
     coalesce(file_rows.has_log, false) as is_blind_verified,  -- a log with any fault stops at the gate
-    manifests.manifest_sha256
+    manifests.manifest_sha256,
+    manifests.has_random_labels
 from manifests
 left join file_rows using (collection)
 -- `dbt run` skips the gate's test, but it does not get past this.

@@ -1,4 +1,8 @@
 models:
+  - name: int_class_totals
+    description: One row per judge and label, with the counts and the weights of its golds, its answers and both.
+  - name: int_judge_weights
+    description: One row per question of a task class that is not labelled in full, with the estimator's weight.
   - name: int_judge_answers
     description: One row per judge and question with its readable answer, where there are fixed options or a scale.
   - name: int_judge_cells

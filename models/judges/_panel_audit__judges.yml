@@ -3,6 +3,7 @@ models:
     description: >-
       One row per judge, in the task classes with fixed options or a scale: the scorecard. A model counts on
       the questions with a gold and its readable answer, and a panel on those that all its members answered.
+      Each label is weighted by the questions like it, so the figures stand for the unlabelled ones too.
     config:
       meta: {key: [collection, task_class, judge, is_panel]}
     columns:
@@ -60,6 +61,14 @@ models:
       - name: spearman
         data_type: double
         description: For scores, the rank correlation with the gold; null where either never varies.
+      - name: follows_gold
+        data_type: boolean
+        description: >-
+          For scores, whether spearman is clearly above zero, allowing for weights and groups. A panel without
+          that is never certified.
+      - name: unseen_rate
+        data_type: double
+        description: The share of the task class's questions that are unlike any labelled one. The figures leave them out.
       - name: rank
         data_type: bigint
         description: Its place in the task class by kappa or spearman, the best first.
@@ -103,6 +112,7 @@ models:
   - name: class_errors
     description: >-
       One row per judge and label, in the task classes with fixed options: what it catches and what it misses.
+      The counts are plain, and the rates are weighted as in judge_quality.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, judge, is_panel, gold]}

@@ -1,43 +1,32 @@
 -- One row per judge and label: how many of the questions with that gold it caught, and how often it gave the label.
 {% set judge = 'collection, task_class, judge, is_panel' %}
+{% set rates = {'recall': 'gold', 'precision': 'said'} %}
 
-with sides as (
+-- A rate's labels are worth at most Kish's size, and less where the rarer outcome has the larger weights.
+with sized as (
     select
-        {{ judge }},
-        unnest([gold, said]) as letter,
-        unnest([n, 0]) as n_gold,
-        unnest([0, n]) as n_said,
-        unnest([if(gold = said, n, 0), 0]) as n_caught
-    from {{ ref('int_judge_cells') }}
-    where scale is null
-),
-
-tasks as (
-    select
-        collection,
-        task_class,
-        any_value(options) as options
-    from {{ ref('questions') }}
-    where has_fixed_options
-    group by all
-),
-
-counted as (
-    select
-        {{ judge }},
-        {{ option_name('sides.letter', 'tasks.options') }} as gold,
-        sum(sides.n_gold)::bigint as n_gold,
-        sum(sides.n_said)::bigint as n_said,
-        sum(sides.n_caught)::bigint as n_caught
-    from sides
-    inner join tasks using (collection, task_class)
-    where sides.letter is not null
-    group by all
+        *,
+        {% for name, side in rates.items() %}
+            caught_weight / nullif({{ side }}_weight, 0) as {{ name }},
+            pow({{ side }}_weight, 2) / greatest(
+                nullif({{ side }}_squares, 0),
+                caught_squares * (1 - {{ name }}) / nullif({{ name }}, 0)
+                + ({{ side }}_squares - caught_squares) * {{ name }} / nullif(1 - {{ name }}, 0)
+            ) as {{ name }}_size,
+        {% endfor %}
+    from {{ ref('int_class_totals') }}
 )
 
 select
-    *,
-    {{ rate_columns('recall', 'n_caught', 'n_gold', suffix='') }},
-    {{ rate_columns('precision', 'n_caught', 'n_said', suffix='') }}
-from counted
+    {{ judge }},
+    gold,
+    n_gold,
+    n_said,
+    n_caught,
+    {% for name in rates %}
+        {{ name }},
+        wilson_low({{ name }} * {{ name }}_size, {{ name }}_size) as {{ name }}_low,
+        wilson_high({{ name }} * {{ name }}_size, {{ name }}_size) as {{ name }}_high,
+    {% endfor %}
+from sized
 order by {{ judge }}, gold

@@ -1,4 +1,4 @@
--- One row per judge, group, answer and gold: how many labelled questions are like that.
+-- One row per judge, group, answer, gold and weight: how many labelled questions are like that.
 select
     collection,
     task_class,
@@ -12,7 +12,9 @@ select
     score,
     case when scale is not null then golds[1]::double end as gold_score,
     coalesce(is_correct, false) as is_correct,
+    coalesce(weights.weight, 1) as weight,
     count(*) as n
 from {{ ref('int_judge_answers') }}
+left join {{ ref('int_judge_weights') }} as weights using (collection, task_class, question_id)
 where golds is not null
 group by all

@@ -5,7 +5,7 @@ models:
       have.
   - name: int_error_estimates
     description: >-
-      One row per panel, band of votes, slice and reading: the estimated error of the panel's answer.
+      One row per panel, reading, band of votes, slice and scope: the estimated error of the panel's answer.
   - name: int_first_votes
     description: >-
       One row per panel and question whose gold a review replaced or struck out: the vote, under the first
@@ -14,6 +14,14 @@ models:
     description: >-
       One row per task class in which a review changed a gold: whether that review could also have found
       hidden errors.
+  - name: int_item_parts
+    description: >-
+      One row per panel and question that has a confidence or a place in the sheet: its third of the members'
+      mean confidence, and its tenth of the sheet.
+  - name: int_label_cells
+    description: >-
+      One row per panel and kind of question in int_panel_labels: how many are alike in all that a verdict
+      depends on.
   - name: int_label_mix
     description: >-
       One row per panel: in what its labelled questions differ from the rest, by Pearson's χ².

@@ -1,25 +1,11 @@
--- One row per panel, band of votes, slice and reading: the estimated error of the panel's answer.
--- The slice kind `panel` is all its votes together. Beside the reading `standing`, two others test a certificate.
+-- One row per panel, reading, band of votes, slice and scope: the estimated error of the panel's answer.
+-- The reading `standing` takes the labels as they are, and two others test a certificate. The reading `graded`
+-- leaves out the questions on which people tie, so that all the panel's votes together compare with its members.
 {% set panel = 'collection, task_class, panel' %}
 {% set row = panel ~ ', reading, votes_from, slice_kind, slice' %}
 
 with labels as (
-    select
-        {{ panel }},
-        votes_from,
-        answer,
-        category,
-        group_id,
-        stratum,
-        layer,
-        outcome,
-        status,
-        is_counted,
-        was_right,
-        gold_review,
-        count(*) as n
-    from {{ ref('int_panel_labels') }}
-    group by all
+    select * from {{ ref('int_label_cells') }}
 ),
 
 readings as (
@@ -27,90 +13,48 @@ readings as (
         *,
         'standing' as reading
     from labels
-    where is_counted
+    where is_counted or status = 'disputed'
     union all
     select
         *,
         'with_unresolved' as reading
     from labels
-    where is_counted or status = 'unresolved'
+    where is_counted or status in ('disputed', 'unresolved')
     qualify bool_or(status = 'unresolved') over (partition by {{ panel }})
     union all
     select
-        * replace (if(was_right is null, null, 'own') as layer, (not was_right)::int as outcome),
+        * replace (
+            if(was_right is null and status = 'unlabelled', null, 'own') as layer,
+            if(status = 'disputed', outcome, (not was_right)::int) as outcome
+        ),
         'first_gold' as reading
     from labels
-    where gold_review is not null and (was_right is not null or status = 'unlabelled')
-),
-
-sliced as (
-    select
-        * replace (unnest([0, votes_from, votes_from, votes_from]) as votes_from),
-        unnest(['panel', 'all', 'category', 'answer']) as slice_kind,
-        unnest(['', '', category, answer]) as slice
-    from readings
+    where gold_review is not null and (was_right is not null or status in ('unlabelled', 'disputed'))
 ),
 
 cells as (
+    select * from ({{ by_slice('readings', ['all', 'answer', 'category', 'system']) }})
+    union all by name
     select
-        {{ row }},
-        stratum,
-        layer,
-        outcome,
-        group_id,
-        sum(n)::bigint as n
-    from sliced
-    where slice is not null
-    group by all
-),
-
-weighted_cells as (
-    {{ weighted('cells', row) }}
-),
-
-strata as (
-    select
-        {{ row }},
-        stratum,
-        is_seen,
-        sum(n)::bigint as n_all,
-        coalesce(sum(n) filter (where layer is null), 0) as n_unlabelled,
-        sum(n * weight * outcome) / sum(n) as stratum_rate
-    from weighted_cells
-    group by all
-),
-
-described as (
-    select
-        {{ row }},
-        list_reverse_sort(list({ 'n_questions': n_all, 'stratum': stratum }) filter (where not is_seen))
-            as unseen_strata,
-        case
-            when sum(n_unlabelled) filter (where is_seen) >= 0.95 * sum(n_unlabelled)
-                then
-                    internal.stable(fsum(n_unlabelled * stratum_rate))
-                    / nullif(sum(n_unlabelled) filter (where is_seen), 0)
-        end as unlabelled_rate
-    from strata
-    group by all
+        * replace (0 as votes_from),
+        unnest(['standing', if(is_counted, 'graded', null)]) as reading,
+        'panel' as slice_kind,
+        '' as slice
+    from labels
+    where is_counted or status = 'disputed'
 ),
 
 estimates as (
-    {{ estimated('weighted_cells', row) }}
+    {{ estimated_twice('(select * from cells where reading is not null)', row) }}
 ),
 
--- The slices of one kind share the 5%, or one of many would be certified by luck.
+-- The intervals of one kind of slice share the 5%, or one of many would be escalated by luck.
 shared as (
     select
         *,
         greatest(1, count(distinct slice) filter (where n_labels > 0) over same_kind) as n_slices
     from estimates
     window same_kind as (partition by {{ panel }}, reading, slice_kind)
-),
-
-intervals as (
-    {{ with_interval('shared', '0.025::double / n_slices') }}
 )
 
-select * from intervals
-inner join described using ({{ row }})
+select * from ({{ with_interval('shared', '0.025::double / n_slices') }})

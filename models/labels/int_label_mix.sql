@@ -11,12 +11,15 @@ with counted as (
         {{ answer_class('asked.answer_key', 'questions') }} as answer,
         questions.category,
         questions.system,
+        parts.confidence_third,
+        parts.sheet_tenth,
+        questions.group_id,
         count(*) as n_questions,
-        count(*) filter (where asked.status != 'unlabelled') as n_labelled
+        count(*) filter (where asked.status != 'unlabelled' or questions.is_disputed) as n_labelled
     from {{ ref('int_panel_questions') }} as asked
     inner join {{ ref('int_vote_bands') }} as bands using (collection, task_class, panel, votes)
-    inner join {{ ref('questions') }} as questions using (collection, question_id)
-    where asked.status != 'unlabelled' or not questions.is_disputed
+    left join {{ ref('int_item_parts') }} as parts using (collection, task_class, panel, question_id)
+    inner join {{ ref('int_questions') }} as questions using (collection, question_id)
     group by all
 ),
 
@@ -26,18 +29,23 @@ rated as (
         sum(n_labelled) over same_stratum / sum(n_questions) over same_stratum as stratum_rate
     from counted
     window same_stratum as (partition by {{ panel }}, votes_from, answer)
+    qualify bool_or(n_labelled < n_questions) over (partition by {{ panel }})
 ),
 
 -- Exact votes are compared within each band.
 by_facet as (
     select
         {{ panel }},
+        group_id,
         n_questions,
         n_labelled,
         stratum_rate,
-        unnest(['votes', 'answer', 'category', 'system', 'exact votes']) as facet,
-        unnest([0, 0, 0, 0, votes_from]) as block,
-        unnest([votes_from::varchar, answer, category, system, votes::varchar]) as value
+        unnest(['votes', 'answer', 'category', 'system', 'confidence', 'position', 'exact votes']) as facet,
+        if(facet = 'exact votes', votes_from, 0) as block,
+        unnest([
+            votes_from::varchar, answer, category, system, confidence_third::varchar, sheet_tenth::varchar,
+            votes::varchar
+        ]) as value
     from rated
 ),
 
@@ -56,17 +64,53 @@ by_value as (
     window same_block as (partition by {{ panel }}, facet, block)
 ),
 
+-- A stratum that is labelled in full, or not at all, does not show whether people took whole groups.
+by_group as (
+    select
+        {{ panel }},
+        facet,
+        group_id,
+        sum(n_questions) as n_all,
+        sum(n_labelled) as n_found,
+        group_id is not null and n_all > 1 as has_mates,
+        sum(n_found) over same_value / sum(n_all) over same_value as labelled_rate
+    from by_facet
+    where stratum_rate > 0 and stratum_rate < 1
+    group by {{ panel }}, facet, block, value, group_id
+    window same_value as (partition by {{ panel }}, facet, block, value)
+),
+
+-- Where whole groups were labelled, a group counts once. Where items were drawn one by one, each of them does.
+-- `togetherness` runs from the second case to the first: it is the correlation of being labelled within a group.
+choices as (
+    select
+        {{ panel }},
+        facet,
+        1 - coalesce(
+            fsum(n_found * (n_all - n_found) / (n_all - 1))
+            filter (where has_mates)
+            / nullif(fsum(n_all * internal.share_variance(labelled_rate)) filter (where has_mates), 0),
+            0
+        ) as togetherness,
+        1 + greatest(togetherness, 0) * sum(if(has_mates, n_all * (n_all - 1), 0)) / sum(n_all) as items_per_choice
+    from by_group
+    group by {{ panel }}, facet
+),
+
 statistics as (
     select
         {{ panel }},
         facet,
-        sum(pow(n_found - n_all * labelled_rate, 2) / (n_all * labelled_rate * (1 - labelled_rate))) as chi2,
+        coalesce(any_value(choices.items_per_choice), 1) as overcount,
+        sum(pow(n_found - n_all * labelled_rate, 2) / (n_all * labelled_rate * (1 - labelled_rate))) / overcount
+            as chi2,
         -- A mix that only follows the votes and answers is no reason to split the strata further.
-        sum(pow(n_found - n_by_strata, 2) / nullif(variance_by_strata, 0)) as chi2_by_strata,
+        sum(pow(n_found - n_by_strata, 2) / nullif(variance_by_strata, 0)) / overcount as chi2_by_strata,
         count(*) - count(distinct block) as df
     from by_value
+    left join choices using ({{ panel }}, facet)
     where labelled_rate > 0 and labelled_rate < 1
-    group by all
+    group by {{ panel }}, facet
 ),
 
 -- A false alarm costs the strata little. What readers are told shares the 1% among a task's panels and facets.

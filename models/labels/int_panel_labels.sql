@@ -26,6 +26,7 @@ described as (
         bands.votes_from,
         {{ answer_class('votes.answer_key', 'questions') }} as answer,
         questions.category,
+        questions.system,
         questions.group_id,
         questions.golds,
         questions.first_golds,
@@ -37,7 +38,9 @@ described as (
             'votes': case when list_contains(mix.strata_by, 'exact votes') then votes.votes end,
             'answer': answer,
             'category': case when list_contains(mix.strata_by, 'category') then questions.category end,
-            'system': case when list_contains(mix.strata_by, 'system') then questions.system end
+            'system': case when list_contains(mix.strata_by, 'system') then questions.system end,
+            'confidence_third': case when list_contains(mix.strata_by, 'confidence') then parts.confidence_third end,
+            'sheet_tenth': case when list_contains(mix.strata_by, 'position') then parts.sheet_tenth end
         } as stratum,
         -- Only a gold that the panel agreed with can hide an error. Those drawn at random speak for the unreviewed.
         case
@@ -49,6 +52,17 @@ described as (
             else 'own'
         end as layer,
         case
+            -- People who split evenly make an answer half right, and so does one who could not tell.
+            when votes.status = 'disputed'
+                then case
+                    when questions.tied_golds = [] then 0.5
+                    when list_contains(
+                        list_transform(questions.tied_golds, lambda gold: rules.loose_text(gold)),
+                        lower(votes.answer_key)
+                    )
+                        then 1 - 1 / len(questions.tied_golds)
+                    else 1
+                end
             when layer = 'own' then (not votes.is_right)::int
             -- A check that leaves the gold in doubt does not uphold it.
             when layer = 'sampled' and questions.review_kind = 'random'
@@ -60,6 +74,7 @@ described as (
             as is_counted
     from votes
     inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes)
+    left join {{ ref('int_item_parts') }} as parts using ({{ panel }}, question_id)
     left join {{ ref('int_label_mix') }} as mix using ({{ panel }})
     left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
@@ -83,7 +98,8 @@ weights as (
 
 select
     described.*,
-    coalesce(weights.weight, 0) as weight
+    coalesce(weights.weight, 0) as weight,
+    coalesce(weights.is_seen, false) as is_stratum_seen
 from described
 left join weights
     on
@@ -92,5 +108,5 @@ left join weights
         and described.task_class = weights.task_class
         and described.panel = weights.panel
         and described.stratum is not distinct from weights.stratum
-        and described.layer = weights.layer
-        and described.outcome = weights.outcome
+        and described.layer is not distinct from weights.layer
+        and described.outcome is not distinct from weights.outcome

@@ -4,7 +4,7 @@ with lines as (
         'question_id': 'varchar', 'task_class': 'varchar', 'question': 'varchar', 'gold': 'json',
         'options': 'json', 'n_options': 'varchar', 'category': 'varchar', 'difficulty': 'varchar',
         'twin_id': 'varchar', 'group_id': 'varchar', 'system': 'varchar', 'answer_type': 'varchar',
-        'tolerance': 'varchar', 'scale': 'json', 'metadata': 'json'
+        'tolerance': 'varchar', 'scale': 'json', 'position': 'varchar', 'metadata': 'json'
     }) }}
 ),
 
@@ -27,6 +27,7 @@ typed as (
         {{ unless_blank('fields.system') }} as system,
         {{ keyword('fields.answer_type') }} as given_type,
         {{ number_columns('tolerance') }},
+        {{ number_columns('position') }},
         {{ unless_blank("(fields.scale ->> '$')") }} as given_scale,
         try_cast(fields.scale ->> '$[*]' as double[]) as ends
     from lines

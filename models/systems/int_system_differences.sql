@@ -57,11 +57,7 @@ varied as (
         variance_a + variance_b
         - 2 * coalesce(covariance, 0) * sqrt(a.small_sample_factor * b.small_sample_factor) as plain_variance,
         -- A share's gets one more disagreement (Agresti and Min 2005).
-        if(
-            a.scale is null,
-            greatest(plain_variance, 0) + 1 / (a.kish_size * b.kish_size),
-            greatest(plain_variance, internal.least_variance(a.scale, a.kish_size, b.kish_size))
-        ) as variance,
+        greatest(plain_variance, 0) + if(a.scale is null, 1 / (a.kish_size * b.kish_size), 0) as variance,
         case
             when n_shared_groups is null and least(a.df, b.df, variance_a + variance_b) > 0
                 then floor(
@@ -77,12 +73,15 @@ varied as (
     left join shared using ({{ pair }}, reading)
 ),
 
+-- Rare scores that no label met may lower one mean or raise the other, however closely the labels are paired.
 bounded as (
     select
         *,
-        internal.t_quantile(0.025, internal.z95(), df) * sqrt(variance) as margin,
-        greatest(least_difference - margin, a.lowest - a.highest) as low,
-        least(most_difference + margin, a.highest - a.lowest) as high
+        internal.t_quantile(0.025, internal.z95(), df) as t,
+        greatest(sqrt(variance), sqrt(pow(a.least_margin_below, 2) + pow(b.least_margin_above, 2)) / t) as error_below,
+        greatest(sqrt(variance), sqrt(pow(a.least_margin_above, 2) + pow(b.least_margin_below, 2)) / t) as error_above,
+        greatest(least_difference - t * error_below, a.lowest - a.highest) as low,
+        least(most_difference + t * error_above, a.highest - a.lowest) as high
     from varied
 )
 
@@ -93,7 +92,7 @@ select
     any_value(a.estimate - b.estimate) filter (where reading = 'standing') as difference,
     min(low) as difference_low,
     max(high) as difference_high,
-    greatest(min(least_difference / sqrt(variance)), min(-most_difference / sqrt(variance)), 0) as t,
+    greatest(min(least_difference / nullif(error_below, 0)), min(-most_difference / nullif(error_above, 0)), 0) as t,
     min(df) as df
 from bounded
 group by {{ pair }}

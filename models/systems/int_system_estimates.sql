@@ -39,11 +39,21 @@ shares as (
     {{ with_interval('(select * from sized where scale is null)', '0.025::double') }}
 ),
 
+-- Near an end of the scale, a mean is uncertain mostly towards the other. Wilson's interval for its share of the
+-- scale leans that way, and the least margin covers a rare score that no label met.
 margins as (
     select
         *,
-        internal.t_quantile(0.025, internal.z95(), df)
-        * sqrt(greatest(variance * small_sample_factor, internal.least_variance(scale, kish_size, kish_size))) as margin
+        internal.t_quantile(0.025, internal.z95(), df) as t,
+        t * sqrt(variance * small_sample_factor) as margin,
+        (seen_rate - lowest) / (highest - lowest) as share,
+        (seen_rate - lowest) * (highest - seen_rate) / nullif(variance * small_sample_factor, 0) as share_size,
+        internal.least_margin(seen_rate - lowest, df + 1) as least_margin_below,
+        internal.least_margin(highest - seen_rate, df + 1) as least_margin_above,
+        (highest - lowest) * (share - wilson_low(share * share_size, share_size, t)) as leaning_below,
+        (highest - lowest) * (wilson_high(share * share_size, share_size, t) - share) as leaning_above,
+        case when df > 0 then greatest(margin, least_margin_below, leaning_below) end as margin_below,
+        case when df > 0 then greatest(margin, least_margin_above, leaning_above) end as margin_above
     from sized
     where scale is not null
 ),
@@ -53,8 +63,8 @@ intervals as (
     union all by name
     select
         *,
-        (1 - unseen_rate) * greatest(seen_rate - margin, lowest) + unseen_rate * lowest as low,
-        (1 - unseen_rate) * least(seen_rate + margin, highest) + unseen_rate * highest as high
+        (1 - unseen_rate) * greatest(seen_rate - margin_below, lowest) + unseen_rate * lowest as low,
+        (1 - unseen_rate) * least(seen_rate + margin_above, highest) + unseen_rate * highest as high
     from margins
 )
 
@@ -69,11 +79,13 @@ select
     judged,
     unseen_rate,
     seen_rate,
-    case when unseen_rate <= 0.05 + 1e-12 then seen_rate end as estimate,
+    case when unseen_rate <= {{ most_unseen() }} then seen_rate end as estimate,
     -- Labels that are all alike cannot rule out that every item is like them.
     case when n_labels > 0 then least(low, only_gold) end as low,
     case when n_labels > 0 then greatest(high, only_gold) end as high,
     variance,
+    least_margin_below,
+    least_margin_above,
     small_sample_factor,
     kish_size,
     df,

@@ -46,6 +46,7 @@ def audit(
     *,
     output: str | PathLike[str] | None = None,
     name: str | None = None,
+    max_error: float | None = None,
     variables: Mapping[str, object] | None = None,
     questions: Any = None,
     models: Any = None,
@@ -55,12 +56,14 @@ def audit(
 
     `data` is a pandas, Polars or Arrow table, the path of a file or a folder, or a list of those; `questions`
     and `models` are one table or path each. The files go to the folder `output`, or else to a temporary one
-    that lasts until Python exits. `variables` are the build's, as in `{"min_precision": 0.95}`. The other
-    options are those of `panel-audit import`, as in `scale=(1, 5)`, `map={"gold": "truth"}` or
-    `panel={"jury": ["a", "b", "c"]}`. Wrong data raises `DataError`, and wrong use `UsageError`.
+    that lasts until Python exits. `max_error` is the share of the accepted items that may be wrong, 0.1 by
+    default. `variables` are the build's, as in `{"seed": 2}`. The other options are those of `panel-audit
+    import`, as in `scale=(1, 5)`, `map={"gold": "truth"}` or `panel={"jury": ["a", "b", "c"]}`. Wrong data
+    raises `DataError`, and wrong use `UsageError`.
     """
-    read = read_keywords(options)
-    typed = parse_variables(f"{key}={value}" for key, value in (variables or {}).items())
+    read = read_keywords(options | {"max_error": max_error})
+    assignments = (f"{key}={value}" for key, value in (variables or {}).items())
+    typed = parse_variables(assignments, read.pop("max_error", None))
     sources = list(data) if isinstance(data, list | tuple) else [data]
     if not sources:
         raise UsageError("there is nothing to audit in an empty list")

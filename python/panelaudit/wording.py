@@ -68,7 +68,7 @@ def label_caution(summaries: Sequence[Mapping[str, Any]]) -> str | None:
     if facets := sorted({facet for row in summaries for facet in row["labels_differ_in"]}):
         return (
             f"The labelled questions are unlike the rest (by {listed(facets)}),"
-            " and the figures on models, φ and lift describe those alone."
+            " and each model’s plain accuracy, φ and lift describe those alone."
         )
     if any(row["gold_review"] in ("one_sided", "sampled") for row in summaries):
         return (

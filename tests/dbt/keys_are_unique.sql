@@ -1,6 +1,6 @@
 -- Each public table has one row for each value of the key in its YAML. dbt needs the names before it has the graph.
 {% set tables = [
-    'agreement_verdict', 'answer_grid', 'build_info', 'class_errors', 'collection_builds', 'collections',
+    'acceptance', 'agreement_verdict', 'answer_grid', 'build_info', 'class_errors', 'collection_builds', 'collections',
     'conformity', 'conformity_summary', 'conformity_test', 'consensus_error', 'consensus_error_by_category',
     'consensus_error_by_gold', 'discipline_audit', 'error_correlation', 'error_correlation_summary',
     'escalation_policy', 'exposures', 'format_gap', 'grader_sensitivity', 'hard_question_profile', 'judge_quality',

@@ -24,10 +24,11 @@ def _number(**bounds: Any) -> Callable[[Any], Any]:
 
 # `questions` and `models` are not here, since they may be frames.
 READERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("append", "force", "judges", "open_form"), _of_type(bool)),
+    **dict.fromkeys(("append", "force", "judges", "open_form", "random_labels"), _of_type(bool)),
     **dict.fromkeys(("model", "task_class", "sheet", "filter", "metric"), _of_type(str)),
     **dict.fromkeys(("pass_at", "correct_at"), _number()),
     "tolerance": _number(ge=0),
+    "max_error": _number(gt=0, lt=1),
     "confidence_scale": _number(gt=0),
     "epoch": _of_type(Annotated[int, Field(ge=1)]),
     "duplicates": _of_type(Literal[options.DUPLICATES]),

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from panelaudit.cli.terminal import console, say, table
 from panelaudit.decide import Policy
-from panelaudit.decide.calibration import Calibration, Labelled
+from panelaudit.decide.calibration import Calibration
+from panelaudit.decide.examples import Labelled
 from panelaudit.stats.risk_control import fewest_to_certify
-from panelaudit.wording import percent, setting
+from panelaudit.wording import listed, percent, setting
 
 _ERRORS_SHOWN = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
 
@@ -41,11 +42,13 @@ def show_policy(policy: Policy, path: Path) -> None:
     )
     if policy.min_votes:
         say(f"It goes by the votes alone, {policy.min_votes} or more, and needs no scout and no confidence.")
+    if named := [each for each in policy.exceptions.left_out if each.name]:
+        say(f"It always escalates {listed(map(str, named), 12)}: too often wrong, or with too few labels.")
 
 
 def shortfall(calibration: Calibration, max_error: float) -> str:
     instead = "No higher level up to 50% can be met either"
-    if nearest := next((policy for policy in calibration.curve() if policy.max_error > max_error), None):
+    if nearest := next(calibration.curve(above=max_error), None):
         coverage = nearest.calibration.coverage
         instead = (
             f"--max-error {nearest.max_error:g} can be met, and certifies {percent(coverage)} of questions"
@@ -54,5 +57,6 @@ def shortfall(calibration: Calibration, max_error: float) -> str:
         f"an error of at most {setting(max_error)} can't be guaranteed, so no policy was written. "
         f"{instead}. More labelled questions, scouts or confidences may help. With no wrong answer at all, "
         f"this level takes {fewest_to_certify(max_error, calibration.votes_level):,} labelled questions"
-        " on which the panel agrees, with labels on every kind of answer that it gives."
+        " on which the panel agrees, with labels on every kind of answer that it gives. Where questions"
+        " come in groups, it takes labels in 30 groups or more."
     )

@@ -56,6 +56,11 @@ _IMPORT_OPTIONS = (
         help="A panel. Repeatable.",
     ),
     collected_at_option,
+    click.option(
+        "--random-labels",
+        is_flag=True,
+        help="The labelled items were drawn at random, even if they lie together in the sheet.",
+    ),
     *_TABLE_OPTIONS,
     click.option(
         "--judges", is_flag=True, help="Import the graders inside Inspect or promptfoo logs, as models."

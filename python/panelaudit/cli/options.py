@@ -38,7 +38,13 @@ variables_option = click.option(
     "assignments",
     multiple=True,
     metavar="NAME=VALUE",
-    help="Set a variable, such as min_precision=0.95 or apply_reviews=true. Repeatable.",
+    help="Set a variable, such as seed=2 or apply_reviews=true. Repeatable.",
+)
+max_error_option = click.option(
+    "--max-error",
+    type=float,
+    metavar="SHARE",
+    help="The share of the accepted items that may be wrong, such as 0.05 for 5%.  [default: 0.1]",
 )
 
 

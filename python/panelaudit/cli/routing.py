@@ -95,6 +95,6 @@ def show_summary(
         warn(f"the answers have no row from {listed(sorted(silent), 20)}.")
     if moved := policy.drift(decisions):
         warn(
-            f"the mix of votes has moved from the calibration's ({moved}), so the guarantee may not hold; "
-            "label a random sample of these questions and calibrate again."
+            f"the mix of questions has moved from the calibration's ({moved}), so the guarantee may not "
+            "hold; label a random sample of these questions and calibrate again."
         )

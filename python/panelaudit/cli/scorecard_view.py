@@ -25,7 +25,8 @@ def show_scorecard(out: Console, rows: TaskRows) -> None:
         sentences += words.quality_sentences([row for row in judges if not row["is_panel"]])
     sentences += words.rater_sentences(agreements, rows("replacement_test", "order by judge"), judges)
     if disputed := rows("(select collection, task_class from questions where is_disputed)"):
-        sentences.append(f"The raters tie on {plural(len(disputed), 'question')}, which no estimate counts.")
+        questions = plural(len(disputed), "question")
+        sentences.append(f"People tie or could not tell on {questions}, each half an error in a verdict.")
     for sentence in (*sentences, *words.order_sentences(biases)):
         paragraph(out, sentence)
     if sentences:

@@ -17,7 +17,14 @@ from panelaudit.collection.layout import (
     is_foreign,
     kind_of,
 )
-from panelaudit.collection.manifest import FORMAT, Manifest, on_line_ends, read_manifest, sha256_of
+from panelaudit.collection.manifest import (
+    FORMAT,
+    RANDOM_LABELS,
+    Manifest,
+    on_line_ends,
+    read_manifest,
+    sha256_of,
+)
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, PanelAuditError
 from panelaudit.files.tables import plain_name, read_table
@@ -109,6 +116,7 @@ def _declared(manifest: Manifest) -> Row:
         "description": _typed(manifest.get("description"), str),
         "collected_at": _typed(manifest.get("collected_at"), str),
         "is_simulated": manifest.get("simulated") is True,
+        "has_random_labels": manifest.get(RANDOM_LABELS) is True,
         "protocol": protocol and json.dumps(protocol),
         "is_blind_declared": _typed((protocol or {}).get("blind"), bool),
         "has_files": isinstance(manifest.get("files"), list),

@@ -2,26 +2,25 @@
 
 The votes need no fitting, so every label tests them. The score's weights, its scope and the order of its
 tests come from one part of the questions, which is what makes the other part a fair sample.
+Doubtful slices are taken out after the test, since the labels that chose them would flatter what is left.
 """
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from panelaudit.decide.ballots import Ballot
-from panelaudit.decide.fitting import fit_score, scope_of, votes_score
+from panelaudit.decide.examples import Example, Labelled, as_cells
+from panelaudit.decide.fitting import exceptions_above, fit_score, scope_of, votes_score
 from panelaudit.decide.policy import FORMAT, Evidence, Policy
-from panelaudit.decide.reading import Reading
 from panelaudit.decide.score import Scope, Score, features
+from panelaudit.decide.slices import Exceptions, Slice
 from panelaudit.errors import DataError, UsageError
 from panelaudit.rules import rules_digest
-from panelaudit.rules.coder import strings
 from panelaudit.rules.functions import query
 from panelaudit.rules.macros import render
 from panelaudit.stats.risk_control import (
@@ -38,28 +37,9 @@ _ERRORS_TRIED = [step / 200 for step in range(1, 101)]
 # The votes' part of the 5%. With few labels a score seldom wins, and with many it nearly always does.
 _VOTES_LEVELS = (0.04, 0.01)
 _MANY_LABELS = 1000
-
-
-@dataclass(frozen=True)
-class Example:
-    ballot: Ballot  # no member is missing
-    is_right: bool | None  # false too where nobody could grade the panel's answer; None without a label
-    stratum: str = ""  # these three as in the estimator
-    layer: str | None = "own"
-    group_id: str | None = None
-
-
-@dataclass(frozen=True)
-class Labelled:
-    collection: str
-    task_class: str
-    panel: str
-    examples: Sequence[Example]
-    unlabelled: Sequence[Example] = ()  # they weigh the labels
-    reading: Reading = field(default_factory=Reading)
-    lenient_votes: int = 0  # with so many votes or fewer, the panel is lenient
-    other_task_classes: Sequence[str] = ()
-    has_categories: bool = True  # even where they are not used
+# A score fills the error allowed, so about half of its slices lie just over it. Only those far over go out.
+_SCORE_DOUBT_FACTOR = 2
+_MAX_CATEGORIES_KEPT = 200  # for the test of drift
 
 
 class _Route(NamedTuple):
@@ -68,6 +48,13 @@ class _Route(NamedTuple):
     steps: list[Step]
     n_items: int
     n_fitted: int  # labels; 0 for the votes
+
+
+class _Choice(NamedTuple):
+    route: _Route
+    step: Step
+    exceptions: Exceptions
+    coverage: float
 
 
 class Calibration:
@@ -79,15 +66,15 @@ class Calibration:
                 f"from every member of {labelled.panel!r}, and on none of those do two agree"
             )
         self.votes_level = _VOTES_LEVELS[len(labelled.examples) >= _MANY_LABELS]
-        everything = (*labelled.examples, *labelled.unlabelled)
-        self._has_other_types = any(each.ballot.case.other_type for each in everything)
+        self._has_other_types = any(each.ballot.case.other_type for each in labelled.everything)
+        self._all_scores: dict[int, list[float]] = {}  # by the route's `n_fitted`
         self._votes = self._votes_route()
         first, second = self._parts()
         agreed = [example for example in first if _is_agreed(example) and example.is_right is not None]
         self._fitted: _Route | None = None
         if agreed:
             rows = [features(example.ballot) for example in agreed]
-            score = fit_score(rows, [bool(example.is_right) for example in agreed])
+            score = fit_score(rows, [example.outcome or 0 for example in agreed])
             scope = self._scope(first, is_fitted=True)
             self._fitted_scores = np.array([score.of(found) for found in rows])
             steps = self._steps(scope, score, second, thresholds_of(self._fitted_scores).tolist())
@@ -102,7 +89,7 @@ class Calibration:
         )
 
     def _votes_route(self) -> _Route:
-        everything = [*self.labelled.examples, *self.labelled.unlabelled]
+        everything = self.labelled.everything
         scope = self._scope(self.labelled.examples, is_fitted=False)
         n_members = len(everything[0].ballot.members)
         score = votes_score(n_members)
@@ -114,8 +101,7 @@ class Calibration:
         places = sorted(map(self._place, self.labelled.examples))
         cut = places[min(round(len(places) * _FIT_SHARE), len(places) - 1)]
         first = [each for each in self.labelled.examples if self._place(each) < cut]
-        everything = (*self.labelled.examples, *self.labelled.unlabelled)
-        second = [each for each in everything if self._place(each) >= cut]
+        second = [each for each in self.labelled.everything if self._place(each) >= cut]
         return sorted(first, key=lambda each: (self._place(each), each.ballot.case.question_id)), second
 
     def _place(self, example: Example) -> bytes:
@@ -127,14 +113,8 @@ class Calibration:
         self, scope: Scope, score: Score, examples: Sequence[Example], thresholds: Sequence[float]
     ) -> list[Step]:
         ballots = [each.ballot for each in examples]
-        items = {
-            "score": [-1.0 if scope.objection(ballot) else score.of(features(ballot)) for ballot in ballots],
-            "stratum": strings(each.stratum for each in examples),
-            "layer": strings(each.layer for each in examples),
-            "group_id": strings(each.group_id for each in examples),
-            "outcome": pa.array(
-                [None if each.is_right is None else 1 - each.is_right for each in examples], pa.int32()
-            ),
+        items = as_cells(examples) | {
+            "score": _scores(scope, score, examples),
             "is_unanimous": [ballot.votes == len(ballot.members) for ballot in ballots],
             "is_barred": [(ballot.votes or 0) <= self.labelled.lenient_votes for ballot in ballots],
         }
@@ -145,12 +125,20 @@ class Calibration:
         """Of those that pass, the one that certifies most. None where the data can't show so low an error."""
         if not 0 < max_error < 1:
             raise UsageError(f"the error must be a fraction between 0 and 1, not {max_error}")
-        passed = [(route, step) for route, step in self._tests(max_error) if step]
-        if not passed:
+        # What the audit takes out stays out. So does what its rule takes out of the votes that pass here.
+        left_out = list(self.labelled.taken_out) if max_error <= self.labelled.audited_error else []
+        choices = []
+        for route, step in self._tests(max_error):
+            if step:
+                limit = max_error * (_SCORE_DOUBT_FACTOR if route.n_fitted else 1)
+                choices.append(self._choice(route, step, limit, left_out))
+                left_out = choices[-1].exceptions.left_out
+        best = max(choices, key=lambda choice: choice.coverage, default=None)
+        if best is None or not best.coverage:
             return None
-        route, step = max(passed, key=lambda pair: pair[1].n_items / pair[0].n_items)
-        labelled = self.labelled
-        ballots = [each.ballot for each in (*labelled.examples, *labelled.unlabelled)]
+        route, step, labelled = best.route, best.step, self.labelled
+        ballots = [each.ballot for each in labelled.everything]
+        categories = Counter(sorted(ballot.case.category for ballot in ballots if ballot.case.category))
         evidence = Evidence(
             collection=labelled.collection,
             seed=self._seed,
@@ -159,8 +147,9 @@ class Calibration:
             n_tested=len(labelled.examples) - route.n_fitted,
             n_certified=step.n_labels,
             n_wrong=step.n_wrong,
-            coverage=round(step.n_items / route.n_items, 4),
+            coverage=round(best.coverage, 4),
             error=round(step.error, 6),
+            categories=dict(categories.most_common(_MAX_CATEGORIES_KEPT)),
         )
         return Policy(
             format=FORMAT,
@@ -175,7 +164,23 @@ class Calibration:
             scope=route.scope,
             score=route.score,
             reading=labelled.reading,
+            exceptions=best.exceptions,
         )
+
+    def _choice(self, route: _Route, step: Step, limit: float, left_out: Sequence[Slice]) -> _Choice:
+        """A threshold that passed, less the slices `left_out` and those that are doubtful at `limit`."""
+        everything = self.labelled.everything
+        if route.n_fitted not in self._all_scores:
+            self._all_scores[route.n_fitted] = _scores(route.scope, route.score, everything)
+        scores = self._all_scores[route.n_fitted]
+        exceptions = exceptions_above(self._cells, scores, step.threshold, limit, left_out)
+        above = [each for each, score in zip(everything, scores, strict=True) if score >= step.threshold]
+        n_kept = sum(exceptions.objection(each.ballot) is None for each in above)
+        return _Choice(route, step, exceptions, step.n_items / route.n_items * n_kept / len(above))
+
+    @cached_property
+    def _cells(self) -> dict[str, Any]:
+        return as_cells(self.labelled.everything)
 
     def _tests(self, max_error: float) -> Iterator[tuple[_Route, Step | None]]:
         # In a large panel, the highest votes may have too few labels to pass even without an error.
@@ -190,9 +195,9 @@ class Calibration:
                 last_safe([step for step in route.steps if step.threshold <= first], max_error, level),
             )
 
-    def curve(self) -> list[Policy]:
+    def curve(self, above: float = 0) -> Iterator[Policy]:
         """The policy for each error level that can be met, in steps of half a point up to 50%."""
-        return [policy for max_error in _ERRORS_TRIED if (policy := self.policy(max_error))]
+        return filter(None, (self.policy(max_error) for max_error in _ERRORS_TRIED if max_error > above))
 
     def unanimity(self) -> Step | None:
         """What certifying whatever all members agree on would come to, where a label speaks for it."""
@@ -207,3 +212,8 @@ class Calibration:
 
 def _is_agreed(example: Example) -> bool:
     return (example.ballot.votes or 0) >= 2
+
+
+def _scores(scope: Scope, score: Score, examples: Sequence[Example]) -> list[float]:
+    """A question outside the scope is below every threshold."""
+    return [-1.0 if scope.objection(each.ballot) else score.of(features(each.ballot)) for each in examples]

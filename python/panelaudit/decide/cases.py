@@ -33,6 +33,7 @@ class Case:
     question: Question  # `n_options` is set for every choice question
     task_class: str | None
     category: str | None
+    system: str | None = None
     answers: dict[str, Answer] = field(default_factory=dict)
     # Set by a policy: each option's letter in the calibration's order, or why it does not know the question.
     usual_letters: Mapping[str, str] = field(default_factory=dict)
@@ -107,6 +108,7 @@ def _case(row: Row) -> Case:
         question,
         _text(row, "task_class"),
         _text(row, "category"),
+        _text(row, "system"),
         other_type=None if answer_type in ANSWER_TYPES else answer_type,
     )
 

@@ -1,8 +1,10 @@
-"""Makes a policy's score, and the scope in which it may speak."""
+"""Makes a policy's score, the scope in which it may speak, and its exceptions."""
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
@@ -10,6 +12,9 @@ from sklearn.linear_model import LogisticRegression
 
 from panelaudit.decide.ballots import Ballot
 from panelaudit.decide.score import SPARSE_PREFIXES, Features, Scope, Score
+from panelaudit.decide.slices import Exceptions, Slice
+from panelaudit.rules.functions import query
+from panelaudit.rules.macros import render
 
 _SPARSE_PRIOR = 0.35  # the spread of a sparse weight, in log-odds; the others have 1
 _MAX_NEW_CATEGORY_RATE = 0.05
@@ -62,15 +67,21 @@ def scope_of(
     )
 
 
-def fit_score(rows: Sequence[Features], is_right: Sequence[bool]) -> Score:
-    vectorizer = DictVectorizer()
+def fit_score(rows: Sequence[Features], outcomes: Sequence[float]) -> Score:
+    """An outcome is the share of an error. One that is neither 0 nor 1 enters as both."""
+    parts = [
+        (row, is_right, weight)
+        for row, outcome in zip(rows, outcomes, strict=True)
+        for is_right, weight in ((True, 1 - outcome), (False, outcome))
+        if weight
+    ]
     # Two empty rows, one right and one wrong, keep the fit finite where every answer is right.
-    table = vectorizer.fit_transform([*rows, {}, {}])
+    found, are_right, shares = zip(*parts, ({}, True, 0.1), ({}, False, 0.1), strict=True)
+    vectorizer = DictVectorizer()
+    table = vectorizer.fit_transform(found)
     names = vectorizer.feature_names_
     priors = np.array([_SPARSE_PRIOR if name.startswith(SPARSE_PREFIXES) else 1.0 for name in names])
-    model = LogisticRegression(max_iter=1000).fit(
-        table.multiply(priors), [*is_right, True, False], sample_weight=[1.0] * len(rows) + [0.1, 0.1]
-    )
+    model = LogisticRegression(max_iter=1000).fit(table.multiply(priors), are_right, sample_weight=shares)
     weights = zip(names, (model.coef_[0] * priors).round(4).tolist(), strict=True)
     return Score(
         intercept=round(float(model.intercept_[0]), 4), weights={name: w for name, w in weights if w}
@@ -81,3 +92,22 @@ def votes_score(n_members: int) -> Score:
     """The score votes / (members + 1)."""
     odds = {votes: votes / (n_members + 1 - votes) for votes in range(2, n_members + 1)}
     return Score(intercept=0, weights={f"votes:{votes}": round(math.log(odds[votes]), 6) for votes in odds})
+
+
+def exceptions_above(
+    cells: Mapping[str, Any], scores: Sequence[float], threshold: float, limit: float, known: Sequence[Slice]
+) -> Exceptions:
+    """The `known` slices, and those that the audit's rule takes out of the questions above the threshold."""
+    judged = query(
+        render(Path(__file__).with_name("doubtful.sql")),
+        items={**cells, "score": scores},
+        chosen={"threshold": [threshold], "max_error": [limit]},
+    )
+    found = [Slice(kind=kind, name=name) for kind, name, is_taken_out in judged if is_taken_out]
+    wholly = {(each.kind, each.name) for each in found}
+    left_out = [*found, *(each for each in known if each.name and (each.kind, each.name) not in wholly)]
+    for kind in sorted({each.kind for each in left_out} - {"answer"}):
+        if not cells[kind].null_count:
+            left_out.append(Slice(kind=kind, name=None))
+    answers = [name for kind, name, _ in judged if kind == "answer"]
+    return Exceptions(left_out=left_out, known_answers=answers or None)

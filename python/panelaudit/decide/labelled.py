@@ -10,17 +10,18 @@ import duckdb
 
 from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import SPELLINGS, Manifest, read_manifest
-from panelaudit.decide.ballots import read_ballots
-from panelaudit.decide.calibration import Example, Labelled
+from panelaudit.decide.ballots import Ballot, read_ballots
 from panelaudit.decide.cases import make_case
-from panelaudit.decide.policy import moved_votes
+from panelaudit.decide.drift import moved_votes
+from panelaudit.decide.examples import Example, Labelled
 from panelaudit.decide.reading import Reading, Spelling
+from panelaudit.decide.slices import Slice
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.database import open_database
 from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import use_model
-from panelaudit.wording import plural
+from panelaudit.wording import listed, plural
 
 _BY_QUESTION = (
     "select * exclude (model, given_answer), list(given_answer) as answers from int_given_answers"
@@ -30,15 +31,24 @@ _MISREAD = (
     "select message from reading_issues"
     " where collection = $collection and task_class = $task_class and withholds_certificates"
 )
+_OF_PANEL = "collection = $collection and task_class = $task_class and panel = $panel"
 _LENIENT = (
     "select votes, n_members, leniency from internal.int_leniency"
     " join internal.int_vote_bands using (collection, task_class, panel, votes_from)"
-    " where collection = $collection and task_class = $task_class and panel = $panel order by votes desc"
+    f" where {_OF_PANEL} order by votes desc"
 )
-_LABELS = (
-    "from int_router_labels where collection = $collection and task_class = $task_class and panel = $panel"
+_UNCORRELATED = (
+    "from (select *, judge as panel from internal.int_judge_figures where is_panel)"
+    f" where {_OF_PANEL} and not follows_gold"
 )
-TABLES = ("+int_leniency", "+reading_issues", "+model_summary")
+_LABELS = f"from int_router_labels where {_OF_PANEL}"
+_TAKEN_OUT = (
+    "select slice_kind as kind, slice as name, nullif(max(votes), max(n_members)) as max_votes,"
+    " any_value(allowed_error) as allowed_error from internal.int_accept_rule"
+    " join internal.int_vote_bands using (collection, task_class, panel, votes_from)"
+    f" where {_OF_PANEL} and is_taken_out group by all order by all"
+)
+TABLES = ("+int_accept_rule", "+model_summary")
 _FEW_GROUPS = 30
 
 
@@ -87,13 +97,17 @@ def read_warehouse(
 
     for (message,) in warehouse.execute(_MISREAD, where).fetchall():
         raise DataError(f"no policy can rest on the string rules' grades of {task_class!r}. {message}")
-    lenient_votes = _lenient_votes(warehouse, where | {"panel": panel})
+    of_panel = where | {"panel": panel}
+    lenient_votes = _lenient_votes(warehouse, of_panel)
+    if warehouse.execute(_UNCORRELATED, of_panel).fetchall():
+        raise DataError(
+            f"no policy was written, since the scores of the panel {panel!r} are not shown to rise with "
+            "people's. They may be near only by the tolerance. Label more, or use other judges."
+        )
     use_model(warehouse, "int_given_answers")
     use_model(warehouse, "int_router_labels")
     rows = fetch_rows(warehouse.execute(_BY_QUESTION, {**where, "voters": members + scouts}))
-    labels = {
-        row["question_id"]: row for row in fetch_rows(warehouse.execute(_LABELS, where | {"panel": panel}))
-    }
+    labels = {row["question_id"]: row for row in fetch_rows(warehouse.execute(_LABELS, of_panel))}
     cases = [
         make_case(row if selection.uses_category else {**row, "category": None}, row["answers"])
         for row in rows
@@ -107,23 +121,29 @@ def read_warehouse(
     counted = [
         (ballot, row) for ballot in ballots if ballot.votes and (row := labels.get(ballot.case.question_id))
     ]
-    examples = [
-        Example(ballot, row["is_right"], row["stratum"], row["layer"], row["group_id"])
-        for ballot, row in counted
-    ]
+    examples = [_example(ballot, row) for ballot, row in counted]
     with_label = [each for each in examples if each.is_right is not None]
     without = [each for each in examples if each.is_right is None]
     others = sorted(
         set(_names(warehouse, "task_class", "model_summary", collection=collection)) - {task_class}
     )
     has_categories = any(row["category"] not in (None, task_class) for row in rows)
+    doubtful = fetch_rows(warehouse.execute(_TAKEN_OUT, of_panel))
+    ignored = [row for row in doubtful if row["kind"] == "category" and not selection.uses_category]
     labelled = Labelled(
-        collection, task_class, panel, with_label, without, reading, lenient_votes, others, has_categories
+        *(collection, task_class, panel, with_label, without, reading, lenient_votes, others, has_categories),
+        taken_out=[Slice.model_validate(row) for row in doubtful if row not in ignored],
+        audited_error=max((row["allowed_error"] for row in doubtful), default=0),
     )
     n_incomplete = sum(ballot.votes is None for ballot in ballots)
     counts = {
         "Questions left out because a member has no readable answer": n_incomplete,
-        "Questions left out because their gold is disputed": len(ballots) - n_incomplete - len(counted),
+        "Questions left out because a review struck out their gold": len(ballots)
+        - n_incomplete
+        - len(counted),
+        "Questions on which people tie or could not tell, each half an error or more": sum(
+            row["is_disputed"] for _, row in counted
+        ),
         "Questions without a label, which only weigh the labelled ones": len(without),
         "Agreed answers counted as wrong until they get a grade (`panel-audit grade`)": sum(
             row["is_ungraded"] for _, row in counted
@@ -132,7 +152,24 @@ def read_warehouse(
     notes = [f"{what}: {n:,}." for what, n in counts.items() if n]
     if any(row["keeps_first_gold"] for _, row in counted):
         notes.append("Only chosen golds were reviewed, so an answer must be right under both golds to count.")
+    if ignored:
+        names = listed(repr(row["name"]) for row in ignored)
+        notes.append(
+            f"Warning: an audit sends {names} to a person, but with --no-category a policy cannot. Its bound"
+            " then fails if more of the questions are of those."
+        )
     return labelled, [*notes, *_cautions(labelled)]
+
+
+def _example(ballot: Ballot, row: Mapping[str, Any]) -> Example:
+    """From a row of `int_router_labels`."""
+    outcome = row["outcome"]
+    return Example(
+        ballot,
+        None if outcome is None else outcome == 0,
+        **{name: row[name] for name in ("stratum", "layer", "group_id", "answer", "is_stratum_seen")},
+        tie_credit=1 - outcome if row["is_disputed"] else 0,
+    )
 
 
 def _lenient_votes(warehouse: duckdb.DuckDBPyConnection, where: Mapping[str, str]) -> int:
@@ -183,9 +220,12 @@ def _cautions(labelled: Labelled) -> Iterator[str]:
         yield f"The unlabelled questions are unlike the labelled ones ({moved}), so the labels are weighted."
     if labelled.lenient_votes > 1:
         yield f"With {labelled.lenient_votes} votes or fewer the panel is lenient, so none is certified."
-    groups = {each.group_id or (None, each.ballot.case.question_id) for each in labelled.examples}
-    if len(groups) < min(_FEW_GROUPS, len(labelled.examples)):
+    groups, labelled_groups = (
+        {each.group_id or (None, each.ballot.case.question_id) for each in part}
+        for part in (labelled.everything, labelled.examples)
+    )
+    if len(labelled_groups) < min(_FEW_GROUPS, len(labelled.examples), len(groups)):
         yield (
-            f"Warning: the labels come from only {plural(len(groups), 'group')}. If errors gather in a few"
-            " groups, these may have missed them; label items from more."
+            f"The labels come from only {plural(len(labelled_groups), 'group')}. Errors may gather in others,"
+            f" so a policy needs labels in {min(_FEW_GROUPS, len(groups))}."
         )

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -13,19 +13,16 @@ from pydantic import Field, ValidationError
 
 from panelaudit.decide.ballots import Ballot, read_ballots
 from panelaudit.decide.cases import Answers, Case, Row, make_case
+from panelaudit.decide.drift import moved_categories, moved_votes
 from panelaudit.decide.reading import Reading, Stored
 from panelaudit.decide.score import Scope, Score, features
+from panelaudit.decide.slices import Exceptions
 from panelaudit.errors import DataError, PanelAuditWarning
 from panelaudit.files.json import read_document
 from panelaudit.files.writing import written_aside
 from panelaudit.rules import rules_digest
-from panelaudit.wording import plural
 
 FORMAT: Final = 1
-
-_MIN_QUESTIONS_FOR_DRIFT = 20
-_DRIFT_P = 0.01
-_MIN_DRIFT = 0.03  # the share of questions that moved: in a large batch even a trifle is significant
 
 
 class RulesChangedWarning(PanelAuditWarning):
@@ -49,6 +46,7 @@ class Decision:
     votes: int | None  # None where a member is missing
     score: float | None  # None where it was escalated whatever the score
     answer_text: str | None = None  # the option's text where `answer` is its letter, and else the same
+    category: str | None = None  # the question's, for `Policy.drift`
 
     @property
     def is_certified(self) -> bool:
@@ -67,6 +65,7 @@ class Evidence(Stored):
     n_wrong: int
     coverage: float
     error: float | None = None  # weighted
+    categories: dict[str, int] = Field(default={})  # the number of questions in each of the commonest
 
 
 class Policy(Stored):
@@ -84,6 +83,7 @@ class Policy(Stored):
     scope: Scope
     score: Score
     reading: Reading | None = None  # the first release stored none
+    exceptions: Exceptions = Exceptions()
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -138,7 +138,7 @@ class Policy(Stored):
         return decisions
 
     def decide_ballot(self, ballot: Ballot) -> Decision:
-        score, reason = None, self.scope.objection(ballot)
+        score, reason = None, self.scope.objection(ballot) or self.exceptions.objection(ballot)
         if reason is None:
             score = self.score.of(features(ballot))
             reason = self._evidence(ballot, score)
@@ -150,6 +150,7 @@ class Policy(Stored):
             ballot.votes,
             score,
             ballot.answer_text,
+            ballot.case.category,
         )
 
     @property
@@ -167,19 +168,12 @@ class Policy(Stored):
         return f"{who} agree; the score {score:g} {verb} {self.threshold:g}"
 
     def drift(self, decisions: Iterable[Decision]) -> str | None:
-        """How the mix of votes has moved from the calibration's, in words. None if it has not."""
-        return moved_votes(self.calibration.votes, Counter(made.votes for made in decisions if made.votes))
-
-
-def moved_votes(before: Mapping[int, int], now: Mapping[int, int]) -> str | None:
-    from panelaudit.stats.proportions import same_mix_p
-
-    n_before, n_now = sum(before.values()), sum(now.values())
-    if min(n_before, n_now) < _MIN_QUESTIONS_FOR_DRIFT:
-        return None
-    levels = sorted({*before, *now}, reverse=True)
-    shares = [(votes, now.get(votes, 0) / n_now, before.get(votes, 0) / n_before) for votes in levels]
-    p_value = same_mix_p([before.get(votes, 0) for votes in levels], [now.get(votes, 0) for votes in levels])
-    if p_value >= _DRIFT_P or sum(abs(new - old) for _, new, old in shares) / 2 < _MIN_DRIFT:
-        return None
-    return ", ".join(f"{plural(votes, 'vote')} in {new:.0%} against {old:.0%}" for votes, new, old in shares)
+        """How the mix of votes or of categories has moved from the calibration's. None if neither has."""
+        seen, complete = self.calibration, [made for made in decisions if made.votes]
+        moved = (
+            moved_votes(seen.votes, Counter(made.votes or 0 for made in complete)),
+            moved_categories(
+                seen.categories, sum(seen.votes.values()), Counter(made.category for made in complete)
+            ),
+        )
+        return "; ".join(filter(None, moved)) or None

@@ -38,7 +38,7 @@ clustered as (
 intervals as ({{ with_interval('clustered', '0.025::double') }}),
 
 counts as (
-    select threshold, coalesce(sum(n * outcome), 0)::bigint as n_wrong, bool_or(is_barred) as is_barred
+    select threshold, ceil(coalesce(sum(n * outcome), 0) - 1e-9)::bigint as n_wrong, bool_or(is_barred) as is_barred
     from above
     group by threshold
 )
@@ -51,7 +51,8 @@ select
     coalesce(seen_rate, 1) as error,
     coalesce(effective_size, 0) as size,
     unseen_rate,
-    is_barred
+    is_barred or coalesce(n_labelled_groups < {{ groups_needed(1) }}, false) as is_barred,
+    {{ least_bound_of_groups() }} as least_bound
 from intervals
 inner join counts using (threshold)
 order by threshold desc

@@ -24,6 +24,7 @@ from panelaudit.importers.grading import count_grades
 from panelaudit.importers.label_sets import find_labels, recorded_labels
 from panelaudit.importers.orders import settle_orders
 from panelaudit.importers.panels import read_labels, write_labels, write_panels
+from panelaudit.importers.positions import assign_positions, stated_randomness
 from panelaudit.importers.ratings import rating_lines, settle_ratings
 from panelaudit.importers.score_scales import settle_scales, warn_of_scores
 from panelaudit.importers.scratch import Scratch, scratch_database
@@ -67,9 +68,11 @@ def import_collection(paths: Sequence[Path], folder: Path, settings: Settings) -
         fields: Manifest = {} if settings.append else {"name": folder.resolve().name}
         if settings.collected_at:
             fields["collected_at"] = settings.collected_at
-        earlier = read_manifest(folder).get(SPELLINGS) if settings.append else None
+        earlier = read_manifest(folder) if settings.append else {}
+        fields |= stated_randomness(earlier, settings, tally)
         if spellings := recorded_labels(database, labels):
-            fields[SPELLINGS] = [*(earlier if isinstance(earlier, list) else ()), *spellings]
+            kept = earlier.get(SPELLINGS)
+            fields[SPELLINGS] = [*(kept if isinstance(kept, list) else ()), *spellings]
         manifest = seal(new, written, **fields)
     return manifest, tally
 
@@ -168,6 +171,7 @@ def _settle(staging: Staging) -> dict[str, Labels]:
     questions.split_mixed_classes(database, tally)
     settle_answer_types(database, settings, tally)
     questions.assign_ids(database)
+    assign_positions(database)
     if has_answers:
         settle_answers(database, labels, tally)
         count_grades(database, tally)

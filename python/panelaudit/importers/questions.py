@@ -191,7 +191,7 @@ def question_lines(database: Scratch) -> Iterator[bytes]:
         json_member('gold', one_or_several),
         text_member('category', category), json_member('difficulty', difficulty),
         text_member('twin_id', twin_id), text_member('group_id', group_id), text_member('system', system),
-        json_member('scale', kinds.scale),
+        json_member('scale', kinds.scale), json_member('position', position),
         -- What a later --append needs to find the question again.
         json_member('origin', case
             when record is not null then concat('{{"tool": ', json_text(tool), {in_origin}, '}}')
@@ -206,6 +206,7 @@ def question_lines(database: Scratch) -> Iterator[bytes]:
             select *, case when json_array_length(gold) = 1 then gold[2:-2] else gold end as one_or_several
             from kinds
         ) as kinds using (kind)
+        left join positions using (number)
     """
     earlier = f"select {line}, stored {source} where run <= 0 order by number"
     for settled, stored in database.rows(earlier) if database.one("from kinds where not is_new") else ():

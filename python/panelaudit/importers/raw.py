@@ -14,6 +14,7 @@ from panelaudit.importers.answer_lines import answer_lines
 from panelaudit.importers.answers import settle_answers
 from panelaudit.importers.formats.table import open_table
 from panelaudit.importers.pipeline import stage
+from panelaudit.importers.positions import assign_positions
 from panelaudit.importers.scratch import scratch_database
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.sources import TABLE, find_sources
@@ -50,6 +51,7 @@ def read_raw(paths: Sequence[Path], settings: Settings) -> Raw:
             for at, number in database.rows(rows)
         }
         questions.assign_ids(database)
+        assign_positions(database)
         settle_answers(database, {}, tally)
         answers = defaultdict(list)
         for row in _parsed(answer_lines(database)):

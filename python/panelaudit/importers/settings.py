@@ -17,6 +17,7 @@ class Settings:
     task_class: str | None = None
     duplicates: str | None = None
     collected_at: str | None = None
+    random_labels: bool = False
 
     columns: Mapping[str, str] = field(default_factory=dict)  # --map
     sheet: str | None = None

@@ -21,7 +21,8 @@ FIGURES = ("accuracy", "balanced_accuracy", "kappa", "mean_offset", "mean_distan
 _MIN_UNITS = 5
 _NUMBERED = (
     "coalesce(group_id, '') as group_id, scale is not null as is_scale, is_correct, n,"
-    " coalesce(score, ascii(said) - 64, 0) as said, coalesce(gold_score, ascii(gold) - 64) as gold"
+    " coalesce(score, ascii(said) - 64, 0) as said, coalesce(gold_score, ascii(gold) - 64) as gold,"
+    " weight::double as weight"
 )
 
 
@@ -52,7 +53,8 @@ def _draws(rows: Columns, n_draws: int, rng: np.random.Generator) -> Iterator[di
     unit_of -= unit_of[0]
     n_alike = np.ones(unit_of[-1] + 1, np.int64)
     n_alike[unit_of[is_alone]] = rows["n"][is_alone]
-    units = sparse.csr_array((np.where(is_alone, 1.0, rows["n"]), (unit_of, cell_of.ravel())))
+    unit_weights = rows["weight"] * np.where(is_alone, 1, rows["n"])
+    units = sparse.csr_array((unit_weights, (unit_of, cell_of.ravel())))
     if n_alike.sum() < _MIN_UNITS:
         return
     for size in batches(n_draws, 8 * max(units.shape)):

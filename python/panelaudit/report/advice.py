@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from panelaudit.report import systems
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
-from panelaudit.wording import listed, plural, votes_phrase
+from panelaudit.wording import listed, percent, plural, votes_phrase
 
 _FIRST_PLAN = 100  # labels, where nothing tells yet how many it takes
 
@@ -21,32 +21,44 @@ class Step:
 
 def best_workload(task: Task) -> tuple[str, str] | None:
     """That of the panel which accepts the most, and which that is. None where there is no work to share."""
-    rows = [row for panel in task.panels for row in task.rows("workload", panel)]
-    row = max(rows, key=lambda row: (row["n_unlabelled_accepted"], row["n_accepted"]), default=None)
-    if row is None or not (row["n_accepted"] or task.facts["n_to_label"]):
+    rows = [row for panel in task.panels for row in task.rows("acceptance", panel)]
+    row = max(rows, key=lambda row: (row["n_accepted"], row["n_acceptable"]), default=None)
+    if row is None or not (row["n_acceptable"] or row["n_unlabelled"]):
         return None
     rest = []
-    if len(task.panels) > 1 and row["n_accepted"]:
+    if len(task.panels) > 1 and row["error_bound"] is not None:
         rest.append(f"That is with “{row['panel']}”, the panel that accepts the most.")
-    if labelled := row["n_labelled_accepted"]:
-        error = f"{row['n_wrong_accepted']:,} in {labelled:,}"
-        rest.append(f"On labelled items of the accepted kind, the error was {error}.")
-    return workload_sentence(task, row), " ".join(rest)
+    return workload_sentence(row), " ".join([*rest, error_sentence(task, row)]).strip()
 
 
-def workload_sentence(task: Task, row: Row) -> str:
-    if waiting := task.facts["n_to_label"]:
-        accepted, items = row["n_unlabelled_accepted"], plural(waiting, "unlabelled item")
+def workload_sentence(row: Row) -> str:
+    """From a row of `acceptance`."""
+    if waiting := row["n_unlabelled"]:
+        accepted, items = row["n_accepted"], plural(waiting, "unlabelled item")
         if 0 < accepted < waiting:
             return f"Accept {accepted:,} of the {items}, and send {waiting - accepted:,} to a person."
         return f"Accept the {items}." if accepted else f"Send the {items} to a person."
-    total, accepted = task.facts["n_questions"] - task.facts["n_left_out"], row["n_accepted"]
+    total, accepted = row["n_questions"], row["n_acceptable"]
     if not accepted:
         return f"Without their labels, all {plural(total, 'item')} would go to a person."
     return (
         f"Without their labels, {accepted:,} of these {total:,} items could be accepted,"
         f" and {total - accepted:,} would go to a person."
     )
+
+
+def error_sentence(task: Task, row: Row) -> str:
+    """How wrong the items are that a row of `acceptance` accepts. Empty where it accepts none."""
+    if row["error_bound"] is None:
+        return ""
+    rate, bound = percent(row["error_rate"]), percent(row["error_bound"])
+    sentence = f"About {rate} of the accepted items are wrong, and at most {bound}."
+    if not row["error_rate"]:
+        sentence = f"At most {bound} of the accepted items are wrong; the labels found no error."
+    taken_out = task.rows("agreement_verdict", row["panel"], is_taken_out=True)
+    if any(each["slice_kind"] != "answer" for each in taken_out):
+        sentence += " Both figures still count the exceptions, to be safe."
+    return sentence
 
 
 def open_verdicts(task: Task) -> list[Row]:

@@ -63,7 +63,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
             "Give some questions a gold answer; `panel-audit review export` writes a sheet for that.",
         ),
         (
-            is_graded and not task.rows("workload"),
+            is_graded and not task.rows("acceptance"),
             "How many items to accept",
             "An older version built this warehouse. Build it again.",
         ),

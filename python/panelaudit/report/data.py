@@ -101,7 +101,7 @@ _TABLES: dict[str, _Table | None] = {
     "discipline_audit": _Table(_LISTED),
     "panel_independence": _Table(_LISTED),
     "consensus_error": _Table(_LISTED),
-    "workload": None,
+    "acceptance": _Table(_LISTED),
     "format_gap": _Table("listed_panels using (collection, panel)"),
     "lift_ladder": _Table(_DETAILED),
     "pooled_lift": _Table(_DETAILED),

@@ -1,5 +1,6 @@
 """What the report says first: one answer for a task class, gathered from the verdicts on its panels."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,18 +10,19 @@ from panelaudit.report import advice, formats, scorecard
 from panelaudit.report.lean import Lean, largest_lean
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import (
+    SLICE_WORDS,
     Row,
     against_best_member,
     best_member_flaw,
+    departure,
     has_grave_doubt,
     is_band,
 )
-from panelaudit.wording import VERDICTS, listed, outdated_caution, setting, votes_phrase
+from panelaudit.wording import VERDICTS, listed, outdated_caution, plural, setting, votes_phrase
 
 Finding = tuple[str, str]  # its first words, which are stressed, and the rest
 
 _MANY_PANELS = 20
-_SLICE_WORDS = {"category": "in", "answer": "with the answer"}
 _VERDICT_WORDS = {
     "certify": "trusted",
     "escalate": "to be escalated",
@@ -61,6 +63,7 @@ def summarise(task: Task) -> Opening:
         _on_labels,
         _on_work,
         _on_votes,
+        _on_cure,
         _on_splits,
         _on_slices,
         _on_change,
@@ -78,7 +81,7 @@ def summarise(task: Task) -> Opening:
 
 def _conclusion(task: Task) -> tuple[str, str]:
     if trusted := _unanimous(task, "certify"):
-        but = ", with exceptions" if _departures(task, "escalate", overall="certify") else ""
+        but = ", with exceptions" if task.rows("agreement_verdict", is_taken_out=True) else ""
         kind = "unanimous and nearly unanimous" if any(map(is_band, trusted)) else "unanimous"
         if len(task.panels) == task.facts["n_panels"] == 1:
             return "certify", f"The panel’s {kind} answers can be trusted{but}."
@@ -97,14 +100,13 @@ def _unanimous(task: Task, verdict: str) -> list[Row]:
     return [row for panel in task.panels if (row := task.unanimous(panel)) and row["verdict"] == verdict]
 
 
-def _departures(task: Task, verdict: str, overall: str | None = None) -> list[Row]:
-    """Slices with this verdict, where all questions with those votes have `overall`, or else any other."""
+def _safer_slices(task: Task) -> list[Row]:
+    """Those that are trusted where all the questions with their votes are not."""
     found = []
     for panel in task.panels:
-        by_votes = {row["votes"]: row["verdict"] for row in task.votes(panel)}
-        for row in task.rows("agreement_verdict", panel, verdict=verdict):
-            if by_votes[row["votes"]] != verdict and overall in (None, by_votes[row["votes"]]):
-                found.append(row)
+        overall = {row["votes"]: row for row in task.votes(panel)}
+        rows = task.rows("agreement_verdict", panel)
+        found += [row for row in rows if departure(row, overall[row["votes"]]) == "certify"]
     return found
 
 
@@ -149,6 +151,20 @@ def _on_labels(task: Task) -> Iterator[Finding]:
         yield lead, f"“{doubted[0]['panel']}”: {doubted[0]['reason']}"
 
 
+def _on_cure(task: Task) -> Iterator[Finding]:
+    """What would settle unanimity, where nothing graver than a lack of labels keeps it open."""
+    plain = [row for row in _unanimous(task, "inconclusive") if not has_grave_doubt(row)]
+    if _unanimous(task, "certify") or not plain:
+        return
+    row = min(plain, key=lambda row: row["labels_needed"] or math.inf)
+    whose = f" for “{row['panel']}”" * (task.facts["n_panels"] > 1)
+    if row["labels_needed"]:
+        more = plural(row["labels_needed"], "more item")
+        yield f"Label {more}, drawn at random.", f"That would probably settle it{whose}."
+    elif row["doubt"] != "no_labels" and task.facts["n_to_label"]:
+        yield f"Labelling what is left may not settle it{whose}.", row["reason"]
+
+
 def _on_work(task: Task) -> Iterator[Finding]:
     if work := advice.best_workload(task):
         yield work
@@ -158,11 +174,13 @@ def _on_votes(task: Task) -> Iterator[Finding]:
     rows = [row for panel in task.panels if (row := task.unanimous(panel)) and row["error_rate"] is not None]
     if not rows:
         return
-    rest = f"At most {setting(task.allowed_error)} is allowed."
-    if len(rows) == 1:
-        rest = f"The 95% interval is {formats.span(rows[0]['error_low'], rows[0]['error_high'])}. {rest}"
-    if unsettled := len(_unanimous(task, "inconclusive")):
-        rest += f" The verdict is {VERDICTS['inconclusive']}{_for(task, unsettled)}."
+    rest = f"Your limit is {setting(task.allowed_error)} (--max-error)."
+    if len(rows) == 1 and rows[0]["verdict"] == "escalate":
+        rest = f"It is at least {formats.percent(rows[0]['error_low'])}. {rest}"
+    elif len(rows) == 1:
+        rest = f"It could be as much as {formats.percent(rows[0]['error_bound'])}. {rest}"
+    if unsettled := _unanimous(task, "inconclusive"):
+        rest += f" The verdict is {VERDICTS['inconclusive']}{_for(task, len(unsettled))}."
     who = "all or nearly all" if any(map(is_band, rows)) else "all"
     whose = f" of {_share(task, len(rows))}" * (len(rows) < len(task.panels))
     yield f"When {who} members{whose} agree, they are wrong {_error_range(rows)} of the time.", rest
@@ -189,7 +207,7 @@ def _on_splits(task: Task) -> Iterator[Finding]:
         yield "Some split votes must be escalated:", f"their answer is {wrong}. {rest}"
     elif escalated:
         but = ", but for some safer cases" * any(
-            row["votes"] < row["n_members"] for row in _departures(task, "certify")
+            row["votes"] < row["n_members"] for row in _safer_slices(task)
         )
         yield f"Escalate when members disagree{but}.", f"The panel’s answer is then {wrong}."
     elif unsettled:
@@ -198,9 +216,12 @@ def _on_splits(task: Task) -> Iterator[Finding]:
 
 def _on_slices(task: Task) -> Iterator[Finding]:
     """Names the first case of each sort. The lines on each panel have them all."""
+    taken_out = [
+        row for panel in task.panels for row in task.rows("agreement_verdict", panel, is_taken_out=True)
+    ]
     for rows, lead, fate in (
-        (_departures(task, "escalate", overall="certify"), "Trust has exceptions.", "must be escalated"),
-        (_departures(task, "certify"), "Some cases are safer.", "can be trusted"),
+        (_safer_slices(task), "Some cases are safer.", "can be trusted"),
+        (taken_out, "Trust has exceptions.", "must be escalated"),
     ):
         if not rows:
             continue
@@ -208,7 +229,7 @@ def _on_slices(task: Task) -> Iterator[Finding]:
         alike = [
             row for row in rows if all(row[key] == first[key] for key in ("panel", "votes", "slice_kind"))
         ]
-        where = _SLICE_WORDS[first["slice_kind"]] + " " + listed([f"“{row['slice']}”" for row in alike])
+        where = SLICE_WORDS[first["slice_kind"]] + " " + listed([f"“{row['slice']}”" for row in alike])
         more = " The panels’ verdicts have more." if len(alike) < len(rows) else ""
         yield lead, f"When {votes_phrase(first)}, the panel “{first['panel']}” {fate} {where}.{more}"
 

@@ -8,6 +8,7 @@ from panelaudit.wording import listed, percent, plural
 _CLASSES = {"fail": "failures", "failed": "failures", "pass": "passes", "passed": "passes", "tie": "ties"}
 _SIGNIFICANCE = 0.05
 _LOW_ALPHA = 0.2
+_MOST_UNSEEN = 0.05
 
 
 def is_judging(question: Row, biases: Sequence[Row]) -> bool:
@@ -31,6 +32,8 @@ def weakness(judge: Row, classes: Sequence[Row]) -> str:
     own = [row for row in classes if judge_name(row) == judge_name(judge) and row["n_gold"]]
     worst = min(own, key=lambda row: (row["recall"], -row["n_gold"]))
     name = _CLASSES.get(worst["gold"].lower(), f"“{worst['gold']}”")
+    if percent(worst["recall"]) != percent(worst["n_caught"] / worst["n_gold"]):
+        return f"catches about {percent(worst['recall'])} of {name}"
     return f"catches {worst['n_caught']:,} of {worst['n_gold']:,} {name}"
 
 
@@ -38,6 +41,9 @@ def quality_sentences(judges: Sequence[Row]) -> Iterator[str]:
     """From the models' rows of `judge_quality`, the best first."""
     measure, best = measure_of(judges), judges[0]
     by = "agreement with the gold beyond chance" if measure == "kappa" else "rank correlation with the gold"
+    if best["unseen_rate"] > _MOST_UNSEEN:
+        unseen = percent(best["unseen_rate"])
+        yield f"These figures leave out {unseen} of the items, which are unlike any labelled one."
     if best[measure] is None:
         yield "The judges cannot be ranked, since their answers or the golds never vary."
     elif len(judges) > 1:

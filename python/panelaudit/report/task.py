@@ -94,14 +94,14 @@ class Task:
 
     def slices(self, panel: str, kind: str) -> dict[str, dict[int, Row]]:
         """The verdicts by slice and votes: exceptions to the overall verdict first, then the largest."""
-        overall = {row["votes"]: row["verdict"] for row in self.votes(panel)}
+        overall = {row["votes"]: row for row in self.votes(panel)}
         slices: dict[str, dict[int, Row]] = defaultdict(dict)
         for row in self.rows("agreement_verdict", panel, slice_kind=kind):
             slices[row["slice"]][row["votes"]] = row
 
         def order(name: str) -> tuple[bool, int, str]:
             rows = slices[name].values()
-            is_usual = all(row["verdict"] in ("inconclusive", overall[row["votes"]]) for row in rows)
+            is_usual = not any(verdicts.departure(row, overall[row["votes"]]) for row in rows)
             return is_usual, -sum(row["n_questions"] for row in rows), name
 
         return {name: slices[name] for name in sorted(slices, key=order)}

@@ -31,9 +31,12 @@ RULES = {
 }
 RULE_ANSWERS = {"pass": "yes", "fail": "no", "unknown": "not known"}
 
+# How a sentence names a slice of each kind.
+SLICE_WORDS = {"category": "in", "answer": "when the answer is", "system": "for the system"}
+
 # Any other doubt is more than a wide interval, so even a short summary gives its reason.
 _PLAIN_DOUBTS = (None, "no_labels", "too_few_labels", "too_few_questions", "too_near")
-_COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved")
+_COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved", "n_disputed")
 _SIGNIFICANCE = 0.05
 
 
@@ -58,14 +61,22 @@ def has_grave_doubt(row: Row) -> bool:
     return row["doubt"] not in _PLAIN_DOUBTS
 
 
+def departure(row: Row, overall: Row) -> str | None:
+    """`escalate` or `certify`, where a slice fares otherwise than `overall`, the row of all its votes."""
+    if row["is_taken_out"]:
+        return "escalate"
+    is_usual = overall["verdict"] == "certify" or row["verdict"] in ("inconclusive", overall["verdict"])
+    return None if is_usual else str(row["verdict"])
+
+
 def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:
-    """The slices that are settled otherwise than `overall`, a panel's row for one number of votes."""
-    slices = [row for row in verdicts if row["votes"] == overall["votes"] and row["slice_kind"] != "all"]
+    """The slices that fare otherwise than `overall`, a panel's row for one number of votes."""
+    slices = [row for row in verdicts if row["votes"] == overall["votes"]]
     phrases = []
-    for verdict in ("escalate", "certify"):
-        for kind, place in (("category", "in"), ("answer", "when the answer is")):
-            names = [row["slice"] for row in slices if (row["verdict"], row["slice_kind"]) == (verdict, kind)]
-            if names and verdict != overall["verdict"]:
+    for verdict in ("certify", "escalate"):
+        for kind, place in SLICE_WORDS.items():
+            own = (row for row in slices if row["slice_kind"] == kind)
+            if names := [row["slice"] for row in own if departure(row, overall) == verdict]:
                 phrases.append(f"{VERDICTS[verdict]} {place} {listed(names)}")
     return phrases
 

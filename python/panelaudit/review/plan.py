@@ -23,7 +23,7 @@ class Plan:
 
 def plan_labels(connection: Connection, budget: int, scope: Row) -> Plan:
     """`scope` has the `collection`, its `task_classes`, the `seed` and `include_reviewed`."""
-    if not connection.execute("from duckdb_tables() where table_name = 'int_system_items'").fetchall():
+    if not connection.execute("from duckdb_tables() where table_name = 'int_label_budgets'").fetchall():
         raise UsageError("a plan needs tables that this warehouse lacks; run `panel-audit build` again")
     use_model(connection, "int_plan_items")
     use_model(connection, "int_plan_verdicts")

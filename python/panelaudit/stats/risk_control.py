@@ -31,6 +31,7 @@ class Step(NamedTuple):
     size: float  # the number of independent random labels that these are worth
     unseen_rate: float = 0
     is_barred: bool = False  # it may not pass, whatever its error
+    least_bound: float = 0  # its labels come from too few groups to show a lower error
 
 
 def fewest_to_certify(max_error: float, level: float) -> int:
@@ -62,7 +63,7 @@ def last_safe(steps: Iterable[Step], max_error: float, level: float) -> Step | N
     """The last that passes, before the first that does not."""
     safe = None
     for step in steps:
-        if step.is_barred or _p_value(step, max_error) > level:
+        if step.is_barred or step.least_bound > max_error or _p_value(step, max_error) > level:
             break
         # A lower threshold that adds no question would only let in a kind that was never seen.
         if safe is None or step.n_items > safe.n_items:

@@ -5,9 +5,17 @@ from panelaudit.warehouse.files import CATALOG, Connection, sql_name
 
 _LIFT = {"lift_score_low": "lift_low", "lift_score_high": "lift_high"}
 
-# What stands in for each column that the first release lacks.
+# What stands in for each column that an earlier release lacks.
 STAND_INS = {
-    "agreement_verdict": {"doubt": "null::varchar", "votes_from": "votes", "votes_to": "votes"},
+    "agreement_verdict": {
+        "doubt": "null::varchar",
+        "votes_from": "votes",
+        "votes_to": "votes",
+        "error_bound": "error_high",
+        "is_taken_out": "verdict = 'escalate' and slice_kind != 'all'",
+        "n_disputed": "0",
+    },
+    "judge_quality": {"unseen_rate": "0"},
     "panel_summary": {
         "labels_differ_in": "[]::varchar[]",
         "gold_review": "null::varchar",
@@ -36,6 +44,7 @@ STAND_INS = {
 
 # The columns of each table that it lacks.
 _NEW_TABLES = {
+    "acceptance": "collection task_class panel",
     "reading_issues": "collection task_class issue n_found n_checked withholds_certificates message",
     "judge_quality": "collection task_class judge is_panel rank accuracy hardly_varies beats_constant",
     "rater_agreement": "collection task_class among is_panel",

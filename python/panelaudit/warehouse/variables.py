@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 import yaml
@@ -18,8 +19,8 @@ def default_variables() -> dict[str, Any]:
     return dict(yaml.safe_load((PROJECT_DIR / "dbt_project.yml").read_bytes())["vars"])
 
 
-def parse_variables(assignments: Iterable[str]) -> dict[str, Any]:
-    """`NAME=VALUE` texts as typed values."""
+def parse_variables(assignments: Iterable[str], max_error: float | None = None) -> dict[str, Any]:
+    """`NAME=VALUE` texts as typed values. `max_error` is another way to give `min_precision`."""
     defaults = default_variables()
     variables: dict[str, Any] = {}
     for assignment in assignments:
@@ -33,6 +34,14 @@ def parse_variables(assignments: Iterable[str]) -> dict[str, Any]:
         if name in variables:
             raise UsageError(f"--var {name}: given twice")
         variables[name] = _parse(name, text, defaults[name])
+    if max_error is not None:
+        if "min_precision" in variables:
+            raise UsageError("--max-error and the variable min_precision say the same; give one of them")
+        if not 0 < max_error < 1:
+            raise UsageError(
+                f"--max-error {max_error:g}: give a fraction between 0 and 1, such as 0.1 for 10%"
+            )
+        variables["min_precision"] = float(1 - Decimal(str(max_error)))
     return variables
 
 

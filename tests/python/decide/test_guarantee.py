@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from panelaudit.decide.calibration import Calibration, Labelled
+from panelaudit.decide.calibration import Calibration
+from panelaudit.decide.examples import Labelled
 from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.errors import DataError
 from panelaudit.simulate import Task

@@ -10,8 +10,9 @@ from panelaudit.cli import main
 from panelaudit.collection.rows import write_jsonl
 from panelaudit.decide import RulesChangedWarning
 from panelaudit.decide.ballots import read_ballots
-from panelaudit.decide.calibration import Calibration, Example, Labelled
+from panelaudit.decide.calibration import Calibration
 from panelaudit.decide.cases import make_case
+from panelaudit.decide.examples import Example, Labelled
 from panelaudit.errors import DataError
 from panelaudit.simulate import Task
 from support.routing import MEMBERS, simulated_examples

@@ -2,8 +2,8 @@
 
 from panelaudit.collection.rows import read_kind
 from panelaudit.decide.ballots import read_ballots
-from panelaudit.decide.calibration import Example
 from panelaudit.decide.cases import make_case
+from panelaudit.decide.examples import Example
 from panelaudit.simulate import Settings, simulate
 
 MEMBERS = ["m01", "m02", "m03"]

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from panelaudit.cli.import_options import import_options
-from panelaudit.cli.options import UserPath, variables_option
+from panelaudit.cli.options import UserPath, max_error_option, variables_option
 
 
 @click.command("audit")
@@ -19,12 +19,18 @@ from panelaudit.cli.options import UserPath, variables_option
     help="Where the collection, the warehouse and the report go.  [default: NAME-audit]",
 )
 @click.option("--name", metavar="NAME", help="The collection's name.  [default: that of the first PATH]")
+@max_error_option
 @variables_option
 @click.option("--append", is_flag=True, help="Add to the earlier audit's answers, and do not replace them.")
 @click.option("--force", is_flag=True, help="Replace an earlier audit's files even if you changed them.")
 @import_options
 def command(
-    paths: tuple[Path, ...], output: Path | None, name: str | None, assignments: tuple[str, ...], **flags: Any
+    paths: tuple[Path, ...],
+    output: Path | None,
+    name: str | None,
+    max_error: float | None,
+    assignments: tuple[str, ...],
+    **flags: Any,
 ) -> None:
     """Go from a table or logs to the verdicts and a report.
 
@@ -34,7 +40,7 @@ def command(
     \b
       panel-audit audit verdicts.csv
       panel-audit audit scores.xlsx --scale 1-5
-      panel-audit audit logs/ --var min_precision=0.95
+      panel-audit audit logs/ --max-error 0.05
     """
     from panelaudit.auditing.folder import AuditFolder, name_for
     from panelaudit.auditing.steps import build_and_report, import_answers
@@ -45,7 +51,7 @@ def command(
     from panelaudit.importers.settings import Settings
     from panelaudit.warehouse.variables import parse_variables
 
-    variables, name = parse_variables(assignments), name or name_for(paths[0])
+    variables, name = parse_variables(assignments, max_error), name or name_for(paths[0])
     folder = AuditFolder(output or Path(f"{name}-audit"), name)
     # A polite kill cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

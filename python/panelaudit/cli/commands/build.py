@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from panelaudit.cli.options import UserPath, variables_option, warehouse_option
+from panelaudit.cli.options import UserPath, max_error_option, variables_option, warehouse_option
 from panelaudit.project import default_collections
 
 
@@ -20,10 +20,16 @@ from panelaudit.project import default_collections
 @click.option(
     "--scheduler", metavar="ADDRESS", help="Build on this Dask cluster, which shares your file system."
 )
+@max_error_option
 @variables_option
 @click.option("--quiet", "-q", is_flag=True, help="Print only errors and warnings.")
 def command(
-    collections: tuple[Path, ...], warehouse: Path, assignments: tuple[str, ...], quiet: bool, **choices: Any
+    collections: tuple[Path, ...],
+    warehouse: Path,
+    max_error: float | None,
+    assignments: tuple[str, ...],
+    quiet: bool,
+    **choices: Any,
 ) -> None:
     """Build the warehouse, and print the verdicts and the ladder.
 
@@ -40,7 +46,7 @@ def command(
     from panelaudit.warehouse.build import build_warehouse
     from panelaudit.warehouse.variables import parse_variables
 
-    variables = parse_variables(assignments)
+    variables = parse_variables(assignments, max_error)
     if not collections and (choices["add"] or not choices["remove"]):
         collections = (default_collections(),)
     # A polite kill cleans up as Ctrl-C does.

@@ -50,8 +50,9 @@ def command(
     With 95% confidence, at most --max-error of the answers that the policy certifies are wrong, on questions
     like COLLECTION's labelled ones. Where that can't be shown, it writes no policy and exits with 1.
     """
-    if not 0 < max_error < 1:
-        raise UsageError(f"--max-error {max_error:g}: give a fraction between 0 and 1, such as 0.1 for 10%")
+    from panelaudit.warehouse.variables import parse_variables
+
+    variables = parse_variables(["apply_reviews=true"] * apply_reviews, max_error)
     if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise UsageError(f"--plot must end in one of {', '.join(_PLOT_SUFFIXES)}", plot)
     for path in filter(None, (output, plot)):
@@ -65,9 +66,7 @@ def command(
     names = [name for listed in scouts for name in options.names(listed)]
     selection = Selection(panel, names, task_class, uses_category=not no_category)
     with terminal.console(stderr=True).status("Checking the collection and grading its answers"):
-        labelled, notes = read_collection(
-            collection, selection, {"apply_reviews": True} if apply_reviews else None
-        )
+        labelled, notes = read_collection(collection, selection, variables)
     calibrate_view.show_data(labelled, notes)
     calibration = Calibration(labelled, seed)
     policy = calibration.policy(max_error)

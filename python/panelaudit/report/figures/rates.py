@@ -20,11 +20,15 @@ def _line(label: str, row: Row, name: str, counts: tuple[str, str], mark: Mark =
     return Line(label, points, formats.percent(row[f"{name}_rate"]), formats.of(*map(row.get, counts)))
 
 
+def _verdict_line(label: str, row: Row) -> Line:
+    """Its ends are what decide: the interval's lower one escalates, and the bound certifies."""
+    mark = _VERDICT_MARKS.get(row["verdict"], DOT)
+    point = Point(row["error_rate"], row["error_low"], row["error_bound"], mark)
+    return Line(label, [point], formats.percent(point.value), formats.of(row["n_wrong"], row["n_questions"]))
+
+
 def _verdicts(task: Task, title: str, source: str, rows: Sequence[tuple[str, Row]], note: str = "") -> Chart:
-    lines = [
-        _line(label, row, "error", ("n_wrong", "n_questions"), _VERDICT_MARKS.get(row["verdict"], DOT))
-        for label, row in rows
-    ]
+    lines = [_verdict_line(label, row) for label, row in rows]
     marks = [(VERDICTS[verdict], mark) for verdict, mark in _VERDICT_MARKS.items()]
     key = [*marks, (f"{setting(task.allowed_error)} allowed", None)]
     if any(
@@ -35,7 +39,10 @@ def _verdicts(task: Task, title: str, source: str, rows: Sequence[tuple[str, Row
         note += " · rates are weighted, counts are plain"
     ticks = round_ticks(lines, setting, 0, task.allowed_error)
     return forest(
-        title, source, Block("Wrong, with 95% interval", lines, ticks, key, task.allowed_error), note=note
+        title,
+        source,
+        Block("Wrong, from at least to at most", lines, ticks, key, task.allowed_error),
+        note=note,
     )
 
 

@@ -9,7 +9,7 @@ with members as (
 
 unanimous as (
     select
-        collection, task_class, panel, error_rate, error_low, error_high, verdict,
+        collection, task_class, panel, error_rate, error_low, error_high, error_bound, verdict,
         sum(n_questions) as n_questions, sum(n_wrong) as n_wrong
     from agreement_verdict
     where slice_kind = 'all' and votes_to = n_members
@@ -31,6 +31,7 @@ select
     unanimous.error_rate,
     unanimous.error_low,
     unanimous.error_high,
+    unanimous.error_bound,
     unanimous.verdict
 from members
 inner join collections using (collection)

@@ -1,0 +1,116 @@
+{# The steps of int_accept_rule that `acceptance` and the router share with it. #}
+
+{# The most that accepted answers may be wrong. #}
+{% macro allowed_error() -%}
+    (1 - {{ var('min_precision') }})::double
+{%- endmacro %}
+
+
+{# Each row of `items` once for each of these kinds of slice that it is in. The slice of `all` is the empty text. #}
+{% macro by_slice(items, kinds) %}
+    select * from (
+        select
+            *,
+            unnest({{ kinds }}) as slice_kind,
+            unnest([{% for kind in kinds %}{{ "''" if kind == 'all' else kind }}, {% endfor %}]) as slice
+        from {{ items }}
+    )
+    where slice is not null
+{% endmacro %}
+
+
+{# `items`, each with `column` from the rows of `slices` that it is in, as `of_all`, `of_answer` and so on. #}
+{% macro with_own_slices(items, slices, key, kinds, column) %}
+    select
+        items.*,
+        {%- for kind in kinds %}
+            {{ kind }}_slices.{{ column }} as of_{{ kind }},
+        {%- endfor %}
+    from {{ items }} as items
+    {%- for kind in kinds %}
+        left join (
+            select {{ key }}, {{ column }}, {{ 'slice as ' ~ kind if kind != 'all' }} from {{ slices }}
+            where slice_kind = '{{ kind }}'
+        ) as {{ kind }}_slices using ({{ key }}{{ ', ' ~ kind if kind != 'all' }})
+    {%- endfor %}
+{% endmacro %}
+
+
+{# `items` with `certified_bound`: that of their band's certificate, or else of their answer's or category's. #}
+{% macro with_certificates(items, verdicts, band) %}
+    {%- set certificates = "(select * from " ~ verdicts ~ " where verdict = 'certify')" %}
+    select
+        * exclude (of_all, of_answer, of_category),
+        coalesce(of_all, of_answer, of_category) as certified_bound
+    from ({{ with_own_slices(items, certificates, band, ['all', 'answer', 'category'], 'error_bound') }})
+{% endmacro %}
+
+
+{#
+    One row per `key` and slice that has a certified item: whether it `is_taken_out`, and the evidence for that.
+    `items` are the estimator's cells with `answer`, `category`, `system`, `is_certified` and `is_stratum_seen`.
+    The row of the kind `all` is about what is certified once the answers are taken out.
+#}
+{% macro doubtful_slices(items, key, limit) %}
+    {%- set slice = key ~ ', slice_kind, slice' %}
+    with by_answer as ({{ by_slice(items, ['answer']) }}),
+    answers as (
+        select *, is_doubtful or n_labels < {{ fewest_labels_of_an_answer() }} as is_taken_out
+        from ({{ _judged_slices('by_answer', slice, limit) }})
+    ),
+    still_accepted as (
+        select * from {{ items }}
+        anti join (select {{ key }}, slice as answer from answers where is_taken_out) using ({{ key }}, answer)
+        where is_certified
+    ),
+    by_others as ({{ by_slice('still_accepted', ['all', 'category', 'system']) }})
+    select * from answers
+    union all by name
+    select *, slice_kind != 'all' and (is_doubtful or is_unseen) as is_taken_out
+    from ({{ _judged_slices('by_others', slice, limit) }})
+{% endmacro %}
+
+
+{# One standard error is enough for doubt, since a slice that is taken out by mistake only goes to a person. #}
+{% macro _judged_slices(sliced, slice, limit) %}
+    select * from (
+        select
+            {{ slice }},
+            max(n_labels) as n_labels,
+            max(seen_rate) filter (where scope = 'all') as rate,
+            max(seen_rate) filter (where scope = 'unlabelled') as unlabelled_rate,
+            max(seen_rate) as worst_rate,
+            coalesce(max(wilson_low(seen_rate * variance_size, variance_size, 1)) > {{ limit }}, false) as is_doubtful
+        from ({{ estimated_twice(sliced, slice) }})
+        group by {{ slice }}
+    )
+    inner join (
+        select {{ slice }}, not bool_or(is_stratum_seen) as is_unseen
+        from {{ sliced }}
+        group by all
+        having bool_or(is_certified)
+    ) using ({{ slice }})
+{% endmacro %}
+
+
+{% macro fewest_labels_of_an_answer() -%}
+    10
+{%- endmacro %}
+
+
+{#
+    Of a row of `estimated`: the groups that must have labels, or null without groups. Groups without an error do
+    not rule out wholly wrong ones, so under a limit of 10% it takes more than 30.
+#}
+{% macro groups_needed(limit) -%}
+    case
+        when n_groups is not null
+            then greatest({{ fewest_groups() }}, least(n_groups, greatest(30, ceil(3 / {{ limit }} - 1e-9))))
+    end
+{%- endmacro %}
+
+
+{# The same, as the least error that its labelled groups can rule out (the rule of three). #}
+{% macro least_bound_of_groups() -%}
+    case when n_labelled_groups < n_groups then least(3 / n_labelled_groups, 1) else 0 end
+{%- endmacro %}

@@ -1,0 +1,51 @@
+-- One row per question that has a copy in its task class: the group that the copies share.
+-- Copies have the same text, options and text metadata. A number in the metadata, such as a run's, tells none apart.
+with questions as (
+    select * from {{ ref('stg_questions') }}
+    where question is not null and collection in (select collection from {{ ref('collections') }})
+),
+
+-- One text for all is an instruction, and says nothing of the items.
+repeated_texts as (
+    select
+        collection,
+        task_class,
+        hash(question) as text_hash,
+        count(*) filter (where group_id is null) as n_ungrouped
+    from questions
+    group by collection, task_class, text_hash
+    qualify n_ungrouped > 1 and count(*) over (partition by collection, task_class) > 1
+),
+
+candidates as (
+    select
+        collection,
+        task_class,
+        question_id,
+        question,
+        options,
+        metadata
+    from questions
+    where group_id is null and (collection, task_class, hash(question)) in (
+        select (collection, task_class, text_hash) from repeated_texts
+    )
+),
+
+metadata_texts as (
+    select
+        collection,
+        question_id,
+        list_sort(list((field.fullkey, field.atom::varchar))) as texts
+    from candidates, json_tree(candidates.metadata) as field
+    where field.type = 'VARCHAR' and try_cast(field.atom ->> '$' as double) is null
+    group by all
+)
+
+select
+    collection,
+    question_id,
+    'copies of ' || min(question_id) over copies as group_id
+from candidates
+left join metadata_texts using (collection, question_id)
+window copies as (partition by collection, task_class, question, options, texts)
+qualify count(*) over copies > 1

@@ -1,0 +1,39 @@
+-- One row per judge and label: the questions that have it as their gold, those that the judge gave it, and those
+-- with both. Each is counted, and has the sums of its weights and of their squares.
+{{ config(materialized='ephemeral') }}
+{% set judge = 'collection, task_class, judge, is_panel' %}
+
+with sides as (
+    select
+        {{ judge }},
+        weight,
+        unnest([gold, said]) as letter,
+        unnest([n, 0]) as n_gold,
+        unnest([0, n]) as n_said,
+        unnest([if(gold = said, n, 0), 0]) as n_caught
+    from {{ ref('int_judge_cells') }}
+    where scale is null
+),
+
+tasks as (
+    select
+        collection,
+        task_class,
+        any_value(options) as options
+    from {{ ref('questions') }}
+    where has_fixed_options
+    group by all
+)
+
+select
+    {{ judge }},
+    {{ option_name('sides.letter', 'tasks.options') }} as gold,
+    {% for side in ['gold', 'said', 'caught'] %}
+        sum(sides.n_{{ side }})::bigint as n_{{ side }},
+        sum(sides.n_{{ side }} * sides.weight) as {{ side }}_weight,
+        internal.stable(fsum(sides.n_{{ side }} * pow(sides.weight, 2))) as {{ side }}_squares,
+    {% endfor %}
+from sides
+inner join tasks using (collection, task_class)
+where sides.letter is not null
+group by all

@@ -1,0 +1,54 @@
+-- One row per question of a task class with a scorecard that is not labelled in full: the estimator's weight.
+-- All its judges take the strata of one panel, so that they compare: the one whose votes the labels follow, or else
+-- the first.
+{% set task = 'collection, task_class' %}
+
+with panels as (
+    select
+        {{ task }},
+        panel
+    from {{ ref('panel_members') }}
+    left join {{ ref('int_label_mix') }} using ({{ task }}, panel)
+    qualify row_number() over (
+        partition by {{ task }}
+        order by coalesce(list_has_any(labels_differ_in, ['votes', 'answer']), false) desc, panel asc
+    ) = 1
+),
+
+strata as (
+    select
+        collection,
+        question_id,
+        stratum
+    from {{ ref('int_panel_labels') }}
+    semi join panels using ({{ task }}, panel)
+    semi join (
+        select * from {{ ref('int_left_to_label') }}
+        where n_left_to_label > 0
+    ) using ({{ task }})
+),
+
+-- The questions that a member left unanswered are a stratum of their own.
+items as (
+    select
+        {{ task }},
+        question_id,
+        strata.stratum,
+        case when gold is not null then 'own' end as layer,
+        case when gold is not null then 0 end as outcome,
+        1 as n
+    from {{ ref('questions') }}
+    inner join {{ ref('int_left_to_label') }} as pools using ({{ task }})
+    left join strata using (collection, question_id)
+    where
+        pools.n_left_to_label > 0 and not is_left_out and (has_fixed_options or scale is not null)
+        and (gold is not null or ({{ waits_for_label() }}))
+)
+
+select
+    {{ task }},
+    question_id,
+    -- Decimals add up alike in any order.
+    weight::decimal(18, 9) as weight,
+    is_seen
+from ({{ weighted('items', task) }})

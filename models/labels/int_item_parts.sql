@@ -1,0 +1,43 @@
+-- One row per panel and question that has a confidence or a place in the sheet: its third of the members' mean
+-- confidence, and its tenth of the sheet. Equal values share the part in which their middle lies.
+{% set panel = 'collection, task_class, panel' %}
+
+with votes as (
+    {% for votes in [ref('int_panel_questions'), ref('int_first_votes')] %}
+        select
+            {{ panel }},
+            question_id,
+            mean_confidence
+        from {{ votes }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+),
+
+items as (
+    select distinct
+        {{ panel }},
+        question_id,
+        votes.mean_confidence as confidence,
+        case when not collections.has_random_labels then questions.position end as position
+    from votes
+    inner join {{ ref('int_questions') }} as questions using (collection, task_class, question_id)
+    inner join {{ ref('collections') }} as collections using (collection)
+    where votes.mean_confidence is not null or questions.position is not null
+)
+
+select
+    {{ panel }},
+    question_id,
+    {% for value, n_parts, name in [('confidence', 3, 'confidence_third'), ('position', 10, 'sheet_tenth')] %}
+        case
+            when {{ value }} is not null
+                then 1 + (
+                    {{ n_parts }} * (rank() over by_{{ value }} - 1 + count(*) over by_{{ value }})
+                    // (2 * count({{ value }}) over (partition by {{ panel }}))
+                )::integer
+        end as {{ name }},
+    {% endfor %}
+from items
+window
+    by_confidence as (partition by {{ panel }} order by confidence nulls last),
+    by_position as (partition by {{ panel }} order by position nulls last)

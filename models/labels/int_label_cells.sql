@@ -1,0 +1,23 @@
+-- One row per panel and kind of question in int_panel_labels: how many are alike in all that a verdict depends on.
+select
+    collection,
+    task_class,
+    panel,
+    votes,
+    votes_from,
+    answer,
+    category,
+    system,
+    group_id,
+    stratum,
+    layer,
+    outcome,
+    status,
+    is_right,
+    is_counted,
+    was_right,
+    gold_review,
+    is_stratum_seen,
+    count(*) as n
+from {{ ref('int_panel_labels') }}
+group by all

@@ -1,0 +1,50 @@
+"""Whether a policy's new questions are mixed as its calibration's were."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from typing import TypeVar
+
+from panelaudit.wording import plural, shorten
+
+Kind = TypeVar("Kind", bound=Hashable)
+
+_MIN_QUESTIONS = 20
+_SIGNIFICANCE = 0.01
+_MIN_MOVED = 0.03  # the share of questions that moved: in a large batch even a trifle is significant
+_MIN_EXPECTED = 5  # the χ² test does not hold for rarer categories, so they count as one
+_MAX_NAMED = 3
+
+
+def moved_votes(before: Mapping[int, int], now: Mapping[int, int]) -> str | None:
+    """How the counts by votes differ, in words. None if they do not."""
+    moves = sorted(_moves(before, now), reverse=True)
+    words = (f"{plural(votes, 'vote')} in {new:.0%} against {old:.0%}" for votes, new, old in moves)
+    return ", ".join(words) or None
+
+
+def moved_categories(before: Mapping[str, int], n_before: int, now: Counter[str | None]) -> str | None:
+    """The same for categories. `before` may hold only the commonest of `n_before` questions."""
+    fewer, n_all = min(n_before, now.total()), n_before + now.total()
+    common = [name for name in before if (before[name] + now[name]) * fewer >= _MIN_EXPECTED * n_all]
+    counts = []
+    for given, total in ((before, n_before), (now, now.total())):
+        named = {f"the category {shorten(name, 40)}": given[name] for name in common}
+        counts.append(named | {"other categories": total - sum(named.values())})
+    moves = sorted(_moves(*counts), key=lambda move: (-abs(move[1] - move[2]), move[0]))
+    return (
+        ", ".join(f"{name} in {new:.0%} against {old:.0%}" for name, new, old in moves[:_MAX_NAMED]) or None
+    )
+
+
+def _moves(before: Mapping[Kind, int], now: Mapping[Kind, int]) -> list[tuple[Kind, float, float]]:
+    """Each kind with its new share and its old one, where the mix has moved."""
+    from panelaudit.stats.proportions import same_mix_p
+
+    n_before, n_now = sum(before.values()), sum(now.values())
+    if min(n_before, n_now) < _MIN_QUESTIONS:
+        return []
+    kinds = [kind for kind in {**before, **now} if before.get(kind) or now.get(kind)]
+    shares = [(kind, now.get(kind, 0) / n_now, before.get(kind, 0) / n_before) for kind in kinds]
+    p_value = same_mix_p([before.get(kind, 0) for kind in kinds], [now.get(kind, 0) for kind in kinds])
+    has_moved = p_value < _SIGNIFICANCE and sum(abs(new - old) for _, new, old in shares) / 2 >= _MIN_MOVED
+    return shares if has_moved else []
