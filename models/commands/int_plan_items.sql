@@ -33,6 +33,7 @@ select
     end as n_system_lacks
 from {{ ref('questions') }}
 left join only_panels using (collection, task_class)
-left join {{ ref('int_panel_labels') }} as labels using (collection, task_class, panel, question_id)
 left join scored using (collection, task_class, system)
+left join (select * exclude (system) from {{ ref('int_panel_labels') }}) as labels
+    using (collection, task_class, panel, question_id)
 where not is_left_out and not is_disputed

@@ -39,15 +39,18 @@ shares as (
     {{ with_interval('(select * from sized where scale is null)', '0.025::double') }}
 ),
 
--- Near an end of the scale, a mean is uncertain mostly towards the other. Wilson's interval for its share of the
--- scale leans that way, and the least margin covers a rare score that no label met.
+-- A mean in an outer quarter of the scale is uncertain mostly towards the far end, and Wilson's interval for its share
+-- of the scale leans that way. The least margin covers a rare score that no label met.
 margins as (
     select
         *,
         internal.t_quantile(0.025, internal.z95(), df) as t,
         t * sqrt(variance * small_sample_factor) as margin,
         (seen_rate - lowest) / (highest - lowest) as share,
-        (seen_rate - lowest) * (highest - seen_rate) / nullif(variance * small_sample_factor, 0) as share_size,
+        case
+            when abs(share - 0.5) > 0.25
+                then (seen_rate - lowest) * (highest - seen_rate) / nullif(variance * small_sample_factor, 0)
+        end as share_size,
         internal.least_margin(seen_rate - lowest, df + 1) as least_margin_below,
         internal.least_margin(highest - seen_rate, df + 1) as least_margin_above,
         (highest - lowest) * (share - wilson_low(share * share_size, share_size, t)) as leaning_below,

@@ -52,6 +52,5 @@ def answer_names(ballot: Ballot) -> set[str | None]:
 
 def rounded_score(score: float, scale: Collection[float]) -> str:
     """As `rules.rounded_score` gives it, which a service has no time to ask."""
-    n_places = 1 - math.ceil(math.log10(max(scale) - min(scale)))
-    whole = Decimal(score * 10.0**n_places if n_places >= 0 else score / 10.0**-n_places)
-    return f"{float(whole.to_integral_value(ROUND_HALF_UP).scaleb(-n_places)) + 0:.15g}"
+    step = Decimal(1).scaleb(math.ceil(math.log10(max(scale) - min(scale))) - 1)
+    return f"{float(Decimal(score).quantize(step, ROUND_HALF_UP)) + 0:.15g}"

@@ -67,6 +67,22 @@ def open_verdicts(task: Task) -> list[Row]:
     return sorted(rows, key=lambda row: row["n_members"] - row["votes"])
 
 
+def nearest_certificate(task: Task) -> Row | None:
+    """Of the verdicts on unanimous answers that look safe, the one that lacks the fewest labels.
+
+    One on all such answers comes before one on a part of them.
+    """
+    rows = [
+        row
+        for row in task.rows("agreement_verdict", doubt="too_few_labels")
+        if row["votes"] == row["n_members"]
+        and row["slice_kind"] != "system"
+        and row["labels_needed"]
+        and row["error_rate"] < task.allowed_error
+    ]
+    return min(rows, key=lambda row: (row["slice_kind"] != "all", row["labels_needed"]), default=None)
+
+
 def labelling_steps(task: Task) -> list[Step]:
     return [*_new_labels(task), *_second_looks(task)]
 

@@ -1,6 +1,5 @@
 """What the report says first: one answer for a task class, gathered from the verdicts on its panels."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from panelaudit.wording import VERDICTS, listed, outdated_caution, plural, setti
 Finding = tuple[str, str]  # its first words, which are stressed, and the rest
 
 _MANY_PANELS = 20
+_BEYOND_LABELS = ("too_near", "too_few_questions")
 _VERDICT_WORDS = {
     "certify": "trusted",
     "escalate": "to be escalated",
@@ -152,17 +152,22 @@ def _on_labels(task: Task) -> Iterator[Finding]:
 
 
 def _on_cure(task: Task) -> Iterator[Finding]:
-    """What would settle unanimity, where nothing graver than a lack of labels keeps it open."""
-    plain = [row for row in _unanimous(task, "inconclusive") if not has_grave_doubt(row)]
-    if _unanimous(task, "certify") or not plain:
+    """The cheapest way to accept something, where nothing is certified and labels are left to give."""
+    has_unlabelled = any(row["n_unlabelled"] for row in task.rows("acceptance"))
+    if task.rows("agreement_verdict", verdict="certify") or not has_unlabelled:
         return
-    row = min(plain, key=lambda row: row["labels_needed"] or math.inf)
-    whose = f" for “{row['panel']}”" * (task.facts["n_panels"] > 1)
-    if row["labels_needed"]:
-        more = plural(row["labels_needed"], "more item")
-        yield f"Label {more}, drawn at random.", f"That would probably settle it{whose}."
-    elif row["doubt"] != "no_labels" and task.facts["n_to_label"]:
-        yield f"Labelling what is left may not settle it{whose}.", row["reason"]
+    if row := advice.nearest_certificate(task):
+        where = f" {SLICE_WORDS[row['slice_kind']]} “{row['slice']}”" if row["slice"] else ""
+        yield (
+            f"Label {plural(row['labels_needed'], 'more item')}, drawn at random.",
+            f"That would probably show whether the panel “{row['panel']}” can be trusted{where},"
+            f" {'if' if where else 'when'} {votes_phrase(row)}.",
+        )
+    elif stuck := [row for row in _unanimous(task, "inconclusive") if row["doubt"] in _BEYOND_LABELS]:
+        yield (
+            f"Labelling what is left may not settle it{_for(task, len(stuck))}.",
+            "Improve the judges, or allow more error.",
+        )
 
 
 def _on_work(task: Task) -> Iterator[Finding]:

@@ -124,4 +124,4 @@ def test_it_has_every_option_of_import():
     ours, imports = (
         {flag for option in each.command.params for flag in option.opts} for each in (audit, import_)
     )
-    assert ours - imports == {"--name", "--var"} and imports <= ours
+    assert ours - imports == {"--name", "--max-error", "--var"} and imports <= ours

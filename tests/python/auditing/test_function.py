@@ -168,4 +168,7 @@ def test_keywords_mean_what_the_flags_do():
     assert len(read) == 9 and read.items() <= parsed.items()
     names = {option.name for option in import_.command.params}
     assert names - READERS.keys() == {"paths", "output", "questions", "models"}
-    assert READERS.keys() - {field.name for field in dataclasses.fields(Settings)} == {"encoding"}
+    assert READERS.keys() - {field.name for field in dataclasses.fields(Settings)} == {
+        "encoding",
+        "max_error",
+    }

@@ -55,7 +55,7 @@ def test_the_second_parts_labels_choose_only_the_threshold(population):
 
 def test_small_and_one_sided_calibrations(population):
     assert calibration(population[:30]).policy(0.1) is None
-    assert calibration(replace(each, is_right=False) for each in population[:300]).curve() == []
+    assert not any(calibration(replace(each, is_right=False) for each in population[:300]).curve())
     flawless = calibration(replace(each, is_right=True) for each in population[:300]).policy(0.1)
     n_agreed = sum(each.ballot.votes >= 2 for each in population)
     assert coverage_and_error(flawless, population)[0] == pytest.approx(n_agreed / len(population), abs=0.02)

@@ -166,6 +166,7 @@ def test_optional_columns_carry_over(desk):
         "question": "Sky?",
         "options": ["red", "blue"],
         "gold": "B",
+        "position": 1,
         "origin": None,
     }
     assert list(imported.of().values()) == ["B", "A", None]

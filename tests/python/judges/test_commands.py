@@ -36,7 +36,7 @@ def test_the_scorecard_names_the_best_the_flat_and_the_leaning(judged):
     missed = judged.one("class_errors", collection="verdicts", judge="kind", gold="fail")
     assert "catches {n_caught} of {n_gold} failures".format(**missed) in scorecard(judged, "verdicts")
     assert "kind leans to the first slot" in scorecard(judged, "pairs")
-    assert "The raters tie on 1 question" in scorecard(judged, "raters", "t")
+    assert "People tie or could not tell on 1 question" in scorecard(judged, "raters", "t")
 
 
 def test_a_best_member_that_a_constant_matches_is_not_advised(judged):

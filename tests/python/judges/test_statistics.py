@@ -98,6 +98,7 @@ def test_a_planted_lean_to_the_first_slot_is_found(judged):
 def test_the_bootstrap_draws_whole_groups():
     truth = draw_judges(Judging(n_documents=60, systems={"s": 0}))["quality"]
     rows = {"said": truth.answers[:, 0], "gold": truth.ratings[:, 0], "is_correct": np.ones(60, bool)}
+    rows["weight"] = np.ones(60)
 
     def spread(n_copies, group_ids):
         more = {"n": np.full(60, n_copies), "is_scale": np.ones(60, bool), "group_id": np.array(group_ids)}

@@ -3,6 +3,7 @@
 import pytest
 
 from panelaudit.warehouse.dbt import temporary_warehouse
+from support.accepting import write_acceptance
 from support.handmade import held_open
 from support.labelling import write_all
 
@@ -11,5 +12,6 @@ from support.labelling import write_all
 def built(tmp_path_factory):
     root = tmp_path_factory.mktemp("labels")
     write_all(root)
+    write_acceptance(root)
     with temporary_warehouse(root, variables={"apply_reviews": True}) as path, held_open(path) as tables:
         yield tables

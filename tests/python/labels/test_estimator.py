@@ -95,7 +95,7 @@ def test_one_document_vouches_for_no_other(built):
 def test_four_flawless_documents_certify_nothing(built):
     row = unanimous(built, "four_documents")
     assert row["error_high"] < 0.1 and pick(row, "verdict doubt") == ("inconclusive", "too_few_groups")
-    assert "too few groups to tell (4)" in row["reason"]
+    assert "too few groups to tell (4 of the 5 needed)" in row["reason"]
 
 
 @pytest.mark.parametrize(

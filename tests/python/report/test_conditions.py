@@ -28,7 +28,7 @@ TABLES = {
     "error_correlation": [{"phi": 0.0, "phi_residual": 0.0, "n_questions": 9}],
     "shared_correlation": [{"phi": 0.0, "n_questions": 9}],
     "conformity_test": [{"n_pairs": 9}],
-    **{name: [{}] for name in ("workload", "position_bias", "label_effect", "format_gap", "conformity")},
+    **{name: [{}] for name in ("acceptance", "position_bias", "label_effect", "format_gap", "conformity")},
     **{name: [{}] for name in ("grader_sensitivity", "review_agreement", "trend")},
 }
 UNGRADED = {"panel_summary": [{"n_questions": 0}]}
@@ -41,7 +41,7 @@ SCALE = OPEN | {"scale": [1, 5]}
 GAPS = {
     "Verdicts": [{"panels": [], "panel_summary": []}],
     "Verdicts, and errors by difficulty": [UNGRADED, {"panels": []}],
-    "How many items to accept": [{"workload": []}, UNGRADED],
+    "How many items to accept": [{"acceptance": []}, UNGRADED],
     "A corrected score for each judged system": [{"system_scores": [{"system": None}]}, EXAM],
     "Whether a judge can stand in for a person": [{"rater_agreement": [{"is_panel": True}]}, EXAM],
     "Position bias": [{"position_bias": []}, EXAM, SCALE, {"options": ["pass", "fail"]}],

@@ -15,7 +15,6 @@ OWN_TABLES = {
     "panels",
     "heatmap_models",
     "trend",
-    "workload",
     "counted_errors",
     "shared_correlation",
 }
@@ -143,12 +142,13 @@ def test_the_largest_real_collection_can_be_mailed(mmlu_report):
 
 
 def test_the_work_is_counted_from_the_votes_that_the_verdicts_accept(judged_report):
-    [work] = judged_report.rows("workload", collection="verdicts")
+    [work] = judged_report.rows("acceptance", collection="verdicts")
     unanimous = judged_report.rows("agreement_verdict", collection="verdicts", votes=3)
     [overall] = [row for row in unanimous if row["slice_kind"] == "all"]
     [exception] = [row for row in unanimous if row["verdict"] == "escalate"]
-    assert work["n_unlabelled_accepted"] == overall["n_unlabelled"] - exception["n_unlabelled"] == 941
-    assert work["n_wrong_accepted"] == overall["n_wrong"] - exception["n_wrong"] == 2
+    assert work["n_accepted"] == overall["n_unlabelled"] - exception["n_unlabelled"] == 941
+    assert work["error_bound"] == overall["error_bound"] > overall["error_high"]
+    assert "About 5.0% of the accepted items are wrong, and at most 9.2%." in judged_report.page.html
     assert "Accept 941 of the 1,505 unlabelled items, and send 564 to a person." in judged_report.page.html
 
 

@@ -58,7 +58,7 @@ def read_back(svg, block=0):
     [
         (
             "open_verdicts",
-            "select panel, n_wrong, n_questions, error_rate, error_low, error_high from agreement_verdict"
+            "select panel, n_wrong, n_questions, error_rate, error_low, error_bound from agreement_verdict"
             " where task_class = 'open' and slice_kind = 'all' and votes = 3",
         ),
         (

@@ -78,10 +78,9 @@ def test_only_the_judge_that_leans_to_a_slot_is_named(tasks, judged_report):
         (0, 0, 0, "Without their labels, all 300 items would go to a person."),
     ],
 )
-def test_the_work_in_counts(tasks, waiting, accepted, of_all, sentence):
-    tasks["lenient"].facts["n_to_label"] = waiting
-    row = {"n_unlabelled_accepted": accepted, "n_accepted": of_all}
-    assert advice.workload_sentence(tasks["lenient"], row) == sentence
+def test_the_work_in_counts(waiting, accepted, of_all, sentence):
+    row = {"n_unlabelled": waiting, "n_accepted": accepted, "n_questions": 300, "n_acceptable": of_all}
+    assert advice.workload_sentence(row) == sentence
 
 
 def test_each_command_for_labelling_runs(tasks, odd_warehouse, tmp_path, monkeypatch):

@@ -17,6 +17,7 @@ def task(demo_report):
 def set_verdicts(task, everywhere, unanimous=None):
     for row in task.rows("agreement_verdict"):
         row["verdict"] = unanimous if unanimous and row["votes"] == 3 else everywhere
+        row["is_taken_out"] = False
 
 
 def findings(task):
@@ -38,7 +39,7 @@ def test_the_headline_follows_the_verdicts(task, unanimous, headline):
 
 def test_one_bad_category_qualifies_the_headline(task):
     set_verdicts(task, "escalate", "certify")
-    task.row("agreement_verdict", "local-west", votes=3, slice="books")["verdict"] = "escalate"
+    task.row("agreement_verdict", "local-west", votes=3, slice="books")["is_taken_out"] = True
     assert summarise(task).headline.endswith("all 7 panels, with exceptions.")
     assert "When all 3 agree, the panel “local-west” must be escalated in “books”." in findings(task)
     assert next(iter(task.slices("local-west", "category"))) == "books"

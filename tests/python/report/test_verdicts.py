@@ -15,6 +15,7 @@ VERDICT = {
     "slice": None,
     "n_questions": 200,
     "verdict": "certify",
+    "is_taken_out": False,
     "reason": "Why.",
 }
 SUMMARY = {
@@ -39,7 +40,7 @@ def test_a_slice_that_fails_is_named_beside_the_verdict_that_it_contradicts():
         VERDICT,
         VERDICT | {"slice_kind": "category", "slice": "easy"},
         VERDICT | {"slice_kind": "category", "slice": "rare", "verdict": "inconclusive"},
-        VERDICT | {"slice_kind": "answer", "slice": "pass", "verdict": "escalate"},
+        VERDICT | {"slice_kind": "answer", "slice": "pass", "verdict": "inconclusive", "is_taken_out": True},
         VERDICT | {"votes": 1, "verdict": "inconclusive", "n_questions": 0},
     ]
     rows = [row | dict.fromkeys(("votes_from", "votes_to"), row["votes"]) for row in rows]

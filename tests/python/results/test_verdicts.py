@@ -11,12 +11,14 @@ def statuses(tables, collection):
     return [row["status"] for row in tables.rows("discipline_audit", collection=collection)]
 
 
-def test_three_judges_with_a_few_labels_get_a_usable_answer(cases):
+def test_three_judges_are_judged_by_the_kind_of_item_that_is_unlabelled(cases):
     rows = cases.rows("agreement_verdict", collection="three_judges", slice_kind="all")
     assert [pick(row, "votes n_questions n_wrong n_unlabelled verdict") for row in rows] == [
         (2, 50, 25, 2, "escalate"),
-        (3, 200, 3, 1000, "certify"),
+        (3, 200, 3, 1000, "inconclusive"),
     ]
+    # Only passes are unlabelled, so the 97 flawless fails do not speak for them.
+    assert rows[1]["doubt"] == "too_few_labels" and 50 < rows[1]["labels_needed"] < 200
     summary = cases.one("panel_summary", collection="three_judges")
     assert summary["unlabelled_error_rate"] == approx((2 * 25 / 50 + 1000 * 3 / 103) / 1002)
     assert summary["is_mix_shifted"]
@@ -135,11 +137,3 @@ def test_a_tiers_mean_is_over_its_pairs_on_the_questions_that_all_share(real):
     pairs = real.rows("error_correlation", collection="ikp16", scope="all", tier_a="local", tier_b="local")
     row = real.one("paper_comparison", collection="ikp16", figure="phi_mean_within_tier", subject="local")
     assert len(pairs) == 21 and row["value"] == approx(sum(pair["phi"] for pair in pairs) / 21)
-
-
-def test_an_answer_is_accepted_where_a_verdict_certifies_and_no_slice_objects(demo):
-    seen = {pick(row, "verdict category_verdict is_accepted") for row in demo.rows("panel_votes")}
-    assert {("certify", "escalate", False), ("inconclusive", "certify", True)} <= seen
-    assert {verdicts[:2] for verdicts in seen if verdicts[2]} == {
-        verdicts[:2] for verdicts in seen if "certify" in verdicts and verdicts[1] != "escalate"
-    }

@@ -176,7 +176,7 @@ def test_no_step_of_a_model_makes_many_more_rows_than_there_are_answers(graph, d
 
 def test_no_model_reads_a_later_folder(graph):
     order = (
-        "functions staging gate coding difficulty correlation consensus conformity lift judges labels"
+        "functions staging gate coding difficulty correlation consensus conformity lift labels judges"
         " systems audit commands"
     )
     place = {

@@ -47,6 +47,7 @@ def _trial(rng, habit, error):
             "disputes": place < _N_LABELS or not item["is_unanimous"],
             "easy first": place < _N_LABELS // 2 or (item["answer"] == "pass" and item["is_unanimous"]),
             "passed": place < 2 * _N_LABELS and item["answer"] == "pass",
+            "documents": place < 2 * _N_LABELS,
             "lenient": True,
         }.get(habit, place < _N_LABELS)
         item["gold"] = item["gold"] if is_labelled else None

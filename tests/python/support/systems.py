@@ -38,6 +38,21 @@ def of(system, *parts):
     return [item | {"system": system} for part in parts for item in part]
 
 
+def rare_ones(trial):
+    """Two systems with 25 labels each, which the judges cannot tell apart. Their true means are in RARE_MEANS."""
+    rng = random.Random(trial)
+    golds = {
+        "erratic": lambda: 1 if rng.random() < 0.08 else 5,
+        "steady": lambda: 4 if rng.random() < 0.25 else 5,
+    }
+    return [
+        {"task_class": trial, "system": system, "said": [5] * 3, "gold": gold() if n < 25 else None, **SCALE}
+        for system, gold in golds.items()
+        for n in range(50)
+    ]
+
+
+RARE_MEANS = {"erratic": 4.68, "steady": 4.75}
 _EVEN = alike(40, PASS, "pass") + alike(40, FAIL, "fail") + alike(80, PASS) + alike(80, FAIL)
 ITEMS = {
     **{kind: judged_items(kind, 1000, 250) for kind in ("scores", "verdicts")},
@@ -62,6 +77,7 @@ ITEMS = {
     "rare_system": halves(0, system="common") + halves(0, system="rare")[:30],
     "no_scores_yet": judged_items("scores", 20, 0),
 }
+ITEMS["rare_ones"] = [item for trial in range(100) for item in rare_ones(trial)]
 ITEMS["shuffled"] = ITEMS["whole_scores"][::-1]
 
 

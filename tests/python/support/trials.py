@@ -12,13 +12,14 @@ VERDICTS = ["pass", "fail"]
 
 
 def write_judged(folder, items, **others):
-    """An item is a question's fields, with `said`: each judge's verdict."""
+    """An item is a question's fields, with `said`: each judge's verdict, and maybe their `confidence`."""
     questions = [
         {"question_id": n, "task_class": "t", "options": VERDICTS, **item, "said": None}
         for n, item in enumerate(items)
     ]
     answers = [
         {"question_id": question["question_id"], "model": f"judge-{judge}", "answer": verdict}
+        | ({"confidence": item["confidence"]} if "confidence" in item else {})
         for question, item in zip(questions, items, strict=True)
         for judge, verdict in enumerate(item["said"])
     ]

@@ -35,8 +35,8 @@ def test_a_plan_reaches_every_stratum_and_spends_most_on_unanimity(plan):
     output, items = plan("unlabelled", 300)
     assert len(items) == 300 and 240 <= n_unanimous(items) <= 285
     assert min(Counter(tuple(item["said"]) for item in items).values()) >= 10
-    assert "labels should settle it, if its error is about 5.0%" in output
-    assert "To settle it would take about" in plan("unlabelled", 100)[0]
+    assert "To settle it would take about 42" in output
+    assert "labels should settle it, if its error is about 5.0%" in plan("unlabelled", 520)[0]
 
 
 def test_the_sheet_is_shuffled_and_the_seed_decides_the_draw(plan):

@@ -10,7 +10,7 @@ from panelaudit.report.systems import by_outcome, score_sentence
 from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.scope import TaskRows
 from support.handmade import pick, query
-from support.systems import ITEMS, SYSTEMS
+from support.systems import ITEMS, RARE_MEANS, SYSTEMS
 
 OUTCOMES = {"scores": "score", "verdicts": "pass"}
 
@@ -161,3 +161,13 @@ def test_an_interval_is_rounded_outwards():
     row = {"judged": 0.17, "estimate": 0.84, "estimate_low": 0.799, "estimate_high": 0.881}
     sentence = score_sentence(row | {"n_labelled": 16, "doubt": None}, True)
     assert sentence == "the judges say 17%; corrected, 84% (79 to 89), from 16 labels"
+
+
+def test_a_rare_low_score_that_no_label_met_is_allowed_for(scored):
+    rows = scored.rows("system_scores", collection="rare_ones", system="erratic")
+    flawless = [row["estimate_low"] for row in rows if row["estimate"] == 5]
+    assert len(flawless) >= 5 and flawless == pytest.approx([1 + 4 * 0.025 ** (1 / 25)] * len(flawless))
+    assert sum(row["estimate_low"] > RARE_MEANS["erratic"] for row in rows) <= 4
+    pairs = scored.rows("system_comparison", collection="rare_ones")
+    assert len(pairs) == 100 and not any(row["is_different"] and row["difference"] > 0 for row in pairs)
+    assert sum(row["difference_low"] > RARE_MEANS["erratic"] - RARE_MEANS["steady"] for row in pairs) <= 4
