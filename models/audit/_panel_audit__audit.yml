@@ -292,9 +292,9 @@ models:
       - name: doubt
         data_type: varchar
         description: >-
-          Why a verdict is inconclusive: no_labels, unlike_rest, misread, lenient, too_few_labels,
-          too_few_questions, too_near, no_lift, too_few_groups, too_few_checks, unresolved, one_sided_review or
-          doubtful_pairs. Else null.
+          Why a verdict is inconclusive: no_labels, unlike_rest, misread, lenient, uncorrelated, too_few_labels,
+          too_few_questions, too_near, no_lift, too_few_groups, too_few_checks, unresolved, one_sided_review,
+          disputed or doubtful_pairs. Else null.
 
   - name: discipline_audit
     description: >-

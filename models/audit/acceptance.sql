@@ -5,16 +5,18 @@ with panels as (
     select distinct {{ panel }} from {{ ref('panel_members') }}
 ),
 
+not_waiting as (
+    select * from {{ ref('questions') }}
+    where not ({{ waits_for_label() }})
+),
+
 -- A question with a grade for another model's answer is unlabelled all the same, if the members' answers have none.
 graded_elsewhere as (
     select
         {{ panel }},
         count(*) as n_questions
     from {{ ref('int_panel_labels') }}
-    semi join (
-        select * from {{ ref('questions') }}
-        where not ({{ waits_for_label() }})
-    ) using (collection, question_id)
+    semi join not_waiting using (collection, question_id)
     where status = 'unlabelled'
     group by all
 ),

@@ -66,6 +66,7 @@ judged as (
             when by_interval = 'escalate' then null
             when p_replicated > {{ bar }} and is_misread then 'misread'
             when is_lenient and p_replicated > {{ bar }} then 'lenient'
+            when is_uncorrelated and p_replicated > {{ bar }} then 'uncorrelated'
             when by_interval = 'inconclusive' and coalesce(size_needed > {{ largest_size_to_plan() }}, true)
                 then 'too_near'
             when by_interval = 'inconclusive' then if(n_more <= n_left_to_label, 'too_few_labels', 'too_few_questions')
@@ -74,6 +75,7 @@ judged as (
             when n_found_at_random > 0 then 'too_few_checks'
             when wilson_low(size_right, size + n_unresolved) < {{ bar }} then 'unresolved'
             when wilson_low(size_right, size + n_corrected) < {{ bar }} then 'one_sided_review'
+            when wilson_low(size_right + n_disputed / 2, size + n_disputed) < {{ bar }} then 'disputed'
             when not holds_at_upper_end then 'doubtful_pairs'
         end as doubt,
         case
@@ -114,6 +116,9 @@ select
         when 'escalate' then evidence || ': under the ' || {{ needed }} || ' needed.'
         when 'unlike_rest' then evidence || ', but the labelled questions are unlike the rest. Go by agreement_verdict.'
         when 'lenient' then evidence || ', but the panel gives the commonest gold to most questions that have another.'
+        when 'uncorrelated' then evidence || ', but the panel''s scores are not shown to rise with people''s.'
+        when 'disputed'
+            then evidence || printf(', but people tie on %,d questions, which could overturn that.', n_disputed)
         when 'misread' then evidence || {{ misread_words() }}
         when 'no_lift' then evidence || ', but no more often than answers that nobody replicated.'
         when 'too_few_groups' then evidence || printf(', but in only %d groups.', n_labelled_groups::int)

@@ -79,17 +79,23 @@ tested as (
         first(tests order by n_groups_needed - n_labelled_groups desc nulls last, reading asc, scope asc) as sparsest,
         max(seen_rate) as worst_rate,
         max(greatest(bound, least_bound)) as worst_bound,
-        max(bound) <= {{ limit }} as passes,
         max(bound) filter (where reading = 'standing') <= {{ limit }} as passes_as_labelled,
         {% for reading in ['first_gold', 'with_unresolved'] %}
             max(if(reading = '{{ reading }}', bound, 0)) > {{ limit }} and passes_as_labelled
-            or max(if(reading = '{{ reading }}' and scope = 'all', seen_rate, 0)) > {{ limit }} as fails_{{ reading }},
+            or max(if(reading = '{{ reading }}' and scope = 'all', seen_rate, 0)) > {{ limit }}
+                as fails_{{ reading }},
         {% endfor %}
+        max(bound) <= {{ limit }} as passes
     from tests
     group by {{ row }}
 ),
 
 -- Step 3. Certify a row that passes, unless there is a doubt that no test of its error can see.
+scorecard as (
+    select * rename (judge as panel) from {{ ref('int_judge_figures') }}
+    where is_panel
+),
+
 judged as (
     select
         risks.*,
@@ -100,11 +106,11 @@ judged as (
         standing.seen_rate < {{ limit }} as looks_safe,
         is_constant or coalesce(standing.low > {{ limit }}, false) as escalates,
         coalesce(sparsest.n_labelled_groups < sparsest.n_groups_needed, false) as lacks_groups,
-        if(reviews.gold_review = 'sampled', 'too_few_checks', 'unseen') as for_want_of_labels,
         case
             when escalates then null
             when risks.n_questions + n_disputed = 0 then 'no_labels'
-            when standing.rate is null and not coalesce(passes, false) then for_want_of_labels
+            when standing.rate is null and not coalesce(passes, false)
+                then if(reviews.gold_review = 'sampled', 'too_few_checks', 'unseen')
             when looks_safe and {{ is_misread() }} then 'misread'
             when looks_safe and leniency.leniency is not null then 'lenient'
             when looks_safe and not scorecard.follows_gold then 'uncorrelated'
@@ -122,10 +128,7 @@ judged as (
     left join tested using ({{ row }})
     left join {{ ref('int_leniency') }} as leniency using ({{ band }})
     left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
-    left join (
-        select * rename (judge as panel) from {{ ref('int_judge_figures') }}
-        where is_panel
-    ) as scorecard using ({{ panel }})
+    left join scorecard using ({{ panel }})
 ),
 
 -- Step 4. Go from the surest band down, and stop after the first that is not certified whole.

@@ -2,7 +2,12 @@
 -- A tied vote has no answer to accept, and a question that people left in dispute has none that is right.
 {% set band = 'collection, task_class, panel, votes_from' %}
 
-with candidates as (
+with certificates as (
+    select * from {{ ref('int_accept_rule') }}
+    where verdict = 'certify'
+),
+
+candidates as (
     select
         {{ band }},
         question_id,
@@ -11,15 +16,12 @@ with candidates as (
         category,
         system
     from {{ ref('int_panel_labels') }}
-    semi join (
-        select * from {{ ref('int_accept_rule') }}
-        where verdict = 'certify'
-    ) using ({{ band }})
+    semi join certificates using ({{ band }})
     where votes > 1 and is_stratum_seen and status in ('graded', 'unlabelled', 'unresolved')
 ),
 
 certified as (
-    {{ with_certificates('candidates', ref('int_accept_rule'), band) }}
+    {{ with_certificates('candidates', 'certificates', band) }}
 ),
 
 sliced as (

@@ -23,7 +23,8 @@ phrases as (
             'at most ' || internal.percent(error_bound)
         ) as span,
         case
-            when n_questions + n_disputed > 0 then printf('Wrong on %,d of %,d labelled questions', n_wrong, n_questions)
+            when n_questions + n_disputed > 0
+                then printf('Wrong on %,d of %,d labelled questions', n_wrong, n_questions)
         end
         || if(n_disputed > 0, printf(', with %,d more that people left in dispute', n_disputed), '')
         || case
@@ -41,7 +42,10 @@ phrases as (
                 'in "' || part.stratum.category || '"',
                 'from "' || part.stratum.system || '"',
                 'with ' || ['low', 'middling', 'high'][part.stratum.confidence_third] || ' confidence',
-                printf('from %d%% to %d%% down the sheet', 10 * part.stratum.sheet_tenth - 10, 10 * part.stratum.sheet_tenth)
+                printf(
+                    'from %d%% to %d%% down the sheet',
+                    10 * (part.stratum.sheet_tenth - 1), 10 * part.stratum.sheet_tenth
+                )
             ), ''),
             'others'
         )) as unseen_parts,
@@ -123,7 +127,7 @@ select
                     array_to_string(unseen_parts, '; '),
                     if(
                         len(standing.unseen_strata) > 3,
-                        printf('; and %,d smaller parts', len(standing.unseen_strata) - 3), ''
+                        printf('; and %,d more such', len(standing.unseen_strata) - 3), ''
                     ),
                     if(doubt = 'unseen', ' Label a random sample of those.', '')
                 )

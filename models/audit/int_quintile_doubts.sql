@@ -71,18 +71,36 @@ corrected as (
     group by all
 ),
 
+-- Agreed answers to questions that people left in dispute. They too may belong in any quintile.
+disputed as (
+    select
+        {{ ladder }},
+        count(distinct question_id) as n_disputed
+    from {{ ref('int_panel_labels') }}
+    inner join rankings using (collection, task_class, panel)
+    where status = 'disputed' and votes > 1
+    group by all
+),
+
+scorecard as (
+    select * rename (judge as panel) from {{ ref('int_judge_figures') }}
+    where is_panel
+),
+
 ladders as (
     select
         {{ ladder }},
         unnest([1, 2, 3, 4, 5]) as quintile,
         bool_or(len(mix.labels_differ_in) > 0) as is_unlike_rest,
         bool_or(leniency.votes_from >= 2) as is_lenient,
+        bool_or(not scorecard.follows_gold) as is_uncorrelated,
         -- These stand for many more among the unreviewed golds, and the ladder counts each once.
         max(reviews.n_found_at_random) filter (where reviews.gold_review = 'sampled') as n_found_at_random
     from rankings
     left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
     left join {{ ref('int_label_mix') }} as mix using (collection, task_class, panel)
     left join {{ ref('int_leniency') }} as leniency using (collection, task_class, panel)
+    left join scorecard using (collection, task_class, panel)
     group by {{ ladder }}
 )
 
@@ -94,6 +112,8 @@ select
     quintile,
     ladders.is_unlike_rest,
     ladders.is_lenient,
+    ladders.is_uncorrelated,
+    disputed.n_disputed,
     ladders.n_found_at_random,
     corrected.n_corrected,
     unresolved_counts.n_unresolved,
@@ -101,5 +121,6 @@ select
     sizes.effective_size as grouped_size
 from ladders
 left join corrected using ({{ ladder }})
+left join disputed using ({{ ladder }})
 left join unresolved_counts using ({{ step }})
 left join sizes using ({{ step }})

@@ -10,6 +10,10 @@ with only_panels as (
     having count(distinct panel) = 1
 ),
 
+labels as (
+    select * exclude (system) from {{ ref('int_panel_labels') }}
+),
+
 scored as (
     select distinct
         collection,
@@ -34,6 +38,5 @@ select
 from {{ ref('questions') }}
 left join only_panels using (collection, task_class)
 left join scored using (collection, task_class, system)
-left join (select * exclude (system) from {{ ref('int_panel_labels') }}) as labels
-    using (collection, task_class, panel, question_id)
+left join labels using (collection, task_class, panel, question_id)
 where not is_left_out and not is_disputed

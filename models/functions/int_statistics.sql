@@ -107,13 +107,15 @@ create or replace macro internal.evidence(rate, n, rate_limit) as
     {% endfor %}
 ) / {{ shares | length }};
 
--- The smallest limit that passes, rounded up. The evidence grows with the limit, so each step halves the search.
+-- The evidence grows with the limit, so a search can go up in halving steps from one that fails.
+create or replace macro internal.step_up(failing, step, rate, n, risk) as
+case when internal.evidence(rate, n, failing + step) * risk >= 1 then failing else failing + step end;
+
+-- The smallest limit that passes, rounded up.
 create or replace macro internal.least_limit(rate, n, risk) as
-pow(0.5, 30) + list_reduce(
+pow(0.5, 30) + list_reduce(  -- noqa: PRS
     list_transform(range(31), lambda place: sign(place) * pow(0.5, place)),
-    lambda failing, step: case
-        when internal.evidence(rate, n, failing + step) * risk >= 1 then failing else failing + step
-    end
+    lambda failing, step: internal.step_up(failing, step, rate, n, risk)
 );
 
 -- The size at which a sum with this gain and spread for each label reaches the goal four times in five.

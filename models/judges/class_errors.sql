@@ -5,7 +5,6 @@
 -- A rate's labels are worth at most Kish's size, and less where the rarer outcome has the larger weights.
 with sized as (
     select
-        *,
         {% for name, side in rates.items() %}
             caught_weight / nullif({{ side }}_weight, 0) as {{ name }},
             pow({{ side }}_weight, 2) / greatest(
@@ -14,6 +13,7 @@ with sized as (
                 + ({{ side }}_squares - caught_squares) * {{ name }} / nullif(1 - {{ name }}, 0)
             ) as {{ name }}_size,
         {% endfor %}
+        *
     from {{ ref('int_class_totals') }}
 )
 
@@ -23,10 +23,11 @@ select
     n_gold,
     n_said,
     n_caught,
-    {% for name in rates %}
-        {{ name }},
-        wilson_low({{ name }} * {{ name }}_size, {{ name }}_size) as {{ name }}_low,
-        wilson_high({{ name }} * {{ name }}_size, {{ name }}_size) as {{ name }}_high,
-    {% endfor %}
+    recall,
+    wilson_low(recall * recall_size, recall_size) as recall_low,
+    wilson_high(recall * recall_size, recall_size) as recall_high,
+    precision,
+    wilson_low(precision * precision_size, precision_size) as precision_low,
+    wilson_high(precision * precision_size, precision_size) as precision_high
 from sized
 order by {{ judge }}, gold

@@ -27,12 +27,12 @@ tasks as (
 
 select
     {{ judge }},
-    {{ option_name('sides.letter', 'tasks.options') }} as gold,
     {% for side in ['gold', 'said', 'caught'] %}
         sum(sides.n_{{ side }})::bigint as n_{{ side }},
         sum(sides.n_{{ side }} * sides.weight) as {{ side }}_weight,
         internal.stable(fsum(sides.n_{{ side }} * pow(sides.weight, 2))) as {{ side }}_squares,
     {% endfor %}
+    {{ option_name('sides.letter', 'tasks.options') }} as gold
 from sides
 inner join tasks using (collection, task_class)
 where sides.letter is not null

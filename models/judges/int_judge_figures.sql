@@ -46,13 +46,13 @@ ranked as (
         {{ judge }},
         group_id,
         n,
-        weight,
         {% for value in ['score', 'gold_score'] %}
             (
                 sum(weight) over (partition by {{ judge }} order by round({{ value }}, 9) asc)
                 - sum(weight) over (partition by {{ judge }} order by round({{ value }}, 9) desc)
             )::double as {{ value }}_rank,
         {% endfor %}
+        weight
     from scores
 ),
 

@@ -3,7 +3,12 @@
 -- the first.
 {% set task = 'collection, task_class' %}
 
-with panels as (
+with unfinished as (
+    select * from {{ ref('int_left_to_label') }}
+    where n_left_to_label > 0
+),
+
+panels as (
     select
         {{ task }},
         panel
@@ -22,10 +27,7 @@ strata as (
         stratum
     from {{ ref('int_panel_labels') }}
     semi join panels using ({{ task }}, panel)
-    semi join (
-        select * from {{ ref('int_left_to_label') }}
-        where n_left_to_label > 0
-    ) using ({{ task }})
+    semi join unfinished using ({{ task }})
 ),
 
 -- The questions that a member left unanswered are a stratum of their own.
@@ -38,10 +40,10 @@ items as (
         case when gold is not null then 0 end as outcome,
         1 as n
     from {{ ref('questions') }}
-    inner join {{ ref('int_left_to_label') }} as pools using ({{ task }})
+    semi join unfinished using ({{ task }})
     left join strata using (collection, question_id)
     where
-        pools.n_left_to_label > 0 and not is_left_out and (has_fixed_options or scale is not null)
+        not is_left_out and (has_fixed_options or scale is not null)
         and (gold is not null or ({{ waits_for_label() }}))
 )
 

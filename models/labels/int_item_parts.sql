@@ -27,7 +27,6 @@ items as (
 
 select
     {{ panel }},
-    question_id,
     {% for value, n_parts, name in [('confidence', 3, 'confidence_third'), ('position', 10, 'sheet_tenth')] %}
         case
             when {{ value }} is not null
@@ -37,6 +36,7 @@ select
                 )::integer
         end as {{ name }},
     {% endfor %}
+    question_id
 from items
 window
     by_confidence as (partition by {{ panel }} order by confidence nulls last),

@@ -51,18 +51,13 @@ described as (
                 then 'sampled'
             else 'own'
         end as layer,
+        list_contains(
+            list_transform(questions.tied_golds, lambda gold: rules.loose_text(gold)), lower(votes.answer_key)
+        ) as sides_with_some,
         case
             -- People who split evenly make an answer half right, and so does one who could not tell.
-            when votes.status = 'disputed'
-                then case
-                    when questions.tied_golds = [] then 0.5
-                    when list_contains(
-                        list_transform(questions.tied_golds, lambda gold: rules.loose_text(gold)),
-                        lower(votes.answer_key)
-                    )
-                        then 1 - 1 / len(questions.tied_golds)
-                    else 1
-                end
+            when votes.status = 'disputed' and len(questions.tied_golds) = 0 then 0.5
+            when votes.status = 'disputed' then if(sides_with_some, 1 - 1 / len(questions.tied_golds), 1)
             when layer = 'own' then (not votes.is_right)::int
             -- A check that leaves the gold in doubt does not uphold it.
             when layer = 'sampled' and questions.review_kind = 'random'

@@ -5,6 +5,8 @@ import pytest
 from pytest import approx
 from scipy.optimize import brentq
 
+from panelaudit.decide.recommend import Request, recommend
+from panelaudit.warehouse.files import connect
 from support.handmade import pick, query
 
 SHARES = np.array([0.2, 0.4, 0.6, 0.8])
@@ -182,3 +184,14 @@ def test_the_scorecard_weighs_its_labels(built):
     passes = built.one("class_errors", **judge, gold="pass")
     assert pick(passes, "n_gold n_caught recall") == (1010, 1000, approx(1000 / (1000 + missed)))
     assert passes["recall_high"] - passes["recall_low"] > 0.035
+
+
+@pytest.mark.parametrize(
+    ("collection", "doubt"),
+    [("seeing_scores", None), ("blind_scores", "uncorrelated"), ("ranked_ties", "disputed")],
+)
+def test_the_verdicts_by_difficulty_and_the_search_share_these_doubts(built, collection, doubt):
+    assert {row["doubt"] for row in built.rows("escalation_policy", collection=collection)} == {doubt}
+    with connect(built.warehouse) as connection:
+        (task,) = recommend(connection, Request(), collection)["task_classes"]
+    assert (task["rules"][1]["panels"][0]["verdict"] == "certify") == (doubt is None)

@@ -1,4 +1,4 @@
-"""Simulated collections in which one step of the rule for accepting decides, small enough to follow by hand."""
+"""Simulated collections in which one step of the rule for accepting decides, each easy to follow by hand."""
 
 import random
 
@@ -39,7 +39,7 @@ def documents(n_labelled, n_documents, field="group_id"):
 def scored(judged):
     """People give 3 or 4, so a score of either is always within the tolerance."""
     scale = {"options": None, "scale": [1, 5]}
-    return [{"said": [judged(n)] * 3, "gold": 3 + n % 2, **scale} for n in range(400)]
+    return [{"said": [judged(n)] * 3, "gold": 3 + n % 2, "difficulty": 0, **scale} for n in range(400)]
 
 
 SAFE = both(98, 2, 400)
@@ -90,6 +90,12 @@ def write_acceptance(root):
         {"question_id": n, "rater": gold, "rating": gold} for n in doubted for gold in ("pass", "fail")
     ]
     write_judged(root / "raters_tie", SAFE, ratings=ratings)
+    hard = [item | {"difficulty": 0} for item in both(250) + alike(30, PASS)]
+    write_judged(
+        root / "ranked_ties",
+        hard,
+        ratings=[row | {"question_id": row["question_id"] + 400} for row in ratings],
+    )
     three = [item | {"options": ["pass", "fail", "unsure"]} for item in SAFE]
     others = [row | {"rating": row["rating"].replace("pass", "unsure")} for row in ratings]
     write_judged(root / "tie_of_others", three, ratings=others)

@@ -39,7 +39,7 @@ def of(system, *parts):
 
 
 def rare_ones(trial):
-    """Two systems with 25 labels each, which the judges cannot tell apart. Their true means are in RARE_MEANS."""
+    """Two systems with 25 labels each, which the judges cannot tell apart. RARE_MEANS has the truth."""
     rng = random.Random(trial)
     golds = {
         "erratic": lambda: 1 if rng.random() < 0.08 else 5,
