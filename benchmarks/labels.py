@@ -15,6 +15,7 @@ from panelaudit.warehouse.dbt import temporary_warehouse
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
 from support import system_trials, trials
 from support.handmade import Tables
+from support.systems import RARE_MEANS, rare_ones
 
 
 @click.group()
@@ -112,13 +113,33 @@ def systems(root, sheet, judges, draws, documents, pass_at):
 
 
 @main.command()
+@click.pass_obj
+def skewed(root):
+    """How often 25 labels put the lower end above the truth, for a system that scores 5 or, rarely, 1."""
+    rates = ("0.03", "0.06", "0.1", "0.15", "0.2")
+    for rate in rates:
+        trials.write_judged(root / rate, [item for n in range(500) for item in rare_ones(n, float(rate))])
+    with temporary_warehouse(root, "+system_comparison") as path:
+        for rate in rates:
+            truth = 5 - 4 * float(rate)
+            scores = Tables(path).rows("system_scores", collection=rate, system="erratic")
+            pairs = Tables(path).rows("system_comparison", collection=rate)
+            above = mean(row["estimate_low"] > truth for row in scores)
+            gap = truth - RARE_MEANS["steady"]
+            wrong = mean(row["is_different"] and row["difference"] * gap < 0 for row in pairs)
+            print(
+                f"scores 1 on {float(rate):.0%}: lower end above the truth {above:.1%}, wrong sign {wrong:.1%}"
+            )
+
+
+@main.command()
 @click.option("--trials", "n_trials", default=100)
 @click.pass_obj
 def plan(root, n_trials):
     """What planned labels settle beside random ones, where a simulated panel is unanimous half the time."""
     for n_first in (0, 40):
         study = system_trials.PlanTrials(root / "plan", 0.04, n_trials, n_first)
-        sizes = (150, 200, 250, 300, 400, 500)
+        sizes = (200, 300, 400, 500)
         planned = study.planned(sizes)
         for size in sizes:
             by_plan, by_lot = (mean(study.certified(more)) for more in (planned[size], study.random(size)))

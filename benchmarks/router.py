@@ -3,6 +3,7 @@
 python benchmarks/router.py halves COLLECTION --panel us --scouts a,b
 python benchmarks/router.py few COLLECTION --panel us --labels 200 --max-error 0.05
 python benchmarks/router.py habits
+python benchmarks/router.py shift
 python benchmarks/router.py simulated
 python benchmarks/router.py speed
 """
@@ -28,7 +29,7 @@ from panelaudit.simulate import Settings, Task, simulate
 from panelaudit.warehouse.dbt import temporary_warehouse
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
-from support import router_habits
+from support import router_habits, trials
 
 
 def route(policy, examples):
@@ -122,6 +123,42 @@ def habits(calibrations):
                 policies = router_habits.policies(path, "c", calibrations)
             results = [router_habits.true_figures(policy, habit, error) for policy in policies]
             report(f"{habit}, unanimity wrong {error:.0%}", results, 0.1)
+
+
+@main.command()
+@click.option("--calibrations", default=100)
+def shift(calibrations):
+    """Calibrate where a simulated category with 24% error is 14% of the items, and route where it is 40%."""
+    rng, errors = random.Random(1), {"sound": 0.01, "weak": 0.24}
+
+    def drawn(size, share):
+        names = rng.choices(list(errors), [1 - share, share], k=size)
+        return [trials.simulated_item(rng, errors[name], 0.75) | {"category": name} for name in names]
+
+    items = [
+        item | {"task_class": trial, "gold": item["truth"] if place < 500 else None}
+        for trial in range(calibrations)
+        for place, item in enumerate(drawn(2000, 0.14))
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        trials.write_judged(Path(folder) / "c", items)
+        with temporary_warehouse(Path(folder), TABLES) as path:
+            policies = list(filter(None, router_habits.policies(path, "c", calibrations)))
+    results, n_warned = [], 0
+    for policy in policies:
+        week, asked = drawn(2000, 0.4), {"task_class": policy.scope.task_class}
+        made = policy.decide_many(
+            (asked | {"category": item["category"]}, dict(zip(policy.members, item["said"], strict=True)))
+            for item in week
+        )
+        wrong = [
+            each.answer_text != item["truth"]
+            for each, item in zip(made, week, strict=True)
+            if each.is_certified
+        ]
+        results.append((len(wrong) / len(week), mean(wrong or [0])))
+        n_warned += policy.drift(made) is not None
+    report(f"{len(policies)} policies, of which {n_warned} warn", results, 0.1)
 
 
 @main.command()

@@ -13,45 +13,67 @@
 
 {# The cells with `weight`, the questions that one label stands for, and `is_seen`: whether the stratum has labels. #}
 {% macro weighted(cells, row, target='true') %}
-    with sized as (
+    with layers as (
         select
-            *,
-            sum(n) over (partition by {{ row }}, stratum, layer) as n_layer,
-            sum(n) filter (where outcome is not null) over (partition by {{ row }}, stratum, layer) as n_layer_labels
+            {{ row }}, stratum as of_stratum, layer as of_layer,
+            sum(n) as n_layer,
+            sum(n) filter (where outcome is not null) as n_layer_labels,
+            sum(if({{ target }}, n, 0)) as n_layer_target
         from {{ cells }}
+        group by {{ row }}, stratum, layer
+    ),
+    layer_weights as (
+        select
+            {{ row }}, of_stratum, of_layer,
+            coalesce(bool_and(n_layer_labels is not null) filter (where of_layer is not null) over same_stratum, false)
+                as is_seen,
+            sum(n_layer_target) over same_stratum / sum(n_layer) filter (where of_layer is not null) over same_stratum
+            * n_layer / n_layer_labels as label_weight
+        from layers
+        window same_stratum as (partition by {{ row }}, of_stratum)
     )
-    select
-        * exclude (n_layer, n_layer_labels),
-        coalesce(bool_and(n_layer_labels is not null) filter (where layer is not null) over same_stratum, false)
-            as is_seen,
-        case
-            when is_seen and outcome is not null
-                then sum(if({{ target }}, n, 0)) over same_stratum
-                    / sum(n) filter (where layer is not null) over same_stratum
-                    * n_layer / n_layer_labels
-            else 0
-        end as weight
-    from sized
-    window same_stratum as (partition by {{ row }}, stratum)
+    select own.*, found.is_seen, if(found.is_seen and own.outcome is not null, found.label_weight, 0) as weight
+    from {{ cells }} as own
+    inner join layer_weights as found
+        on {{ _same_row(row) }} and own.stratum is not distinct from of_stratum and own.layer is not distinct from of_layer
 {% endmacro %}
+
+
+{# Groups make the cells many and the strata stay few, so sums over a stratum are joined back, and are no windows. #}
+{% macro _same_row(row) -%}
+    {%- for column in row.split(',') | map('trim') -%}
+        own.{{ column }} = found.{{ column }}{{ ' and ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
 
 
 {# One row per `row` of weighted cells: the rate in the strata that have labels, and what its interval needs. #}
 {% macro estimated(weighted_cells, row, target='true') %}
-    with rated as (
+    with counted as (
+        select {{ row }}, stratum, group_id, is_seen, weight, outcome, n, if({{ target }}, n, 0) as n_target
+        from {{ weighted_cells }}
+        where {{ target }} or weight > 0
+    ),
+    strata as (
         select
-            *,
-            if({{ target }}, n, 0) as n_target,
-            sum(n * weight * outcome) over same_stratum / sum(n_target) over same_stratum as stratum_rate,
-            internal.stable(fsum(n * weight * outcome) over same_row)
-            / sum(n_target) filter (where is_seen) over same_row as seen_rate,
+            {{ row }}, stratum as of_stratum,
+            fsum(n * weight * outcome) / sum(n_target) as stratum_rate,
+            internal.stable(fsum(fsum(n * weight * outcome)) over same_row)
+            / sum(sum(n_target) filter (where is_seen)) over same_row as seen_rate
+        from counted
+        group by {{ row }}, stratum
+        window same_row as (partition by {{ row }})
+    ),
+    rated as (
+        select
+            own.*,
+            found.seen_rate,
             case
                 when is_seen
                     then sign(n_target) * (stratum_rate - seen_rate) + weight * (coalesce(outcome, 0) - stratum_rate)
             end as term
-        from {{ weighted_cells }}
-        where {{ target }} or weight > 0
-        window same_row as (partition by {{ row }}), same_stratum as (partition by {{ row }}, stratum)
+        from counted as own
+        inner join strata as found on {{ _same_row(row) }} and own.stratum is not distinct from of_stratum
     ),
     groups as (
         select
@@ -92,25 +114,41 @@
 #}
 {% macro estimated_twice(cells, row) %}
     {%- set target = "(scope = 'all' or layer is null)" %}
-    with merged as (
-        select {{ row }}, stratum, layer, outcome, group_id, sum(n)::bigint as n
-        from {{ cells }}
+    -- Hashes stand for the names until the end, which halves the time where there are many groups.
+    with keyed as not materialized (
+        select *, hash({{ row }}) as row_key, hash(stratum) as stratum_key from {{ cells }}
+    ),
+    names as (
+        select distinct {{ row }}, row_key, stratum_key, stratum from keyed
+    ),
+    merged as (
+        select
+            row_key, stratum_key as stratum, layer, outcome, if(group_id is null, null, hash(group_id)) as group_id,
+            sum(n)::bigint as n
+        from keyed
         group by all
     ),
     scoped as (
         select *, 'all' as scope from merged
         union all
         select *, 'unlabelled' as scope from merged
-        qualify bool_or(layer is null) over (partition by {{ row }})
+        where row_key in (select row_key from merged where layer is null)
     ),
-    weights as ({{ weighted('scoped', row ~ ', scope', target) }}),
+    weights as ({{ weighted('scoped', 'row_key, scope', target) }}),
     unseen as (
-        select {{ row }}, scope, list_reverse_sort(list({'n_questions': n, 'stratum': stratum})) as unseen_strata
-        from (select {{ row }}, scope, stratum, sum(n)::bigint as n from weights where not is_seen group by all)
+        select row_key, scope, list_reverse_sort(list({'n_questions': n, 'stratum': stratum})) as unseen_strata
+        from (
+            select row_key, scope, stratum as stratum_key, sum(n)::bigint as n from weights
+            where not is_seen
+            group by all
+        )
+        inner join names using (row_key, stratum_key)
         group by all
     )
-    select * from ({{ estimated('weights', row ~ ', scope', target) }})
-    left join unseen using ({{ row }}, scope)
+    select * exclude (row_key)
+    from (select distinct {{ row }}, row_key from names)
+    inner join ({{ estimated('weights', 'row_key, scope', target) }}) using (row_key)
+    left join unseen using (row_key, scope)
 {% endmacro %}
 
 

@@ -19,8 +19,11 @@ readings as (
         *,
         'with_unresolved' as reading
     from labels
-    where is_counted or status in ('disputed', 'unresolved')
-    qualify bool_or(status = 'unresolved') over (partition by {{ panel }})
+    where
+        (is_counted or status in ('disputed', 'unresolved')) and ({{ panel }}) in (
+            select ({{ panel }}) from labels
+            where status = 'unresolved'
+        )
     union all
     select
         * replace (

@@ -1,8 +1,14 @@
 -- One row per panel and question that has a confidence or a place in the sheet: its third of the members' mean
 -- confidence, and its tenth of the sheet. Equal values share the part in which their middle lies.
+-- Only a panel with unlabelled questions needs them.
 {% set panel = 'collection, task_class, panel' %}
 
-with votes as (
+with partly_labelled as (
+    select distinct {{ panel }} from {{ ref('int_panel_questions') }}
+    where status = 'unlabelled'
+),
+
+votes as (
     {% for votes in [ref('int_panel_questions'), ref('int_first_votes')] %}
         select
             {{ panel }},
@@ -20,6 +26,7 @@ items as (
         votes.mean_confidence as confidence,
         case when not collections.has_random_labels then questions.position end as position
     from votes
+    semi join partly_labelled using ({{ panel }})
     inner join {{ ref('int_questions') }} as questions using (collection, task_class, question_id)
     inner join {{ ref('collections') }} as collections using (collection)
     where votes.mean_confidence is not null or questions.position is not null

@@ -1,7 +1,12 @@
--- One row per panel: in what its labelled questions differ from the rest, by Pearson's χ².
+-- One row per panel with unlabelled questions: in what its labelled questions differ from the rest, by Pearson's χ².
 {% set panel = 'collection, task_class, panel' %}
 
-with counted as (
+with partly_labelled as (
+    select distinct {{ panel }} from {{ ref('int_panel_questions') }}
+    where status = 'unlabelled'
+),
+
+counted as (
     select
         collection,
         asked.task_class,
@@ -20,6 +25,7 @@ with counted as (
     inner join {{ ref('int_vote_bands') }} as bands using (collection, task_class, panel, votes)
     left join {{ ref('int_item_parts') }} as parts using (collection, task_class, panel, question_id)
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
+    semi join partly_labelled using (collection, task_class, panel)
     group by all
 ),
 
@@ -29,7 +35,6 @@ rated as (
         sum(n_labelled) over same_stratum / sum(n_questions) over same_stratum as stratum_rate
     from counted
     window same_stratum as (partition by {{ panel }}, votes_from, answer)
-    qualify bool_or(n_labelled < n_questions) over (partition by {{ panel }})
 ),
 
 -- Exact votes are compared within each band.

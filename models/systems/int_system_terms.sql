@@ -28,9 +28,11 @@ cells as (
     select
         items.* replace (
             case when not is_overall then system end as system,
-            case
-                when is_overall or stratum is null then stratum else struct_update(stratum, system := null::varchar)
-            end as stratum
+            hash(
+                case
+                    when is_overall or stratum is null then stratum else struct_update(stratum, system := null::varchar)
+                end
+            ) as stratum
         ),
         outcomes.outcome,
         is_overall,

@@ -38,11 +38,11 @@ def of(system, *parts):
     return [item | {"system": system} for part in parts for item in part]
 
 
-def rare_ones(trial):
-    """Two systems with 25 labels each, which the judges cannot tell apart. RARE_MEANS has the truth."""
+def rare_ones(trial, rate=0.08):
+    """Two systems with 25 labels each, which the judges cannot tell apart. One now and then scores 1."""
     rng = random.Random(trial)
     golds = {
-        "erratic": lambda: 1 if rng.random() < 0.08 else 5,
+        "erratic": lambda: 1 if rng.random() < rate else 5,
         "steady": lambda: 4 if rng.random() < 0.25 else 5,
     }
     return [
@@ -52,6 +52,7 @@ def rare_ones(trial):
     ]
 
 
+# Their true means, at the default rate.
 RARE_MEANS = {"erratic": 4.68, "steady": 4.75}
 _EVEN = alike(40, PASS, "pass") + alike(40, FAIL, "fail") + alike(80, PASS) + alike(80, FAIL)
 ITEMS = {
