@@ -127,9 +127,7 @@ def skewed(root):
             above = mean(row["estimate_low"] > truth for row in scores)
             gap = truth - RARE_MEANS["steady"]
             wrong = mean(row["is_different"] and row["difference"] * gap < 0 for row in pairs)
-            print(
-                f"scores 1 on {float(rate):.0%}: lower end above the truth {above:.1%}, wrong sign {wrong:.1%}"
-            )
+            print(f"{float(rate):.0%} of ones: lower end above the truth {above:.1%}, wrong sign {wrong:.1%}")
 
 
 @main.command()
