@@ -110,7 +110,16 @@
 {%- endmacro %}
 
 
-{# The same, as the least error that its labelled groups can rule out (the rule of three). #}
-{% macro least_bound_of_groups() -%}
-    case when n_labelled_groups < n_groups then least(3 / n_labelled_groups, 1) else 0 end
+{#
+    The least error that its labelled groups can rule out. By the rule of three, unless all have labels. One label
+    does not make up for a group, so labels that crowd into a few count as little more than those few. A large group
+    that is all but unlabelled may be wholly wrong, unless it is large only among the last few that are left.
+#}
+{% macro least_bound_of_groups(is_of_all='true') -%}
+    least(1, greatest(
+        0,
+        case when n_labelled_groups < n_groups then 3 / n_labelled_groups end,
+        2 * crowding,
+        case when {{ is_of_all }} then neglected_rate end
+    ))
 {%- endmacro %}

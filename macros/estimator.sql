@@ -82,6 +82,7 @@
             sum(n_target) as n_all,
             sum(n_target) filter (where is_seen) as n_seen,
             sum(n) filter (where weight > 0) as n_labels,
+            sum(n * weight) as group_weight,
             sum(n * weight * weight) as squared_weights,
             case when group_id is null then sum(n * term * term) else pow(sum(n * term), 2) end as squared_terms
         from rated
@@ -102,7 +103,14 @@
         case
             when count(group_id) > 0 then sum(if(group_id is null, groups.n_labels, sign(groups.n_labels)))
         end as n_labelled_groups,
-        case when count(group_id) > 0 then sum(if(group_id is null, n_items, 1)) end as n_groups
+        case when count(group_id) > 0 then sum(if(group_id is null, n_items, 1)) end as n_groups,
+        -- One over the number of equal groups that would hold as much of the weight beyond their own questions.
+        round(
+            fsum(pow(greatest(group_weight - n_seen, 0), 2)) filter (where group_id is not null) / pow(sum(n_seen), 2), 10
+        ) as crowding,
+        -- The share of the largest group that has under a quarter of the weight that is its due.
+        max(groups.n_all) filter (where group_id is not null and 4 * group_weight < n_seen - 1e-6) / sum(groups.n_all)
+            as neglected_rate
     from groups
     group by {{ row }}, seen_rate
 {% endmacro %}

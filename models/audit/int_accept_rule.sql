@@ -62,7 +62,7 @@ tests as (
         case when n_labels > 0 then internal.least_limit(seen_rate, effective_size, risks.risk) else 1 end
             as seen_bound,
         unseen_rate + (1 - unseen_rate) * seen_bound as bound,
-        {{ least_bound_of_groups() }} as least_bound,
+        {{ least_bound_of_groups("scope = 'all'") }} as least_bound,
         {{ groups_needed(limit) }} as n_groups_needed
     from {{ ref('int_error_estimates') }} as estimates
     inner join risks using ({{ row }})
@@ -78,6 +78,7 @@ tested as (
         first(tests order by n_labels > 0 desc, seen_bound desc, reading asc, scope asc) as weakest,
         first(tests order by n_groups_needed - n_labelled_groups desc nulls last, reading asc, scope asc) as sparsest,
         max(seen_rate) as worst_rate,
+        max(crowding) as crowding,
         max(greatest(bound, least_bound)) as worst_bound,
         max(bound) filter (where reading = 'standing') <= {{ limit }} as passes_as_labelled,
         {% for reading in ['first_gold', 'with_unresolved'] %}
@@ -116,7 +117,7 @@ judged as (
             when looks_safe and not scorecard.follows_gold then 'uncorrelated'
             when looks_safe and fails_first_gold then 'one_sided_review'
             when looks_safe and fails_with_unresolved then 'unresolved'
-            when passes and lacks_groups then 'too_few_groups'
+            when passes and (lacks_groups or worst_bound > {{ limit }}) then 'too_few_groups'
             when passes then if(failing_votes is null, null, 'uneven_band')
             when reviews.gold_review = 'sampled' then 'too_few_checks'
             when weakest.seen_bound <= {{ limit }} or unlabelled.unseen_rate >= {{ limit }} then 'unseen'

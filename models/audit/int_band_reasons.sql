@@ -23,10 +23,10 @@ phrases as (
             'at most ' || internal.percent(error_bound)
         ) as span,
         case
-            when n_questions + n_disputed > 0
-                then printf('Wrong on %,d of %,d labelled questions', n_wrong, n_questions)
+            when n_questions > 0 then printf('Wrong on %,d of %,d labelled questions', n_wrong, n_questions)
+            when n_disputed > 0 then 'No question has a gold'
         end
-        || if(n_disputed > 0, printf(', with %,d more that people left in dispute', n_disputed), '')
+        || if(n_disputed > 0, printf(', and people left %,d in dispute', n_disputed), '')
         || case
             when span is null then ''
             when standing.rate is null then printf(' (on all %,d, %s)', standing.n_all, span)
@@ -45,12 +45,19 @@ phrases as (
                 printf(
                     'from %d%% to %d%% down the sheet',
                     10 * (part.stratum.sheet_tenth - 1), 10 * part.stratum.sheet_tenth
-                )
+                ),
+                case coalesce(part.stratum.gap, part.stratum.outside_runs)
+                    when 'position' then 'away from the labelled rows'
+                    when 'confidence' then 'at confidences that no label has'
+                end
             ), ''),
             'others'
         )) as unseen_parts,
-        list_bool_or(list_transform(standing.unseen_strata, lambda part: part.stratum.sheet_tenth is not null))
-            as is_unseen_by_place
+        list_bool_or(list_transform(
+            standing.unseen_strata,
+            lambda part: part.stratum.sheet_tenth is not null
+            or 'position' in (part.stratum.gap, part.stratum.outside_runs)
+        )) as is_unseen_by_place
     from {{ ref('int_label_budgets') }}
     left join first_golds using ({{ row }})
 )
@@ -95,6 +102,10 @@ select
                 then
                     evidence || printf(', but with exactly %d votes it is plainly wrong too often.', failing_votes)
                     || ' Use a smaller panel.'
+            when doubt = 'too_few_groups' and n_groups_lacking is null
+                then
+                    evidence || ', since the labels crowd into a few groups, or a large group has hardly any. '
+                    || 'Label questions drawn at random from all the groups.'
             when doubt = 'too_few_groups'
                 then
                     evidence || printf(
@@ -103,7 +114,7 @@ select
                     ) || if(
                         sparsest.n_groups < {{ fewest_groups() }},
                         'Add questions from more groups. Without a `group_id`, questions with the same text are one.',
-                        printf('Label a question in each of %d more groups.', n_groups_lacking::int)
+                        printf('Label questions drawn at random, until %d more groups have some.', n_groups_lacking::int)
                     )
             when doubt = 'riskier_rest'
                 then
@@ -136,7 +147,7 @@ select
             when doubt = 'unseen' and is_unseen_by_place
                 then 'If the labelled rows were drawn at random, say so instead: import with `--random-labels`.'
         end,
-        {{ budget_words() }},
+        case when not is_taken_out then {{ budget_words() }} end,
         case
             when not is_taken_out then null
             when among_certified.is_doubtful

@@ -7,7 +7,7 @@ with aimed as (
         rule.*,
         pools.* exclude (collection, task_class),
         if(looks_safe, weakest, standing) as aim,
-        case when looks_safe and lacks_groups then sparsest.n_groups_needed - sparsest.n_labelled_groups end
+        case when lacks_groups then sparsest.n_groups_needed - sparsest.n_labelled_groups end
             as n_groups_lacking
     from {{ ref('int_accept_rule') }} as rule
     inner join {{ ref('int_left_to_label') }} as pools using (collection, task_class)
@@ -27,7 +27,7 @@ planned as (
         case when aim.n_groups is not null then least(aim.n_groups, greatest(30, aim.n_labelled_groups)) end
             as n_groups_then,
         greatest(
-            1, n_groups_lacking,
+            1, if(looks_safe, n_groups_lacking, null),
             if(passes, 0, size_needed / nullif(internal.group_shrinkage(aim.tail, aim.z, n_groups_then), 0))
             - aim.variance_size
         ) * aim.kish_size / aim.variance_size as n_more,
@@ -36,13 +36,20 @@ planned as (
         1 - pow(0.2, 1 / standing.unseen_strata[1].n_questions) as share_to_see,
         sparsest.n_groups - sparsest.n_labelled_groups as n_groups_left,
         case
-            when n_groups_lacking <= n_groups_left
+            when looks_safe and n_groups_lacking <= n_groups_left
                 then 1 - pow(
                     1 - least((n_groups_lacking + sqrt(n_groups_lacking)) / n_groups_left, pow(0.8, 1 / n_groups_left)),
                     sparsest.n_groups / sparsest.n_all
                 )
         end as share_to_spread,
-        greatest(if(passes, null, n_more / nullif(n_unlabelled, 0)), share_to_see, share_to_spread) as share_needed
+        -- Crowding falls with the square of the labels. Half as many again give a neglected group its quarter.
+        case
+            when looks_safe and (2 * crowding > {{ limit }} or standing.neglected_rate > {{ limit }})
+                then standing.n_labels * greatest(1.1 * sqrt(2 * crowding / {{ limit }}) - 1, 0.5)
+        end as n_to_dilute,
+        greatest(
+            greatest(if(passes, null, n_more), n_to_dilute) / nullif(n_unlabelled, 0), share_to_see, share_to_spread
+        ) as share_needed
     from aimed
 ),
 
@@ -64,7 +71,7 @@ select
     case
         when
             doubt = 'too_few_labels'
-            or (doubt = 'too_few_groups' and passes and share_to_spread is not null)
+            or (doubt = 'too_few_groups' and sparsest.n_groups >= {{ fewest_groups() }} and share_needed <= 1)
             or (doubt = 'unseen' and standing.rate is not null and size_needed is not null and share_needed <= 1)
             then nullif(ceil(share_needed * n_left_to_label), 0)::bigint
     end as labels_needed,

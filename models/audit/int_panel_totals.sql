@@ -32,6 +32,14 @@ unlabelled as (
     where slice_kind = 'panel' and reading = 'standing' and scope = 'unlabelled'
 ),
 
+stretches as (
+    select
+        {{ panel }},
+        flatten(list(distinct [stratum.outside_runs, stratum.gap])) as facets
+    from {{ ref('int_label_cells') }}
+    group by all
+),
+
 -- Among equally accurate members, the name decides only where every figure is the same.
 best_members as (
     select * from {{ ref('int_member_accuracy') }}
@@ -98,7 +106,7 @@ select
     coalesce(by_votes.n_unlabelled, 0) as n_unlabelled,
     unlabelled.rate as unlabelled_error_rate,
     estimates.unseen_rate,
-    coalesce(mix.labels_differ_in, []) as labels_differ_in,
+    list_sort(list_distinct(coalesce(list_concat(mix.labels_differ_in, stretches.facets), []))) as labels_differ_in,
     reviews.gold_review,
     judges.beats_constant as best_member_beats_constant,
     judges.hardly_varies as best_member_hardly_varies,
@@ -111,6 +119,7 @@ left join by_votes using ({{ panel }})
 left join best_members using ({{ panel }})
 left join judges using (collection, task_class, model)
 left join estimates using ({{ panel }})
+left join stretches using ({{ panel }})
 left join unlabelled using ({{ panel }})
 left join {{ ref('int_commonest_gold') }} as commonest_golds using ({{ panel }})
 left join {{ ref('int_label_mix') }} as mix using ({{ panel }})

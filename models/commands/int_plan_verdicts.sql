@@ -24,7 +24,7 @@ verdicts as (
             internal.size_to_certify(assumed_error, allowed_error, risk),
             internal.powered_size(assumed_error, allowed_error, internal.z95())
         ) as assumed_size,
-        if(doubt = 'too_near', {{ largest_size_to_plan() }}, coalesce(n_more, 0))
+        if(doubt = 'too_near', {{ largest_size_to_plan() }}, greatest(n_more, n_to_dilute, 0))
         + greatest(standing.unseen_rate, unlabelled.unseen_rate) * assumed_size as n_here,
         if(is_one_of_several, n_left_to_label / n_unlabelled, 1) as dilution
     from {{ ref('int_label_budgets') }}

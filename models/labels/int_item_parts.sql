@@ -43,6 +43,8 @@ select
                 )::integer
         end as {{ name }},
     {% endfor %}
+    confidence,
+    position,
     question_id
 from items
 window

@@ -33,6 +33,8 @@ described as (
         questions.scale,
         questions.tolerance,
         reviews.gold_review,
+        parts.confidence,
+        parts.position,
         {
             'votes_from': bands.votes_from,
             'votes': case when list_contains(mix.strata_by, 'exact votes') then votes.votes end,
@@ -75,6 +77,42 @@ described as (
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
 ),
 
+-- A stretch that was labelled throughout speaks only for itself.
+labelled_runs as (
+    {{ unlikely_runs('described', panel, 'true') }}
+),
+
+panels_with_runs as (
+    select
+        {{ panel }},
+        max(facet) as facet
+    from labelled_runs
+    group by all
+),
+
+parted as (
+    select
+        described.* replace (
+            struct_insert(
+                described.stratum, outside_runs := case when labelled_runs.facet is null then panels.facet end
+            ) as stratum
+        )
+    from described
+    left join labelled_runs using ({{ panel }}, question_id)
+    left join panels_with_runs as panels using ({{ panel }})
+),
+
+-- The other labels do not speak for a stretch that they all avoid.
+gaps as (
+    {{ unlikely_runs('parted', panel, 'false') }}
+),
+
+items as (
+    select parted.* exclude (confidence, position) replace (struct_insert(parted.stratum, gap := gaps.facet) as stratum)
+    from parted
+    left join gaps using ({{ panel }}, question_id)
+),
+
 cells as (
     select
         {{ panel }},
@@ -82,7 +120,7 @@ cells as (
         layer,
         outcome,
         count(*) as n
-    from described
+    from items
     where is_counted
     group by all
 ),
@@ -92,16 +130,16 @@ weights as (
 )
 
 select
-    described.*,
+    items.*,
     coalesce(weights.weight, 0) as weight,
     coalesce(weights.is_seen, false) as is_stratum_seen
-from described
+from items
 left join weights
     on
-        described.is_counted
-        and described.collection = weights.collection
-        and described.task_class = weights.task_class
-        and described.panel = weights.panel
-        and described.stratum is not distinct from weights.stratum
-        and described.layer is not distinct from weights.layer
-        and described.outcome is not distinct from weights.outcome
+        items.is_counted
+        and items.collection = weights.collection
+        and items.task_class = weights.task_class
+        and items.panel = weights.panel
+        and items.stratum is not distinct from weights.stratum
+        and items.layer is not distinct from weights.layer
+        and items.outcome is not distinct from weights.outcome

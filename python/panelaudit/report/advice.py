@@ -54,7 +54,9 @@ def error_sentence(task: Task, row: Row) -> str:
     rate, bound = percent(row["error_rate"]), percent(row["error_bound"])
     sentence = f"About {rate} of the accepted items are wrong, and at most {bound}."
     if not row["error_rate"]:
-        sentence = f"At most {bound} of the accepted items are wrong; the labels found no error."
+        sentence = (
+            f"At most {bound} of the accepted items are wrong; no label on items like them shows an error."
+        )
     taken_out = task.rows("agreement_verdict", row["panel"], is_taken_out=True)
     if any(each["slice_kind"] != "answer" for each in taken_out):
         sentence += " Both figures still count the exceptions, to be safe."

@@ -77,10 +77,13 @@ def test_ignoring_categories_warns_of_the_one_that_an_audit_takes_out(warehouse)
     assert "an audit sends 'treaties' to a person" in " ".join(notes)
 
 
-@pytest.mark.parametrize("collection", ["first_rows", "thirteen_documents", "thirteen_copied", "raters_tie"])
+@pytest.mark.parametrize(
+    "collection",
+    ["first_rows", "thirteen_documents", "thirteen_copied", "raters_tie", "top_of_each", "giant_document"],
+)
 def test_labels_that_an_audit_doubts_give_no_policy(warehouse, collection):
     policy = policy_of(warehouse, collection)
-    assert policy is None or not decide(policy).is_certified
+    assert policy is None or not decide(policy, category="Part 1").is_certified
 
 
 @pytest.mark.parametrize("collection", ["stated_random", "forty_documents"])

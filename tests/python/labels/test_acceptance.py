@@ -120,7 +120,13 @@ def test_an_error_near_the_limit_asks_for_no_labels(built):
 
 @pytest.mark.parametrize(
     ("collection", "facet", "said"),
-    [("first_rows", "position", "--random-labels"), ("sure_labelled", "confidence", "with low confidence")],
+    [
+        ("first_rows", "position", "--random-labels"),
+        ("top_of_each", "position", "away from the labelled rows"),
+        ("sure_labelled", "confidence", "with low confidence"),
+        ("all_but_least_sure", "confidence", "at confidences that no label has"),
+        ("half_of_the_surer", "confidence", "at confidences that no label has"),
+    ],
 )
 def test_labels_from_one_stretch_do_not_speak_for_the_rest(built, collection, facet, said):
     row = row_of(built, collection)
@@ -138,7 +144,19 @@ def test_random_labels_are_taken_as_they_are(built, collection):
 def test_a_certificate_needs_labels_in_thirty_groups(built, collection):
     row = row_of(built, collection)
     assert pick(row, "doubt error_bound") == ("too_few_groups", approx(3 / 13))
-    assert "each of 17 more groups" in row["reason"] and 17 <= row["labels_needed"] <= 30
+    assert "until 17 more groups" in row["reason"] and 17 <= row["labels_needed"] <= 70
+
+
+@pytest.mark.parametrize("collection", ["crowded_documents", "giant_document"])
+def test_groups_count_by_their_size_and_by_their_share_of_the_labels(built, collection):
+    row = row_of(built, collection)
+    assert row["doubt"] == "too_few_groups" and "drawn at random from all the groups" in row["reason"]
+    assert row["labels_needed"] and accepted(built, collection)["n_accepted"] == 0
+
+
+def test_random_labels_beside_labelled_stretches_speak_for_the_rest_alone(built):
+    row = accepted(built, "top_and_random")
+    assert row["n_accepted"] == 2500 and bound(0, 100, 0.03) <= row["error_bound"] < bound(0, 85, 0.03)
 
 
 def test_whole_documents_that_were_drawn_at_random_are_no_stretch(built):

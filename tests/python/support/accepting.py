@@ -36,6 +36,34 @@ def documents(n_labelled, n_documents, field="group_id"):
     )
 
 
+def chapters(n_random):
+    """Twenty categories in turn, each labelled in its first 20 rows, and in some others at random."""
+    rng, rows = random.Random(1), [(name, row) for name in range(20) for row in range(150)]
+    drawn = set(rng.sample([(name, row) for name, row in rows if row >= 20], n_random))
+    return placed(
+        {
+            "said": said,
+            "gold": said[0] if row < 20 or (name, row) in drawn else None,
+            "category": f"Part {name}",
+        }
+        for name, row in rows
+        for said in [rng.choice([PASS, FAIL])]
+    )
+
+
+def by_confidence(is_labelled):
+    return [
+        {"said": said, "gold": said[0] if is_labelled(n) else None, "confidence": n / 10}
+        for n, said in enumerate([PASS, FAIL] * 500)
+    ]
+
+
+def grouped(*kinds):
+    """Each kind is a number of groups, and how many items of either answer each has labelled, and not."""
+    sizes = [(n_labelled, 0, n_unlabelled) for n, n_labelled, n_unlabelled in kinds for _ in range(n)]
+    return [item for number, counts in enumerate(sizes) for item in both(*counts, group_id=number)]
+
+
 def scored(judged):
     """People give 3 or 4, so a score of either is always within the tolerance."""
     scale = {"options": None, "scale": [1, 5]}
@@ -61,6 +89,12 @@ ITEMS = {
     "safe_splits": both(20, 0, 40) + part(SPLIT, 200, 0, 400) + part(["fail", "fail", "pass"], 200, 0, 400),
     "near_limit": both(455, 45, 2000),
     "first_rows": FIRST_ROWS,
+    "top_of_each": chapters(0),
+    "top_and_random": chapters(100),
+    "all_but_least_sure": by_confidence(lambda n: n >= 270),
+    "half_of_the_surer": by_confidence(lambda n: n >= 200 and n % 4 < 2),
+    "crowded_documents": grouped((8, 20, 0), (24, 1, 19), (28, 0, 20)),
+    "giant_document": grouped((40, 5, 0), (20, 0, 5), (1, 0, 300)),
     "random_rows": placed(mixed(SAFE)),
     "thirteen_documents": documents(13, 100),
     "forty_documents": documents(40, 100),
