@@ -114,7 +114,7 @@ select
                     ) || if(
                         sparsest.n_groups < {{ fewest_groups() }},
                         'Add questions from more groups. Without a `group_id`, questions with the same text are one.',
-                        printf('Label questions drawn at random, until %d more groups have some.', n_groups_lacking::int)
+                        printf('Label at random, until %d more groups have labels.', n_groups_lacking::int)
                     )
             when doubt = 'riskier_rest'
                 then
@@ -124,7 +124,7 @@ select
                         n_unlabelled, internal.percent(unlabelled.seen_rate)
                     )
             when doubt = 'unseen' then evidence || '.'
-            when doubt = 'too_near' and looks_safe
+            when doubt = 'too_near'
                 then
                     evidence || ': too near the limit, the ' || {{ allowed }} || ' allowed, for more labels to be '
                     || 'likely to help. Improve the judges, or allow more error with `--max-error`.'

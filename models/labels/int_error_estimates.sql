@@ -8,6 +8,11 @@ with labels as (
     select * from {{ ref('int_label_cells') }}
 ),
 
+with_unresolved as (
+    select * from labels
+    where status = 'unresolved'
+),
+
 readings as (
     select
         *,
@@ -19,11 +24,8 @@ readings as (
         *,
         'with_unresolved' as reading
     from labels
-    where
-        (is_counted or status in ('disputed', 'unresolved')) and ({{ panel }}) in (
-            select ({{ panel }}) from labels
-            where status = 'unresolved'
-        )
+    semi join with_unresolved using ({{ panel }})
+    where is_counted or status in ('disputed', 'unresolved')
     union all
     select
         * replace (
