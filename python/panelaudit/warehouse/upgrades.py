@@ -68,7 +68,10 @@ def add_missing_columns(connection: Connection) -> None:
     for table in _NEW_TABLES.keys() - dict(stored).keys():
         nulls = ", ".join(f"null as {name}" for name in _NEW_TABLES[table].split())
         connection.execute(f"create or replace temp view {table} as select {nulls} where false")
-    if "collection_builds" not in dict(stored):  # the first release's, or a build of a few tables
+    # The first release and a build of a few tables keep no record of their method. The second release's
+    # record calls its verdicts current, though they have no bound.
+    has_old_verdicts = any(table == "agreement_verdict" and "error_bound" not in own for table, own in stored)
+    if "collection_builds" not in dict(stored) or has_old_verdicts:
         connection.execute(
             "create or replace temp view collection_builds as"
             f" select collection, {'build_info' in dict(stored)} as is_outdated from collections"

@@ -37,3 +37,11 @@ def test_its_open_form_policy_loads_and_is_told_that_the_reader_changed(shared):
     with pytest.warns(RulesChangedWarning):
         policy = Policy.load(shared / "releases/e448005/stored/policy-study.json")
     assert policy.scope.readings == [("text", None)]
+
+
+def test_the_second_releases_verdicts_are_outdated_and_accept_nothing(shared, tmp_path):
+    stored = tmp_path / "warehouse.duckdb"
+    stored.write_bytes(gzip.decompress((shared / "releases/a0b709e/stored/warehouse.duckdb.gz").read_bytes()))
+    assert run("report", "--warehouse", stored, "-o", tmp_path / "report.html").exit_code == 0
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "These figures are outdated." in page and "unlabelled items, and send" not in page

@@ -133,11 +133,12 @@ def _verdicts(task: Task) -> Table:
             VERDICTS[row["verdict"]],
             of(row["n_wrong"], row["n_questions"]),
             _with_interval(row, "error_rate", "error"),
+            percent(row["error_bound"]),
         ]
         for panel in task.panels
         for row in task.votes(panel)
     ]
-    headers = ["Panel", "Votes", "Verdict", "Wrong", "Error"]
+    headers = ["Panel", "Votes", "Verdict", "Wrong", "Error", "At most"]
     return Table(("verdicts",), _caption(task, words, "panels"), headers, lines, n_text_columns=3)
 
 
