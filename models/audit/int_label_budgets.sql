@@ -16,10 +16,11 @@ with aimed as (
 planned as (
     select
         *,
+        -- A certificate's price climbs more steeply with the error than an interval's, so it plans with more care.
         case
             when looks_safe
                 then internal.size_to_certify(
-                    internal.cautious_rate(worst_rate, aim.effective_size, {{ limit }}), {{ limit }}, risk
+                    internal.cautious_rate(worst_rate, aim.effective_size, {{ limit }}, 20), {{ limit }}, risk
                 )
             else internal.size_to_settle(aim.seen_rate, aim.effective_size, {{ limit }}, aim.z)
         end as size_needed,

@@ -83,12 +83,12 @@ end;
 create or replace macro internal.powered_size(rate, rate_limit, z) as
 pow((z * sqrt(rate_limit * (1 - rate_limit)) + 0.8416 * sqrt(rate * (1 - rate))) / nullif(rate - rate_limit, 0), 2);
 
--- A rate from few labels may be far from the limit by luck, so a plan adds up to ten labels that lie on it.
-create or replace macro internal.cautious_rate(rate, n, rate_limit) as
-rate + (rate_limit - rate) * least(10 / (n + 10), 1 / 3);
+-- A rate from few labels may be far from the limit by luck, so a plan adds some labels that lie on it.
+create or replace macro internal.cautious_rate(rate, n, rate_limit, n_added) as
+rate + (rate_limit - rate) * least(n_added / (n + n_added), 1 / 3);
 
 create or replace macro internal.size_to_settle(rate, n, rate_limit, z) as
-internal.powered_size(internal.cautious_rate(rate, n, rate_limit), rate_limit, z);
+internal.powered_size(internal.cautious_rate(rate, n, rate_limit, 10), rate_limit, z);
 
 -- The test that survives repeated looks sets the limit against these four shares of it.
 {% set shares = ['0.2::double', '0.4::double', '0.6::double', '0.8::double'] %}

@@ -146,8 +146,9 @@ def assert_equal_to_agreement_verdict(connection, collection):
             ).fetchall()
             assert (figures["n_accepted"], figures["n_wrong"]) == expected[:2], (panel, rule)
             if rule == "unanimity" and len(models) <= 5:
+                # Only the warehouse allows for the few copies among real questions.
                 assert [figures[name] for name in ("known_error_low", "known_error_high")] == pytest.approx(
-                    expected[2:]
+                    expected[2:], rel=0.02
                 )
 
 

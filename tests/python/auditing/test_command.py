@@ -40,7 +40,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_it_answers_and_answers_again_when_the_file_changes():
-    first = run("audit", SHEET, "--var", "n_bootstrap=50")
+    first = run("audit", SHEET, "--random-labels", "--var", "n_bootstrap=50")
     assert first.exit_code == 0, first.output
     assert "unanimous answers can be trusted" in first.stdout and "lift" not in first.stdout.lower()
     assert "Accept the 50 unlabelled items." in first.stdout
@@ -50,7 +50,7 @@ def test_it_answers_and_answers_again_when_the_file_changes():
     Path(FOLDER.path, "notes.txt").write_text("mine")
 
     write_sheet(3)
-    second = run("audit", SHEET, "--var", "n_bootstrap=50")
+    second = run("audit", SHEET, "--random-labels", "--var", "n_bootstrap=50")
     assert "Send the 50 unlabelled items to a person." in second.stdout, second.output
     assert "even unanimous answers must be checked" in FOLDER.report.read_text("utf-8")
     assert run("sql", "from mine", "-w", FOLDER.warehouse, "--format", "csv").stdout.split() == ["n", "7"]

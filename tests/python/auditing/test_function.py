@@ -26,8 +26,9 @@ SCORES = PROJECT_DIR / "examples" / "simulated-scores.csv"
 NOTEBOOK = """
 import sys, pandas, panelaudit
 frame = pandas.read_csv(sys.argv[1]).replace({"alder": "<b>$alder$</b>"})
-audit = panelaudit.audit(frame, scale=(1, 5), variables={"min_precision": 0.5, "n_bootstrap": 50})
-assert set(audit.agreement_verdict.query("votes == 4 and slice_kind == 'all'").verdict) == {"certify"}
+audit = panelaudit.audit(frame, scale=(1, 5), max_error=0.5, variables={"n_bootstrap": 50})
+assert set(audit.acceptance.max_error) == {0.5}
+assert set(audit.agreement_verdict.query("votes == 4 and slice_kind == 'all'").verdict) == {"inconclusive"}
 assert (audit.collection / "manifest.json").is_file() and audit.report.is_file()
 assert len(panelaudit.open(audit.warehouse).questions) == len(audit.questions) == len(frame)
 assert "<b>$alder$</b>: the judges say 4.08; corrected, 3.53" in repr(audit)
