@@ -99,8 +99,8 @@
 
 
 {#
-    Of a row of `estimated`: the groups that must have labels, or null without groups. Groups without an error do
-    not rule out wholly wrong ones, so under a limit of 10% it takes more than 30.
+    How many groups must have labels, for a row of `estimated`. It is null where the row has no groups.
+    A few flawless groups do not rule out that others are wholly wrong, so a limit below 10% needs more than 30.
 #}
 {% macro groups_needed(limit) -%}
     case
@@ -111,9 +111,12 @@
 
 
 {#
-    The least error that its labelled groups can rule out. By the rule of three, unless all have labels. One label
-    does not make up for a group, so labels that crowd into a few count as little more than those few. A large group
-    that is all but unlabelled may be wholly wrong, unless it is large only among the last few that are left.
+    The lowest bound that a row of `estimated` may have, given how its labels are spread over groups.
+    It is the largest of three floors:
+    - While some group has no label, 3 divided by the number of labelled groups (the rule of three).
+    - Where most labels lie in a few groups, 2 divided by the number of those groups.
+    - The share of the questions in a large group that has hardly any labels, since it may be wholly wrong.
+      This applies only where `is_of_all`: among the last few unlabelled questions, any group looks large.
 #}
 {% macro least_bound_of_groups(is_of_all='true') -%}
     least(1, greatest(

@@ -39,7 +39,7 @@
 {% endmacro %}
 
 
-{# Groups make the cells many and the strata stay few, so sums over a stratum are joined back, and are no windows. #}
+{# Joins a stratum's sums back to its cells. With many groups, that is much faster than a window over the cells. #}
 {% macro _same_row(row) -%}
     {%- for column in row.split(',') | map('trim') -%}
         own.{{ column }} = found.{{ column }}{{ ' and ' if not loop.last }}
@@ -104,11 +104,11 @@
             when count(group_id) > 0 then sum(if(group_id is null, groups.n_labels, sign(groups.n_labels)))
         end as n_labelled_groups,
         case when count(group_id) > 0 then sum(if(group_id is null, n_items, 1)) end as n_groups,
-        -- One over the number of equal groups that would hold as much of the weight beyond their own questions.
+        -- This is about 1 / k where the labels lie in k whole groups, and near 0 where they are spread evenly.
         round(
             fsum(pow(greatest(group_weight - n_seen, 0), 2)) filter (where group_id is not null) / pow(sum(n_seen), 2), 10
         ) as crowding,
-        -- The share of the largest group that has under a quarter of the weight that is its due.
+        -- A group is neglected if its labels weigh under a quarter of its size. This is the largest one's share.
         max(groups.n_all) filter (where group_id is not null and 4 * group_weight < n_seen - 1e-6) / sum(groups.n_all)
             as neglected_rate
     from groups

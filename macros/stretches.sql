@@ -4,7 +4,7 @@
 
     One row per `row` and question in a run of labelled questions, or of unlabelled ones, that is too long for chance:
     the `facet` in whose order it runs. `items` has `stratum`, `status`, `group_id`, `confidence` and `position`.
-    A group counts once, and one sheet in a thousand with random labels has such a run.
+    A group counts once. Each order is tested at a level of about 0.001, shared among its runs.
 #}
 {% macro unlikely_runs(items, row, is_labelled) %}
     with rated as (

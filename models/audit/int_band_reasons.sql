@@ -16,7 +16,7 @@ with first_golds as (
 phrases as (
     select
         *,
-        -- A row that is escalated is so by its lower end. Any other is judged by its bound.
+        -- The reason quotes the figure that decides: the lower end for an escalated row, and else the bound.
         if(
             verdict = 'escalate',
             'at least ' || internal.percent(standing.low),

@@ -43,7 +43,7 @@ planned as (
                     sparsest.n_groups / sparsest.n_all
                 )
         end as share_to_spread,
-        -- Crowding falls with the square of the labels. Half as many again give a neglected group its quarter.
+        -- Doubling the labels at random cuts the crowding to a quarter. A neglected group takes 50% more labels.
         case
             when looks_safe and (2 * crowding > {{ limit }} or standing.neglected_rate > {{ limit }})
                 then standing.n_labels * greatest(1.1 * sqrt(2 * crowding / {{ limit }}) - 1, 0.5)

@@ -125,7 +125,7 @@ class Calibration:
         """Of those that pass, the one that certifies most. None where the data can't show so low an error."""
         if not 0 < max_error < 1:
             raise UsageError(f"the error must be a fraction between 0 and 1, not {max_error}")
-        # What the audit takes out stays out. So does what its rule takes out of the votes that pass here.
+        # The votes are tried before the score, and each keeps out what was taken out before it.
         left_out = list(self.labelled.taken_out) if max_error <= self.labelled.audited_error else []
         choices = []
         for route, step in self._tests(max_error):

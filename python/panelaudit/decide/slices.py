@@ -14,7 +14,8 @@ from panelaudit.wording import shorten
 
 class Slice(Stored):
     kind: Literal["answer", "category", "system"]
-    name: str | None  # None is the questions that name none, which may be of one that is left out
+    # None stands for the questions with no category, or no system. They could belong to one that is left out.
+    name: str | None
     max_votes: int | None = None  # with more votes it is not left out; None is any number
 
     def holds(self, ballot: Ballot) -> bool:
@@ -51,6 +52,6 @@ def answer_names(ballot: Ballot) -> set[str | None]:
 
 
 def rounded_score(score: float, scale: Collection[float]) -> str:
-    """As `rules.rounded_score` gives it, which a service has no time to ask."""
+    """A copy of the SQL function `rules.rounded_score`, so that a decision needs no query."""
     step = Decimal(1).scaleb(math.ceil(math.log10(max(scale) - min(scale))) - 1)
     return f"{float(Decimal(score).quantize(step, ROUND_HALF_UP)) + 0:.15g}"
