@@ -4,7 +4,16 @@ from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PARTS = ("dbt_project.yml", "profiles", "models", "macros", "seeds", "analyses", "tests/dbt", "examples/demo")
+PARTS = (
+    "dbt_project.yml",
+    "profiles.yml",
+    "models",
+    "macros",
+    "seeds",
+    "analyses",
+    "tests/dbt",
+    "examples/demo",
+)
 
 
 class IncludeDbtProject(BuildHookInterface):

@@ -18,7 +18,7 @@ from panelaudit.quality import integrity
 from panelaudit.quality.config import load_config
 from panelaudit.quality.drift import Drift, check_drift
 from panelaudit.quality.sides import Built, open_sides
-from panelaudit.warehouse.dbt import BUILD_NAME
+from panelaudit.warehouse.files import BUILD_NAME
 
 PAIRS_PER_BUILD = 50
 MAX_FALSE_ALARM_RATE = 0.05

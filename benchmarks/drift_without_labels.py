@@ -17,7 +17,7 @@ from panelaudit.quality.config import load_config
 from panelaudit.quality.drift import check_drift
 from panelaudit.quality.fitness import check_fitness
 from panelaudit.quality.sides import Built, open_sides
-from panelaudit.warehouse.dbt import BUILD_NAME
+from panelaudit.warehouse.files import BUILD_NAME
 
 
 class Weeks:

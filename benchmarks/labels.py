@@ -10,7 +10,7 @@ import click
 import numpy as np
 import pandas as pd
 
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
 from support import system_trials, trials
@@ -34,7 +34,7 @@ def lift(root, warehouse, collection, panel):
     sizes = ("30", "60", "100", "200")
     for size in sizes:
         truth = trials.write_lift_trials(root / size, warehouse, collection, panel, int(size), 1000)
-    with temporary_warehouse(root, "+pooled_lift") as path:
+    with temporary_warehouse(root, ["pooled_lift"]) as path:
         for size in sizes:
             score, bootstrap = (
                 trials.lift_coverage(path, size, truth, name) for name in ("lift_score", "lift")
@@ -51,7 +51,7 @@ def budget(root):
     for is_second_round in (False, True):
         for name, case in cases.items():
             trials.write_budget_trials(root / name, *case, n_trials=100, more=asked.get(name))
-        with temporary_warehouse(root, "+agreement_verdict") as path:
+        with temporary_warehouse(root, ["agreement_verdict"]) as path:
             if not is_second_round:
                 asked = {name: trials.budgets(path, name) for name in cases}
                 continue
@@ -80,11 +80,11 @@ def review(root):
             item["gold"] = trials.other(item["truth"], is_shared or rng.random() < 0.125)
         trials.write_judged(root / error, items)
         truths[error] = {str(n): item["truth"] for n, item in enumerate(items)}
-    with temporary_warehouse(root, ["+suspect_gold", "+panel_members", "+settings"]) as path:
+    with temporary_warehouse(root, ["suspect_gold", ["panel_members"], "settings"]) as path:
         for error in truths:
             for trial in range(n_trials):
                 trials.review_truthfully(path, root / error, truths[error], str(trial), n_random=200)
-    with temporary_warehouse(root, "+agreement_verdict", {"apply_reviews": True}) as path:
+    with temporary_warehouse(root, ["agreement_verdict"], {"apply_reviews": True}) as path:
         for error in truths:
             rows = Tables(path).rows("agreement_verdict", collection=error, votes=3, slice=None)
             trusted = mean(row["verdict"] == "certify" for row in rows)
@@ -107,7 +107,7 @@ def systems(root, sheet, judges, draws, documents, pass_at):
     results = []
     for criterion, rows in pd.read_csv(sheet).groupby("criterion"):
         truths = system_trials.write_draws(root / "draws", rows, judges, draws, documents, pass_at)
-        with temporary_warehouse(root / "draws", "+system_comparison") as path:
+        with temporary_warehouse(root / "draws", ["system_comparison"]) as path:
             results.append(system_trials.measure_draws(path, "draws", truths) | {"criterion": criterion})
     print(pd.DataFrame(results).set_index("criterion").round(3).to_string())
 
@@ -119,7 +119,7 @@ def skewed(root):
     rates = ("0.03", "0.06", "0.1", "0.15", "0.2")
     for rate in rates:
         trials.write_judged(root / rate, [item for n in range(500) for item in rare_ones(n, float(rate))])
-    with temporary_warehouse(root, "+system_comparison") as path:
+    with temporary_warehouse(root, ["system_comparison"]) as path:
         for rate in rates:
             truth = 5 - 4 * float(rate)
             scores = Tables(path).rows("system_scores", collection=rate, system="erratic")

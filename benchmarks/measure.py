@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -25,16 +26,15 @@ class Build(NamedTuple):
 
 
 def dbt_build(project: Path, collections: Path, scratch: Path, **environment: str) -> Build:
-    """A bare `dbt build` into a new file. A second build in one `scratch` reuses the first one's parse."""
+    """A bare `dbt build` into a new file."""
     scratch.mkdir(parents=True, exist_ok=True)
     (scratch / "warehouse.duckdb").unlink(missing_ok=True)
-    command = [Path(sys.executable).with_name("dbt"), "build", "--profiles-dir", PROJECT_DIR / "profiles"]
+    command = [Path(sys.executable).with_name("dbt"), "build", "--profiles-dir", PROJECT_DIR]
     environment |= {
         "PANEL_AUDIT_COLLECTIONS": str(collections),
         "PANEL_AUDIT_WAREHOUSE": str(scratch / "warehouse.duckdb"),
         "DBT_TARGET_PATH": str(scratch),
         "DBT_LOG_PATH": str(scratch),
-        "XDG_CACHE_HOME": str(scratch),
     }
     started = time.perf_counter()
     with (scratch / "output.txt").open("w") as output:
@@ -49,14 +49,11 @@ def dbt_build(project: Path, collections: Path, scratch: Path, **environment: st
     return Build(seconds, peak_gb, seconds - run["elapsed_time"], by_node)
 
 
-def command_build(collections: Path, scratch: Path) -> float:
-    """The seconds that `panel-audit build` takes for a new file. The parse is cached in `scratch`."""
-    scratch.mkdir(parents=True, exist_ok=True)
-    warehouse = scratch / "warehouse.duckdb"
-    warehouse.unlink(missing_ok=True)
-    command = [Path(sys.executable).with_name("panel-audit"), "build", collections, "--warehouse", warehouse]
-    environment = os.environ | {"XDG_CACHE_HOME": str(scratch)}
-    return best_seconds(lambda: subprocess.run(command, env=environment, check=True, capture_output=True), 1)
+def command_seconds(scratch: Path, *arguments: object) -> float:
+    """The seconds that `panel-audit` takes in a new folder under `scratch`."""
+    command = [Path(sys.executable).with_name("panel-audit"), *map(str, arguments)]
+    folder = tempfile.mkdtemp(dir=scratch)
+    return best_seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True), 1)
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:

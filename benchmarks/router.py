@@ -26,7 +26,7 @@ from panelaudit.decide.cases import make_case
 from panelaudit.decide.examples import Example, Labelled
 from panelaudit.decide.labelled import TABLES, Selection, read_collection, read_warehouse
 from panelaudit.simulate import Settings, Task, simulate
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
 from support import router_habits, trials

@@ -13,10 +13,11 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from importing import importing
 from libraries import compare_with_libraries
-from measure import Build, best_seconds, command_build, dbt_build, show_ratio
+from measure import Build, best_seconds, command_seconds, dbt_build, show_ratio
 
 from panelaudit.project import DEMO_DIR, PROJECT_DIR
 from panelaudit.simulate import Settings, Task, simulate
@@ -41,25 +42,31 @@ def simulated(
     return folder
 
 
-def show_builds(work: str, ours: Build, beside: Build, most: float, aim: float | None = None) -> None:
+def show_builds(
+    work: str, ours: Build, beside: Build, most: float | None = None, aim: float | None = None
+) -> None:
     show_ratio(work, ours.seconds, beside.seconds, most, aim)
     print(f"    peak {ours.peak_gb:.2f} GB, beside {beside.peak_gb:.2f} GB; {ours.slowest()}", flush=True)
 
 
 def demo(scratch: Path) -> None:
-    def turn(folder: Path) -> tuple[Build, Build, Build, Build, float]:
-        """The second build in a folder reuses the first one's parse."""
-        ours = partial(dbt_build, PROJECT_DIR, DEMO_DIR, folder / "ours")
-        empty = partial(dbt_build, BASELINES / "empty", DEMO_DIR, folder / "empty")
-        return ours(), empty(), ours(), empty(), command_build(DEMO_DIR, scratch / "command")
+    sheet, collection = PROJECT_DIR / "examples" / "simulated-judges.csv", scratch / "judges"
+    command_seconds(scratch, "import", sheet, "-o", collection)
+    commands = {
+        "audit of the example": (("audit", sheet), 2, 1.2),
+        "calibrate on it": (("calibrate", collection), 1.5, 1),
+        "demo, by the command": (("build", DEMO_DIR), 2.5, 1.5),
+    }
 
-    command_build(DEMO_DIR, scratch / "command")
-    turns = [turn(scratch / str(number)) for number in range(3)]
-    first, empty, later, later_empty, command = map(min, zip(*turns, strict=True))
-    show_builds("demo, bare dbt build / empty project", first, empty, 5, 3)
-    show_ratio("demo, by the command, parse cached / empty project", command, empty.seconds, 4, 2)
-    show_ratio("    the same / empty project, parse cached", command, later_empty.seconds)
-    show_ratio("demo, bare, parse cached / empty project, parse cached", later.seconds, later_empty.seconds)
+    def turn(folder: Path) -> tuple[Any, ...]:
+        bare = dbt_build(PROJECT_DIR, DEMO_DIR, folder / "ours")
+        empty = dbt_build(BASELINES / "empty", DEMO_DIR, folder / "empty")
+        return bare, empty, *(command_seconds(folder, *arguments) for arguments, *_ in commands.values())
+
+    bare, empty, *seconds = map(min, zip(*(turn(scratch / str(number)) for number in range(3)), strict=True))
+    for (work, (_, most, aim)), taken in zip(commands.items(), seconds, strict=True):
+        show_ratio(f"{work} / empty dbt project", taken, empty.seconds, most, aim)
+    show_builds("demo, bare dbt build / empty dbt project", bare, empty)
 
 
 def classes(scratch: Path) -> None:
@@ -71,11 +78,12 @@ def classes(scratch: Path) -> None:
     )
 
 
-def ten_million(scratch: Path, form: str, n_options: int | None, most: float, aim: float) -> None:
+def ten_million(scratch: Path, form: str, n_options: int | None) -> None:
     small, large = (simulated(scratch, 100, n_questions, n_options) for n_questions in (10_000, 100_000))
     loaded = dbt_build(BASELINES / "load_and_hash", large, scratch / "load")
     ours = dbt_build(PROJECT_DIR, large, scratch / "large")
-    show_builds(f"10 million, {form} / load and hash", ours, loaded, most, aim)
+    show_builds(f"10 million, {form} / load and hash", ours, loaded)
+    show_ratio("    by the command / load and hash", command_seconds(scratch, "build", large), loaded.seconds)
     show_builds(f"10 million, {form} / 1 million", ours, dbt_build(PROJECT_DIR, small, scratch / "small"), 11)
 
 
@@ -109,8 +117,8 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "import": importing,
     "demo": demo,
     "classes": classes,
-    "choice": lambda scratch: ten_million(scratch, "choice", 4, 5, 2.5),
-    "open": lambda scratch: ten_million(scratch, "open form", None, 7, 4),
+    "choice": lambda scratch: ten_million(scratch, "choice", 4),
+    "open": lambda scratch: ten_million(scratch, "open form", None),
     "libraries": compare_with_libraries,
     "history": history,
     "wide": lambda scratch: once(

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 
 from panelaudit.collection.layout import MANIFEST
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
 from support.corruption import corrupt, n_found, rankings
@@ -25,7 +25,7 @@ def main(sources: list[Path]) -> None:
             for kind in ("random", "plausible"):
                 name = f"{source.name}, {kind}"
                 planted[name] = corrupt(source, Path(folder) / name, seed=SEED, plausible=kind == "plausible")
-        with temporary_warehouse(Path(folder), "+suspect_gold") as path, duckdb.connect(path) as connection:
+        with temporary_warehouse(Path(folder), ["suspect_gold"]) as path, duckdb.connect(path) as connection:
             print("With k corrupted: precision in the top k / recall in the top 3k")
             for name, corrupted in planted.items():
                 k = len(corrupted)

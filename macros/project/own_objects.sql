@@ -1,4 +1,4 @@
-{# Ours are the nodes that our own YAML files describe. A user's model may lie in any folder. #}
+{# Ours are the nodes that our own YAML files describe. A user's model may lie in any folder. The commands ask this too. #}
 {% macro is_own(node) %}
     {{ return('_panel_audit__' in (node.patch_path or '')) }}
 {% endmacro %}
@@ -16,7 +16,7 @@
 
 {# This project's folder, which as a package is not the root project's. #}
 {% macro project_folder() %}
-    {{ return(graph.nodes['seed.panel_audit.rule_words'].root_path if execute else '') }}
+    {{ return(graph.nodes['seed.panel_audit.rule_words'].root_path | string if execute else '') }}
 {% endmacro %}
 
 
@@ -29,9 +29,9 @@
     values
         {%- for node in own_nodes(('model', 'seed')) if node.config.materialized != 'panel_audit_functions' %}
             (
-                '{{ "table macro" if node.config.materialized == "table_function" else "table" }}',
+                '{{ "table macro" if node.config.materialized == "panel_audit_table_macro" else "table" }}',
                 '{{ node.schema }}',
-                '{{ node.alias }}'
+                '{{ node.name }}'
             ),
         {%- endfor %}
         ('table', 'internal', 'panel_audit_objects'),

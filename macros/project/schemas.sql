@@ -6,7 +6,8 @@
 
 {# A macro stored in the warehouse must not name the database, which changes when the file is renamed. #}
 {% macro public(name) -%}
-    {{ ref(name).include(database=false) }}
+    {%- set relation = ref(name) -%}
+    "{{ relation.schema }}"."{{ relation.identifier }}"
 {%- endmacro %}
 
 

@@ -12,12 +12,14 @@ models:
     description: >-
       The last step. One row per question and distinct claim: its answer key, and its grade against the golds.
   - name: int_coded_texts
+    config: {materialized: ephemeral}
     description: >-
       One row per row of int_claims, with its answer key and its grade against the golds.
   - name: int_copies
     description: >-
       One row per question that has a copy in its task class: the group that the copies share.
   - name: int_graded_answers
+    config: {materialized: ephemeral}
     description: >-
       One row per answer, even to a question that a review left out: its grade, and its grade before any
       review.
@@ -36,8 +38,11 @@ models:
   - name: int_parsed_formulas
     description: One row per row of int_formulas, with its key; null where the parser could not work it out.
   - name: int_reviewed_scores
+    config: {materialized: ephemeral}
     description: One row per question and person who gave it a first score on a review sheet.
   - name: int_ratings
+    config:
+      meta: {empty_without: [stg_ratings, stg_reviews]}
     description: "One row per question and rater: the rating as a score, an option's letter or a text."
   - name: int_rater_golds
     description: One row per rated question, with the gold that its ratings give.

@@ -1,6 +1,4 @@
 -- One row per row of int_claims, with its answer key and its grade against the golds.
-{{ config(materialized='ephemeral') }}
-
 select
     texts.question_key,
     texts.text,

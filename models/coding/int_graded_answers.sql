@@ -1,6 +1,4 @@
 -- One row per answer, even to a question that a review left out: its grade, and its grade before any review.
-{{ config(materialized='ephemeral') }}
-
 with questions as (
     select * from {{ ref('int_questions') }}
 ),

@@ -1,7 +1,5 @@
 -- One row per question and person who gave it a first score on a review sheet. Such scores are ratings, so that two
 -- people who differ are averaged, where two labels would cancel out.
-{{ config(materialized='ephemeral') }}
-
 with rated as (
     select
         *,

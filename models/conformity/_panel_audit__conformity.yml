@@ -4,7 +4,9 @@ models:
       One row per model and arm: how often it left its blind answer for the one shown.
     config:
       contract: {enforced: true}
-      meta: {key: [collection, task_class, model, arm]}
+      meta:
+        key: [collection, task_class, model, arm]
+        empty_without: [stg_exposures]
     columns:
       - &collection
         name: collection
@@ -109,7 +111,9 @@ models:
       One row per arm: conformity summed over the models.
     config:
       contract: {enforced: true}
-      meta: {key: [collection, task_class, arm]}
+      meta:
+        key: [collection, task_class, arm]
+        empty_without: [stg_exposures]
     columns:
       - *collection
       - *task_class
@@ -174,7 +178,9 @@ models:
       One row per second answer: what the model said blind, what it was shown, and whether it moved to that.
     config:
       contract: {enforced: true}
-      meta: {key: [collection, question_id, model, arm]}
+      meta:
+        key: [collection, question_id, model, arm]
+        empty_without: [stg_exposures]
     columns:
       - *collection
       - *task_class

@@ -253,3 +253,4 @@ models:
   - name: consensus
     description: >-
       A stored macro. consensus(['a', 'b', 'c']) gives the row of consensus_error for any panel.
+    config: {materialized: panel_audit_table_macro}

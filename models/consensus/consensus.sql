@@ -1,7 +1,4 @@
 -- A stored macro: the unanimous error of any panel, declared or not.
-{{ config(
-    materialized='table_function', parameters='models', persist_docs={}, post_hook='{{ describe_stored_macro() }}'
-) }}
 {% set threshold -%}
     coalesce((
         select (builds.variables ->> 'confidence_threshold')::double from {{ public('collection_builds') }} as builds

@@ -12,5 +12,6 @@ COLUMNS = schema(text="kind collection name value")
 def model(dbt: Any, session: Any) -> Any:
     variables = vars(only_row(dbt.ref("settings")))
     project = Path(variables.pop("project_folder"))
+    del variables["collection_folders"]
     collections, files = records(dbt.ref("collections")), records(dbt.ref("stg_files"))
     return to_arrow(build_facts(project, variables, collections, files), COLUMNS)

@@ -1,9 +1,11 @@
 models:
   - name: int_class_totals
+    config: {materialized: ephemeral}
     description: One row per judge and label, with the counts and the weights of its golds, its answers and both.
   - name: int_judge_weights
     description: One row per question of a task class that is not labelled in full, with the estimator's weight.
   - name: int_judge_answers
+    config: {materialized: ephemeral}
     description: One row per judge and question with its readable answer, where there are fixed options or a scale.
   - name: int_judge_cells
     description: One row per judge, group, answer and gold, with the number of labelled questions like that.

@@ -1,6 +1,5 @@
 -- One row per judge and label: the questions that have it as their gold, those that the judge gave it, and those
 -- with both. Each is counted, and has the sums of its weights and of their squares.
-{{ config(materialized='ephemeral') }}
 {% set judge = 'collection, task_class, judge, is_panel' %}
 
 with sides as (

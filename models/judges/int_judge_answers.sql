@@ -1,7 +1,5 @@
 -- One row per judge and question with its readable answer, in the task classes with fixed options or a scale.
 -- A judge is a model or a panel. `said` is a label, and null for a refusal; on a scale there is a `score` instead.
-{{ config(materialized='ephemeral') }}
-
 with answers as (
     select
         collection,

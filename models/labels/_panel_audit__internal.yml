@@ -7,6 +7,8 @@ models:
     description: >-
       One row per panel, reading, band of votes, slice and scope: the estimated error of the panel's answer.
   - name: int_first_votes
+    config:
+      meta: {empty_without: [stg_reviews]}
     description: >-
       One row per panel and question whose gold a review replaced or struck out: the vote, under the first
       gold.

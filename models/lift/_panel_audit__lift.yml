@@ -286,7 +286,9 @@ models:
       cells under protocol coding.
     config:
       contract: {enforced: true}
-      meta: {key: [collection, task_class, reviewer, grader, panel, ranking, quintile]}
+      meta:
+        key: [collection, task_class, reviewer, grader, panel, ranking, quintile]
+        empty_without: [stg_reviews]
     columns:
       - *collection
       - *task_class
@@ -451,3 +453,4 @@ models:
     description: >-
       A stored macro. lift(['a', 'b', 'c']) gives the rows of lift_ladder, without the bootstrap, for any
       panel.
+    config: {materialized: panel_audit_table_macro}

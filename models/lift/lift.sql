@@ -1,7 +1,4 @@
 -- A stored macro: the ladder of any panel, declared or not, without the bootstrap.
-{{ config(
-    materialized='table_function', parameters='models', persist_docs={}, post_hook='{{ describe_stored_macro() }}'
-) }}
 {% set grid, questions, summaries = public('answer_grid'), public('questions'), public('model_summary') %}
 
 with members as ({{ members_named(summaries) }}),

@@ -1,7 +1,7 @@
 models:
   - name: settings
     description: >-
-      One row: the build's variables and the project's folder, for the Python models, which cannot read them.
+      One row: the build's variables and folders, for the Python models, which cannot read them.
   - name: stg_answers
     description: >-
       One row per line of an answers file.

@@ -1,4 +1,4 @@
--- One row: the build's variables and the project's folder, for the Python models, which cannot read them.
+-- One row: the build's variables and folders, for the Python models, which cannot read them.
 select
     {{ var('seed') }}::bigint as seed,
     {{ var('n_bootstrap') }}::integer as n_bootstrap,
@@ -10,4 +10,6 @@ select
     {{ var('min_category_size') }}::integer as min_category_size,
     {{ var('min_precision') }}::double as min_precision,
     {{ var('apply_reviews') }}::boolean as apply_reviews,
-    {{ sql_text(project_folder()) }} as project_folder
+    {{ sql_text(project_folder()) }} as project_folder,
+    -- A command names the collections here. Under dbt, PANEL_AUDIT_COLLECTIONS does.
+    {{ sql_text(tojson(var('collection_folders', none))) }} as collection_folders

@@ -1,13 +1,15 @@
 """One row per collection folder: what its manifest declares, and the limits that it is held to."""
 
-import gc
+import json
+from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
 from panelaudit.collection.inventory import list_manifests
-from panelaudit.collection.layout import folders_to_build
+from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import FORMAT
-from panelaudit.inference.frames import schema, to_arrow
+from panelaudit.inference.frames import only_row, schema, to_arrow
+from panelaudit.project import default_collections
 
 COLUMNS = schema(
     text="collection folder format description collected_at protocol manifest_sha256 fault",
@@ -23,8 +25,10 @@ RULES = {
 
 
 def model(dbt: Any, session: Any) -> Any:
-    gc.freeze()  # this model runs first; scanning dbt's lasting objects again and again would cost a second
-    return to_arrow((row | RULES for row in list_manifests(folders_to_build())), COLUMNS)
+    settings = only_row(dbt.ref("settings"))
+    named = json.loads(settings.collection_folders)
+    folders = find_collections(default_collections().resolve()) if named is None else map(Path, named)
+    return to_arrow((row | RULES for row in list_manifests(folders)), COLUMNS)
 
 
 def lineage(dbt: Any) -> None:

@@ -20,11 +20,14 @@ _MODULES = {"Policy": "panelaudit.decide", "audit": "panelaudit.api"}
 def open(path: str | PathLike[str] | None = None) -> "Warehouse":
     """A warehouse's tables as DataFrames, read-only: `panelaudit.open("warehouse.duckdb").lift_ladder`.
 
-    The default is $PANEL_AUDIT_WAREHOUSE, or else warehouse.duckdb.
+    The path may be an audit's folder. The default is $PANEL_AUDIT_WAREHOUSE, or else warehouse.duckdb.
     """
+    from panelaudit.warehouse.freshness import warn_of_stale
     from panelaudit.warehouse.reader import Warehouse
 
-    return Warehouse(path)
+    warehouse = Warehouse(path)
+    warn_of_stale(warehouse)
+    return warehouse
 
 
 def __getattr__(name: str) -> Any:

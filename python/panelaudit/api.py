@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from panelaudit.auditing.folder import AuditFolder, name_for
+from panelaudit.auditing.folder import AuditFolder, folder_for, name_for
 from panelaudit.auditing.frames import naming_frames, write_frame
 from panelaudit.auditing.keywords import on_flags, read_keywords
 from panelaudit.auditing.steps import build_and_report, import_answers
@@ -79,17 +79,19 @@ def audit(
             if table is not None:
                 read[option] = _as_path(table, scratch, option)
         home = Path(output).expanduser().absolute() if output else _lasting_folder()
-        folder = AuditFolder(home, name or name_for(paths[0]))
-        manifest, tally = import_answers(paths, folder, Settings(**read))
-        summary = build_and_report(folder, manifest, typed)
-        notes, cautions = (
-            [naming_frames(line, scratch.iterdir()) for line in lines]
-            for lines in (
-                with_counts(tally.notes),
-                [*warned, *with_counts(tally.warnings), *_left_out(tally)],
+        settings = Settings(**read)
+        folder = folder_for(home, name or name_for(paths[0]), append=settings.append)
+        with folder.held():
+            tally = import_answers(paths, folder, settings)
+            summary = build_and_report(folder, typed)
+            notes, cautions = (
+                [naming_frames(line, scratch.iterdir()) for line in lines]
+                for lines in (
+                    with_counts(tally.notes),
+                    [*warned, *with_counts(tally.warnings), *_left_out(tally)],
+                )
             )
-        )
-    return Audit(folder, summary, [*notes, *on_flags(*cautions, *notes)], cautions)
+            return Audit(folder, summary, [*notes, *on_flags(*cautions, *notes)], cautions)
 
 
 def _left_out(tally: Tally) -> list[str]:

@@ -7,7 +7,8 @@ from filelock import FileLock
 from hypothesis import settings
 
 from panelaudit.project import DEMO_DIR
-from panelaudit.warehouse.dbt import BUILD_NAME, temporary_warehouse
+from panelaudit.warehouse.files import BUILD_NAME
+from panelaudit.warehouse.runner import temporary_warehouse
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -3,7 +3,7 @@
 -- are read, and not their tables, so that Python can make the same functions without dbt.
 -- depends_on: {{ ref('rule_words') }}, {{ ref('rule_phrases') }}
 {% set patterns, values = {}, {} %}
-{% for role, word, pattern, value in (run_query(lexicon_query()) if execute else []) %}
+{% for role, word, pattern, value in (run_query(lexicon_query()).rows if execute else []) %}
     {%- do patterns.setdefault(role, []).append(pattern) %}
     {%- do values.setdefault(role, {}).update({word: value}) if value %}
 {%- endfor %}

@@ -1,11 +1,13 @@
-"""The steps of an audit. Between them, the command shows what has been done."""
+"""The steps of an audit. Their caller holds the folder, and between them shows what has been done."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from panelaudit.auditing.folder import AuditFolder
-from panelaudit.collection.manifest import Manifest
+from panelaudit.collection.audits import audited_names
+from panelaudit.collection.inventory import list_manifests
 from panelaudit.importers.pipeline import import_collection
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -13,28 +15,66 @@ from panelaudit.report.data import Choice
 from panelaudit.report.output import write_report
 from panelaudit.report.summary import Summary, summary_of
 from panelaudit.warehouse.build import build_warehouse
-from panelaudit.warehouse.dbt import OnProgress, Variables
 from panelaudit.warehouse.reader import Warehouse
+from panelaudit.warehouse.runner import OnProgress, Variables
+from panelaudit.warehouse.scope import build_settings
+from panelaudit.warehouse.variables import default_variables
 
 
-def import_answers(paths: Sequence[Path], folder: AuditFolder, settings: Settings) -> tuple[Manifest, Tally]:
+def import_answers(paths: Sequence[Path], folder: AuditFolder, settings: Settings) -> Tally:
     folder.check(paths, append=settings.append, force=settings.force)
-    # Appending to a reviewed collection must not make the reviews ours to replace.
+    # Appending to a collection that someone changed must not make the changes ours to replace.
     is_ours = not (settings.append and folder.is_changed(folder.collection))
-    force = settings.force or not settings.append
-    imported = import_collection(paths, folder.collection, replace(settings, force=force))
-    if is_ours:
-        folder.claim(folder.collection)
-    return imported
+    settings = replace(settings, force=settings.force or not settings.append)
+    with folder.claiming_collection() if is_ours else nullcontext():
+        _, tally = import_collection(paths, folder.collection, settings, folder.replaced)
+    return tally
 
 
 def build_and_report(
-    folder: AuditFolder, manifest: Manifest, variables: Variables, on_progress: OnProgress | None = None
+    folder: AuditFolder, variables: Variables, on_progress: OnProgress | None = None
 ) -> Summary:
-    """Other collections and users' own tables stay in the warehouse."""
+    """Earlier audits' collections leave the warehouse. Users' own collections and tables stay."""
+    _build(folder, variables, on_progress)
+    return _report(folder)
+
+
+def refresh(
+    folder: AuditFolder, variables: Variables, on_progress: OnProgress | None = None
+) -> Summary | None:
+    """As `build_and_report`, but a report that someone has edited stays as it is, and there is no summary."""
+    _build(folder, variables, on_progress)
+    return None if any(map(folder.is_changed, folder.report_files)) else _report(folder)
+
+
+def read_variables(folder: AuditFolder) -> Variables:
+    """Those that the audit's collection was built with, or None if the warehouse lacks it."""
+    if folder.warehouse.exists():
+        with Warehouse(folder.warehouse) as warehouse:
+            if any(row["collection"] == _collection_name(folder) for row in warehouse.rows("collections")):
+                settings = build_settings(warehouse.connection, _collection_name(folder))
+                return {name: settings.get(name, default) for name, default in default_variables().items()}
+    return None
+
+
+def _build(folder: AuditFolder, variables: Variables, on_progress: OnProgress | None) -> None:
     folder.claim(folder.warehouse, *(path for path in folder.report_files if not path.exists()))
-    build_warehouse([folder.collection], folder.warehouse, variables, on_progress, add=True)
+    earlier = set(audited_names(folder.path)) - {_collection_name(folder)}
+    build_warehouse(
+        [folder.collection], folder.warehouse, variables, on_progress, add=True, superseded=earlier
+    )
+    folder.forget_earlier_collections()
+
+
+def _report(folder: AuditFolder) -> Summary:
     with Warehouse(folder.warehouse) as warehouse:
-        written = write_report(warehouse, folder.report, Choice(collections=[manifest["name"]]), force=True)
+        written = write_report(
+            warehouse, folder.report, Choice(collections=[_collection_name(folder)]), force=True
+        )
     folder.claim(*folder.report_files)
     return summary_of(written.page)
+
+
+def _collection_name(folder: AuditFolder) -> str:
+    (manifest,) = list_manifests([folder.collection])
+    return str(manifest["collection"])

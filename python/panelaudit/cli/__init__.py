@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from panelaudit.cli import commands
+from panelaudit.cli.stopping import Stopped, stoppable
 from panelaudit.errors import PanelAuditError, sending_warnings_to
 
 
@@ -39,8 +40,11 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with sending_warnings_to(_show_warning):
+            with stoppable(), sending_warnings_to(_show_warning):
                 return super().invoke(ctx)
+        except Stopped as stopped:
+            click.echo("Stopped before the end.", err=True)
+            ctx.exit(stopped.exit_code)
         except PanelAuditError as error:
             _show_error(str(error))
             ctx.exit(error.exit_code)

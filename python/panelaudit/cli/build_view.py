@@ -1,42 +1,54 @@
 """What `panel-audit build` shows: its progress, then the verdicts and the ladder."""
 
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from panelaudit.cli.summary_view import show_results
 from panelaudit.cli.terminal import console, warn
 from panelaudit.warehouse.build import Outcome
-from panelaudit.warehouse.dbt import OnProgress
 from panelaudit.warehouse.reader import Warehouse
+from panelaudit.warehouse.runner import OnProgress
 from panelaudit.wording import listed, outdated_caution, printable
 
-_LINES_IN_A_LOG = 10
+_SLOW_SECONDS_ON_A_TERMINAL = 2
+_SLOW_SECONDS_IN_A_LOG = 15
 _MAX_NAMES = 12
 
 
 @contextmanager
 def progress(quiet: bool) -> Iterator[OnProgress | None]:
-    """A bar on a terminal, and a few plain lines in a log. Both go to standard error."""
+    """Once a build proves slow: a bar on a terminal, or a line for each stage in a log, on standard error."""
     out = console(stderr=True)
     if quiet:
         yield None
     elif out.is_terminal:
-        columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
-        with Progress(*columns, console=out, transient=True) as bar:
-            task = bar.add_task("starting", total=None)
-            yield lambda name, number, total: bar.update(
-                task, description=name, completed=number - 1, total=total
+        bar = Progress(
+            BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}"), console=out, transient=True
+        )
+        task = bar.add_task("starting", total=None)
+        timer = threading.Timer(_SLOW_SECONDS_ON_A_TERMINAL, bar.start)
+        timer.start()
+        try:
+            yield lambda stage, n_done, total: bar.update(
+                task, description=stage, completed=n_done, total=total
             )
+        finally:
+            timer.cancel()
+            timer.join()
+            bar.stop()
     else:
+        slow_from, shown = time.monotonic() + _SLOW_SECONDS_IN_A_LOG, set()
 
-        def log(name: str, number: int, total: int) -> None:
-            if (number - 1) % -(-total // _LINES_IN_A_LOG) == 0:
-                out.print(f"Step {number} of {total}: {name}")
+        def log(stage: str, _n_done: int, _total: int) -> None:
+            if time.monotonic() >= slow_from and stage not in shown:
+                shown.add(stage)
+                out.print(f"Still building: {stage}")
 
-        out.print("Starting")
         yield log
 
 

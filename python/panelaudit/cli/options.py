@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from panelaudit.collection.audits import audited_collection, warehouse_at
 from panelaudit.importers import options
 from panelaudit.project import default_warehouse
 
@@ -25,13 +26,21 @@ class UserPath(click.Path):
         return super().convert(path, param, ctx)
 
 
+class CollectionPath(UserPath):
+    """A collection's folder. An audit's folder stands for its collection."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        return audited_collection(path) or path
+
+
 warehouse_option = click.option(
     "--warehouse",
     "-w",
     type=UserPath(),
     metavar="FILE",
-    callback=lambda _context, _option, path: path or default_warehouse(),
-    help="The warehouse file.  [default: $PANEL_AUDIT_WAREHOUSE, or warehouse.duckdb]",
+    callback=lambda _context, _option, path: warehouse_at(path or default_warehouse()),
+    help="The warehouse file, or an audit's folder.  [default: $PANEL_AUDIT_WAREHOUSE, or warehouse.duckdb]",
 )
 variables_option = click.option(
     "--var",

@@ -2,7 +2,7 @@
 
 import click
 
-from panelaudit.cli.options import UserPath
+from panelaudit.cli.options import CollectionPath, UserPath
 
 dry_run = click.option("--dry-run", is_flag=True, help="Count the calls and tokens; send and write nothing.")
 max_calls = click.option(
@@ -18,4 +18,4 @@ study_file = click.option(
     metavar="FILE",
     help="A study file that names the endpoints. [default: the one the collection was made with]",
 )
-collection = click.argument("collection", type=UserPath(exists=True, file_okay=False))
+collection = click.argument("collection", type=CollectionPath(exists=True, file_okay=False))

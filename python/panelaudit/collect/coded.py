@@ -12,8 +12,8 @@ from panelaudit.collection.rows import Row
 from panelaudit.files.database import open_database
 from panelaudit.rules.functions import add_math_parser
 from panelaudit.rules.macros import render
-from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import fetch_rows
+from panelaudit.warehouse.runner import temporary_warehouse
 
 _SQL = Path(__file__).with_name("sql")
 
@@ -34,7 +34,7 @@ def coded_collection(
 ) -> Iterator[CodedCollection]:
     with (
         listener.working("Checking the collection and applying the string rules"),
-        temporary_warehouse(folder, select=[f"+{table}" for table in tables]) as warehouse,
+        temporary_warehouse(folder, tables) as warehouse,
         open_database(warehouse, read_only=True) as connection,
     ):
         add_math_parser(connection)

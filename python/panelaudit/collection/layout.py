@@ -1,7 +1,5 @@
 """Which files of a folder belong to a collection."""
 
-import json
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -9,10 +7,11 @@ from pathlib import Path
 from panelaudit.collection.swap import recover_around
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import read_objects
-from panelaudit.project import default_collections
 
 MANIFEST = "manifest.json"
-FOLDER_LIST = "PANEL_AUDIT_FOLDER_LIST"  # how a command hands dbt its folders: a JSON file of paths
+SET_ASIDE = "labels-set-aside.jsonl"  # people's labels that an import could not keep; no build reads it
+SHEET_RATINGS = "ratings/import-1.jsonl"  # those of the sheet that the collection was made from
+LABEL_KINDS = ("reviews", "ratings", "grades")
 CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
 
 _DATA_FILE = re.compile(
@@ -27,6 +26,11 @@ def kind_of(path: str) -> str | None:
     """What a path inside a collection holds (`questions`, `answers`, `panels`...); None if it is no data."""
     match = _DATA_FILE.fullmatch(path)
     return next(filter(None, match.groups())).lower() if match else None
+
+
+def holds_added_labels(path: str) -> bool:
+    """Whether a file holds labels that came after the import, and so must outlive the next one."""
+    return kind_of(path) in LABEL_KINDS and path != SHEET_RATINGS
 
 
 def data_files(folder: Path, kind: str | None = None) -> list[str]:
@@ -62,12 +66,6 @@ def find_collections(root: Path) -> list[Path]:
     if not found:
         raise UsageError(f"holds no collection: there is no {MANIFEST} in it or in its folders", root)
     return found
-
-
-def folders_to_build() -> list[Path]:
-    if listing := os.environ.get(FOLDER_LIST):
-        return list(map(Path, json.loads(Path(listing).read_bytes())))
-    return find_collections(default_collections().resolve())
 
 
 def _is_collection(folder: Path) -> bool:

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import posixpath
-from collections.abc import Collection, Mapping
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from panelaudit import limits
 from panelaudit.collection.layout import CSV_COLUMNS, MANIFEST, data_files, kind_of
+from panelaudit.collection.swap import is_being_swapped
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import as_text, read_objects
 from panelaudit.files.tables import read_table
@@ -78,7 +79,7 @@ def describe(folder: Path, written: Mapping[Path, Written] | None = None) -> Man
     return {"counts": {**counts, "models": len(models)}, "files": files}
 
 
-def changes_since_sealed(folder: Path) -> list[str]:
+def changes_since_sealed(folder: Path, is_ignored: Callable[[str], bool] = lambda _: False) -> list[str]:
     """Each data file that was added, removed or changed."""
     entries = read_manifest(folder).get("files")
     listed = {
@@ -89,8 +90,10 @@ def changes_since_sealed(folder: Path) -> list[str]:
         if isinstance(entry, dict)
     }
     present = data_files(folder)
-    changes = [f"{path} was added" for path in present if path not in listed]
+    changes = [f"{path} was added" for path in present if path not in listed and not is_ignored(path)]
     for path, sha256 in listed.items():
+        if is_ignored(path):
+            continue
         # A manifest may also list files that are no data, such as a licence.
         is_inside = not (posixpath.isabs(path) or path.startswith("..") or "\0" in path)
         if not (is_inside and (folder / path).is_file()):
@@ -125,17 +128,28 @@ def guard_line_ends(folder: Path) -> None:
         file.write(b"# The manifest holds the hashes of these bytes.\n* -text\n")
 
 
-def holding(folder: Path, wait_seconds: float = 0) -> AbstractContextManager[None]:
+@contextmanager
+def holding(folder: Path, wait_seconds: float = 0) -> Iterator[None]:
     """Without it, two commands at once would each write a manifest that lacks the other's files."""
-    busy = "another collect, grade, expose or review import is at work on this collection"
-    return locked(folder / LOCK, UsageError(busy, folder), wait_seconds)
+    busy = UsageError(
+        "another import, collect, grade, expose or review import is at work on this collection", folder
+    )
+    # Taking the lock would make the folder anew if an import had just moved it away.
+    if is_being_swapped(folder):
+        raise busy
+    with locked(folder / LOCK, busy, wait_seconds):
+        if is_being_swapped(folder):
+            raise busy
+        yield
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     with written_aside(folder / MANIFEST) as aside:
-        aside.write_text(
-            json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", "utf-8", "backslashreplace"
-        )
+        aside.write_bytes(manifest_bytes(manifest))
+
+
+def manifest_bytes(manifest: Manifest) -> bytes:
+    return (json.dumps(manifest, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace")
 
 
 def seal(folder: Path, written: Mapping[Path, Written] | None = None, /, **fields: Any) -> Manifest:

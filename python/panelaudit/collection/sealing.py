@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from panelaudit.collection.layout import MANIFEST, data_files, kind_of
+from panelaudit.collection.layout import MANIFEST, SET_ASIDE, data_files, kind_of
 from panelaudit.collection.manifest import (
     FORMAT,
     Manifest,
@@ -16,7 +16,7 @@ from panelaudit.collection.manifest import (
 from panelaudit.errors import DataError, UsageError
 
 _LOOKS_LIKE_DATA = (".jsonl", ".json", ".gz", ".csv", ".tsv", ".xlsx", ".parquet", ".ndjson")
-_KEPT_BESIDE_DATA = (MANIFEST, "study.json", "calls/")  # the last two by `collect`
+_KEPT_BESIDE_DATA = (MANIFEST, SET_ASIDE, "study.json", "calls/")  # the last two by `collect`
 
 
 @dataclass(frozen=True)

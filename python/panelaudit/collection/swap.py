@@ -18,9 +18,7 @@ _N_DIGITS = 12
 @contextmanager
 def scratch_for(folder: Path) -> Iterator[Path]:
     """Where to make the folder that will replace `folder`. Its parent is scratch space on the same disk."""
-    nearest = next(parent for parent in folder.parents if parent.exists())
-    digest = hashlib.sha256(os.fsencode(folder.relative_to(nearest))).hexdigest()
-    scratch = nearest / f"{_PREFIX}{digest[:_N_DIGITS]}"
+    scratch = _scratch_of(folder)
     with _holding(scratch, folder):
         _clear(scratch)
         scratch.mkdir()
@@ -30,11 +28,19 @@ def scratch_for(folder: Path) -> Iterator[Path]:
             _clear(scratch)
 
 
-def swap(new: Path, folder: Path) -> None:
+def announce_swap(new: Path) -> None:
+    """Until the scratch space is cleared, the folder `is_being_swapped`."""
+    new.with_name("old").mkdir()
+
+
+def is_being_swapped(folder: Path) -> bool:
+    return (_scratch_of(folder.resolve()) / "old").exists()
+
+
+def swap(new: Path, old: Path, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
-    if folder.exists():
-        new.with_name("old").mkdir()
-        folder.rename(new.with_name("old") / folder.name)
+    if old.exists():
+        old.rename(new.with_name("old") / old.name)
     new.rename(folder)
 
 
@@ -52,6 +58,12 @@ def recover_around(path: Path) -> None:
                 _warn(
                     f"a killed import left a collection in {old}; move it back if it is missing, or delete it"
                 )
+
+
+def _scratch_of(folder: Path) -> Path:
+    nearest = next((parent for parent in folder.parents if parent.exists()), folder)
+    digest = hashlib.sha256(os.fsencode(folder.relative_to(nearest))).hexdigest()
+    return nearest / f"{_PREFIX}{digest[:_N_DIGITS]}"
 
 
 def _holding(scratch: Path, folder: Path) -> AbstractContextManager[None]:

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+from scipy.sparse import csr_array
 
 from panelaudit.decide.ballots import Ballot
 from panelaudit.decide.score import SPARSE_PREFIXES, Features, Scope, Score
 from panelaudit.decide.slices import Exceptions, Slice
 from panelaudit.rules.functions import query
 from panelaudit.rules.macros import render
+from panelaudit.stats.logistic import fit_logistic
 
 _SPARSE_PRIOR = 0.35  # the spread of a sparse weight, in log-odds; the others have 1
 _MAX_NEW_CATEGORY_RATE = 0.05
@@ -69,23 +69,17 @@ def scope_of(
 
 def fit_score(rows: Sequence[Features], outcomes: Sequence[float]) -> Score:
     """An outcome is the share of an error. One that is neither 0 nor 1 enters as both."""
-    parts = [
-        (row, is_right, weight)
-        for row, outcome in zip(rows, outcomes, strict=True)
-        for is_right, weight in ((True, 1 - outcome), (False, outcome))
-        if weight
-    ]
-    # Two empty rows, one right and one wrong, keep the fit finite where every answer is right.
-    found, are_right, shares = zip(*parts, ({}, True, 0.1), ({}, False, 0.1), strict=True)
-    vectorizer = DictVectorizer()
-    table = vectorizer.fit_transform(found)
-    names = vectorizer.feature_names_
+    names = sorted({name for row in rows for name in row})
+    places = {name: place for place, name in enumerate(names)}
     priors = np.array([_SPARSE_PRIOR if name.startswith(SPARSE_PREFIXES) else 1.0 for name in names])
-    model = LogisticRegression(max_iter=1000).fit(table.multiply(priors), are_right, sample_weight=shares)
-    weights = zip(names, (model.coef_[0] * priors).round(4).tolist(), strict=True)
-    return Score(
-        intercept=round(float(model.intercept_[0]), 4), weights={name: w for name, w in weights if w}
-    )
+    cells = [(number, places[name], value) for number, row in enumerate(rows) for name, value in row.items()]
+    numbers, columns, values = zip(*cells, strict=True)
+    # A last, empty row is a little right and a little wrong. It keeps the fit finite where all are right.
+    table = csr_array((values * priors[list(columns)], (numbers, columns)), shape=(len(rows) + 1, len(names)))
+    errors = np.array(outcomes, float)
+    intercept, fitted = fit_logistic(table, np.append(1 - errors, 0.1), np.append(errors, 0.1))
+    weights = zip(names, (fitted * priors).round(4).tolist(), strict=True)
+    return Score(intercept=round(intercept, 4), weights={name: w for name, w in weights if w})
 
 
 def votes_score(n_members: int) -> Score:

@@ -18,8 +18,8 @@ from panelaudit.decide.reading import Reading, Spelling
 from panelaudit.decide.slices import Slice
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.database import open_database
-from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import fetch_rows
+from panelaudit.warehouse.runner import temporary_warehouse
 from panelaudit.warehouse.scope import use_model
 from panelaudit.wording import listed, plural
 
@@ -48,7 +48,7 @@ _TAKEN_OUT = (
     " join internal.int_vote_bands using (collection, task_class, panel, votes_from)"
     f" where {_OF_PANEL} and is_taken_out group by all order by all"
 )
-TABLES = ("+int_accept_rule", "+model_summary")
+TABLES = ("int_accept_rule", "model_summary")
 _FEW_GROUPS = 30
 
 
@@ -69,7 +69,7 @@ def read_collection(
     if len(found := find_collections(folder)) > 1:
         raise UsageError(f"this folder holds {len(found)} collections; name one of them", folder)
     with (
-        temporary_warehouse(folder, select=TABLES, variables=variables) as path,
+        temporary_warehouse(folder, TABLES, variables) as path,
         open_database(path, read_only=True) as warehouse,
     ):
         return read_warehouse(warehouse, selection, manifest=read_manifest(found[0]))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from panelaudit.collection.layout import MANIFEST, data_files
 from panelaudit.collection.manifest import LOCK, changes_since_sealed, holding
-from panelaudit.collection.swap import recover_around, scratch_for, swap
+from panelaudit.collection.swap import announce_swap, recover_around, scratch_for, swap
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.writing import naming
 from panelaudit.importers.settings import Settings
@@ -46,7 +46,9 @@ def check_destination(folder: Path, inputs: Sequence[Path], settings: Settings) 
             )
         if not settings.force:
             raise UsageError(
-                "the collection exists; add to it with --append, or replace it with --force", folder
+                "the collection exists; add to it with --append, or replace it with --force, which keeps the"
+                " labels that people added",
+                folder,
             )
         replaced = {(folder / path).resolve() for path in data_files(folder)}
         if any(path.resolve() in replaced for path in inputs):
@@ -54,26 +56,28 @@ def check_destination(folder: Path, inputs: Sequence[Path], settings: Settings) 
 
 
 @contextmanager
-def replacing(folder: Path, keep_data: bool) -> Iterator[Path]:
-    """A new folder that becomes `folder` if the block ends well. Its parent is scratch space.
+def replacing(old: Path, folder: Path, keep_data: bool) -> Iterator[Path]:
+    """A new folder that takes the place of `old` as `folder`, if the block ends well. Its parent is scratch.
 
-    It starts with the files of `folder` that are not a collection's data, and with `keep_data`, all of them.
+    It starts with the files of `old` that are not a collection's data, and with `keep_data`, all of them.
     """
-    folder = folder.resolve()
-    before = _seal_of(folder)
-    with naming(folder), scratch_for(folder) as new:
-        if folder.exists():
+    old, folder = old.resolve(), folder.resolve()
+    before = _seal_of(old)
+    with naming(folder), scratch_for(old) as new:
+        if old.exists():
             ignored = shutil.ignore_patterns(LOCK)
-            shutil.copytree(folder, new, symlinks=True, ignore=ignored, copy_function=_link_or_copy)
+            shutil.copytree(old, new, symlinks=True, ignore=ignored, copy_function=_link_or_copy)
             for path in () if keep_data else (MANIFEST, *data_files(new)):
                 (new / path).unlink(missing_ok=True)
         new.mkdir(exist_ok=True)
         yield new
-        # A `grade` at work would write its own manifest over this one. Each lock moves with its folder.
-        with holding(new), holding(folder) if before else nullcontext():
-            if _seal_of(folder) != before:
-                raise UsageError("another command wrote this collection meanwhile; import again", folder)
-            swap(new, folder)
+        # A `grade` at work would write its own manifest over this one. Windows cannot rename a folder with an
+        # open lock in it, so from here on the announcement keeps other commands out.
+        with holding(old) if before else nullcontext():
+            if _seal_of(old) != before:
+                raise UsageError("another command wrote this collection meanwhile; import again", old)
+            announce_swap(new)
+        swap(new, old, folder)
 
 
 def fresh(path: Path) -> Path:

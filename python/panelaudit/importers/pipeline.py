@@ -21,6 +21,7 @@ from panelaudit.importers.destination import check_destination, fresh, replacing
 from panelaudit.importers.duplicates import drop_repeated_answers, drop_repeated_ratings
 from panelaudit.importers.formats import table
 from panelaudit.importers.grading import count_grades
+from panelaudit.importers.kept_labels import keep_labels
 from panelaudit.importers.label_sets import find_labels, recorded_labels
 from panelaudit.importers.orders import settle_orders
 from panelaudit.importers.panels import read_labels, write_labels, write_panels
@@ -36,17 +37,23 @@ from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import Labels
 
 
-def import_collection(paths: Sequence[Path], folder: Path, settings: Settings) -> tuple[Manifest, Tally]:
-    """Writes the collection `folder`, or fails and leaves everything as it was."""
+def import_collection(
+    paths: Sequence[Path], folder: Path, settings: Settings, replaced: Path | None = None
+) -> tuple[Manifest, Tally]:
+    """Writes the collection `folder`, or fails and leaves everything as it was.
+
+    `replaced` is a neighbour of `folder` whose place, and whose labels, it takes.
+    """
+    replaced = replaced or folder
     _check_flags(settings)
     tally = Tally()
     sources = find_sources(paths, settings, tally)
-    check_destination(folder, [source.path for source in sources], settings)
+    check_destination(replaced, [source.path for source in sources], settings)
     model_labels = read_labels(settings.models) if settings.models else {}
     inputs = [source.path for source in sources]
     inputs += [folder / file for file in data_files(folder) if settings.append]
     with (
-        replacing(folder, settings.append) as new,
+        replacing(replaced, folder, settings.append) as new,
         scratch_database(new.parent / "staging", inputs) as database,
     ):
         staging = Staging(database, settings, tally)
@@ -63,7 +70,9 @@ def import_collection(paths: Sequence[Path], folder: Path, settings: Settings) -
         write_labels(new, model_labels, models, tally)
         write_panels(new, settings.panels, models)
         labels = _settle(staging)
-        written = _write_rows(new, database, tally)
+        written = _write_rows(new, database, tally, settings.append)
+        if not settings.append:
+            keep_labels(replaced, new, folder, tally)
         add_cautions(database, settings, tally)
         fields: Manifest = {} if settings.append else {"name": folder.resolve().name}
         if settings.collected_at:
@@ -178,13 +187,13 @@ def _settle(staging: Staging) -> dict[str, Labels]:
     return labels
 
 
-def _write_rows(folder: Path, database: Scratch, tally: Tally) -> dict[Path, Written]:
+def _write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool) -> dict[Path, Written]:
     written = {}
     if kept := {name: n for name, model in tally.models.items() if (n := model.grades.total())}:
-        write_lines(path := _next_file(folder / "answers"), answer_lines(database))
+        write_lines(path := _next_file(folder / "answers", is_appended), answer_lines(database))
         written[path] = Written(sum(kept.values()), kept)
     if n_ratings := database.one("select count(*) from ratings where run > 0")[0]:
-        write_lines(path := _next_file(folder / "ratings"), rating_lines(database))
+        write_lines(path := _next_file(folder / "ratings", is_appended), rating_lines(database))
         written[path] = Written(n_ratings)
     earlier = data_files(folder, "questions")
     for file in earlier:
@@ -195,6 +204,7 @@ def _write_rows(folder: Path, database: Scratch, tally: Tally) -> dict[Path, Wri
     return written | {path: Written(database.one("select count(*) from questions")[0])}
 
 
-def _next_file(folder: Path) -> Path:
+def _next_file(folder: Path, is_appended: bool) -> Path:
+    """Only the sheet that makes a collection writes `import-1`, so what was added later can be told apart."""
     taken = {path.name.lower().partition(".")[0] for path in folder.glob("*")}
-    return folder / next(f"import-{n}.jsonl" for n in count(1) if f"import-{n}" not in taken)
+    return folder / next(f"import-{n}.jsonl" for n in count(1 + is_appended) if f"import-{n}" not in taken)

@@ -12,6 +12,7 @@ from panelaudit.collection.rows import json_line
 from panelaudit.errors import DataError
 from panelaudit.files.cells import number, plain_label
 from panelaudit.importers.alignment import conflict
+from panelaudit.importers.item_facts import IS_GOLD_APPENDED
 from panelaudit.importers.records import LETTERS, option_index, show_gold, tidy, to_json
 from panelaudit.importers.scratch import Row, Scratch
 from panelaudit.importers.staging import Staging
@@ -211,12 +212,10 @@ def question_lines(database: Scratch) -> Iterator[bytes]:
     earlier = f"select {line}, stored {source} where run <= 0 order by number"
     for settled, stored in database.rows(earlier) if database.one("from kinds where not is_new") else ():
         row = json.loads(stored)
-        yield json_line(
-            row
-            | {
-                name: value
-                for name, value in json.loads(settled).items()
-                if name in ("answer_type", "tolerance") or row.get(name) in (None, "", [])
-            }
-        )
+        filled = {
+            name: value
+            for name, value in json.loads(settled).items()
+            if name in ("answer_type", "tolerance") or row.get(name) in (None, "", [])
+        }
+        yield json_line(row | filled | ({IS_GOLD_APPENDED: True} if "gold" in filled else {}))
     yield from database.lines(f"select {line} {source} where run > 0 order by number")

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from panelaudit.collection.inventory import list_manifests
@@ -15,7 +14,8 @@ from panelaudit.quality.drift import Drift, check_drift
 from panelaudit.quality.findings import Identity, Outcome, Report
 from panelaudit.quality.requirements import check_requirement, parse_requirement
 from panelaudit.quality.sides import Built, open_sides
-from panelaudit.warehouse.dbt import BUILD_NAME, Variables
+from panelaudit.warehouse.files import BUILD_NAME
+from panelaudit.warehouse.runner import Variables
 from panelaudit.warehouse.variables import default_variables
 from panelaudit.wording import listed
 
@@ -34,27 +34,24 @@ def check_collection(
     if docs:
         clear_docs(docs)
 
-    with tempfile.TemporaryDirectory(prefix="panel-audit-check-") as scratch, ThreadPoolExecutor() as pool:
+    with tempfile.TemporaryDirectory(prefix="panel-audit-check-") as scratch:
         # Each gets a warehouse of its own, since the two often have the same name.
         checked = Built(Path(scratch, "checked", BUILD_NAME), report.collection.name)
         tables = [requirement.table for requirement in requirements]
-        building = pool.submit(integrity.build, folder, checked.warehouse, variables, tables)
-        accepted = building_baseline = None
+        faults = integrity.build(folder, checked.warehouse, variables, tables)
+        report.findings += faults
+        accepted = None
         if baseline and report.baseline:
             accepted = Built(Path(scratch, "baseline", BUILD_NAME), report.baseline.name)
-            building_baseline = pool.submit(integrity.build, baseline, accepted.warehouse, variables)
-
-        # Great Expectations takes seconds to import, which it can spend while dbt works.
-        from panelaudit.quality.fitness import check_fitness
-
-        faults = building.result()
-        report.findings += faults
-        if building_baseline and (baseline_faults := building_baseline.result()):
-            report.findings += map(integrity.of_baseline, baseline_faults)
-            accepted = None
+            if baseline_faults := integrity.build(baseline, accepted.warehouse, variables):
+                report.findings += map(integrity.of_baseline, baseline_faults)
+                accepted = None
 
         outcomes: list[Outcome] = []
         if not faults:
+            # Great Expectations takes seconds to import.
+            from panelaudit.quality.fitness import check_fitness
+
             drift = Drift([], [], {})
             if accepted:
                 seed = {**default_variables(), **(variables or {})}["seed"]

@@ -1,17 +1,15 @@
-"""Builds a collection in a scratch warehouse, and reports what the dbt gate says of it."""
+"""Builds a collection in a scratch warehouse, and reports what the gate says of it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from panelaudit.errors import PanelAuditError
+from panelaudit.collection.layout import find_collections
+from panelaudit.errors import DataError, PanelAuditError
 from panelaudit.quality.findings import Finding
 from panelaudit.quality.sides import TABLES
-from panelaudit.warehouse.dbt import Variables, gate_faults, run_dbt
+from panelaudit.warehouse.runner import Variables, build_tables, gate_faults
 from panelaudit.wording import plural
-
-# A data test runs only where all the tables it reads are selected.
-NARROW_BUILD = ("build", "--exclude-resource-type", "unit_test", "--indirect-selection", "cautious")
 
 _MAX_FAULTS = 200
 _RESTORE = "Restore the files as they were sealed. If the change was meant, run `panel-audit seal` again."
@@ -26,15 +24,13 @@ _ADVICE = {
 def build(folder: Path, warehouse: Path, variables: Variables, tables: Iterable[str] = ()) -> list[Finding]:
     """Builds what the check reads, and `tables` too. Returns the gate's faults, if any."""
     warehouse.parent.mkdir()
-    select = [f"+{table}" for table in sorted({*TABLES, *tables})]
-    result = run_dbt(folder, warehouse, variables=variables, select=select, command=NARROW_BUILD)
-    if result.success:
+    try:
+        build_tables(find_collections(folder), warehouse, variables, tables=[*TABLES, *tables])
         return []
-    faults, n_more = gate_faults(warehouse, _MAX_FAULTS)
-    if not faults:
-        raise PanelAuditError(
-            "the build failed:\n" + ("\n".join(result.errors) or result.output[-4000:]), folder
-        )
+    except DataError:
+        faults, n_more = gate_faults(warehouse, _MAX_FAULTS)
+        if not faults:
+            raise
     findings = [_finding(row["rule"], row["message"], row["file"], row["line"]) for row in faults]
     if n_more:
         findings.append(_finding("more_faults", f"the gate found {plural(n_more, 'more fault')}"))

@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 
 import duckdb
 import sqlglot
-import yaml
 from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
 from panelaudit.errors import UsageError
 from panelaudit.files.database import open_database
-from panelaudit.project import PROJECT_DIR
 from panelaudit.quality.findings import Finding
 from panelaudit.warehouse.files import attach, sql_name
 from panelaudit.warehouse.queries import explain, no_such_table
+from panelaudit.warehouse.steps import own_nodes
 from panelaudit.wording import listed, plural
 
 _EXAMPLE = "consensus_error: unanimous_wrong_rate <= 0.05 where panel = 'judges'"
@@ -106,15 +105,12 @@ def check_requirement(requirement: Requirement, warehouse: Path) -> list[Finding
 
 @cache
 def _public_tables() -> dict[str, _Table]:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     return {
-        model["name"]: _Table(
-            {column["name"]: column["data_type"] for column in model["columns"]},
-            model["config"]["meta"]["key"],
+        name: _Table(
+            {column: each["data_type"] for column, each in node.columns.items()}, node.config["meta"]["key"]
         )
-        for path in sorted((PROJECT_DIR / "models").rglob("*.yml"))
-        for model in yaml.load(path.read_bytes(), loader).get("models", ())
-        if "key" in model.get("config", {}).get("meta", {}) and not model["name"].startswith(("int_", "stg_"))
+        for name, node in own_nodes().items()
+        if node.schema == "main" and "key" in node.config["meta"]
     }
 
 

@@ -65,7 +65,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
         (
             is_graded and not task.rows("acceptance"),
             "How many items to accept",
-            "An older version built this warehouse. Build it again.",
+            "Build this collection again.",
         ),
         (
             is_judging and not any(row["system"] for row in task.rows("system_scores")),

@@ -15,9 +15,9 @@ import duckdb
 from panelaudit.errors import UsageError
 from panelaudit.rules.macros import render
 from panelaudit.warehouse.files import fetch_rows
+from panelaudit.warehouse.freshness import moved_on
 from panelaudit.warehouse.reader import Row, Warehouse
 from panelaudit.warehouse.results import json_value
-from panelaudit.warehouse.upgrades import add_missing_columns
 
 FORMAT = 1
 TASK = ("collection", "task_class")
@@ -149,11 +149,11 @@ def json_path(page: Path) -> Path:
 
 
 def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | None = None) -> str:
-    """The JSON file's text. The same warehouse gives the same bytes."""
+    """The JSON file's text. The same warehouse and collections give the same bytes."""
     choice = choice or Choice()
     settings = asdict(room or Room()) | {kind: list(names) for kind, names in asdict(choice).items()}
+    settings["moved_on"] = list(moved_on(warehouse))
     try:
-        add_missing_columns(warehouse.connection)
         _check_names(warehouse, choice)
         for statement in _query("choose").split(";\n"):
             _fetch(warehouse, statement, settings)

@@ -129,7 +129,12 @@ def _error_range(rows: Sequence[Row]) -> str:
 
 
 def _on_reading(task: Task) -> Iterator[Finding]:
-    if task.rows("outdated"):
+    if task.rows("outdated", has_moved_on=True):
+        yield (
+            "These figures are outdated.",
+            "The collection has changed since they were made, as by new labels. Audit or build it again.",
+        )
+    elif task.rows("outdated"):
         yield (
             "These figures are outdated.",
             f"T{outdated_caution([task.facts['collection']])[1:]}".replace("`", ""),

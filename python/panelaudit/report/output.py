@@ -10,7 +10,7 @@ from panelaudit.files.writing import written_aside
 from panelaudit.report.data import Choice, json_path, read_data
 from panelaudit.report.figures.saving import as_pdf, as_svg
 from panelaudit.report.gallery import free_stem
-from panelaudit.report.page import Page, render
+from panelaudit.report.page import Page, is_signed, render
 from panelaudit.report.tables.markup import as_latex, as_markdown
 from panelaudit.report.tables.paper import tables_of
 from panelaudit.warehouse.reader import Warehouse
@@ -59,6 +59,12 @@ def write_report(
         for path, content in files.items():
             stack.enter_context(written_aside(path.resolve())).write_bytes(content)
     return Written(made, len(figure_files) // 2, len(table_files) // 2)
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether this is a report's page that nobody has edited, or a report's JSON file."""
+    content = path.read_bytes()
+    return _JSON_MARK in content[:1024] or is_signed(content)
 
 
 def _figure_files(page: Page, folder: Path, titled: bool) -> Iterator[tuple[Path, bytes]]:

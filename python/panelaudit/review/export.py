@@ -13,8 +13,7 @@ from panelaudit.review import items
 from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
 from panelaudit.review.plan import Plan, plan_labels
 from panelaudit.warehouse.files import fetch_rows
-from panelaudit.warehouse.scope import build_settings, task_classes, use_model, warn_of_outdated
-from panelaudit.warehouse.upgrades import add_missing_columns
+from panelaudit.warehouse.scope import build_settings, task_classes, use_model
 from panelaudit.wording import lean_notes
 
 _TO_DO = {
@@ -51,12 +50,10 @@ def select_rows(
 
     The unlabelled questions are a simple random sample, unless `is_planned`.
     """
-    add_missing_columns(connection)
     tasks = task_classes(connection, collection, task_class)
     names = sorted({name for name, _ in tasks})
     if len(names) != 1:
         raise UsageError(f"a sheet is for one collection; choose with --collection: {', '.join(names)}")
-    warn_of_outdated(connection, names)
     use_model(connection, "int_review_candidates")
     scope = {
         "collection": names[0],

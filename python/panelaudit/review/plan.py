@@ -9,6 +9,7 @@ from typing import Any
 from panelaudit.errors import UsageError
 from panelaudit.review.allocation import Demand, Stratum, Waiting, draw, lacking_systems
 from panelaudit.warehouse.files import Connection, fetch_rows
+from panelaudit.warehouse.freshness import outdated
 from panelaudit.warehouse.scope import use_model
 from panelaudit.wording import listed, percent, plural, votes_phrase
 
@@ -23,8 +24,10 @@ class Plan:
 
 def plan_labels(connection: Connection, budget: int, scope: Row) -> Plan:
     """`scope` has the `collection`, its `task_classes`, the `seed` and `include_reviewed`."""
-    if not connection.execute("from duckdb_tables() where table_name = 'int_label_budgets'").fetchall():
-        raise UsageError("a plan needs tables that this warehouse lacks; run `panel-audit build` again")
+    if scope["collection"] in outdated(connection):
+        raise UsageError(
+            "a plan needs current verdicts, and these are outdated; run `panel-audit build` again"
+        )
     use_model(connection, "int_plan_items")
     use_model(connection, "int_plan_verdicts")
     found = connection.execute(

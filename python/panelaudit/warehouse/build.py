@@ -1,25 +1,23 @@
 """Builds what has changed, and puts it together with what the warehouse keeps."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
 
-from panelaudit.collection.layout import CSV_COLUMNS, find_collections
+from panelaudit.collection.layout import find_collections
 from panelaudit.errors import PanelAuditError
-from panelaudit.files.text import detect_encoding
 from panelaudit.warehouse import merge
 from panelaudit.warehouse.cluster import build_parts
-from panelaudit.warehouse.dbt import OnProgress, Variables, build_or_raise
+from panelaudit.warehouse.dbt import build_user_nodes, user_nodes
 from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.holdings import Holdings, read_holdings, record_checksums
-from panelaudit.warehouse.method_hash import method_hashes
-from panelaudit.warehouse.parts import build_part
+from panelaudit.warehouse.method_hash import installed_method
+from panelaudit.warehouse.migration import migrate
 from panelaudit.warehouse.plan import Plan, Request, make_plan
+from panelaudit.warehouse.runner import OnProgress, Variables, build_tables, explain_failure
 from panelaudit.warehouse.swap import carry_user_objects, copy_whole, settled_state, staged, swap_in
-from panelaudit.warehouse.user_models import user_nodes
 from panelaudit.warehouse.user_objects import CatalogObject, unlisted_objects
 from panelaudit.warehouse.variables import default_variables
 
@@ -42,17 +40,20 @@ def build_warehouse(
     *,
     add: bool = False,
     remove: Collection[str] = (),
+    superseded: Collection[str] = (),
     full_refresh: bool = False,
     scheduler: str | None = None,
 ) -> Outcome:
-    """Makes `warehouse` hold `collections`. With `add` or `remove`, it keeps its others too."""
+    """Makes `warehouse` hold `collections`. With `add` or `remove`, it keeps its others too.
+
+    The `superseded` are removed if it holds them.
+    """
     folders = list(dict.fromkeys(found.resolve() for root in collections for found in find_collections(root)))
-    _warn_of_encodings(folders)
     settings = default_variables() | dict(variables or {})
-    request = Request(folders, settings, add or bool(remove), remove, full_refresh)
     with staged(warehouse) as new:
-        before, method = read_holdings(warehouse), method_hashes()["method"]
-        plan = make_plan(request, before, method)
+        before = read_holdings(warehouse)
+        removed = [*remove, *(name for name in superseded if name in before.collections)]
+        plan = make_plan(Request(folders, settings, add or bool(remove), removed, full_refresh), before)
         try:
             if not plan.built:
                 parts = []
@@ -60,12 +61,12 @@ def build_warehouse(
                 parts = build_parts(scheduler, plan.built, new.parent, variables, on_progress)
             else:
                 changed = [folder for alike in plan.built.values() for folder in alike]
-                parts = [build_part(changed, new.parent / "part", variables, on_progress)]
+                parts = [new.with_name("part.duckdb")]
+                build_tables(changed, parts[0], variables, on_progress)
             if parts or plan.dropped or user_nodes():
                 state = settled_state(warehouse)
-                _assemble(new, warehouse, before, plan, parts, before.method == method)
-                if theirs := user_nodes():
-                    build_or_raise(folders, new, variables=variables, select=theirs, scratch=new.parent)
+                _assemble(new, warehouse, before, plan, parts)
+                build_user_nodes(new, variables)
                 swap_in(new, warehouse, state)
         except PanelAuditError as error:
             outcome = f"{warehouse} is as it was." if warehouse.exists() else "No warehouse was written."
@@ -75,7 +76,7 @@ def build_warehouse(
             plan,
             remove,
             replaced=[name for name in plan.built if name in held],
-            outdated=[name for name in plan.kept if held[name].method != method],
+            outdated=[name for name in plan.kept if held[name].method != installed_method()],
             with_other_variables=[
                 name
                 for name in plan.kept
@@ -86,39 +87,27 @@ def build_warehouse(
         )
 
 
-def _assemble(
-    new: Path, old: Path, before: Holdings, plan: Plan, parts: Sequence[Path], is_current: bool
-) -> None:
-    """Starts from the old file where its columns and functions will do, since a file is quick to copy."""
-    held = {name: before.collections[name] for name in plan.carried}
-    built = {part: read_holdings(part).collections for part in parts}
-    sources = dict(built)
-    if starts_from_old := held and (is_current or not parts):
+def _assemble(new: Path, old: Path, before: Holdings, plan: Plan, parts: list[Path]) -> None:
+    """Starts from a file with today's layout and the user's own tables, and adds the parts' rows to it."""
+    leaving = before.collections.keys() - set(plan.carried)
+    if not plan.carried:
+        first, *parts = parts
+        first.rename(new)
+        if old.exists():
+            carry_user_objects(old, new)
+    elif before.method == installed_method():
         copy_whole(old, new)
     else:
-        del sources[parts[0]]
-        parts[0].rename(new)
-        sources |= {old: held} if held else {}
+        migrate(old, new, leaving)
     try:
         with connect(new, read_only=False) as connection:
-            if sources or (starts_from_old and plan.dropped):
-                merge.keep_only(connection, held if starts_from_old else built[parts[0]])
-                for source, names in sources.items():
-                    merge.take(connection, source, names)
-                if parts or is_current:
-                    everything = held | {name: each for part in built.values() for name, each in part.items()}
-                    merge.write_provenance(connection, everything)
-            if parts or is_current:
-                record_checksums(connection)
+            if plan.carried and leaving:
+                merge.drop(connection, leaving)
+            for part in parts:
+                merge.take(connection, part)
+            merge.describe_builds(
+                connection, [name for name in plan.carried if before.collections[name].is_edited]
+            )
+            record_checksums(connection)
     except duckdb.Error as error:
-        raise PanelAuditError(f"the warehouse could not be written: {error}") from None
-    if not starts_from_old and old.exists():
-        carry_user_objects(old, new)
-
-
-def _warn_of_encodings(folders: Sequence[Path]) -> None:
-    """dbt reads these in a process of its own, whose warnings nobody would see."""
-    for folder in folders:
-        for kind in CSV_COLUMNS:
-            with suppress(OSError, PanelAuditError):  # the gate reports it
-                detect_encoding(folder / f"{kind}.csv")
+        raise PanelAuditError(explain_failure(error)) from None

@@ -2,14 +2,17 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from panelaudit.collection.layout import CSV_COLUMNS
 from panelaudit.errors import PanelAuditError, UsageError
-from panelaudit.warehouse.dbt import OnProgress, Variables
-from panelaudit.warehouse.method_hash import method_hashes
-from panelaudit.warehouse.parts import build_part
+from panelaudit.files.text import detect_encoding
+from panelaudit.warehouse.files import BUILD_NAME
+from panelaudit.warehouse.method_hash import installed_method
+from panelaudit.warehouse.runner import OnProgress, Variables, build_tables
 
-# dbt takes seconds to start, so a part holds several collections. A lost worker then loses one part.
+# Every build takes some seconds, so a part holds several collections. A lost worker then loses one part.
 _PARTS_PER_WORKER = 3
 _SECONDS_TO_WAIT = 30
 
@@ -37,13 +40,14 @@ def build_parts(
         groups = list(collections.values())
         n_parts = min(len(groups), _PARTS_PER_WORKER * len(client.nthreads()))
         shares = [[folder for group in groups[part::n_parts] for folder in group] for part in range(n_parts)]
-        method = method_hashes()["method"]
+        _warn_of_encodings([folder for group in groups for folder in group])
+        method = installed_method()
         futures = client.map(_work, shares, scratch=scratch, variables=variables, method=method, pure=False)
         try:
             for number, future in enumerate(as_completed(futures, loop=client.loop), 1):
                 future.result()
                 if on_progress:
-                    on_progress("a part is built", number, n_parts)
+                    on_progress("building on the cluster", number, n_parts)
         except KilledWorker:
             raise PanelAuditError(
                 "one part ended every worker that took it; memory may have run out"
@@ -54,10 +58,20 @@ def build_parts(
 
 
 def _work(folders: Sequence[Path], scratch: Path, variables: Variables, method: str) -> Path:
-    if method_hashes()["method"] != method:
+    if installed_method() != method:
         raise UsageError("a worker has another version of panel-audit; install the same on every machine")
     for folder in (scratch, *folders):
         if not folder.is_dir():
             raise UsageError("a worker does not see this folder; all need the same file system", folder)
     # A folder for each attempt, since a worker that was taken for lost may still be writing.
-    return build_part(folders, Path(tempfile.mkdtemp(dir=scratch)), variables)
+    part = Path(tempfile.mkdtemp(dir=scratch), BUILD_NAME)
+    build_tables(folders, part, variables)
+    return part
+
+
+def _warn_of_encodings(folders: Sequence[Path]) -> None:
+    """The workers read these files, and nobody would see their warnings."""
+    for folder in folders:
+        for kind in CSV_COLUMNS:
+            with suppress(OSError, PanelAuditError):  # the gate reports it
+                detect_encoding(folder / f"{kind}.csv")

@@ -10,8 +10,10 @@ from panelaudit.files.database import open_database
 
 Connection = duckdb.DuckDBPyConnection
 
-# The name that dbt built it under. DuckDB would otherwise take the file's, which may clash with a schema's.
+# DuckDB would otherwise name the catalog after the file, which may clash with a schema's name.
 CATALOG = "warehouse"
+# dbt always names it after the file, and trips on many names, so a warehouse is built under this one.
+BUILD_NAME = f"{CATALOG}.duckdb"
 
 
 def sql_text(text: object) -> str:
@@ -32,7 +34,7 @@ def connect(path: Path, *, read_only: bool = True) -> Connection:
     """A connection to a panel-audit warehouse. Anything else is a UsageError."""
     if not path.exists():
         raise UsageError("there is no warehouse here; `panel-audit build` makes one", path)
-    if not _has_duckdb_header(path):
+    if not path.is_file():
         raise UsageError("this is not a panel-audit warehouse", path)
     connection = open_database()
     try:
@@ -48,20 +50,29 @@ def connect(path: Path, *, read_only: bool = True) -> Connection:
     return connection
 
 
+def public_schema(connection: Connection) -> str:
+    """Where the public tables are. As a dbt package, we put them in the schema of the user's target."""
+    found = connection.execute(
+        "select schema_name from internal.panel_audit_objects where name = 'collections' order by rowid"
+    ).fetchall()
+    return str(found[-1][0]) if found else "main"
+
+
 def attach(connection: Connection, path: Path, name: str, *, read_only: bool) -> None:
+    """Only DuckDB may open the file. When any other code closes it, the process loses its lock on it."""
     try:
-        connection.execute(f"attach {sql_text(path.resolve())} as {name} (read_only {read_only})")
+        # Without the type, DuckDB would open a CSV or SQLite file as if it were a database.
+        connection.execute(
+            f"attach {sql_text(path.resolve())} as {name} (type duckdb, read_only {read_only})"
+        )
     except duckdb.Error as error:
-        if "lock" in str(error).replace(str(path.resolve()), "").lower().split():
+        message = str(error).replace(str(path.resolve()), "").lower()
+        if "not a valid duckdb database" in message:
+            cause = "this is not a panel-audit warehouse"
+        elif "file handle conflict" in message:
+            cause = "this program has the file open for writing; close that connection, or open it read-only"
+        elif "lock" in message.split():
             cause = "another program has this file open for writing; close it there, or open it read-only"
         else:
             cause = f"DuckDB cannot open this file ({error})"
         raise UsageError(cause, path) from None
-
-
-def _has_duckdb_header(path: Path) -> bool:
-    """DuckDB itself would open a CSV or SQLite file as if it were a database."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"

@@ -22,13 +22,14 @@ class Held:
     """A collection in a warehouse."""
 
     manifest_sha256: str
-    facts: dict[tuple[str, str], str]  # by kind and name. No method is claimed for rows that may have changed
+    facts: dict[tuple[str, str], str]  # by kind and name
     files: set[File]
+    is_edited: bool  # its rows may have changed since they were built
     is_checked: bool  # its rows match their checksum
 
     @property
     def method(self) -> str | None:
-        return self.facts.get(("method", "method"))
+        return None if self.is_edited else self.facts.get(("method", "method"))
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -66,10 +67,7 @@ def read_holdings(warehouse: Path) -> Holdings:
     }
     collections = {
         name: Held(
-            manifest,
-            {key: value for key, value in facts[name].items() if key[0] != "method" or name not in changed},
-            files[name],
-            bool(recorded) and name not in changed,
+            manifest, facts[name], files[name], name in changed, bool(recorded) and name not in changed
         )
         for name, manifest in manifests.items()
     }
@@ -129,14 +127,8 @@ def _checksums(connection: Connection) -> dict[str, str]:
 
 
 def _facts(connection: Connection, tables: dict[Table, Any]) -> dict[str | None, dict[tuple[str, str], str]]:
-    rows = _rows(connection, tables, FACTS, "collection, kind, name, value")
-    if not rows and ("main", "build_info") in tables:  # the first release kept each fact once, for all
-        rows = connection.execute(
-            "select held.collection, kind, name, value from main.collections as held"
-            " join main.build_info as facts on coalesce(facts.collection = held.collection, true)"
-        ).fetchall()
     facts: dict[str | None, dict[tuple[str, str], str]] = defaultdict(dict)
-    for collection, kind, name, value in rows:
+    for collection, kind, name, value in _rows(connection, tables, FACTS, "collection, kind, name, value"):
         facts[collection][kind, name] = value
     return facts
 

@@ -3,63 +3,70 @@
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-import pyarrow as pa
-
 from panelaudit.rules.macros import render_model
 from panelaudit.warehouse.files import CATALOG, Connection, attach, sql_name
-from panelaudit.warehouse.holdings import FACTS, Held, Table, own_tables
-from panelaudit.warehouse.upgrades import STAND_INS
+from panelaudit.warehouse.holdings import FACTS, own_tables
 
 _FROM_FACTS = ("build_info", "collection_builds")
-# The gate's table is empty in any warehouse that holds results.
-_NOT_MOVED = {*_FROM_FACTS, FACTS.split(".")[1], "data_issues"}
 _AMONG = "collection in (select unnest($names::varchar[]))"
 
 
-def keep_only(connection: Connection, names: Collection[str]) -> None:
+def drop(connection: Connection, names: Collection[str]) -> None:
     for table, columns in own_tables(connection).items():
         if "collection" in columns:
-            others = f"collection is not null and not {_AMONG}"
-            connection.execute(f"delete from {sql_name(*table)} where {others}", {"names": list(names)})
-        elif _is_scratch(table):
-            connection.execute(f"delete from {sql_name(*table)}")
-        if ".".join(table) == FACTS:
-            # Internal keys now repeat from one collection to the next, so dbt may not rebuild a part.
-            connection.execute(
-                f"insert into {FACTS} select 'warehouse', null, 'is_merged', 'true' except from {FACTS}"
-            )
+            connection.execute(f"delete from {sql_name(*table)} where {_AMONG}", {"names": list(names)})
+    _mark_as_merged(connection)
 
 
-def take(connection: Connection, source: Path, names: Collection[str]) -> None:
-    """Copies the collections' rows. Of an older method's tables, the columns that still mean the same."""
+def take(
+    connection: Connection,
+    source: Path,
+    left_behind: Collection[str] = (),
+    fillers: Mapping[str, Mapping[str, str]] | None = None,
+) -> None:
+    """Copies the rows of the source's collections, from the tables of the same name in whatever schema.
+
+    A column that the source lacks is null, unless `fillers` has an expression for it under its table's name.
+    """
     attach(connection, source, "source", read_only=True)
-    theirs = own_tables(connection, "source")
-    for table, columns in own_tables(connection).items():
-        if "collection" in columns and "collection" in theirs.get(table, ()) and table[1] not in _NOT_MOVED:
-            shared = [name for name, kind in columns.items() if theirs[table].get(name) == kind]
-            stand_ins = STAND_INS.get(table[1], {}) if table[0] == "main" else {}
-            added = [f"{sql} as {name}" for name, sql in stand_ins.items() if name not in shared]
+    theirs = {name: (schema, columns) for (schema, name), columns in own_tables(connection, "source").items()}
+    for (schema, table), columns in own_tables(connection).items():
+        their_schema, their_columns = theirs.get(table, ("", {}))
+        # The gate's table holds the faults of a failed run of dbt, which changed no result.
+        if "collection" in columns and "collection" in their_columns and table != "data_issues":
+            shared = [name for name, kind in columns.items() if their_columns.get(name) == kind]
+            filled = [
+                f"{sql} as {name}"
+                for name, sql in (fillers or {}).get(table, {}).items()
+                if name not in shared
+            ]
             connection.execute(
-                f"insert into {sql_name(CATALOG, *table)} by name"
-                f" select {', '.join([*map(sql_name, shared), *added])} from {sql_name('source', *table)}"
-                f" where {_AMONG}",
-                {"names": list(names)},
+                f"insert into {sql_name(CATALOG, schema, table)} by name"
+                f" select {', '.join([*map(sql_name, shared), *filled])}"
+                f" from {sql_name('source', their_schema, table)}"
+                f" where collection is not null and not {_AMONG}",
+                {"names": list(left_behind)},
             )
     connection.execute("detach source")
+    _mark_as_merged(connection)
 
 
-def write_provenance(connection: Connection, collections: Mapping[str, Held]) -> None:
-    rows = [
-        {"kind": kind, "collection": collection, "name": name, "value": value}
-        for collection, held in collections.items()
-        for (kind, name), value in held.facts.items()
-    ]
-    connection.execute(f"delete from {FACTS} where collection is not null")
-    connection.from_arrow(pa.Table.from_pylist(rows)).insert_into(FACTS)
+def describe_builds(connection: Connection, edited: Collection[str] = ()) -> None:
+    """Makes the public provenance anew from the facts, which move with each collection's other rows.
+
+    No method is claimed for a collection whose rows someone has edited.
+    """
+    connection.execute(f"delete from {FACTS} where kind = 'method' and {_AMONG}", {"names": list(edited)})
     for name in _FROM_FACTS:
         connection.execute(f"delete from main.{name}; insert into main.{name} {render_model(name)}")
 
 
-def _is_scratch(table: Table) -> bool:
-    """The string rules' steps hold the texts of one build, and nothing reads them after it."""
-    return table[0] == "internal" and table[1].startswith("int_")
+def _mark_as_merged(connection: Connection) -> None:
+    """Internal keys now repeat from one collection to the next, so dbt may not rebuild a part."""
+    connection.execute(
+        f"insert into {FACTS} select 'warehouse', null, 'is_merged', 'true' except from {FACTS}"
+    )
+    # The string rules' steps hold the texts of one build, and nothing reads them after it.
+    for (schema, table), columns in own_tables(connection).items():
+        if table.startswith("int_") and "collection" not in columns:
+            connection.execute(f"delete from {sql_name(schema, table)}")

@@ -5,64 +5,60 @@ import csv
 import hashlib
 import io
 import json
-import sys
+import re
 from collections.abc import Callable, Iterator
-from importlib.metadata import version
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment
 
 from panelaudit.project import PROJECT_DIR
-from panelaudit.warehouse.parse_cache import remembered
-from panelaudit.warehouse.user_models import user_nodes
+from panelaudit.rules.macros import is_own
+from panelaudit.rules.nodes import nodes_in
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JINJA = Environment()
 _PLACEHOLDERS = {"variable_begin": "_value_", "block_begin": " _block_ "}
+_SQL_TOKEN = re.compile(
+    r"""(?P<comment>--.*|/\*(?s:.*?)\*/)|(?P<quoted>\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*")|\w+|\S"""
+)
 
 
-def method_hashes(project: Path = PROJECT_DIR, package: Path = _PACKAGE) -> dict[str, str]:
+def installed_method() -> str:
+    return method_hashes(PROJECT_DIR)["method"]
+
+
+@cache
+def method_hashes(project: Path, package: Path = _PACKAGE) -> dict[str, str]:
     """The hash of each part, and under `method`, of the three together."""
-    models = project / "models"
-    statistics = [
-        path
-        for folder in (models, package / "stats", package / "inference", package / "rules" / "maths")
-        for path in folder.rglob("*.py")
+    ours = [node.path for node in nodes_in(project).values() if is_own(node) and node.resource_type != "test"]
+    libraries = [
+        path for name in ("stats", "inference", "rules/maths") for path in (package / name).rglob("*.py")
     ]
-    files = {
-        "sql": [(path.stem, path) for path in models.rglob("*.sql")]
-        + [("", path) for path in (project / "macros").rglob("*.sql")],
-        "seeds": [(path.stem, path) for path in (project / "seeds").rglob("*.csv")],
-        "statistics": [(path.stem, path) for path in statistics],
-    }
-    theirs = user_nodes(project)
-    sources = {
-        part: sorted(
-            (name, path.read_bytes().decode("utf-8-sig")) for name, path in named if name not in theirs
-        )
-        for part, named in files.items()
-    }
-    # Reading them as code takes far longer than hashing their text.
-    readers = Path(__file__).read_text("utf-8"), sys.version, version("jinja2"), version("sqlglot")
-    return remembered(_digest([sources, readers]), lambda: _hashes(sources))
-
-
-def _hashes(sources: dict[str, list[tuple[str, str]]]) -> dict[str, str]:
-    readers: dict[str, Callable[[str], Any]] = {
-        "sql": normalised_sql,
-        "seeds": _seed_rows,
-        "statistics": normalised_python,
+    files = [(path.stem, path) for path in (*ours, *libraries)]
+    # A macro's file may have any name.
+    files += [("", path) for path in (project / "macros").rglob("*.sql")]
+    readers: dict[str, tuple[str, Callable[[str], Any]]] = {
+        "sql": (".sql", normalised_sql),
+        "seeds": (".csv", _seed_rows),
+        "statistics": (".py", normalised_python),
     }
     hashes = {
-        part: _digest(sorted(_digest((name, readers[part](text))) for name, text in texts))
-        for part, texts in sources.items()
+        part: _digest(
+            sorted(
+                _digest((name, read(path.read_bytes().decode("utf-8-sig"))))
+                for name, path in files
+                if path.suffix == suffix
+            )
+        )
+        for part, (suffix, read) in readers.items()
     }
     return {"method": _digest(hashes), **hashes}
 
 
 def normalised_sql(source: str) -> list[str]:
-    """A model's or macro's tokens: Jinja's, then sqlglot's of the text between them.
+    """A model's or macro's tokens: Jinja's, then those of the SQL between them.
 
     The source is hashed, and not the compiled SQL, since that holds the paths and variables of one build.
     """
@@ -79,18 +75,8 @@ def normalised_sql(source: str) -> list[str]:
 
 
 def _sql_tokens(sql: str) -> list[str]:
-    from sqlglot.dialects.duckdb import DuckDB
-    from sqlglot.errors import TokenError
-
-    try:
-        tokens = DuckDB().tokenize(sql)
-    except TokenError:  # a macro may open a quotation in two branches and close it once
-        return sql.split()
-    words = []
-    for token in tokens:
-        is_literal = token.token_type.name.endswith("STRING") or token.token_type.name == "IDENTIFIER"
-        words += [sql[token.start : token.end + 1]] if is_literal else token.text.lower().split()
-    return words
+    tokens = _SQL_TOKEN.finditer(sql)
+    return [token["quoted"] or token[0].lower() for token in tokens if not token["comment"]]
 
 
 def normalised_python(source: str) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Any
 from panelaudit.collection.inventory import list_files, list_manifests
 from panelaudit.errors import PanelAuditError, UsageError
 from panelaudit.warehouse.holdings import Held, Holdings
+from panelaudit.warehouse.method_hash import installed_method
 from panelaudit.wording import listed
 
 
@@ -38,16 +39,16 @@ class Request:
     is_full_refresh: bool = False
 
 
-def make_plan(request: Request, holdings: Holdings, method: str) -> Plan:
+def make_plan(request: Request, holdings: Holdings) -> Plan:
     plan, held = Plan(), holdings.collections
     for manifest in list_manifests(request.folders):
         name, folder = manifest["collection"], Path(manifest["folder"])
         if (
             not request.is_full_refresh
             and manifest["is_sound"]
-            and holdings.method == method
             and name in held
-            and (held[name].method, held[name].manifest_sha256) == (method, manifest["manifest_sha256"])
+            and held[name].manifest_sha256 == manifest["manifest_sha256"]
+            and held[name].method == holdings.method == installed_method()
             and _is_unchanged(held[name], request, name, folder)
         ):
             plan.unchanged.append(name)

@@ -26,6 +26,7 @@ def build_facts(
         "time": {"built_at": datetime.now(UTC).replace(tzinfo=None).isoformat()},
     }
     yield {"kind": "method", "name": "method", "value": facts["method"]["method"]}
+    yield {"kind": "version", "name": "panel-audit", "value": facts["version"]["panel-audit"]}
     for row in collections:
         for kind, values in (facts | {"input": {MANIFEST: row["manifest_sha256"]}}).items():
             for name, value in values.items():

@@ -1,18 +1,22 @@
 """Reads a warehouse. `panelaudit.open` returns this class."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
+from panelaudit.collection.audits import warehouse_at
 from panelaudit.errors import UsageError
 from panelaudit.project import default_warehouse
-from panelaudit.warehouse.files import connect, fetch_rows, sql_name
+from panelaudit.warehouse.files import BUILD_NAME, Connection, connect, fetch_rows, public_schema, sql_name
+from panelaudit.warehouse.holdings import FACTS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,11 +35,21 @@ class Warehouse:
     """The tables of the schema `main`, read-only: `warehouse.lift_ladder` is a DataFrame.
 
     It goes on reading the build that it opened, even after a new one has replaced the file.
+    A file in another layout, such as an earlier release's, is read through a temporary copy in today's.
     """
 
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
-        self.path = default_warehouse() if path is None else Path(path).expanduser()
-        self.connection = connect(self.path)
+        self.path = warehouse_at(default_warehouse() if path is None else Path(path).expanduser())
+        with ExitStack() as stack:
+            self.connection = stack.enter_context(connect(self.path))
+            if not _has_todays_layout(self.connection):
+                from panelaudit.warehouse.migration import migrate
+
+                copy = Path(stack.enter_context(TemporaryDirectory(prefix="panel-audit-")), BUILD_NAME)
+                migrate(self.path, copy, users_win=True)
+                self.connection.close()
+                self.connection = stack.enter_context(connect(copy))
+            self._opened = stack.pop_all()
 
     @cached_property
     def tables(self) -> dict[str, str | None]:
@@ -90,7 +104,7 @@ class Warehouse:
             raise UsageError(explain(error, query, names, list(self.macros))) from None
 
     def close(self) -> None:
-        self.connection.close()
+        self._opened.close()
 
     def __getitem__(self, table: str) -> "DataFrame":
         return self.sql(f"select * from {sql_name(table)}")
@@ -117,3 +131,12 @@ class Warehouse:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _has_todays_layout(connection: Connection) -> bool:
+    with suppress(duckdb.CatalogException):
+        built_by = connection.execute(
+            f"select value from {FACTS} where collection is null and name = 'panel-audit'"
+        )
+        return built_by.fetchall() == [(version("panel-audit"),)] and public_schema(connection) == "main"
+    return False

@@ -1,18 +1,15 @@
 """What a warehouse holds and was built with, for commands that work on a part of it."""
 
 import json
-import warnings
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import duckdb
 
-from panelaudit.errors import PanelAuditWarning, UsageError
+from panelaudit.errors import UsageError
 from panelaudit.rules.macros import render_model
 from panelaudit.warehouse.files import fetch_rows
-from panelaudit.wording import outdated_caution
 
 
 @dataclass(frozen=True)
@@ -41,13 +38,6 @@ def build_settings(connection: duckdb.DuckDBPyConnection, collection: str) -> di
     return settings
 
 
-def warn_of_outdated(connection: duckdb.DuckDBPyConnection, collections: Collection[str]) -> None:
-    """After `add_missing_columns`."""
-    found = connection.execute("select collection from collection_builds where is_outdated order by all")
-    if names := [name for (name,) in found.fetchall() if name in collections]:
-        warnings.warn(outdated_caution(names), PanelAuditWarning, stacklevel=2)
-
-
 def task_classes(
     connection: duckdb.DuckDBPyConnection, collection: str | None = None, task_class: str | None = None
 ) -> list[tuple[str, str]]:
@@ -64,5 +54,5 @@ def task_classes(
 
 
 def use_model(connection: duckdb.DuckDBPyConnection, name: str) -> None:
-    """Makes a model of `models/commands` a temporary view. It may lie over any release's warehouse."""
+    """Makes a model of `models/commands` a temporary view."""
     connection.execute(f"create or replace temp view {name} as {render_model(name)}")

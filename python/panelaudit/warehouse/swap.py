@@ -12,8 +12,7 @@ import duckdb
 
 from panelaudit.errors import PanelAuditError, UsageError
 from panelaudit.files.writing import flush, locked, naming
-from panelaudit.warehouse.dbt import BUILD_NAME
-from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.files import BUILD_NAME, connect, public_schema
 from panelaudit.warehouse.user_objects import copy_user_objects, find_user_objects
 
 # DuckDB replays these into whatever file has the warehouse's name.
@@ -60,11 +59,12 @@ def copy_whole(warehouse: Path, copy: Path) -> None:
         shutil.copyfile(file, f"{copy}{file.name.removeprefix(warehouse.name)}")
 
 
-def carry_user_objects(warehouse: Path, new: Path) -> None:
-    if theirs := find_user_objects(warehouse, new):
+def carry_user_objects(warehouse: Path, new: Path, *, users_win: bool = False) -> None:
+    if theirs := find_user_objects(warehouse, new, users_win):
         spare = new.with_name("old.duckdb")
         copy_whole(warehouse, spare)
         copy_user_objects(theirs, spare, new)
+        spare.unlink()
 
 
 def swap_in(new: Path, warehouse: Path, state: State) -> None:
@@ -87,7 +87,11 @@ def swap_in(new: Path, warehouse: Path, state: State) -> None:
 def _check_replaceable(warehouse: Path) -> None:
     if warehouse.exists():
         try:
-            connect(warehouse).close()
+            with connect(warehouse) as connection:
+                if (schema := public_schema(connection)) != "main":
+                    raise UsageError(
+                        f"dbt put our tables in the schema {schema}, so only dbt can build it again"
+                    )
         except UsageError as error:
             raise UsageError(
                 f"{error.cause}. It was left as it is; --warehouse names another", warehouse

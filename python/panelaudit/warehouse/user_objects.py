@@ -42,13 +42,14 @@ def unlisted_objects(warehouse: Path) -> list[CatalogObject]:
         return [thing for thing in list_objects(connection) if not thing.is_listed]
 
 
-def find_user_objects(old: Path, new: Path) -> list[CatalogObject]:
-    """What `old` holds that no build made. A name that `new` needs is a UsageError."""
+def find_user_objects(old: Path, new: Path, users_win: bool) -> list[CatalogObject]:
+    """What `old` holds that no build made. A name that `new` needs is a UsageError, unless `users_win`."""
     with connect(new) as connection:
         built = {thing.key: thing for thing in list_objects(connection)}
     with connect(old) as connection:
         theirs = [thing for thing in list_objects(connection) if _is_theirs(thing, built.get(thing.key))]
-    if clashes := [str(thing) for thing in theirs if thing.key in built]:
+    clashes = [str(thing) for thing in theirs if thing.key in built]
+    if clashes and not users_win:
         raise UsageError(
             f"your own {', '.join(clashes)} would be overwritten, since the build makes one of the same name."
             " Rename or drop yours, then build again. Nothing was changed",
@@ -60,7 +61,7 @@ def find_user_objects(old: Path, new: Path) -> list[CatalogObject]:
 def _is_theirs(thing: CatalogObject, successor: CatalogObject | None) -> bool:
     if thing.kind in ("schema", "index"):
         return not thing.is_listed and successor is None
-    # The first release listed a user's dbt models as its own. No public table of ours is ever withdrawn.
+    # We never withdraw a public table, so one that has no successor is kept, whoever listed it.
     if successor is None and thing.schema not in _PRIVATE_SCHEMAS and "__dbt_" not in thing.name:
         return True
     # `create or replace` over a public table leaves our name on their rows, and takes the description off.
@@ -76,12 +77,12 @@ def copy_user_objects(theirs: list[CatalogObject], spare: Path, new: Path) -> No
     with connect(spare, read_only=False) as connection:
         try:
             indexes = connection.execute(_INDEXES).fetchall()
-            for thing in list_objects(connection):
-                if thing not in theirs and thing.kind not in ("schema", "index"):
-                    kind = _DROP_AS.get(thing.kind, thing.kind)
-                    connection.execute(f"drop {kind} {sql_name(CATALOG, thing.schema, thing.name)}")
+            _drop(connection, [thing for thing in list_objects(connection) if thing not in theirs])
             attach(connection, new, "rebuilt", read_only=False)
-            connection.execute(f"copy from database {CATALOG} to rebuilt; use rebuilt")
+            connection.execute("use rebuilt")
+            names = {thing.key for thing in theirs}
+            _drop(connection, [thing for thing in list_objects(connection) if thing.key in names])
+            connection.execute(f"copy from database {CATALOG} to rebuilt")
             # An index on one of our tables went with the table.
             for (definition,) in set(indexes) - set(connection.execute(_INDEXES).fetchall()):
                 connection.execute(definition)
@@ -89,3 +90,10 @@ def copy_user_objects(theirs: list[CatalogObject], spare: Path, new: Path) -> No
             raise UsageError(
                 f"your own tables could not be carried over, so nothing was changed: {error}"
             ) from None
+
+
+def _drop(connection: Connection, things: list[CatalogObject]) -> None:
+    for thing in things:
+        if thing.kind not in ("schema", "index"):
+            kind = _DROP_AS.get(thing.kind, thing.kind)
+            connection.execute(f"drop {kind} {sql_name(thing.schema, thing.name)}")

@@ -9,14 +9,14 @@ from typing import Any
 import yaml
 
 from panelaudit.errors import UsageError
-from panelaudit.project import PROJECT_DIR
 from panelaudit.rules.macros import call
+from panelaudit.rules.nodes import project_settings
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def default_variables() -> dict[str, Any]:
-    return dict(yaml.safe_load((PROJECT_DIR / "dbt_project.yml").read_bytes())["vars"])
+    return dict(project_settings()["vars"])
 
 
 def parse_variables(assignments: Iterable[str], max_error: float | None = None) -> dict[str, Any]:

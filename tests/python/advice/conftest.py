@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.runner import temporary_warehouse
 from support import advice
 from support.corruption import corrupt
 
@@ -24,7 +24,7 @@ def built(tmp_path_factory):
         for name in ("mmlu-pro", "ikp16")
         if _REAL.is_dir()
     }
-    tables = ["+suspect_gold", "+panel_independence", "+agreement_verdict", "+panel_summary", "+settings"]
+    tables = ["suspect_gold", "panel_independence", "agreement_verdict", "panel_summary", "settings"]
     with temporary_warehouse(root, tables) as path:
         yield SimpleNamespace(root=root, path=path, truth=truth, corrupted=corrupted)
 

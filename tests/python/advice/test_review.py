@@ -12,7 +12,7 @@ from panelaudit.collection.rows import read_kind, write_csv, write_jsonl
 from panelaudit.files.tables import read_table
 from panelaudit.review import intake, sealing
 from panelaudit.review.sheet import guarded, unguarded
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.advice import AWKWARD_IDS, FORMULA, run
 
 
@@ -249,7 +249,7 @@ def test_imported_reviews_pass_the_gate_and_apply(submit, folder, tmp_path):
     )
     assert "(3) count only with apply_reviews" in corrections.stdout
     with temporary_warehouse(
-        folder, ["+suspect_gold", "+panel_members", "+settings"], {"apply_reviews": True}
+        folder, ["suspect_gold", "panel_members", "settings"], {"apply_reviews": True}
     ) as path:
         with duckdb.connect(path, read_only=True) as connection:
             grades = dict(

@@ -1,16 +1,15 @@
 """`panel-audit audit`, and what it may replace."""
 
-import json
 from pathlib import Path
 
 import duckdb
-import pandas as pd
 import pytest
 
 from panelaudit.auditing.folder import AuditFolder
 from panelaudit.auditing.steps import import_answers
 from panelaudit.cli.commands import audit, import_
 from panelaudit.collection.manifest import seal
+from panelaudit.collection.rows import read_kind, write_jsonl
 from panelaudit.errors import UsageError
 from panelaudit.importers.settings import Settings
 from support.importing import run
@@ -61,11 +60,6 @@ def test_it_answers_and_answers_again_when_the_file_changes():
     assert third.exit_code == 2 and "report.html: this has changed" in third.output
     assert files() == before
 
-    run("review", "export", "-w", FOLDER.warehouse, "--plan", "5", "-o", "plan.csv")
-    pd.read_csv("plan.csv", dtype=str).assign(new_gold="pass").to_csv("plan.csv", index=False)
-    imported = run("review", "import", "plan.csv", FOLDER.collection, "--reviewer", "r")
-    assert f"panel-audit build {FOLDER.collection} --add -w {FOLDER.warehouse}" in imported.output
-
 
 @pytest.mark.parametrize(
     "name", ["report.html", "report.json", "warehouse.duckdb", "verdicts/x", ".audit.json"]
@@ -84,20 +78,23 @@ def test_a_collection_that_import_wrote_is_a_strangers():
 
 
 @pytest.mark.parametrize("is_sealed", [True, False])
-def test_reviews_are_replaced_only_by_force_even_after_appending(is_sealed):
+def test_a_review_is_no_change_but_an_edit_is_even_after_appending(is_sealed):
     import_answers([SHEET], FOLDER, Settings())
-    reviews = FOLDER.collection / "reviews" / "mine.jsonl"
-    reviews.parent.mkdir()
-    reviews.write_text(json.dumps({"question_id": "250", "reviewer": "r", "grader": "human", "gold": "pass"}))
+    review = {"question_id": "250", "reviewer": "r", "grader": "human", "gold": "pass"}
+    write_jsonl(FOLDER.collection / "reviews" / "mine.jsonl", [review])
+    if is_sealed:
+        seal(FOLDER.collection)
+    import_answers([SHEET], FOLDER, Settings())
+
+    (FOLDER.collection / "models.csv").write_text("model,vendor\na,x\n")
     if is_sealed:
         seal(FOLDER.collection)
         Path("more.csv").write_text("id,model,answer\n1,d,pass\n")
         import_answers([Path("more.csv")], FOLDER, Settings(append=True))
-    with pytest.raises(UsageError, match="perhaps by a review"):
+    with pytest.raises(UsageError, match="has changed since the audit wrote it"):
         import_answers([SHEET], FOLDER, Settings())
-    assert reviews.exists()
     import_answers([SHEET], FOLDER, Settings(force=True))
-    assert not reviews.exists()
+    assert list(read_kind(FOLDER.collection, "reviews")) == [review]
 
 
 @pytest.mark.parametrize(

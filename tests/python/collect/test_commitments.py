@@ -6,9 +6,11 @@ import duckdb
 import pytest
 
 from panelaudit.collect.commitments import CommitmentLog, hash_fields
+from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import seal
 from panelaudit.collection.rows import read_jsonl, write_jsonl
-from panelaudit.warehouse.dbt import run_dbt
+from panelaudit.errors import DataError
+from panelaudit.warehouse.runner import build_tables
 from support.chat_server import ChatServer, completion
 from support.studies import run, write_study
 
@@ -134,8 +136,8 @@ def findings(tmp_path_factory):
         for file, rows in files.items():
             write_jsonl(copy / file, rows)
         seal(copy, name=name)
-    result = run_dbt(folder / "cases", folder / "warehouse.duckdb", select="+collections")
-    assert not result.success
+    with pytest.raises(DataError):
+        build_tables(find_collections(folder / "cases"), folder / "warehouse.duckdb", tables=["collections"])
     with duckdb.connect(folder / "warehouse.duckdb", read_only=True) as connection:
         return connection.sql("select collection, file, line, rule from data_issues").fetchall()
 

@@ -15,7 +15,7 @@ import pytest
 from panelaudit.collect import coded, grading
 from panelaudit.collection.manifest import describe, read_manifest, seal
 from panelaudit.collection.rows import write_csv, write_jsonl
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.chat_server import ChatServer, failure
 from support.studies import rows_by_key, run, snapshot, write_study
 
@@ -89,7 +89,7 @@ def collected(tmp_path_factory):
         run("collect", study, "-o", folder / "all" / "blind")
         write_imported(folder / "all" / "imported")
         with temporary_warehouse(
-            folder / "all", select=["+panel_answers", "+question_difficulty"]
+            folder / "all", tables=["panel_answers", "question_difficulty"]
         ) as warehouse:
             yield folder, server, warehouse
 
@@ -268,7 +268,7 @@ def test_a_whole_study_builds_and_is_verified_blind(server, blind, imported, stu
     seal(unlogged, name="unlogged")
 
     with (
-        temporary_warehouse(blind.parent, select=["+discipline_audit", "+conformity"]) as path,
+        temporary_warehouse(blind.parent, tables=["discipline_audit", ["conformity"]]) as path,
         duckdb.connect(path) as warehouse,
     ):
         verified = warehouse.sql("select collection, status from discipline_audit where rule = 3").fetchall()

@@ -12,8 +12,8 @@ from panelaudit.decide.slices import rounded_score
 from panelaudit.errors import DataError
 from panelaudit.project import PROJECT_DIR
 from panelaudit.rules.functions import query
-from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.accepting import both, write_acceptance
 from support.importing import run
 from support.trials import write_judged

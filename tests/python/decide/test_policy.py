@@ -125,7 +125,7 @@ def test_open_form_uses_the_string_rules_without_dbt(open_file):
     service = (
         "import sys; from panelaudit import Policy;"
         f"made = Policy.load(sys.argv[1]).decide({question}, {answers});"
-        "print(made.decision, made.answer, {'dbt', 'sklearn'} & set(sys.modules))"
+        "print(made.decision, made.answer, {'dbt', 'scipy.optimize'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", service, open_file], text=True)
     assert printed == "certify Ottawa, Ontario set()\n"

@@ -10,14 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from panelaudit import Policy
+from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import read_manifest
 from panelaudit.collection.rows import write_csv
 from panelaudit.decide import UncheckedOptionsWarning
 from panelaudit.decide.calibration import Calibration
 from panelaudit.decide.labelled import TABLES, Selection, read_warehouse
 from panelaudit.errors import DataError
-from panelaudit.warehouse.dbt import build_or_raise
 from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.runner import build_tables
 from support import router_habits
 from support.importing import run
 
@@ -55,7 +56,9 @@ def home(tmp_path_factory):
     for habit in router_habits.HABITS:
         for error in (0.02, 0.16):
             router_habits.write_habit(home / "c" / f"{habit} {error}", habit, error, N_TRIALS)
-    build_or_raise(home / "c", home / "w.duckdb", select=TABLES, variables={"apply_reviews": True})
+    build_tables(
+        find_collections(home / "c"), home / "w.duckdb", tables=TABLES, variables={"apply_reviews": True}
+    )
     with connect(home / "w.duckdb") as connection:
         for name in FLAGS:
             labelled, _ = read_warehouse(connection, Selection(), name, read_manifest(home / "c" / name))

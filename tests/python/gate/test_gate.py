@@ -7,8 +7,11 @@ import shutil
 import pytest
 
 from panelaudit import limits
+from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import read_manifest, seal, sha256_of, write_manifest
-from panelaudit.warehouse.dbt import run_dbt
+from panelaudit.errors import DataError
+from panelaudit.warehouse.runner import build_tables
+from support.dbt import run_dbt
 from support.handmade import held_open, lettered, query, write_collection
 
 ANSWERS, QUESTIONS, MANIFEST = "answers/answers.jsonl", "questions.jsonl", "manifest.json"
@@ -178,14 +181,15 @@ FAULTS = {
 
 
 @pytest.fixture(scope="module")
-def failed_build(tmp_path_factory, demo_warehouse):
-    """A build of every fault at once, over a good warehouse."""
+def failed_build(tmp_path_factory):
+    """What a build of every fault at once leaves, and its message."""
     root = tmp_path_factory.mktemp("gate")
     for name, (plant, *_) in FAULTS.items():
         plant(sound(root / "collections" / name))
     shutil.copytree(root / "collections" / "namesake", root / "collections" / "copy")
-    warehouse = shutil.copy(demo_warehouse, root / "warehouse.duckdb")
-    return warehouse, run_dbt(root / "collections", warehouse)
+    with pytest.raises(DataError) as failure:
+        build_tables(find_collections(root / "collections"), root / "warehouse.duckdb")
+    return root / "warehouse.duckdb", str(failure.value)
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -195,18 +199,21 @@ def test_the_fault_is_found_at_its_line(failed_build, name):
 
 
 def test_the_build_fails_and_prints_hashes_first(failed_build):
-    warehouse, result = failed_build
-    assert not result.success
-    assert f"changed/{ANSWERS}: the file changed after it was sealed" in result.output
+    warehouse, message = failed_build
+    assert f"changed, {ANSWERS}: the file changed after it was sealed" in message
     rules = [row["rule"] for row in query(warehouse, "select rule from data_issues")]
     assert rules.index("hash_mismatch") < rules.index("count_mismatch") < rules.index("unknown_grade")
 
 
-def test_every_result_of_the_last_good_build_stays(failed_build, demo_warehouse):
+@pytest.mark.slow
+def test_under_dbt_every_result_of_the_last_good_build_stays(failed_build, demo_warehouse, tmp_path):
+    warehouse = shutil.copy(demo_warehouse, tmp_path)
+    done = run_dbt("build", collections=failed_build[0].with_name("collections"), warehouse=warehouse)
+    assert done.returncode and f"changed/{ANSWERS}: the file changed after it was sealed" in done.stdout
     tables = query(demo_warehouse, "select table_name from duckdb_tables() where schema_name = 'main'")
     names = {row["table_name"] for row in tables} - {"data_issues"}
     assert "lift_ladder" in names
-    with held_open(failed_build[0]), held_open(demo_warehouse):
+    with held_open(warehouse), held_open(demo_warehouse):
         for name in names:
             digest = f"select count(*), sum(hash(whole_row)) from {name} as whole_row"
-            assert query(failed_build[0], digest) == query(demo_warehouse, digest), name
+            assert query(warehouse, digest) == query(demo_warehouse, digest), name

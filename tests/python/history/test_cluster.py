@@ -35,6 +35,10 @@ def wait_for(find):
     raise AssertionError("it never came")
 
 
+def is_building(worker):
+    return any(file.path.endswith("warehouse.duckdb") for file in worker.open_files())
+
+
 def test_a_worker_is_killed_and_the_cluster_gives_the_same_tables(warehouse, fresh):
     warehouse.unlink()
     listing, local = Path("scheduler.json"), ("--dashboard-address", "127.0.0.1:0")
@@ -51,7 +55,7 @@ def test_a_worker_is_killed_and_the_cluster_gives_the_same_tables(warehouse, fre
             subprocess.run, command, capture_output=True, text=True, timeout=600
         )
         wait_for(lambda: building.done() or list(Path().glob(".panel-audit-*/*/warehouse.duckdb")))
-        next(worker for worker in workers if worker.children()).kill()
+        next(worker for worker in workers if is_building(worker)).kill()
         done = building.result()
     assert done.returncode == 0, done.stderr
     assert public_rows(warehouse) == public_rows(fresh)

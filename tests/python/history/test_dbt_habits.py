@@ -1,6 +1,5 @@
 """The project as analytics engineers use it: selections, variables, models of their own, and as a package."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -12,8 +11,10 @@ import yaml
 
 import panelaudit
 from panelaudit.project import PROJECT_DIR
+from support.dbt import copy_project, run_dbt
 from support.handmade import Tables, query
 from support.history import NAMES, QUICK, build, public_rows
+from support.importing import run
 
 pytestmark = pytest.mark.slow
 
@@ -26,23 +27,9 @@ CONTRACT = {
 
 
 def dbt(*arguments, project=PROJECT_DIR, **variables):
-    here = Path.cwd()
-    environment = os.environ | {
-        "PANEL_AUDIT_COLLECTIONS": str(here / "scores"),
-        "PANEL_AUDIT_WAREHOUSE": str(here / "w.duckdb"),
-        "DBT_TARGET_PATH": str(here / "target"),
-        "DBT_LOG_PATH": str(here / "target"),
-    }
-    command = [BIN / "dbt", *arguments, "--vars", json.dumps(QUICK | variables)]
-    return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
-
-
-def copy_project(folder):
-    for part in ("models", "macros", "seeds", "tests/dbt", "profiles"):
-        shutil.copytree(PROJECT_DIR / part, folder / part)
-    for file in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(PROJECT_DIR / file, folder)
-    return folder
+    return run_dbt(
+        *arguments, collections="scores", warehouse="w.duckdb", project=project, variables=QUICK | variables
+    )
 
 
 def test_a_run_of_some_models_cannot_leave_a_false_provenance(warehouse):
@@ -94,6 +81,7 @@ def test_a_users_models_keep_their_contracts_and_their_tables(warehouse):
     assert query(warehouse, "from mine") == [{"n": 3}]
     ours.write_text(written)
     (project / "models/audit/promised.sql").write_text("select '1' as n")
+    (project / "models/drift.sql").write_text("select 1 as n")  # the name of a module of our statistics
     shutil.copytree(Path(panelaudit.__file__).parent, project / "python" / "panelaudit")
     command = [
         BIN / "panel-audit",
@@ -107,6 +95,10 @@ def test_a_users_models_keep_their_contracts_and_their_tables(warehouse):
     printed = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
     assert "Unchanged, and so not built: scores" in printed
     assert query(warehouse, "from mine, promised as p(text)") == [{"n": 1, "text": "1"}]
+
+    (project / "tests/dbt/mine_is_empty.sql").write_text("from {{ ref('mine') }}")
+    failed = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert (failed.returncode, "mine_is_empty" in failed.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("source", ["local", "git"])
@@ -144,6 +136,13 @@ def test_it_works_as_a_package(warehouse, fresh, source):
         "build_info", name="method"
     )
     assert query(warehouse, f"from {schema}.lift(['a', 'b'])")
-    if source == "local":
+    assert run("report", "-w", warehouse).exit_code == 0
+    assert run("export", "-w", warehouse, "-o", "exported").exit_code == 0
+    assert Path("exported/agreement_verdict.parquet").is_file()
+    counted = run("sql", f"select count(*) from {schema}.int_trusted", "-w", warehouse, "--format", "csv")
+    assert counted.stdout.split()[1:] == [str(len(expected))]
+    if source == "git":
+        assert "only dbt can build it again" in build(warehouse, "scores").words
+    else:
         (team / "models/settings.sql").write_text("select 1 as seed")
         assert "would read yours in its place" in dbt("run", project=team).stdout

@@ -100,7 +100,7 @@ def test_whatever_could_change_a_figure_is_built(warehouse, monkeypatch, change,
             connection.execute(change)
     elif change:
         change()
-    monkeypatch.setattr(building, "build_part", stop)
+    monkeypatch.setattr(building, "build_tables", stop)
     with pytest.raises(Built, match="choice"):
         build(warehouse, "choice", "--add", *arguments, **variables)
 

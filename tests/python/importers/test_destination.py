@@ -172,7 +172,8 @@ def test_an_import_at_work_is_left_alone_and_holds_the_collection_through_the_sw
     def watched(path, target):
         recover_around(desk.out)
         moved = rename(path, target)
-        with pytest.raises(UsageError, match="at work") as refusal, holding(moved):
+        assert not list(moved.glob("*.lock"))  # Windows could not have renamed it
+        with pytest.raises(UsageError, match="at work") as refusal, holding(desk.out):
             pass
         refusals.append(refusal)
         return moved

@@ -5,7 +5,7 @@ import json
 import duckdb
 import pytest
 
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.importing import Desk, Imported, run
 
 
@@ -28,7 +28,7 @@ def imported(shared, tmp_path_factory):
 def test_every_set_passes_the_gate_with_the_expected_totals(shared, imported):
     root, sets = imported
     with (
-        temporary_warehouse(root, "+model_summary") as path,
+        temporary_warehouse(root, ["model_summary"]) as path,
         duckdb.connect(path, read_only=True) as warehouse,
     ):
         rows = warehouse.execute(

@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from panelaudit.warehouse.dbt import build_or_raise
+from panelaudit.collection.layout import find_collections
+from panelaudit.warehouse.runner import build_tables
 from support.importing import run
 
 pytestmark = pytest.mark.slow
@@ -24,7 +25,7 @@ def test_every_expected_row_of_the_six_sheets_matches(shared, tmp_path):
     for name, flags in FLAGS.items():
         result = run("import", sheets / f"{name}.csv", "-o", tmp_path / "collections" / name, *flags)
         assert result.exit_code == 0, result.output
-    build_or_raise(tmp_path / "collections", warehouse)
+    build_tables(find_collections(tmp_path / "collections"), warehouse)
     command = [sys.executable, shared / "tools" / "compare.py", warehouse, *sheets.glob("*.jsonl")]
     compared = subprocess.run(command, capture_output=True, text=True, check=False)
     assert compared.returncode == 0, compared.stdout

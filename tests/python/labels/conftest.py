@@ -2,7 +2,7 @@
 
 import pytest
 
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.accepting import write_acceptance
 from support.handmade import held_open
 from support.labelling import write_all

@@ -6,15 +6,15 @@ from statistics import mean
 import pandas as pd
 import pytest
 
-from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.runner import temporary_warehouse
 from support import trials
 from support.handmade import Tables
 from support.importing import run
 
 pytestmark = pytest.mark.slow
 
-VERDICTS = ["+agreement_verdict", "+panel_summary", "+system_scores"]
+VERDICTS = ["agreement_verdict", "panel_summary", "system_scores"]
 
 
 def checker(shared, name):
@@ -35,7 +35,7 @@ def real_trials(shared, shared_warehouse, tmp_path_factory):
     }
     with temporary_warehouse(root / "habits", VERDICTS, {"apply_reviews": True}) as path:
         scores = {row["case"]: row for row in habits.score(path, cases)}
-    with temporary_warehouse(root / "lifts", "+pooled_lift", {"n_bootstrap": 1}) as path:
+    with temporary_warehouse(root / "lifts", ["pooled_lift"], {"n_bootstrap": 1}) as path:
         return scores, {name: trials.lift_coverage(path, name, lift) for name, lift in lifts.items()}
 
 
@@ -66,7 +66,7 @@ def test_what_is_accepted_is_within_the_limit_under_each_habit(shared, tmp_path)
         assert run("import", tmp_path / f"{name}.csv", "-o", tmp_path / "c" / name).exit_code == 0
     sql = """select panel, question_id as id, error_bound as bound from panel_votes
              join acceptance using (collection, task_class, panel) where is_accepted and collection = ?"""
-    with temporary_warehouse(tmp_path / "c", ["+acceptance", "+panel_votes"]) as path, connect(path) as db:
+    with temporary_warehouse(tmp_path / "c", ["acceptance", ["panel_votes"]]) as path, connect(path) as db:
         found = {name: tool.figures(rows, db.execute(sql, [name]).df()) for name, rows in sheets.items()}
     # So few trials can hold a case only loosely to its targets, and all the cases together closely.
     for name, (*_, targets) in cases.items():
@@ -97,10 +97,10 @@ def test_the_interval_of_lift_holds_in_a_small_hard_stratum(real_trials):
 def test_the_labels_asked_for_settle_four_verdicts_in_five(tmp_path):
     folder, trial = tmp_path / "budget", {"error": 0.05, "n_labels": 150, "n_trials": 60, "n_items": 1500}
     trials.write_budget_trials(folder, **trial)
-    with temporary_warehouse(folder, "+agreement_verdict") as path:
+    with temporary_warehouse(folder, ["agreement_verdict"]) as path:
         asked = trials.budgets(path, "budget")
     trials.write_budget_trials(folder, **trial, more=asked)
-    with temporary_warehouse(folder, "+agreement_verdict") as path:
+    with temporary_warehouse(folder, ["agreement_verdict"]) as path:
         rows = Tables(path).rows("agreement_verdict", votes=3, slice=None)
     settled = [row["verdict"] == "certify" for row in rows if row["task_class"] in asked]
     assert len(settled) >= 15 and sum(settled) >= 0.8 * len(settled)

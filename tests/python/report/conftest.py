@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from panelaudit.project import PROJECT_DIR
 from panelaudit.report.data import Choice
 from panelaudit.simulate import Settings, Task, simulate
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.handmade import write_collection
 from support.importing import run
 from support.judging import sheet as sheet_of

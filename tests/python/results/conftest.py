@@ -1,6 +1,7 @@
 import pytest
 
-from panelaudit.warehouse.dbt import build_or_raise
+from panelaudit.collection.layout import find_collections
+from panelaudit.warehouse.runner import build_tables
 from support.cases import write_cases
 from support.handmade import held_open
 
@@ -10,7 +11,9 @@ def cases(tmp_path_factory):
     """Every case, built on one thread from a path that needs quoting."""
     root = tmp_path_factory.mktemp("cases") / "l'été [1] model=x"
     warehouse = write_cases(root / "collections").parent / "warehouse.duckdb"
-    build_or_raise(root / "collections", warehouse, environment={"PANEL_AUDIT_THREADS": "1"})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PANEL_AUDIT_THREADS", "1")
+        build_tables(find_collections(root / "collections"), warehouse)
     with held_open(warehouse) as tables:
         yield tables
 

@@ -1,6 +1,6 @@
 import pytest
 
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.cases import reviewed
 from support.handmade import Tables, pick, query
 
@@ -86,8 +86,7 @@ def test_reviews_change_nothing_unasked_but_a_first_label(cases):
 @pytest.mark.slow
 def test_applied_reviews(tmp_path):
     reviewed(tmp_path / "reviewed")
-    select = "+questions"
-    with temporary_warehouse(tmp_path, select, variables={"apply_reviews": True}) as warehouse:
+    with temporary_warehouse(tmp_path, ["questions"], variables={"apply_reviews": True}) as warehouse:
         tables = Tables(warehouse)
         found = grades(tables, "reviewed")
         regraded = tables.one("answer_grid", question_id="t3", model="b")

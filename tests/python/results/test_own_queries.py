@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from panelaudit.warehouse.dbt import temporary_warehouse
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.handmade import Tables, query
 from support.importing import run
 
@@ -74,7 +74,7 @@ def test_unread_columns_are_kept_as_metadata(tmp_path):
     assert (
         run("import", tmp_path / "long.csv", "-o", tmp_path / "c/bare", "--map", "metadata=").exit_code == 0
     )
-    with temporary_warehouse(tmp_path / "c", "+questions") as path:
+    with temporary_warehouse(tmp_path / "c", ["questions"]) as path:
         a, b = Tables(path).rows("answer_grid", collection="long")
         assert json.loads(a["metadata"]) == {"latency": "1.50", "prompt version": "v'2"}
         assert (a["supplied_grade"], a["rule_grade"], b["supplied_grade"], b["metadata"]) == (

@@ -2,19 +2,18 @@
 
 import functools
 import json
-import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import jinja2
 import pytest
 import yaml
 
-from panelaudit.project import PROJECT_DIR
+from panelaudit.project import DEMO_DIR, PROJECT_DIR
 from panelaudit.report import data
-from panelaudit.warehouse.user_models import user_nodes
+from panelaudit.warehouse.dbt import user_nodes
+from support.dbt import run_dbt
 from support.handmade import query
 
 DESCRIBED = {
@@ -100,19 +99,12 @@ def test_each_analysis_answers_its_question(demo, path):
 def dbt_in_root(tmp_path_factory, demo_warehouse):
     """Runs dbt as a user does, in the root with no flag, on a copy of the demo's warehouse."""
     folder = tmp_path_factory.mktemp("bare")
-    environment = os.environ | {
-        "PANEL_AUDIT_WAREHOUSE": shutil.copy(demo_warehouse, folder),
-        "DBT_TARGET_PATH": str(folder),
-        "DBT_LOG_PATH": str(folder),
-    }
+    warehouse = shutil.copy(demo_warehouse, folder)
 
     def run(*arguments):
-        command = [Path(sys.executable).with_name("dbt"), *arguments]
-        done = subprocess.run(
-            command, cwd=PROJECT_DIR, env=environment, capture_output=True, text=True, check=False
-        )
+        done = run_dbt(*arguments, collections=DEMO_DIR, warehouse=warehouse)
         assert done.returncode == 0, done.stdout
-        return folder
+        return folder / "target"
 
     return run
 

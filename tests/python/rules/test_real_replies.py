@@ -10,8 +10,8 @@ from panelaudit.collection.rows import read_kind
 from panelaudit.decide.calibration import Calibration
 from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.errors import DataError
-from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.advice import run
 from support.handmade import Tables, write_collection
 

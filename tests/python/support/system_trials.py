@@ -5,8 +5,8 @@ import random
 import numpy as np
 
 from panelaudit.review.export import OFFERS, select_rows
-from panelaudit.warehouse.dbt import temporary_warehouse
 from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.runner import temporary_warehouse
 from support.handmade import query
 from support.trials import simulated_item, write_judged
 
@@ -73,7 +73,7 @@ class PlanTrials:
     def planned(self, sizes):
         """For each size, the items that the trials' plans choose."""
         self._write(set())
-        tables = ["+agreement_verdict", "+system_scores", "+suspect_gold", "+settings"]
+        tables = ["agreement_verdict", "system_scores", "suspect_gold", "settings"]
         with temporary_warehouse(self.folder, tables) as path, connect(path) as connection:
             return {
                 size: {
@@ -92,7 +92,7 @@ class PlanTrials:
     def certified(self, more):
         """For each trial, whether unanimity is certified once these items are labelled too."""
         self._write(more)
-        with temporary_warehouse(self.folder, "+agreement_verdict") as path:
+        with temporary_warehouse(self.folder, ["agreement_verdict"]) as path:
             rows = query(path, "from agreement_verdict where votes = 3 and slice is null order by task_class")
         return [row["verdict"] == "certify" for row in rows]
 

@@ -1,6 +1,7 @@
 import pytest
 
-from panelaudit.warehouse.dbt import build_or_raise
+from panelaudit.collection.layout import find_collections
+from panelaudit.warehouse.runner import build_tables
 from support.handmade import held_open
 from support.systems import write_systems
 
@@ -9,6 +10,8 @@ from support.systems import write_systems
 def scored(tmp_path_factory):
     root = tmp_path_factory.mktemp("systems")
     warehouse = root / "warehouse.duckdb"
-    build_or_raise(write_systems(root / "collections"), warehouse, variables={"apply_reviews": True})
+    build_tables(
+        find_collections(write_systems(root / "collections")), warehouse, variables={"apply_reviews": True}
+    )
     with held_open(warehouse) as tables:
         yield tables

@@ -1,15 +1,14 @@
-"""`panel-audit build`, run for real over a copy of the demo's warehouse, which dbt alone made."""
+"""`panel-audit build`, run for real over a copy of the demo's warehouse."""
 
-import os
 import resource
 import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import duckdb
-import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -39,8 +38,12 @@ def start(*arguments, **options):
     return subprocess.Popen([COMMAND, "build", *arguments], **pipes, **options)
 
 
-def wait_until_building(process):
-    assert any(line.startswith("Step") for line in process.stderr)
+def wait_until_building(process, warehouse, earlier=()):
+    """Returns the file that it builds. A killed build leaves one behind."""
+    while not (parts := set(warehouse.parent.glob(".panel-audit-*/part.duckdb")) - set(earlier)):
+        assert process.poll() is None
+        time.sleep(0.01)
+    return parts
 
 
 @pytest.mark.slow
@@ -51,24 +54,16 @@ def test_a_kill_leaves_the_old_warehouse_and_the_next_build_replaces_it(judges, 
     before = old.read_bytes()
 
     with start(judges, "--warehouse", old) as killed:
-        wait_until_building(killed)
-        dbt = psutil.Process(killed.pid).children()
+        left = wait_until_building(killed, old)
         killed.send_signal(signal.SIGKILL)
-    assert len(dbt) == 1
-    assert all(child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(dbt, timeout=5)[1])
     assert old.read_bytes() == before
     assert len(list(old.parent.iterdir())) > 1
 
-    environment = {
-        **os.environ,
-        "DBT_TARGET": "the-users-own",
-        "XDG_CACHE_HOME": str(judges / "questions.jsonl"),
-    }
     with (
         panelaudit.open(old) as reader,
-        start(judges, "-w", old, "--var", "seed=7", env=environment) as build,
+        start(judges, "-w", old, "--var", "seed=7") as build,
     ):
-        wait_until_building(build)
+        wait_until_building(build, old, left)
         second = CliRunner().invoke(main, ["build", "--warehouse", str(old)])
         printed, errors = build.communicate()
         assert list(reader.collections["collection"]) == ["simulated-demo"]

@@ -1,15 +1,20 @@
+import tempfile
+from pathlib import Path
+
 import pytest
 
 import panelaudit
 from panelaudit.collection.manifest import read_manifest, sha256_of
-from panelaudit.project import DEMO_DIR
+from panelaudit.project import DEMO_DIR, PROJECT_DIR
 from panelaudit.warehouse.method_hash import method_hashes
 from panelaudit.warehouse.variables import default_variables
 
 FILES = {
+    "dbt_project.yml": "name: panel_audit",
     "models/a.sql": "{% set n = 5 %}\n"
     "select x + {{ f(n, 'a b') }} as y, 'It -- is' from {{ ref('t') }} group by x",
-    "models/_panel_audit__all.yml": "models:\n  - name: a\nseeds:\n  - name: words\n",
+    "models/_panel_audit__all.yml": "models:\n  - name: a\n",
+    "seeds/_panel_audit__all.yml": "seeds:\n  - name: words\n",
     "models/a_users_own.sql": "select 1",
     "macros/f.sql": "{% macro f(n, s) -%}\n{% if n > 1 %}'{{ s }}_1'{% endif %}\n{%- endmacro %}",
     "seeds/words.csv": "word\nthe\n",
@@ -17,14 +22,10 @@ FILES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-
-
-def hash_after(folder, file=None, old="", new=""):
+def hash_after(root, file=None, old="", new="", added="models/mine.sql"):
+    folder = Path(tempfile.mkdtemp(dir=root))  # a project's files are read once in a process
     assert file is None or old in FILES[file]
-    for name, text in FILES.items():
+    for name, text in (FILES | {added: "select 1"}).items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text.replace(old, new) if name == file else text, newline="")
     return method_hashes(folder, folder)["method"]
@@ -67,11 +68,8 @@ def test_a_definition_changes_it(tmp_path, edit):
     assert hash_after(tmp_path, *edit) != hash_after(tmp_path)
 
 
-def test_a_damaged_cache_leaves_it(tmp_path):
-    method = hash_after(tmp_path)
-    for entry in (tmp_path / "cache").rglob("*.json"):
-        entry.write_text('{"method": "')
-    assert hash_after(tmp_path) == method
+def test_a_users_model_does_not_hide_a_module_of_its_name(tmp_path):
+    assert hash_after(tmp_path, added="models/s.sql") == hash_after(tmp_path)
 
 
 def test_build_info_holds_the_method_versions_variables_and_inputs(demo_warehouse):
@@ -81,7 +79,7 @@ def test_build_info_holds_the_method_versions_variables_and_inputs(demo_warehous
     def facts(kind):
         return {row["name"]: row["value"] for row in rows if row["kind"] == kind}
 
-    assert facts("method") == method_hashes()
+    assert facts("method") == method_hashes(PROJECT_DIR)
     assert {"panel-audit", "dbt-core", "duckdb", "numpy", "python"} <= set(facts("version"))
     assert facts("variable").keys() == default_variables().keys()
     assert (facts("variable")["n_bootstrap"], facts("variable")["apply_reviews"]) == ("2000", "false")

@@ -13,6 +13,7 @@ from click.testing import CliRunner
 import panelaudit
 from panelaudit.cli import main
 from panelaudit.errors import UsageError
+from support.dbt import need_dbt
 
 
 @pytest.fixture
@@ -164,6 +165,7 @@ def test_open_gives_frames(demo_warehouse, tmp_path):
 
 @pytest.mark.slow
 def test_another_dbt_project_reads_the_export(run, demo_warehouse, tmp_path):
+    need_dbt()
     folder = tmp_path / "it's $a [1] {{x}}" / "model=x"
     assert run("export", "-o", str(folder)).exit_code == 0
     with panelaudit.open(demo_warehouse) as warehouse:

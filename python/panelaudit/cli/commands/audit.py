@@ -1,5 +1,4 @@
 import shlex
-import signal
 from pathlib import Path
 from typing import Any
 
@@ -35,14 +34,14 @@ def command(
     """Go from a table or logs to the verdicts and a report.
 
     It runs `import`, `build` and `report`, and says in plain words what to trust. Run it again when the file
-    changes: it replaces only what it wrote.
+    changes: it replaces only what it wrote, and keeps the labels that people added.
 
     \b
       panel-audit audit verdicts.csv
       panel-audit audit scores.xlsx --scale 1-5
       panel-audit audit logs/ --max-error 0.05
     """
-    from panelaudit.auditing.folder import AuditFolder, name_for
+    from panelaudit.auditing.folder import folder_for, name_for
     from panelaudit.auditing.steps import build_and_report, import_answers
     from panelaudit.cli.audit_view import show_summary
     from panelaudit.cli.build_view import progress
@@ -52,15 +51,16 @@ def command(
     from panelaudit.warehouse.variables import parse_variables
 
     variables, name = parse_variables(assignments, max_error), name or name_for(paths[0])
-    folder = AuditFolder(output or Path(f"{name}-audit"), name)
-    # A polite kill cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with console(stderr=True).status("Importing"):
-        manifest, tally = import_answers(paths, folder, Settings(**flags))
-    show_import(tally)
-    with progress(quiet=False) as on_progress:
-        summary = build_and_report(folder, manifest, variables, on_progress)
+    settings = Settings(**flags)
+    folder = folder_for(output or Path(f"{name}-audit"), name, append=settings.append)
+    with folder.held():
+        with console(stderr=True).status("Importing"):
+            tally = import_answers(paths, folder, settings)
+        show_import(tally)
+        with progress(quiet=False) as on_progress:
+            summary = build_and_report(folder, variables, on_progress)
     show_summary(summary)
     say(f"The report is {shlex.quote(str(folder.report))}", "bold")
     say(f"The collection is {shlex.quote(str(folder.collection))}")
-    say(f"The warehouse is {shlex.quote(str(folder.warehouse))}; give it to other commands with -w")
+    say(f"The warehouse is {shlex.quote(str(folder.warehouse))}")
+    say(f"Other commands take {shlex.quote(str(folder.path))} in place of either.")

@@ -40,8 +40,6 @@ def command(
     \b
       panel-audit build this-week --add
     """
-    import signal
-
     from panelaudit.cli.build_view import progress, show_summary, show_warnings
     from panelaudit.warehouse.build import build_warehouse
     from panelaudit.warehouse.variables import parse_variables
@@ -49,8 +47,6 @@ def command(
     variables = parse_variables(assignments, max_error)
     if not collections and (choices["add"] or not choices["remove"]):
         collections = (default_collections(),)
-    # A polite kill cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with progress(quiet) as on_progress:
         outcome = build_warehouse(collections, warehouse, variables, on_progress, **choices)
     if not quiet:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import UserPath
+from panelaudit.cli.options import CollectionPath, UserPath
 from panelaudit.errors import DataError, UsageError
 from panelaudit.importers import options
 
@@ -11,7 +11,7 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @click.command("calibrate")
-@click.argument("collection", type=UserPath())
+@click.argument("collection", type=CollectionPath())
 @click.option("--panel", metavar="NAME", help="The panel to route for. Needed where there are several.")
 @click.option(
     "--max-error",

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import UserPath, variables_option
+from panelaudit.cli.options import CollectionPath, UserPath, variables_option
 
 
 def _print_defaults(context: click.Context, _option: click.Parameter, is_given: bool) -> None:
@@ -14,10 +14,10 @@ def _print_defaults(context: click.Context, _option: click.Parameter, is_given: 
 
 
 @click.command("check")
-@click.argument("collection", type=UserPath())
+@click.argument("collection", type=CollectionPath())
 @click.option(
     "--baseline",
-    type=UserPath(),
+    type=CollectionPath(),
     metavar="COLLECTION",
     help="The last accepted collection, to test for drift from it.",
 )

@@ -1,13 +1,11 @@
 import shlex
-import signal
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from panelaudit.cli.import_options import import_options
-from panelaudit.cli.options import UserPath
+from panelaudit.cli.options import CollectionPath, UserPath
 from panelaudit.wording import plural
 
 
@@ -17,12 +15,14 @@ from panelaudit.wording import plural
     "--output",
     "-o",
     required=True,
-    type=UserPath(),
+    type=CollectionPath(),
     metavar="COLLECTION",
     help="The folder to write. The collection takes its name.",
 )
 @click.option("--append", is_flag=True, help="Add to the collection that is there.")
-@click.option("--force", is_flag=True, help="Replace the collection that is there.")
+@click.option(
+    "--force", is_flag=True, help="Replace the collection that is there. Labels that people added stay."
+)
 @import_options
 def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     """Make a collection from evaluation logs or tables.
@@ -41,14 +41,8 @@ def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     from panelaudit.importers.pipeline import import_collection
     from panelaudit.importers.settings import Settings
 
-    settings = Settings(**flags)
-    # Being told to stop must clear the scratch files away, as Ctrl-C does.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        with console(stderr=True).status("Importing"):
-            manifest, tally = import_collection(list(paths), output, settings)
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    with console(stderr=True).status("Importing"):
+        manifest, tally = import_collection(list(paths), output, Settings(**flags))
     show_import(tally)
     counts = ", ".join(plural(n, name[:-1]) for name, n in manifest["counts"].items())
     click.echo()

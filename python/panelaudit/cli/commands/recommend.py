@@ -44,11 +44,13 @@ def command(
 
     from panelaudit.cli.recommend_view import show
     from panelaudit.decide.recommend import Request, recommend
-    from panelaudit.warehouse.files import connect
+    from panelaudit.warehouse.freshness import warn_of_stale
+    from panelaudit.warehouse.reader import Warehouse
 
     request = Request(size, budget, min_coverage, min_precision, seed)
-    with connect(warehouse) as connection:
-        advice = recommend(connection, request, collection, task_class)
+    with Warehouse(warehouse) as opened:
+        warn_of_stale(opened, [collection] if collection else ())
+        advice = recommend(opened.connection, request, collection, task_class)
     if as_json:
         click.echo(json.dumps(advice, indent=2, allow_nan=False))
     else:

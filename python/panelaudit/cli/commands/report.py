@@ -49,12 +49,14 @@ def command(
     """Write the audit as one HTML file that works offline."""
     from panelaudit.report.data import Choice, json_path
     from panelaudit.report.output import write_report
+    from panelaudit.warehouse.freshness import warn_of_stale
     from panelaudit.warehouse.reader import Warehouse
 
     if no_titles and not figures:
         raise click.UsageError("--no-titles is for the files of --figures; name a folder for them")
     with Warehouse(warehouse) as opened:
         choice = Choice(collections, task_classes, panels)
+        warn_of_stale(opened, collections)
         written = write_report(
             opened, output, choice, figures=figures, tables=tables, titled=not no_titles, force=force
         )

@@ -1,14 +1,20 @@
 import os
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
 from panelaudit.cli.options import UserPath, encoding_option, warehouse_option
-from panelaudit.errors import UsageError
+from panelaudit.collection.audits import audited_names
+from panelaudit.errors import DataError, UsageError
 from panelaudit.project import default_collections
 
+if TYPE_CHECKING:
+    from panelaudit.auditing.folder import AuditFolder
+
+_SECONDS_TO_WAIT = 60
 _ROWS = click.IntRange(0, 100_000)
 _RANDOM_GOLDS = 100
 _JOINING_TEXT = """\
@@ -86,7 +92,8 @@ def export(
     from panelaudit.review.export import OFFERS, RANDOM, select_rows
     from panelaudit.review.items import UNLABELLED
     from panelaudit.review.sheet import check_target, write_sheet
-    from panelaudit.warehouse.files import connect
+    from panelaudit.warehouse.freshness import moved_on, warn_of_stale
+    from panelaudit.warehouse.reader import Warehouse
     from panelaudit.wording import printable
 
     check_target(output, force)
@@ -96,9 +103,21 @@ def export(
         suspects, unresolved = suspects * _is_given("suspects"), unresolved * _is_given("unresolved")
     n_random = _RANDOM_GOLDS if random_golds is None else random_golds
     limits = dict(zip(OFFERS, (suspects, n_random, unresolved, plan or unlabelled), strict=True))
-    with connect(warehouse) as connection:
+    with Warehouse(warehouse) as opened:
+        # The sheet would offer again what was reviewed since the build.
+        for name, caution in moved_on(opened).items():
+            if collection in (None, name) and not include_reviewed:
+                raise DataError(caution)
+        warn_of_stale(opened, [collection] if collection else ())
         selection = select_rows(
-            connection, limits, collection, task_class, seed, include_reviewed, bool(random_golds), bool(plan)
+            opened.connection,
+            limits,
+            collection,
+            task_class,
+            seed,
+            include_reviewed,
+            bool(random_golds),
+            bool(plan),
         )
     name = printable(selection.collection)
     if selection.rows:
@@ -121,9 +140,9 @@ def export(
         )
     if selection.rows:
         click.echo("Fill in verdict and new_gold as each row's to_do says; empty rows are skipped. Then run:")
-        click.echo(
-            f"  panel-audit review import {shlex.quote(str(output))} COLLECTION_FOLDER --reviewer NAME"
-        )
+        is_audit = name in audited_names(warehouse.parent)
+        folder = str(warehouse.parent) if is_audit else "COLLECTION_FOLDER"
+        click.echo(f"  panel-audit review import {shlex.join([str(output), folder])} --reviewer NAME")
     if any(not row["question"] for row in selection.rows):
         click.echo(_JOINING_TEXT)
 
@@ -150,41 +169,48 @@ def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: 
     """Check a filled sheet, and seal it into the collection's reviews/.
 
     COLLECTION is the collection's folder, or a folder that holds it. The default is $PANEL_AUDIT_COLLECTIONS.
-    If any row is at fault, nothing is written.
+    If any row is at fault, nothing is written. In an audit's folder, the warehouse and the report are built
+    again.
     """
     from panelaudit.auditing.folder import audit_around
+    from panelaudit.cli.review_view import show_imported
     from panelaudit.review.intake import import_sheet
-    from panelaudit.wording import printable
 
     if collection is None and not os.environ.get("PANEL_AUDIT_COLLECTIONS"):
         raise UsageError("give the collection's folder after the sheet, or set PANEL_AUDIT_COLLECTIONS")
     root = collection or default_collections()
     imported = import_sheet(sheet, root, reviewer, grader)
-    for note in imported.notes:
-        click.echo(f"Note: {printable(note)}", err=True)
-    click.echo(
-        f"Sealed {imported.file}"
-        if imported.file
-        else "The sheet holds nothing new; the collection is unchanged."
-    )
-    counts = {
-        "reviews added": len(imported.reviews),
-        "of them first labels, which always apply": imported.n_first_labels,
-        "of them golds drawn at random": sum("is_random" in review for review in imported.reviews),
-        "of them second opinions (scores are averaged; other labels must agree)": imported.n_second_opinions,
-        "rows already imported": imported.n_repeated,
-        "rows left empty": imported.n_blank,
-    }
-    for meaning, count in counts.items():
-        if count:
-            click.echo(f"  {meaning}: {count:,}")
+    show_imported(imported)
     build = f"  panel-audit build {shlex.quote(str(root))}"
-    if audit := audit_around(root):
-        build += f" --add -w {shlex.quote(str(audit.warehouse))}"
-    if imported.n_needing_apply:
+    if audit := audit_around(imported.folder):
+        _refresh(audit, imported.n_needing_apply)
+    elif imported.n_needing_apply:
         click.echo(
             f"Grades and gold corrections ({imported.n_needing_apply:,}) count only with apply_reviews:"
         )
         click.echo(f"{build} --var apply_reviews=true")
     elif imported.file:
         click.echo(f"Build again to see them:\n{build}")
+
+
+def _refresh(audit: "AuditFolder", n_needing_apply: int) -> None:
+    from panelaudit.auditing.steps import read_variables, refresh
+    from panelaudit.cli.audit_view import show_summary
+    from panelaudit.cli.build_view import progress
+    from panelaudit.cli.terminal import say, warn
+
+    with audit.held(_SECONDS_TO_WAIT), progress(quiet=False) as on_progress:
+        if (variables := read_variables(audit)) is None:
+            warn(f"the last audit in {audit.path} did not finish; run it again to see these labels")
+            return
+        summary = refresh(audit, variables, on_progress)
+    if summary:
+        show_summary(summary)
+        say(f"The report is {shlex.quote(str(audit.report))}", "bold")
+    else:
+        warn(f"{audit.report} was edited, so it stays and lacks these labels; `report` writes another")
+    if n_needing_apply and not variables["apply_reviews"]:
+        say(
+            f"Grades and gold corrections ({n_needing_apply:,}) count only if you run the audit again with"
+            " --var apply_reviews=true"
+        )

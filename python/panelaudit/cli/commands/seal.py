@@ -2,13 +2,13 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import UserPath, collected_at_option
+from panelaudit.cli.options import CollectionPath, collected_at_option
 from panelaudit.errors import UsageError
 from panelaudit.wording import plural
 
 
 @click.command("seal")
-@click.argument("collection", type=UserPath())
+@click.argument("collection", type=CollectionPath())
 @click.option("--force", is_flag=True, help="Seal again although the files have changed.")
 @collected_at_option
 def command(collection: Path, force: bool, collected_at: str | None) -> None:

@@ -51,6 +51,7 @@ def command(
       panel-audit sql "select model, accuracy from model_summary order by accuracy desc"
       panel-audit sql "from lift_ladder" -o ladder.csv
     """
+    from panelaudit.warehouse.freshness import warn_of_stale
     from panelaudit.warehouse.listing import listing_query
     from panelaudit.warehouse.reader import Warehouse
 
@@ -64,6 +65,7 @@ def command(
     with Warehouse(warehouse) as opened:
         if output and output.exists() and output.samefile(warehouse):
             raise UsageError("--output names the warehouse itself", output)
+        warn_of_stale(opened)
         if listing := listing_query(opened, query):
             query, max_rows = listing, 0
         with opened.checked(query or ""):

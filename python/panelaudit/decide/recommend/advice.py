@@ -17,8 +17,7 @@ from panelaudit.decide.recommend.voting import RULES, quorum
 from panelaudit.errors import UsageError
 from panelaudit.stats.resampling import Counts, Flags, stream
 from panelaudit.warehouse.files import fetch_rows
-from panelaudit.warehouse.scope import build_settings, task_classes, warn_of_outdated
-from panelaudit.warehouse.upgrades import add_missing_columns, add_missing_functions
+from panelaudit.warehouse.scope import build_settings, task_classes
 from panelaudit.wording import label_caution, listed
 
 FORMAT = 1
@@ -65,11 +64,8 @@ def recommend(
     collection: str | None = None,
     task_class: str | None = None,
 ) -> dict[str, Any]:
-    add_missing_columns(connection)
-    add_missing_functions(connection)
     tasks = task_classes(connection, collection, task_class)
     built_with = {name: build_settings(connection, name) for name in dict(tasks)}
-    warn_of_outdated(connection, built_with)
     for name in ("seed", "min_precision"):
         values = {settings[name] for settings in built_with.values()}
         if getattr(request, name) is None and len(values) > 1:

@@ -11,13 +11,6 @@ errors as (
     from panel_votes
     inner join unanimous using (collection, task_class, panel)
     where votes >= votes_from and status = 'graded' and not is_right
-    union all
-    -- The first release kept no votes, and this is the nearest that it has.
-    select collection, task_class, panel, question_id, answer, leave_panel_out_quintile
-    from wrong_consensus
-    semi join unanimous using (collection, task_class, panel)
-    anti join panel_votes using (collection, task_class, panel)
-    where is_unanimous
 ),
 
 cases as (

@@ -27,7 +27,7 @@ def tables_of(task: Task) -> list[Table]:
 
 def _caption(task: Task, words: str, table: str, panel: str | None = None) -> str:
     source = task.caption + (f" · {panel}" if panel else "") + task.cut_note(table, "rows", panel)
-    outdated = " These figures come from an older method." * bool(task.rows("outdated"))
+    outdated = " These figures are outdated." * bool(task.rows("outdated"))
     return f"{words} ({source}).{outdated}"
 
 
