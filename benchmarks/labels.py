@@ -80,7 +80,9 @@ def review(root):
             item["gold"] = trials.other(item["truth"], is_shared or rng.random() < 0.125)
         trials.write_judged(root / error, items)
         truths[error] = {str(n): item["truth"] for n, item in enumerate(items)}
-    with temporary_warehouse(root, ["suspect_gold", ["panel_members"], "settings"]) as path:
+    with temporary_warehouse(
+        root, ["suspect_gold", "panel_members", "build_info", "collection_builds"]
+    ) as path:
         for error in truths:
             for trial in range(n_trials):
                 trials.review_truthfully(path, root / error, truths[error], str(trial), n_random=200)

@@ -41,9 +41,17 @@ models:
     config: {materialized: ephemeral}
     description: One row per question and person who gave it a first score on a review sheet.
   - name: int_ratings
-    config:
-      meta: {empty_without: [stg_ratings, stg_reviews]}
     description: "One row per question and rater: the rating as a score, an option's letter or a text."
+    config:
+      contract: {enforced: true}
+      meta: {empty_without: [stg_ratings, stg_reviews]}
+    columns:
+      - {name: collection, data_type: varchar, description: "{{ doc('collection') }}"}
+      - {name: task_class, data_type: varchar, description: "{{ doc('task_class') }}"}
+      - {name: question_id, data_type: varchar, description: "{{ doc('question_id') }}"}
+      - {name: rater, data_type: varchar, description: Who gave the rating.}
+      - {name: score, data_type: double, description: "The score, on a scale."}
+      - {name: label, data_type: varchar, description: "Otherwise the option's letter, or the text."}
   - name: int_rater_golds
     description: One row per rated question, with the gold that its ratings give.
   - name: int_both_orders

@@ -13,6 +13,7 @@ from panelaudit.cli.terminal import console, warn
 from panelaudit.warehouse.build import Outcome
 from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.runner import OnProgress
+from panelaudit.warehouse.user_objects import unlisted_objects
 from panelaudit.wording import listed, outdated_caution, printable
 
 _SLOW_SECONDS_ON_A_TERMINAL = 2
@@ -65,8 +66,8 @@ def show_summary(path: Path, outcome: Outcome) -> None:
     }.items():
         if names:
             out.print(printable(f"{what}: {listed(names, _MAX_NAMES)}."))
-    if outcome.user_objects:
-        out.print(printable(f"Kept your own {', '.join(map(str, outcome.user_objects))}."))
+    if user_objects := unlisted_objects(path):
+        out.print(printable(f"Kept your own {', '.join(map(str, user_objects))}."))
     out.print(printable(f"The warehouse is {path.absolute()}"), soft_wrap=True, style="bold")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from panelaudit.errors import PanelAuditError
+from panelaudit.errors import CANNOT_WRITE, PanelAuditError
 
 
 class Stopped(Exception):
@@ -55,5 +55,6 @@ def _on_unraisable(unraisable: "sys.UnraisableHookArgs") -> None:
     """Python prints a traceback for whatever a finaliser raises, and goes on."""
     if isinstance(unraisable.exc_value, KeyboardInterrupt):
         threading.Timer(0.05, _thread.interrupt_main).start()
-    else:
+    # After a failed write, which the command reports, openpyxl's open files fail once more as they close.
+    elif not (isinstance(unraisable.exc_value, OSError) and unraisable.exc_value.errno in CANNOT_WRITE):
         sys.__unraisablehook__(unraisable)

@@ -1,6 +1,5 @@
 """Writes a file whole or not at all, and keeps two commands from writing at once."""
 
-import errno
 import os
 import re
 import tempfile
@@ -10,9 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from panelaudit.errors import UsageError
+from panelaudit.errors import CANNOT_WRITE, UsageError
 
-_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM)
 _HIDDEN = re.compile(r"(^|[/\\])\.(panel-audit-|collect\.|reviews\.)")
 
 
@@ -22,7 +20,7 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in _CANNOT_WRITE and (not error.filename or _HIDDEN.search(str(error.filename))):
+        if error.errno in CANNOT_WRITE and (not error.filename or _HIDDEN.search(str(error.filename))):
             error.filename = path
         raise
 

@@ -18,7 +18,6 @@ from panelaudit.warehouse.migration import migrate
 from panelaudit.warehouse.plan import Plan, Request, make_plan
 from panelaudit.warehouse.runner import OnProgress, Variables, build_tables, explain_failure
 from panelaudit.warehouse.swap import carry_user_objects, copy_whole, settled_state, staged, swap_in
-from panelaudit.warehouse.user_objects import CatalogObject, unlisted_objects
 from panelaudit.warehouse.variables import default_variables
 
 
@@ -29,7 +28,6 @@ class Outcome:
     replaced: list[str]  # built, where the warehouse held one of that name
     outdated: list[str]
     with_other_variables: list[str]
-    user_objects: list[CatalogObject]
 
 
 def build_warehouse(
@@ -83,7 +81,6 @@ def build_warehouse(
                 if plan.named
                 and any(settings.get(key) != value for key, value in held[name].variables.items())
             ],
-            user_objects=unlisted_objects(warehouse),
         )
 
 

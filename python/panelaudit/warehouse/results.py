@@ -83,4 +83,5 @@ def write_parquet(relation: duckdb.DuckDBPyRelation, path: Path) -> None:
     except duckdb.IOException as error:
         if path.name not in str(error):
             raise
-        raise OSError(errno.ENOSPC, str(error).rpartition(": ")[2]) from None
+        # The cause ends the message, which DuckDB sometimes wraps in JSON.
+        raise OSError(errno.ENOSPC, str(error).rpartition(": ")[2].partition('"')[0]) from None

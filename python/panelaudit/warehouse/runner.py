@@ -3,9 +3,9 @@
 import os
 import re
 import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,7 @@ def build_tables(
     profile = _profile()
     try:
         with _new_database(path, profile["config_options"]) as database:
-            run_steps(steps, database, profile["threads"], _reporter(steps, on_progress))
+            run_steps(steps, database, profile["threads"], partial(_report_stage, on_progress))
             database.execute("checkpoint")
     except PanelAuditError:
         raise
@@ -109,18 +109,12 @@ def _new_database(path: Path, options: Mapping[str, Any]) -> Iterator[Connection
         yield database.execute(render("{{ record_own_objects() }}"))
 
 
-def _reporter(steps: Mapping[str, Step], on_progress: OnProgress | None) -> Callable[[str], None]:
+def _report_stage(on_progress: OnProgress | None, left: Collection[Step], n_steps: int) -> None:
     """Stages overlap, so the one that is reported is the first with a step left."""
-    stage_of = {folder: stage for stage, folders in _STAGES.items() for folder in folders}
-    left = Counter(stage_of.get(step.node.path.parent.name) for step in steps.values())
-
-    def on_done(name: str) -> None:
-        left[stage_of.get(steps[name].node.path.parent.name)] -= 1
-        if on_progress:
-            stage = next((stage for stage in _STAGES if left[stage]), "saving the tables")
-            on_progress(stage, len(steps) - left.total(), len(steps))
-
-    return on_done
+    if on_progress:
+        open_folders = {step.node.path.parent.name for step in left}
+        stages = (stage for stage, folders in _STAGES.items() if open_folders.intersection(folders))
+        on_progress(next(stages, "saving the tables"), n_steps - len(left), n_steps)
 
 
 def _gate_error(warehouse: Path) -> DataError | None:

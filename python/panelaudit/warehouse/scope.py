@@ -1,7 +1,6 @@
 """What a warehouse holds and was built with, for commands that work on a part of it."""
 
 import json
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,14 +27,11 @@ class TaskRows:
 def build_settings(connection: duckdb.DuckDBPyConnection, collection: str) -> dict[str, Any]:
     """The variables that a collection was built with. The latest run's stand in for any not on record."""
     settings = fetch_rows(connection.execute("from staging.settings"))[0]
-    with suppress(duckdb.CatalogException):  # a build of some tables only
-        recorded = connection.execute(
-            "select name, value from main.build_info"
-            " where kind = 'variable' and coalesce(collection = ?, true)",
-            [collection],
-        )
-        settings |= {name: json.loads(value) for name, value in recorded.fetchall()}
-    return settings
+    recorded = connection.execute(
+        "select name, value from main.build_info where kind = 'variable' and coalesce(collection = ?, true)",
+        [collection],
+    )
+    return settings | {name: json.loads(value) for name, value in recorded.fetchall()}
 
 
 def task_classes(

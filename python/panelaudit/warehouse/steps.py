@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -59,21 +59,26 @@ def own_nodes() -> dict[str, Node]:
     }
 
 
-def plan_steps(tables: Iterable[str] | None, variables: Mapping[str, Any]) -> dict[str, Step]:
+def plan_steps(tables: Iterable[str] | None, variables: Mapping[str, Any]) -> Iterator[Step]:
     """The steps for `tables` and all that they read, or else for every table, with the tests of those."""
-    nodes = own_nodes()
+    nodes, planned = own_nodes(), set[str]()
     tests = [name for name, node in nodes.items() if node.resource_type == "test"]
-    wanted = list(nodes.keys() - tests if tables is None else tables)
-    steps: dict[str, Step] = {}
-    while wanted:
-        if (name := wanted.pop()) not in steps:
-            steps[name] = plan_step(nodes[name], variables)
-            wanted += steps[name].inputs
-    checks = {name: plan_step(nodes[name], variables) for name in tests}
-    return steps | {name: check for name, check in checks.items() if check.inputs <= steps.keys()}
+
+    def inputs_first(names: Iterable[str]) -> Iterator[Step]:
+        for name in sorted(names):
+            if name not in planned:
+                planned.add(name)
+                step = _plan_step(nodes[name], variables)
+                yield from inputs_first(step.inputs)
+                yield step
+
+    yield from inputs_first(nodes.keys() - tests if tables is None else tables)
+    for test in (_plan_step(nodes[name], variables) for name in tests):
+        if test.inputs <= planned:
+            yield test
 
 
-def plan_step(node: Node, variables: Mapping[str, Any]) -> Step:
+def _plan_step(node: Node, variables: Mapping[str, Any]) -> Step:
     if node.path.suffix != ".sql":
         return Step(node, variables, set(_PYTHON_REF.findall(node.path.read_text("utf-8"))))
     first_pass = Rendering(variables, execute=False)

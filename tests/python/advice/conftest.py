@@ -24,8 +24,8 @@ def built(tmp_path_factory):
         for name in ("mmlu-pro", "ikp16")
         if _REAL.is_dir()
     }
-    tables = ["suspect_gold", "panel_independence", "agreement_verdict", "panel_summary", "settings"]
-    with temporary_warehouse(root, tables) as path:
+    tables = ["suspect_gold", "panel_independence", "agreement_verdict", "panel_summary", "judge_quality"]
+    with temporary_warehouse(root, [*tables, "build_info", "collection_builds"], {"n_bootstrap": 1}) as path:
         yield SimpleNamespace(root=root, path=path, truth=truth, corrupted=corrupted)
 
 

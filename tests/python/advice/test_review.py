@@ -249,7 +249,7 @@ def test_imported_reviews_pass_the_gate_and_apply(submit, folder, tmp_path):
     )
     assert "(3) count only with apply_reviews" in corrections.stdout
     with temporary_warehouse(
-        folder, ["suspect_gold", "panel_members", "settings"], {"apply_reviews": True}
+        folder, ["suspect_gold", "panel_members", "build_info", "collection_builds"], {"apply_reviews": True}
     ) as path:
         with duckdb.connect(path, read_only=True) as connection:
             grades = dict(

@@ -28,8 +28,7 @@ def test_a_flag_has_one_short_form_everywhere():
 
 def test_every_path_expands_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    assert {type(option.type) for option in options(main) if isinstance(option.type, click.Path)} == {
-        UserPath
-    }
+    paths = [option.type for option in options(main) if isinstance(option.type, click.Path)]
+    assert paths and all(isinstance(path, UserPath) for path in paths)
     assert UserPath(exists=True).convert("~", None, None) == tmp_path
     assert UserPath().convert("~$review.xlsx", None, None).name == "~$review.xlsx"

@@ -20,7 +20,7 @@ DESCRIBED = {
     model["name"]: model
     for path in sorted((PROJECT_DIR / "models").glob("*/*.yml"))
     for model in yaml.safe_load(path.read_text()).get("models", [])
-    if "columns" in model and path.parent.name != "staging"
+    if "columns" in model and not model["name"].startswith(("stg_", "int_"))
 }
 RESULTS = sorted(set(DESCRIBED) - {"data_issues", "build_info", "collection_builds"})
 ANALYSES = sorted((PROJECT_DIR / "analyses").glob("*.sql"))

@@ -4,7 +4,7 @@ import pytest
 
 from panelaudit.errors import DataError
 from panelaudit.project import PROJECT_DIR
-from panelaudit.rules import Question, code_texts, functions, gold_options, macros, rules_digest
+from panelaudit.rules import Question, code_texts, functions, gold_options, macros, nodes, rules_digest
 
 CHOICE = Question(
     options=["Paris", "Lyon", "E. coli", "I don't know", "5", "Co", "CO", "A", "Z"], golds=["Lyon"]
@@ -175,7 +175,7 @@ def test_a_given_key_is_read_in_place_of_the_text():
 
 
 def forget_rules():
-    for cached in (macros._environment, macros.render, functions._database, functions.rules_digest):
+    for cached in (macros._environment, macros._template, macros.render, functions._database, rules_digest):
         cached.cache_clear()
 
 
@@ -185,7 +185,9 @@ def seeds(tmp_path, monkeypatch):
     project = tmp_path / "Zoë's [own] copy"
     for folder in ("macros", "models/functions", "seeds/rules"):
         shutil.copytree(PROJECT_DIR / folder, project / folder)
-    monkeypatch.setattr(macros, "PROJECT_DIR", project)
+    shutil.copy(PROJECT_DIR / "dbt_project.yml", project)
+    for module in (macros, nodes):
+        monkeypatch.setattr(module, "PROJECT_DIR", project)
     forget_rules()
     yield project / "seeds" / "rules"
     forget_rules()

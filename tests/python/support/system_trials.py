@@ -73,7 +73,7 @@ class PlanTrials:
     def planned(self, sizes):
         """For each size, the items that the trials' plans choose."""
         self._write(set())
-        tables = ["agreement_verdict", "system_scores", "suspect_gold", "settings"]
+        tables = ["agreement_verdict", "system_scores", "suspect_gold", "build_info", "collection_builds"]
         with temporary_warehouse(self.folder, tables) as path, connect(path) as connection:
             return {
                 size: {

@@ -141,3 +141,33 @@ def test_wrong_use_is_refused_before_any_work(arguments, message, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     result = CliRunner().invoke(main, ["build", *arguments])
     assert (result.exit_code, message in result.output, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_being_told_to_stop_ends_with_a_message_and_changes_nothing(old, number):
+    def heed_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    before = old.read_bytes()
+    for seconds in (0, 0.3, 0.8):
+        with start("--full-refresh", "--warehouse", old, preexec_fn=heed_ctrl_c) as build:
+            wait_until_building(build, old)
+            time.sleep(seconds)
+            build.send_signal(number)
+            _, errors = build.communicate()
+        assert (build.returncode, errors) == (128 + number, "Stopped before the end.\n")
+        assert (old.read_bytes() == before, list(old.parent.iterdir())) == (True, [old])
+
+
+@pytest.mark.parametrize("n_bytes", [1_000, 20_000])
+def test_a_workbook_on_a_full_disk_ends_with_one_line(demo_warehouse, tmp_path, n_bytes):
+    done = subprocess.run(
+        [COMMAND, "review", "export", "-w", demo_warehouse],
+        cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (n_bytes, n_bytes)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.stderr, list(tmp_path.iterdir())) == ("Error: review.xlsx: File too large\n", [])

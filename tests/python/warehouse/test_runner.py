@@ -63,6 +63,10 @@ def is_same(ours, theirs):
     return isinstance(ours, float) and math.isclose(ours, theirs, abs_tol=1e-9)
 
 
+def planned(tables):
+    return {step.node.name for step in plan_steps(tables, {})}
+
+
 def every_feature(root):
     for write in (write_judged, write_systems, write_acceptance):
         write(root / write.__name__)
@@ -111,13 +115,13 @@ def test_it_makes_the_tables_that_dbt_makes(tmp_path, write, variables):
     results = json.loads((tmp_path / "target" / "run_results.json").read_bytes())["results"]
     ids = (result["unique_id"].split(".") for result in results)
     ran = {name for kind, _, name, *_ in ids if kind in ("model", "seed", "test")}
-    assert plan_steps(None, {}).keys() == ran
+    assert planned(None) == ran
 
 
 def test_a_step_is_skipped_only_for_tables_that_are_built_before_it():
     for name, node in own_nodes().items():
         if sources := node.config["meta"].get("empty_without"):
-            assert set(sources) <= plan_steps([name], {}).keys()
+            assert set(sources) <= planned([name])
 
 
 @pytest.fixture
@@ -130,8 +134,8 @@ def test_progress_names_each_stage_in_order(small, tmp_path):
     build_tables([small], tmp_path / "w.duckdb", history.QUICK, lambda *report: heard.append(report))
     stages, n_done, totals = zip(*heard, strict=True)
     order = [*runner._STAGES, "saving the tables"]
-    assert list(stages) == sorted(stages, key=order.index) and "grading answers" in stages
-    assert list(n_done) == list(range(1, totals[0] + 1))
+    assert list(stages) == sorted(stages, key=order.index) and "deciding what to accept" in stages
+    assert list(n_done) == list(range(n_done[0], totals[0] + 1))
 
 
 def test_a_failure_stops_the_steps_that_are_running(small, tmp_path, monkeypatch):
@@ -139,7 +143,7 @@ def test_a_failure_stops_the_steps_that_are_running(small, tmp_path, monkeypatch
         "int_statistics": "select count(*) from range(1e15::bigint)",
         "int_lexicon": "select error('no')",
     }
-    steps = {name: Step(own_nodes()[name], {}, set(), f"{sql};") for name, sql in queries.items()}
+    steps = [Step(own_nodes()[name], {}, set(), f"{sql};") for name, sql in queries.items()]
     monkeypatch.setattr(runner, "plan_steps", lambda *_: steps)
     with pytest.raises(PanelAuditError, match=r"the build failed:\n.*no \(in int_lexicon\)"):
         build_tables([small], tmp_path / "w.duckdb")
