@@ -268,7 +268,7 @@ def test_a_whole_study_builds_and_is_verified_blind(server, blind, imported, stu
     seal(unlogged, name="unlogged")
 
     with (
-        temporary_warehouse(blind.parent, tables=["discipline_audit", ["conformity"]]) as path,
+        temporary_warehouse(blind.parent, tables=["discipline_audit", "conformity"]) as path,
         duckdb.connect(path) as warehouse,
     ):
         verified = warehouse.sql("select collection, status from discipline_audit where rule = 3").fetchall()

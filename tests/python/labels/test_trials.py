@@ -66,7 +66,7 @@ def test_what_is_accepted_is_within_the_limit_under_each_habit(shared, tmp_path)
         assert run("import", tmp_path / f"{name}.csv", "-o", tmp_path / "c" / name).exit_code == 0
     sql = """select panel, question_id as id, error_bound as bound from panel_votes
              join acceptance using (collection, task_class, panel) where is_accepted and collection = ?"""
-    with temporary_warehouse(tmp_path / "c", ["acceptance", ["panel_votes"]]) as path, connect(path) as db:
+    with temporary_warehouse(tmp_path / "c", ["acceptance", "panel_votes"]) as path, connect(path) as db:
         found = {name: tool.figures(rows, db.execute(sql, [name]).df()) for name, rows in sheets.items()}
     # So few trials can hold a case only loosely to its targets, and all the cases together closely.
     for name, (*_, targets) in cases.items():

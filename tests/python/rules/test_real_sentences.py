@@ -34,7 +34,7 @@ def scores(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("ungraded")
     for name in AT_LEAST:
         scorer("prepare", name, folder / name)
-    with temporary_warehouse(folder, tables=["answer_grid", ["panel_answers"]]) as warehouse:
+    with temporary_warehouse(folder, tables=["answer_grid", "panel_answers"]) as warehouse:
         return {name: json.loads(scorer("score", name, warehouse)) for name in AT_LEAST}
 
 
