@@ -8,6 +8,7 @@ from pathlib import Path
 from panelaudit.auditing.folder import AuditFolder
 from panelaudit.collection.audits import audited_names
 from panelaudit.collection.inventory import list_manifests
+from panelaudit.collection.layout import data_files, holds_added_labels
 from panelaudit.importers.pipeline import import_collection
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -28,6 +29,12 @@ def import_answers(paths: Sequence[Path], folder: AuditFolder, settings: Setting
     settings = replace(settings, force=settings.force or not settings.append)
     with folder.claiming_collection() if is_ours else nullcontext():
         _, tally = import_collection(paths, folder.collection, settings, folder.replaced)
+    # Audits did not always replace a collection of another name, so the folder may hold several.
+    for name in audited_names(folder.path):
+        if name != folder.name and any(map(holds_added_labels, data_files(folder.path / name))):
+            tally.warn(
+                f"the labels in {folder.path / name} are not used; to audit with those, give --name {name}"
+            )
     return tally
 
 
@@ -48,7 +55,7 @@ def refresh(
 
 
 def read_variables(folder: AuditFolder) -> Variables:
-    """Those that the audit's collection was built with, or None if the warehouse lacks it."""
+    """The variables of the audit's last build, or None if the warehouse lacks its collection."""
     if folder.warehouse.exists():
         with Warehouse(folder.warehouse) as warehouse:
             if any(row["collection"] == _collection_name(folder) for row in warehouse.rows("collections")):

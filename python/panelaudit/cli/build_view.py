@@ -1,5 +1,6 @@
 """What `panel-audit build` shows: its progress, then the verdicts and the ladder."""
 
+import shlex
 import threading
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from panelaudit.cli.summary_view import show_results
 from panelaudit.cli.terminal import console, warn
+from panelaudit.collection.audits import REPORT, audited_names
 from panelaudit.warehouse.build import Outcome
 from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.runner import OnProgress
@@ -71,7 +73,11 @@ def show_summary(path: Path, outcome: Outcome) -> None:
     out.print(printable(f"The warehouse is {path.absolute()}"), soft_wrap=True, style="bold")
 
 
-def show_warnings(outcome: Outcome) -> None:
+def show_warnings(path: Path, outcome: Outcome) -> None:
+    report = path.with_name(REPORT)
+    if report.exists() and outcome.plan.built.keys() & audited_names(path.parent):
+        command = shlex.join(["panel-audit", "report", "-w", str(path), "-o", str(report)])
+        warn(f"{report} is older than this build. To write it again: {command}")
     if dropped := [name for name in outcome.plan.dropped if name not in outcome.removed]:
         warn(
             f"this build dropped {listed(dropped, len(dropped))}. With --add, it keeps what it is not given."

@@ -10,7 +10,8 @@ from panelaudit.files.json import read_objects
 
 MANIFEST = "manifest.json"
 SET_ASIDE = "labels-set-aside.jsonl"  # people's labels that an import could not keep; no build reads it
-SHEET_RATINGS = "ratings/import-1.jsonl"  # those of the sheet that the collection was made from
+# These come from the sheet that the collection was made from. What is appended goes to other files.
+SHEET_ANSWERS, SHEET_RATINGS = "answers/import-1.jsonl", "ratings/import-1.jsonl"
 LABEL_KINDS = ("reviews", "ratings", "grades")
 CSV_COLUMNS = {"models": ("model",), "panels": ("panel", "model")}
 

@@ -4,7 +4,8 @@ import csv
 import gzip
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from panelaudit.files.json import as_text, read_objects
 Row = dict[str, Any]
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+_PLAIN_START = re.compile(r'\{"question_id": "([^"\\]*)"')
 _TEXT_FIELDS = {
     *("question_id", "task_class", "twin_id", "group_id", "system", "category", "gold", "options"),
     *("model", "answer", "answer_key", "shown", "reviewer", "swapped_answer", "rater", "rating"),
@@ -24,9 +26,9 @@ def _spelled(value: Any) -> Any:
     return as_text(value) if isinstance(value, int | float) else value
 
 
-def read_jsonl(path: Path) -> Iterator[tuple[int, Row]]:
+def read_jsonl(path: Path, is_wanted: Callable[[str], object] = bool) -> Iterator[tuple[int, Row]]:
     """Each object and its line. A number that is an id or an answer becomes its spelling: 1.50 is "1.50"."""
-    for number, row in read_objects(path, "utf-8"):
+    for number, row in read_objects(path, "utf-8", is_wanted):
         for name, value in row.items():
             if type(value) is not str and name in _TEXT_FIELDS:
                 row[name] = [_spelled(item) for item in value] if isinstance(value, list) else _spelled(value)
@@ -37,6 +39,20 @@ def read_kind(folder: Path, kind: str) -> Iterator[Row]:
     """The rows of all a collection's JSONL files of one kind, such as `answers`."""
     for path in data_files(folder, kind):
         yield from (row for _, row in read_jsonl(folder / path))
+
+
+def read_about(folder: Path, files: Iterable[str], question_ids: Container[str]) -> Iterator[Row]:
+    """The files' rows about these questions. A line that plainly starts with another id is not parsed."""
+
+    def may_be_wanted(line: str) -> bool:
+        start = _PLAIN_START.match(line)
+        return not start or start[1] in question_ids
+
+    for file in files:
+        rows = (row for _, row in read_jsonl(folder / file, may_be_wanted))
+        yield from (
+            row for row in rows if isinstance(name := row.get("question_id"), str) and name in question_ids
+        )
 
 
 def write_jsonl(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:

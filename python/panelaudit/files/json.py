@@ -6,7 +6,7 @@ Python's tools write, and lose how a number was spelled.
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -63,10 +63,12 @@ def parse_object(text: str, path: Path, line: int) -> dict[str, Any]:
     return row
 
 
-def read_objects(path: Path, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object of a JSONL file, with its line number."""
+def read_objects(
+    path: Path, encoding: str | None = None, is_wanted: Callable[[str], object] = bool
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object of a JSONL file, with its line number. A line that is not wanted is not parsed."""
     for number, line in enumerate(text_lines(path, encoding), 1):
-        if text := line.strip():
+        if (text := line.strip()) and is_wanted(text):
             yield number, parse_object(text, path, number)
 
 

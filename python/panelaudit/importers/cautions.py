@@ -21,7 +21,7 @@ def add_cautions(database: Scratch, settings: Settings, tally: Tally) -> None:
         tally.warn(f"the tool scored more questions than the files hold, for {listed(trimmed)}")
     if others := [name for name in differing if name not in trimmed and not differing[name].left_out]:
         tally.warn(f"our score is not the tool's, though no row was left out, for {listed(others)}")
-    if tally.models and not any(model.n_graded for model in tally.models.values()):
+    if tally.models and not (tally.n_labels_kept or any(model.n_graded for model in tally.models.values())):
         tally.warn(
             "no answer has a gold or a grade, so only agreement can be measured (--questions, --map gold=)"
         )

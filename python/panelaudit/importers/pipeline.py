@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from panelaudit.collection.layout import data_files
-from panelaudit.collection.manifest import SPELLINGS, Manifest, Written, read_manifest, seal
+from panelaudit.collection.layout import MANIFEST, data_files
+from panelaudit.collection.manifest import FORMER_NAMES, SPELLINGS, Manifest, Written, read_manifest, seal
 from panelaudit.collection.rows import write_lines
 from panelaudit.errors import DataError, PanelAuditError, UsageError
 from panelaudit.files.tables import plain_name
@@ -27,6 +27,7 @@ from panelaudit.importers.orders import settle_orders
 from panelaudit.importers.panels import read_labels, write_labels, write_panels
 from panelaudit.importers.positions import assign_positions, stated_randomness
 from panelaudit.importers.ratings import rating_lines, settle_ratings
+from panelaudit.importers.records import texts
 from panelaudit.importers.score_scales import settle_scales, warn_of_scores
 from panelaudit.importers.scratch import Scratch, scratch_database
 from panelaudit.importers.settings import Settings
@@ -71,9 +72,6 @@ def import_collection(
         write_panels(new, settings.panels, models)
         labels = _settle(staging)
         written = _write_rows(new, database, tally, settings.append)
-        if not settings.append:
-            keep_labels(replaced, new, folder, tally)
-        add_cautions(database, settings, tally)
         fields: Manifest = {} if settings.append else {"name": folder.resolve().name}
         if settings.collected_at:
             fields["collected_at"] = settings.collected_at
@@ -82,8 +80,23 @@ def import_collection(
         if spellings := recorded_labels(database, labels):
             kept = earlier.get(SPELLINGS)
             fields[SPELLINGS] = [*(kept if isinstance(kept, list) else ()), *spellings]
+        if not settings.append and (replaced / MANIFEST).is_file():
+            keep_labels(replaced, new, fields, folder, tally)
+            fields |= _former_names(replaced, fields["name"])
+        add_cautions(database, settings, tally)
         manifest = seal(new, written, **fields)
     return manifest, tally
+
+
+def _former_names(replaced: Path, name: str) -> Manifest:
+    """The manifest's field by which a review sheet that is still out finds its collection."""
+    earlier = read_manifest(replaced)
+    names = [
+        former
+        for former in (*texts(earlier.get(FORMER_NAMES)), *texts(earlier.get("name")))
+        if former != name
+    ]
+    return {FORMER_NAMES: names} if names else {}
 
 
 def _check_flags(settings: Settings) -> None:
@@ -199,7 +212,8 @@ def _write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool
     for file in earlier:
         (folder / file).unlink()
     write_lines(
-        path := fresh(folder / next(iter(earlier), "questions.jsonl")), questions.question_lines(database)
+        path := fresh(folder / next(iter(earlier), "questions.jsonl")),
+        questions.question_lines(database, is_appended),
     )
     return written | {path: Written(database.one("select count(*) from questions")[0])}
 

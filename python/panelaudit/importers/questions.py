@@ -8,11 +8,11 @@ import json
 from collections.abc import Iterator, Mapping
 from itertools import chain, count, groupby
 
+from panelaudit.collection.items import IS_GOLD_APPENDED
 from panelaudit.collection.rows import json_line
 from panelaudit.errors import DataError
 from panelaudit.files.cells import number, plain_label
 from panelaudit.importers.alignment import conflict
-from panelaudit.importers.item_facts import IS_GOLD_APPENDED
 from panelaudit.importers.records import LETTERS, option_index, show_gold, tidy, to_json
 from panelaudit.importers.scratch import Row, Scratch
 from panelaudit.importers.staging import Staging
@@ -179,7 +179,7 @@ def _numbered(rows: Iterator[Row]) -> Iterator[tuple[int, str]]:
         yield row.number, name
 
 
-def question_lines(database: Scratch) -> Iterator[bytes]:
+def question_lines(database: Scratch, is_appended: bool = False) -> Iterator[bytes]:
     """The collection's questions, as JSONL."""
     in_origin = ", ".join(
         f"json_member('{name}', coalesce(json_text({name}), 'null'))"
@@ -190,6 +190,7 @@ def question_lines(database: Scratch) -> Iterator[bytes]:
         text_member('question', text),
         coalesce(json_member('options', kinds.options), json_member('n_options', kinds.n_options)),
         json_member('gold', one_or_several),
+        case when {is_appended} and one_or_several is not null then ', "{IS_GOLD_APPENDED}": true' end,
         text_member('category', category), json_member('difficulty', difficulty),
         text_member('twin_id', twin_id), text_member('group_id', group_id), text_member('system', system),
         json_member('scale', kinds.scale), json_member('position', position),
@@ -217,5 +218,7 @@ def question_lines(database: Scratch) -> Iterator[bytes]:
             for name, value in json.loads(settled).items()
             if name in ("answer_type", "tolerance") or row.get(name) in (None, "", [])
         }
-        yield json_line(row | filled | ({IS_GOLD_APPENDED: True} if "gold" in filled else {}))
+        if "gold" not in filled:
+            filled.pop(IS_GOLD_APPENDED, None)
+        yield json_line(row | filled)
     yield from database.lines(f"select {line} {source} where run > 0 order by number")

@@ -49,6 +49,7 @@ class Tally:
     notes: Counter[str] = field(default_factory=Counter)  # what was chosen or assumed, and for how many rows
     warnings: Counter[str] = field(default_factory=Counter)  # what may make the figures wrong
     contradictions: list[str] = field(default_factory=list)  # a few examples
+    n_labels_kept: int = 0  # from the collection that the import replaced
 
     def of(self, model: str) -> ModelTally:
         if model not in self.models:

@@ -45,10 +45,12 @@ def select_rows(
     include_reviewed: bool = False,
     draws_alone: bool = False,
     is_planned: bool = False,
+    folders: Mapping[str, Path] | None = None,
 ) -> Selection:
     """`limits` holds the most rows of each offer. Random golds need suspects, unless `draws_alone`.
 
-    The unlabelled questions are a simple random sample, unless `is_planned`.
+    The unlabelled questions are a simple random sample, unless `is_planned`. `folders` says where the
+    collections lie, so that a row can be tied to the output that was judged.
     """
     tasks = task_classes(connection, collection, task_class)
     names = sorted({name for name, _ in tasks})
@@ -76,9 +78,11 @@ def select_rows(
         "from main.suspect_gold where collection = ? and question_id in ? order by task_class, rank",
         [names[0], suspect_ids],
     )
+    folder = (folders or {}).get(names[0])
+    judged = items.judged_digests(folder, {row["question_id"] for row in chosen}) if folder else {}
     return Selection(
         names[0],
-        [_sheet_row(names[0], row) for row in chosen],
+        [_sheet_row(names[0], row, judged.get(row["question_id"], (None,))[0]) for row in chosen],
         Counter(row["kind"] for row in chosen),
         dict.fromkeys(OFFERS, 0) | {row["kind"]: row["n_available"] for row in found},
         lean_notes(fetch_rows(suspects)),
@@ -86,7 +90,7 @@ def select_rows(
     )
 
 
-def _sheet_row(collection: str, row: Mapping[str, Any]) -> dict[str, str]:
+def _sheet_row(collection: str, row: Mapping[str, Any], judged: str | None) -> dict[str, str]:
     kind = row["kind"]
     subject = items.question_digest(row["question_id"], row["question"], row["options"], row["stored_golds"])
     if kind == UNRESOLVED:
@@ -109,5 +113,5 @@ def _sheet_row(collection: str, row: Mapping[str, Any]) -> dict[str, str]:
         "answer": row["answer"] or "",
         "given_by": row["model"] or "",
         "to_do": " ".join([to_do, *[NO_TEXT] * (not row["question"])]),
-        "item": str(Item(kind, items.collection_digest(collection), subject)),
+        "item": str(Item(kind, items.collection_digest(collection), subject, judged)),
     }

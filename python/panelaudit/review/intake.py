@@ -6,7 +6,7 @@ from pathlib import Path
 
 from panelaudit.collection.inventory import list_manifests
 from panelaudit.collection.layout import find_collections
-from panelaudit.collection.manifest import holding
+from panelaudit.collection.manifest import FORMER_NAMES, holding, read_manifest
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import as_text
@@ -14,7 +14,7 @@ from panelaudit.files.writing import naming
 from panelaudit.project import DEMO_DIR
 from panelaudit.review import sealing
 from panelaudit.review.filled import RowFault, SheetRow, opinion_of, option_letters, read_sheet
-from panelaudit.review.items import collection_digest
+from panelaudit.review.items import collection_digest, is_judged_alike, judged_digests
 from panelaudit.review.subjects import (
     ReviewKey,
     Stored,
@@ -56,7 +56,7 @@ def import_sheet(
         raise UsageError("say who filled in the sheet, with --reviewer NAME or a column `reviewer`")
     if noted := [str(row.line) for row in rows if row.text("note") and not row.is_filled]:
         notes.append(f"a note without a verdict is not imported: line {listed(noted, _MAX_FAULTS_SHOWN)}")
-    name, folder = _collection_of(sheet, rows, collections)
+    names, folder = _collection_of(sheet, rows, collections)
     imported = Imported(folder, notes, len(rows) - len(filled))
 
     with naming(folder), holding(folder, _LOCK_WAIT_SECONDS):
@@ -67,10 +67,11 @@ def import_sheet(
         letters = option_letters(
             [(row, subjects[row.item.subject]) for row in filled if row.item and row.item.subject in subjects]
         )
+        judged = judged_digests(folder, {subject.question_id for subject in subjects.values()})
         faults = []
         for row in filled:
             try:
-                kind, subject = _subject_of(row, name, subjects)
+                kind, subject = _subject_of(row, names, subjects, judged)
                 review = {"question_id": subject.question_id, **opinion_of(row, kind, subject, letters)}
                 review |= _signature(row, reviewer, grader)
                 if subject.is_random:
@@ -97,7 +98,8 @@ def import_sheet(
     return imported
 
 
-def _collection_of(sheet: Path, rows: Sequence[SheetRow], root: Path) -> tuple[str, Path]:
+def _collection_of(sheet: Path, rows: Sequence[SheetRow], root: Path) -> tuple[list[str], Path]:
+    """Its name, followed by those that it had before, and its folder."""
     first = next((row for row in rows if row.item), None)
     if first is None or first.item is None:
         raise DataError(
@@ -106,6 +108,9 @@ def _collection_of(sheet: Path, rows: Sequence[SheetRow], root: Path) -> tuple[s
     digests = {row.item.collection for row in rows if row.item}
     manifests = list_manifests(find_collections(root.resolve()))
     matching = [each for each in manifests if collection_digest(each["collection"]) in digests]
+    matching = matching or [
+        each for each in manifests if digests & set(map(collection_digest, _names_of(each)))
+    ]
     if not matching:
         if faulty := next((each for each in manifests if each.get("fault")), None):
             raise sealing.broken(Path(faulty["folder"]), "manifest.json", faulty["fault"])
@@ -117,20 +122,34 @@ def _collection_of(sheet: Path, rows: Sequence[SheetRow], root: Path) -> tuple[s
     folder = Path(matching[0]["folder"])
     if folder.resolve() == DEMO_DIR.resolve():
         raise UsageError("this is the demo that comes with panel-audit; import into a copy of it", folder)
-    return matching[0]["collection"], folder
+    return _names_of(matching[0]), folder
 
 
-def _subject_of(row: SheetRow, collection: str, subjects: Mapping[str, Subject]) -> tuple[str, Subject]:
+def _names_of(manifest: Row) -> list[str]:
+    stored = {} if manifest.get("fault") else read_manifest(Path(manifest["folder"]))
+    return [manifest["collection"], *texts_of(stored.get(FORMER_NAMES))]
+
+
+def _subject_of(
+    row: SheetRow,
+    names: Sequence[str],
+    subjects: Mapping[str, Subject],
+    judged: Mapping[str, tuple[str, bool]],
+) -> tuple[str, Subject]:
+    collection = names[0]
     if row.item is None:
         raise RowFault("the `item` cell is empty or was changed; it must stay as it was exported")
-    if row.item.collection != collection_digest(collection):
+    if row.item.collection not in map(collection_digest, names):
         raise RowFault(f"the row was exported from another collection than {collection}")
-    if row.item.subject not in subjects:
+    subject = subjects.get(row.item.subject)
+    if not subject or (
+        row.item.judged and not is_judged_alike(row.item.judged, *judged[subject.question_id])
+    ):
         raise RowFault(
             f"question {row.text('question_id')[:40]!r}, or its answer, is not in {collection} "
             "as it was exported; it has changed since, or the sheet is from another collection of that name"
         )
-    return row.item.kind, subjects[row.item.subject]
+    return row.item.kind, subject
 
 
 def _signature(row: SheetRow, reviewer: str, grader: str) -> Row:

@@ -24,7 +24,7 @@ from panelaudit.warehouse.variables import default_variables
 @dataclass(frozen=True)
 class Outcome:
     plan: Plan
-    removed: Collection[str]  # those dropped that were asked to be
+    removed: Collection[str]  # the names that --remove gave
     replaced: list[str]  # built, where the warehouse held one of that name
     outdated: list[str]
     with_other_variables: list[str]

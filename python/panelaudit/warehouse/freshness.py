@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from panelaudit.collection.audits import WAREHOUSE, audited_collection, audited_names
 from panelaudit.collection.inventory import list_manifests
@@ -14,27 +15,49 @@ from panelaudit.warehouse.reader import Warehouse
 from panelaudit.wording import outdated_caution
 
 
-def moved_on(warehouse: Warehouse) -> dict[str, str]:
-    """The collections that were sealed anew since the build, each with what to say of it.
+class Source(NamedTuple):
+    """Where a collection of the warehouse lies now."""
 
-    One whose folder is gone, or holds another collection now, has not moved on: a history outlives its files.
-    """
+    folder: Path
+    is_audited: bool
+    has_moved_on: bool  # it was sealed anew since the build
+
+
+def sources(warehouse: Warehouse) -> dict[str, Source]:
+    """By name. A history outlives its files, so one whose folder is gone or holds another is left out."""
     built = warehouse.connection.execute(
         "select collection, folder, built.manifest_sha256 from main.collections as built"
         " inner join staging.stg_manifests using (collection) order by all"
     ).fetchall()
-    path, found = warehouse.path, {}
-    for name, folder, sha256 in built:
+    home, found = warehouse.path.parent, {}
+    for name, recorded, sha256 in built:
         with suppress(PanelAuditError, OSError):
-            # An audit's folder may have been moved, and its latest collection may have another name.
-            is_audited = path.name == WAREHOUSE and name in audited_names(path.parent)
-            latest = audited_collection(path.parent) if is_audited else None
-            (now,) = list_manifests([latest or Path(folder)])
-            if now.get("manifest_sha256", sha256) != sha256 and (latest or now["collection"] == name):
-                build = shlex.join(["panel-audit", "build", folder, "--add", "-w", str(path)])
-                advice = "Run the audit again." if latest else f"Build it again: {build}"
-                found[name] = f"the collection {name} has changed since this warehouse was built. {advice}"
+            # An audit's latest collection may have another name.
+            is_audited = warehouse.path.name == WAREHOUSE and name in audited_names(home)
+            folder = (audited_collection(home) if is_audited else None) or _where_now(Path(recorded), home)
+            (now,) = list_manifests([folder])
+            if "manifest_sha256" in now and (is_audited or now["collection"] == name):
+                found[name] = Source(folder, is_audited, now["manifest_sha256"] != sha256)
     return found
+
+
+def moved_on(warehouse: Warehouse) -> dict[str, str]:
+    """What to say of each collection that has changed since the build."""
+    cautions = {}
+    for name, source in sources(warehouse).items():
+        if source.has_moved_on:
+            build = shlex.join(
+                ["panel-audit", "build", str(source.folder), "--add", "-w", str(warehouse.path)]
+            )
+            advice = "Run the audit again." if source.is_audited else f"Build it again: {build}"
+            cautions[name] = f"the collection {name} has changed since this warehouse was built. {advice}"
+    return cautions
+
+
+def _where_now(recorded: Path, home: Path) -> Path:
+    """A collection that is gone may have been moved along with the warehouse, whose folder is `home`."""
+    nearby = (home.joinpath(*recorded.parts[start:]) for start in range(1, len(recorded.parts)))
+    return next((folder for folder in (recorded, *nearby) if folder.is_dir()), recorded)
 
 
 def outdated(connection: Connection) -> list[str]:

@@ -22,6 +22,7 @@ class Held:
     """A collection in a warehouse."""
 
     manifest_sha256: str
+    folder: Path | None  # where it lay when it was built
     facts: dict[tuple[str, str], str]  # by kind and name
     files: set[File]
     is_edited: bool  # its rows may have changed since they were built
@@ -55,6 +56,10 @@ def read_holdings(warehouse: Path) -> Holdings:
         facts = _facts(connection, tables)
         recorded = dict(_rows(connection, tables, _CHECKSUMS, "*"))
         found = _checksums(connection) if recorded else {}
+        folders = {
+            name: Path(folder)
+            for name, folder in _rows(connection, tables, "staging.stg_manifests", "collection, folder")
+        }
         files = defaultdict(set)
         for name, *file in _rows(
             connection, tables, "staging.stg_files", "collection, file, sha256, is_listed"
@@ -67,7 +72,12 @@ def read_holdings(warehouse: Path) -> Holdings:
     }
     collections = {
         name: Held(
-            manifest, facts[name], files[name], name in changed, bool(recorded) and name not in changed
+            manifest,
+            folders.get(name),
+            facts[name],
+            files[name],
+            name in changed,
+            bool(recorded) and name not in changed,
         )
         for name, manifest in manifests.items()
     }

@@ -71,6 +71,10 @@ def _is_unchanged(held: Held, request: Request, name: str, folder: Path) -> bool
     # The method's hash leaves out how files are read, which a release may change.
     if held.facts.get(("version", "panel-audit")) != version("panel-audit"):
         return False
+    # Readers watch the folder that it was built from, and would go on warning if that one has changed.
+    for former in list_manifests(filter(None, [held.folder])):
+        if former.get("manifest_sha256", held.manifest_sha256) != held.manifest_sha256:
+            return False
     if held.is_checked and all(request.variables.get(key) == value for key, value in held.variables.items()):
         with suppress(PanelAuditError, OSError):  # the gate reports it
             files = list(list_files(name, folder))

@@ -165,6 +165,8 @@ def test_real_panels_get_the_warehouse_s_figures(shared_warehouse, collection):
 
 @pytest.mark.parametrize("task_class", ["verdict", "score", "open"])
 def test_a_lenient_panel_that_no_build_saw_is_not_certified(connection, task_class):
+    # The scorecard would keep these judges out of the search before their leniency was tested.
+    connection.execute("create temp view judge_quality as from warehouse.main.judge_quality limit 0")
     advice = advice_for(connection, "lenient", task_class)
     for rule, n_missed in (("majority", 32), ("unanimity", 24)):
         for role in ("most_accurate", "best_single"):

@@ -68,7 +68,7 @@ def test_only_the_import_can_tell_a_random_gold_from_a_suspect(blank, submit, fo
         "gold",
         "item",
     }
-    assert drawn["item"][:-16] == suspect["item"][:-16]
+    assert drawn["item"].split("-")[:2] == suspect["item"].split("-")[:2]
     assert "drawn at random: 1" in submit(("right-choice", "ok", ""), ("wrong-choice", "ok", "")).stdout
     assert [row.get("is_random") for row in read_kind(folder, "reviews")] == [True, None]
 

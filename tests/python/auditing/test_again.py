@@ -22,12 +22,13 @@ FLAGS = [f"--var={name}={value}" for name, value in QUICK.items()]
 MOVED_ON = "has changed since this warehouse was built"
 
 
-def write_sheet(name, n_items):
+def write_sheet(name, n_items, output="Reply"):
     labels = ("pass", "fail")
     lines = [
-        f"{n},Item {n},{','.join([labels[n % 2]] * 3)},{labels[n % 2] * (n % 3 > 0)}" for n in range(n_items)
+        f"{n},Item {n},{output} {n},{','.join([labels[n % 2]] * 3)},{labels[n % 2] * (n % 3 > 0)}"
+        for n in range(n_items)
     ]
-    Path(name).write_text("\n".join(["id,question,a,b,c,gold", *lines]) + "\n")
+    Path(name).write_text("\n".join(["id,question,output,a,b,c,gold", *lines]) + "\n")
 
 
 def succeeds(*arguments):
@@ -86,6 +87,16 @@ def test_labels_go_in_at_once_and_outlive_an_audit_under_another_name():
     assert (Path("A/v1").exists(), Path("A/v2/notes.txt").read_text()) == (False, "mine")
 
 
+@pytest.mark.parametrize(
+    ("output", "message"), [("Reply", "reviews added: 5"), ("Other reply", "has changed since")]
+)
+def test_a_sheet_that_was_out_during_an_audit_fits_only_the_same_outputs(output, message):
+    filled_sheet("plan.csv")
+    write_sheet("v2.csv", 180, output)
+    import_answers([Path("v2.csv")], AuditFolder(Path("A"), "v2"), Settings())
+    assert message in run("review", "import", "plan.csv", "A", "--reviewer", "r").output
+
+
 @pytest.mark.parametrize("name", ["v1", "v2"])
 def test_after_an_audit_that_failed_every_reader_says_so(name):
     import_answers([Path("v2.csv")], AuditFolder(Path("A"), name), Settings())
@@ -99,13 +110,14 @@ def test_after_an_audit_that_failed_every_reader_says_so(name):
 
 
 @pytest.mark.slow
-def test_a_plain_warehouse_notices_new_reviews_and_outlives_its_files():
-    succeeds("import", "v1.csv", "-o", "c")
-    succeeds("build", "c", *FLAGS)
+def test_a_plain_warehouse_notices_new_reviews_and_outlives_its_files(monkeypatch):
+    succeeds("import", "v1.csv", "-o", "before/c")
+    succeeds("build", "before/c", "-w", "before/warehouse.duckdb", *FLAGS)
+    monkeypatch.chdir(Path("before").rename("moved"))
     succeeds("review", "export", "--plan", "5", "-o", "plan.csv")
     pd.read_csv("plan.csv", dtype=str).assign(new_gold="pass").to_csv("plan.csv", index=False)
     succeeds("review", "import", "plan.csv", "c", "--reviewer", "r")
-    assert f"panel-audit build {Path('c').resolve()} --add" in succeeds("sql", "select 1").stderr
+    assert "panel-audit build c --add" in succeeds("sql", "select 1").stderr
     shutil.rmtree("c")
     assert succeeds("sql", "select 1").stderr == ""
 
@@ -116,6 +128,11 @@ def test_commands_that_take_a_collection_take_the_folder():
     assert "Nothing has changed in" in succeeds("seal", "A").stdout
     assert "v1, default, panel all" in run("calibrate", "A").stdout
     assert '"name": "v1"' in run("check", "A", "--baseline", "A", "--json", "--no-docs").stdout
+
+
+@pytest.mark.slow
+def test_a_build_in_the_folder_says_that_the_report_is_behind():
+    assert "A/report.html is older than this build" in succeeds("build", "A", "-w", "A", "-q", *FLAGS).stderr
 
 
 def test_a_second_audit_is_kept_out_until_the_first_has_ended():

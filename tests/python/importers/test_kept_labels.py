@@ -13,6 +13,10 @@ BARE = "id,source,j1,j2\n1,web,pass,fail\n2,web,fail,fail\n"
 LONG = (
     "id,output,judge,verdict,explanation\n1,blue,a,pass,x\n1,blue,b,fail,y\n2,wet,a,fail,z\n2,wet,b,fail,z\n"
 )
+DATED = "id,at,j1,j2\n1,2026-01-01 10:00 UTC,pass,fail\n2,2026-01-01 10:01 UTC,fail,fail\n"
+# Nothing says whether the explanation is the judge's, or is what it judged.
+ONE_JUDGE = "id,question,judge,verdict,explanation\n1,Sky?,a,pass,it is blue\n2,Sea?,a,fail,it is dry\n"
+NO_TEXT = "its verdicts have changed, and it has no text to tell by"
 
 
 def reviewed(desk, sheet, *flags, label=LABEL):
@@ -43,6 +47,7 @@ def set_aside(desk):
         (WIDE, WIDE.replace("j1", "j3")),
         (UNASKED, UNASKED.replace("pass,fail", "fail,pass")),
         (LONG, LONG.replace("a,pass,x", "a,fail,w").replace("b,fail,y", "b,pass,v")),
+        ("id,n,j1,j2\n1,7,pass,fail\n", "id,n,j1,j2\n1,7.0,pass,fail\n"),
         (BARE, BARE + "3,web,pass,pass\n"),
         (BARE, "id,source,category,j1,j2,j3\n1,web,x,pass,fail,pass\n2,web,y,fail,fail,pass\n"),
     ],
@@ -52,6 +57,7 @@ def set_aside(desk):
         "another judge",
         "text in metadata",
         "long",
+        "saved by pandas",
         "no text",
         "columns more",
     ],
@@ -68,9 +74,12 @@ def test_the_same_item_keeps_its_label(desk, before, after):
         (WIDE, WIDE.replace("blue", "green"), "the item has changed"),
         (WIDE, WIDE.replace("Sky?", "Grass?"), "the item has changed"),
         (WIDE, WIDE.replace("output", "response").replace("blue", "green"), "the item has changed"),
+        (WIDE.replace("blue", ""), WIDE, "the item has changed"),
         (LONG, LONG.replace("blue", "green"), "the item has changed"),
         (WIDE, WIDE.replace("\n1,", "\n3,"), "the item is gone"),
-        (BARE, BARE.replace("pass,fail", "fail,pass"), "the item has no text, and its verdicts have changed"),
+        (BARE, BARE.replace("pass,fail", "fail,pass"), NO_TEXT),
+        (DATED, DATED.replace("pass,fail", "fail,pass"), NO_TEXT),
+        (ONE_JUDGE, ONE_JUDGE.replace("pass,it is blue", "fail,it is green"), NO_TEXT),
         (UNASKED, "id,output,j1,j2,gold\n1,blue,pass,fail,pass\n", "the sheet's own label has changed"),
         (WIDE, WIDE.replace("pass", "yes").replace("fail", "no"), "the label is no longer among the choices"),
     ],
@@ -83,13 +92,53 @@ def test_a_label_that_does_not_fit_waits_in_a_file_until_it_does(desk, before, a
     assert "still holds 1 label" in again(desk, after).output
 
     again(desk, before)
-    assert (reviews(desk), (desk.out / SET_ASIDE).exists()) == ([LABEL], False)
+    assert reviews(desk) == [LABEL]
+
+
+def test_texts_that_were_appended_need_not_be_in_the_next_sheet(desk):
+    reviewed(desk, BARE)
+    desk.imports(desk.write("texts.csv", "question_id,question\n1,Sky?\n2,Sea?\n"), "--append")
+    again(desk, BARE)
+    assert reviews(desk) == [LABEL]
 
 
 def test_a_label_follows_its_option_when_the_options_move(desk):
     reviewed(desk, WIDE, "--labels", "pass,fail")
     assert again(desk, WIDE, "--labels", "fail,pass").questions["1"]["options"] == ["fail", "pass"]
     assert reviews(desk) == [LABEL | {"gold": "A"}]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "new_id"),
+    [
+        ("id,task,j1,j2\n1,t,pass,fail\n", "id,task,j1,j2\n1,s,pass,fail\n1,t,pass,fail\n", "t/1"),
+        (
+            "question,output,j1,j2\nSky?,blue,pass,fail\nSky?,red,pass,fail\n",
+            "question,output,j1,j2\nSky?,red,pass,fail\nSky?,blue,pass,fail\n",
+            "2",
+        ),
+    ],
+    ids=["a second task", "a sheet without ids in another order"],
+)
+def test_a_label_follows_its_item_when_the_import_gives_it_another_id(desk, before, after, new_id):
+    reviewed(desk, before)
+    again(desk, after)
+    assert reviews(desk) == [LABEL | {"question_id": new_id}]
+
+
+def test_a_pass_means_something_else_under_another_threshold(desk):
+    sheet = "id,question,j1,j2\n1,Sky?,3,5\n2,Sea?,1,2\n"
+    reviewed(desk, sheet, "--pass-at", 4)
+    again(desk, sheet, "--pass-at", 3)
+    assert set_aside(desk) == [(LABEL, "--pass-at has changed")]
+
+
+def test_a_gold_stays_if_it_was_appended_and_is_set_aside_if_the_sheet_lost_it(desk):
+    desk.imports(desk.write("sheet.csv", "id,j1,j2,gold\n1,pass,fail,pass\n"))
+    desk.imports(desk.write("more.csv", "id,j1,j2,gold\n2,pass,fail,fail\n"), "--append")
+    questions = again(desk, "id,j1,j2\n1,pass,fail\n2,pass,fail\n").questions
+    assert [questions[name].get("gold") for name in "12"] == [None, "B"]
+    assert set_aside(desk) == [({"question_id": "1", "gold": ["pass"]}, "the new sheet lacks that gold")]
 
 
 def test_a_review_of_an_answer_needs_that_answer(desk):

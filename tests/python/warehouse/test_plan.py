@@ -16,7 +16,7 @@ def test_what_another_release_built_is_built_again(tmp_path, release, unchanged)
     files = {(file["file"], file.get("sha256"), file["is_listed"]) for file in list_files("c", folder)}
     facts = {("method", "method"): installed_method(), ("version", "panel-audit"): release}
     holdings = Holdings(
-        {"c": Held(manifest["manifest_sha256"], facts, files, False, True)}, installed_method()
+        {"c": Held(manifest["manifest_sha256"], folder, facts, files, False, True)}, installed_method()
     )
     plan = make_plan(Request([folder], {}), holdings)
     assert (plan.unchanged, plan.named) == (unchanged, ["c"])

@@ -51,4 +51,4 @@ def command(
         outcome = build_warehouse(collections, warehouse, variables, on_progress, **choices)
     if not quiet:
         show_summary(warehouse, outcome)
-    show_warnings(outcome)
+    show_warnings(warehouse, outcome)

@@ -92,7 +92,7 @@ def export(
     from panelaudit.review.export import OFFERS, RANDOM, select_rows
     from panelaudit.review.items import UNLABELLED
     from panelaudit.review.sheet import check_target, write_sheet
-    from panelaudit.warehouse.freshness import moved_on, warn_of_stale
+    from panelaudit.warehouse.freshness import moved_on, sources, warn_of_stale
     from panelaudit.warehouse.reader import Warehouse
     from panelaudit.wording import printable
 
@@ -109,6 +109,7 @@ def export(
             if collection in (None, name) and not include_reviewed:
                 raise DataError(caution)
         warn_of_stale(opened, [collection] if collection else ())
+        folders = {name: source.folder for name, source in sources(opened).items() if not source.has_moved_on}
         selection = select_rows(
             opened.connection,
             limits,
@@ -118,6 +119,7 @@ def export(
             include_reviewed,
             bool(random_golds),
             bool(plan),
+            folders,
         )
     name = printable(selection.collection)
     if selection.rows:
