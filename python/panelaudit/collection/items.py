@@ -37,7 +37,8 @@ _OUTPUT = re.compile(
 )
 # A date or an id has no word that stands apart from the rest.
 _PROSE = re.compile(r"[^\W\d_]{2}\W*\s\S|\S\s\W*[^\W\d_]{4}")
-_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+# Some programs write 7 as 7.0, and a date with the time of midnight.
+_NEEDLESS_END = re.compile(r"(-?\d+)\.0+|(\d{4}-\d\d-\d\d)[ T]00:00:00")
 _N_ROWS_SAMPLED = 2000
 
 
@@ -190,4 +191,4 @@ def _metadata(row: Row) -> Row:
 def _plain(value: Any) -> str:
     """The same for a cell, whichever program saved the sheet."""
     text = as_text(value).replace("\r\n", "\n").strip()
-    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
+    return found[1] or found[2] if (found := _NEEDLESS_END.fullmatch(text)) else text

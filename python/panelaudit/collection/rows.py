@@ -5,7 +5,7 @@ import gzip
 import io
 import json
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,18 +41,32 @@ def read_kind(folder: Path, kind: str) -> Iterator[Row]:
         yield from (row for _, row in read_jsonl(folder / path))
 
 
-def read_about(folder: Path, files: Iterable[str], question_ids: Container[str]) -> Iterator[Row]:
+def read_about(folder: Path, files: Iterable[str], question_ids: Collection[str]) -> Iterator[Row]:
     """The files' rows about these questions. A line that plainly starts with another id is not parsed."""
 
     def may_be_wanted(line: str) -> bool:
         start = _PLAIN_START.match(line)
         return not start or start[1] in question_ids
 
-    for file in files:
+    for file in files if question_ids else ():
         rows = (row for _, row in read_jsonl(folder / file, may_be_wanted))
         yield from (
             row for row in rows if isinstance(name := row.get("question_id"), str) and name in question_ids
         )
+
+
+def ids_mentioning(folder: Path, files: Iterable[str], text: str) -> set[str]:
+    """The question ids of the lines that hold the text. Few lines need parsing."""
+    ids = set()
+
+    def needs_parsing(line: str) -> bool:
+        if text in line and (start := _PLAIN_START.match(line)):
+            ids.add(start[1])
+            return False
+        return text in line
+
+    parsed = [row for file in files for _, row in read_jsonl(folder / file, needs_parsing)]
+    return ids | {as_text(row.get("question_id")) for row in parsed}
 
 
 def write_jsonl(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -10,6 +10,7 @@ from panelaudit.collection.layout import SET_ASIDE, SHEET_RATINGS, data_files, h
 from panelaudit.collection.manifest import Manifest, read_manifest
 from panelaudit.collection.rows import (
     Row,
+    ids_mentioning,
     json_line,
     read_about,
     read_jsonl,
@@ -97,11 +98,10 @@ def _dropped_from_sheet(earlier: Path, new: Path) -> Iterator[Label]:
     for row in _sheet_ratings(earlier):
         if row.get("rater") not in raters:
             yield Label("ratings", row, why="the new sheet lacks that rater")
-    # The import has just written these lines, so the spelling of their fields is known.
-    (file,) = data_files(new, "questions")
-    unlabelled = {
-        row["question_id"] for _, row in read_jsonl(new / file, lambda line: ', "gold": ' not in line)
-    }
+    had, has = (
+        ids_mentioning(folder, data_files(folder, "questions"), '"gold"') for folder in (earlier, new)
+    )
+    unlabelled = {row["question_id"] for row in read_about(new, data_files(new, "questions"), had - has)}
     for row in read_about(earlier, data_files(earlier, "questions"), unlabelled):
         if texts(row.get("gold")) and not row.get(IS_GOLD_APPENDED):
             spelled = [_spelled_out(gold, row.get("options") or ()) for gold in texts(row["gold"])]
