@@ -34,7 +34,7 @@ def stoppable() -> Iterator[None]:
         if is_main and signal.getsignal(each) != signal.SIG_IGN
     ]
     before = {number: signal.signal(number, interrupt) for number in heeded}
-    sys.unraisablehook = _on_unraisable
+    sys.unraisablehook = _on_unraisable  # it stays, since finalisers run until Python exits
     try:
         yield
     except (KeyboardInterrupt, Exception) as error:

@@ -68,11 +68,9 @@ def difference(earlier: Item, now: Item) -> str | None:
         return None
     if now.content != earlier.content:
         return "the item has changed"
-    return (
-        None
-        if earlier.has_text and now.has_text
-        else "its verdicts have changed, and it has no text to tell by"
-    )
+    if not (earlier.has_text and now.has_text):
+        return "its verdicts have changed, and it has no text to tell by"
+    return None
 
 
 def key_of(question: Row) -> str:
@@ -95,31 +93,36 @@ def read_items(
     for question in read_about(folder, data_files(folder, "questions"), ids):
         name, task_class = question["question_id"], question.get("task_class")
         columns, doubtful = _own_columns(question, answers[name], ratings[name])
-        content = {field: question.get(field) for field in _FIELDS} | {
-            f"metadata.{key}": columns[key] for key in columns
-        }
+        names_output = any(_OUTPUT.fullmatch(plain_name(column)) for column in columns)
         has_prose = bool(question.get("question") or prose & columns.keys())
-        gold = None if question.get(IS_GOLD_APPENDED) else question.get("gold")
-        labels = [
-            *(gold if isinstance(gold, list) else [gold]),
-            *(row.get("rating") for row in ratings[name]),
-        ]
         items[name] = Item(
             name,
             key_of(question),
-            blanks | {column: text for column, value in content.items() if (text := _plain(value))},
-            has_text=any(_OUTPUT.fullmatch(plain_name(key)) for key in columns)
-            or (has_prose and not prose & doubtful),
-            verdicts={
-                row.get("model", ""): [_plain(row.get("answer")), _plain(row.get("swapped_answer"))]
-                for row in answers[name]
-            },
-            options=list(question.get("options") or ()),
+            blanks | _content(question, columns),
+            has_text=names_output or (has_prose and not prose & doubtful),
+            verdicts={row.get("model", ""): _verdict(row) for row in answers[name]},
+            options=list(map(as_text, question.get("options") or ())),
             has_own_options=task_class not in labelled_classes,
             pass_at=labelled_classes.get(task_class),
-            sheet_labels=[text for label in labels if (text := _plain(label))],
+            sheet_labels=_sheet_labels(question, ratings[name]),
         )
     return items
+
+
+def _content(question: Row, metadata: Row) -> dict[str, str]:
+    cells = {field: question.get(field) for field in _FIELDS}
+    cells |= {f"metadata.{column}": value for column, value in metadata.items()}
+    return {column: text for column, value in cells.items() if (text := _plain(value))}
+
+
+def _verdict(answer: Row) -> list[str]:
+    return [_plain(answer.get("answer")), _plain(answer.get("swapped_answer"))]
+
+
+def _sheet_labels(question: Row, ratings: Sequence[Row]) -> list[str]:
+    gold = None if question.get(IS_GOLD_APPENDED) else question.get("gold")
+    golds = gold if isinstance(gold, list) else [gold]
+    return [text for label in (*golds, *(row.get("rating") for row in ratings)) if (text := _plain(label))]
 
 
 def _own_columns(question: Row, answers: Sequence[Row], ratings: Sequence[Row]) -> tuple[Row, set[str]]:

@@ -134,7 +134,7 @@ def _call(definition: str, /, *arguments: Any, **keywords: Any) -> Any:
 def _run_query(sql: str) -> SimpleNamespace:
     if warehouse := _RENDERING.get().warehouse:
         return _result(warehouse.execute(sql))
-    # Outside a build, only the lexicon asks, and it reads the seeds' files.
+    # Outside a build, only the lexicon asks, and it reads nothing but the seeds' files.
     try:
         with open_database() as connection:
             return _result(connection.execute(sql))

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from panelaudit.errors import DataError
 from panelaudit.project import PROJECT_DIR
 
 _RESOURCE_TYPES = {"models": "model", "seeds": "seed", "tests/dbt": "test", "snapshots": "snapshot"}
@@ -58,17 +59,19 @@ def nodes_in(project: Path) -> dict[str, Node]:
         paths = {path.stem: path for path in files if path.suffix in (".sql", ".py", ".csv")}
         for path in (paths[name] for name in described | paths if name in paths):
             patch_path, entry = described.get(path.stem, (None, {}))
-            nodes[path.stem] = Node(
+            columns = {column["name"]: column for column in entry.get("columns") or ()}
+            defaults = {
+                "meta": {},
+                "contract": {"enforced": False},
+                "materialized": resource_type,
+                "schema": None,
+            }
+            config = defaults | _folder_config(project, folder, path) | (entry.get("config") or {})
+            description = entry.get("description", "")
+            # A user's test may have the name of one of our models.
+            nodes.setdefault(
                 path.stem,
-                resource_type,
-                path,
-                project,
-                patch_path,
-                entry.get("description", ""),
-                {column["name"]: column for column in entry.get("columns", ())},
-                {"meta": {}, "contract": {"enforced": False}, "materialized": resource_type, "schema": None}
-                | _folder_config(project, folder, path)
-                | entry.get("config", {}),
+                Node(path.stem, resource_type, path, project, patch_path, description, columns, config),
             )
     return nodes
 
@@ -80,11 +83,10 @@ def _read_descriptions(files: list[Path]) -> dict[str, tuple[str, dict[str, Any]
     described = {}
     for path in (path for path in files if path.suffix == ".yml"):
         content = _read_yaml(path)
-        for entry in (
-            entry for kind in ("models", "seeds", "data_tests") for entry in content.get(kind) or ()
-        ):
-            for column in entry.get("columns", ()):
-                text = column.get("description", "")
+        entries = [entry for kind in ("models", "seeds", "data_tests") for entry in content.get(kind) or ()]
+        for entry in entries:
+            for column in entry.get("columns") or ():
+                text = column.get("description") or ""
                 column["description"] = _DOC_CALL.sub(lambda call: blocks.get(call[1], call[0]), text)
             described[entry["name"]] = path.name, entry
     return described
@@ -95,11 +97,15 @@ def _folder_config(project: Path, folder: str, path: Path) -> dict[str, Any]:
     config: dict[str, Any] = {}
     level = project_settings(project).get(folder, {})
     for part in ("panel_audit", *path.relative_to(project / folder).parent.parts):
-        level = level.get(part, {})
+        level = level.get(part) or {}
         config |= {key[1:]: value for key, value in level.items() if key.startswith("+")}
     return config
 
 
 @cache
 def _read_yaml(path: Path) -> dict[str, Any]:
-    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}
+    try:
+        return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise DataError(f"this is not YAML ({error.problem})", path, line) from None

@@ -24,7 +24,7 @@ class Source(NamedTuple):
 
 
 def sources(warehouse: Warehouse) -> dict[str, Source]:
-    """By name. A history outlives its files, so one whose folder is gone or holds another is left out."""
+    """Each collection's source. One whose folder is gone, or now holds another, is left out."""
     built = warehouse.connection.execute(
         "select collection, folder, built.manifest_sha256 from main.collections as built"
         " inner join staging.stg_manifests using (collection) order by all"
@@ -66,9 +66,10 @@ def outdated(connection: Connection) -> list[str]:
 
 
 def warn_of_stale(warehouse: Warehouse, collections: Collection[str] = ()) -> None:
-    """Of these collections, or else of all."""
-    cautions = [text for name, text in moved_on(warehouse).items() if name in (collections or [name])]
-    if names := [name for name in outdated(warehouse.connection) if name in (collections or [name])]:
+    """Warns of these collections, or of all if none is named."""
+    wanted = collections or [row["collection"] for row in warehouse.rows("collections")]
+    cautions = [text for name, text in moved_on(warehouse).items() if name in wanted]
+    if names := [name for name in outdated(warehouse.connection) if name in wanted]:
         cautions.append(outdated_caution(names))
     for caution in cautions:
         warnings.warn(caution, PanelAuditWarning, stacklevel=3)

@@ -13,7 +13,8 @@ import pytest
 from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import read_manifest, write_manifest
 from panelaudit.errors import PanelAuditError
-from panelaudit.project import DEMO_DIR
+from panelaudit.project import DEMO_DIR, PROJECT_DIR
+from panelaudit.rules.nodes import nodes_in
 from panelaudit.warehouse import runner
 from panelaudit.warehouse.runner import build_tables
 from panelaudit.warehouse.steps import Step, own_nodes, plan_steps
@@ -165,3 +166,22 @@ def test_it_holds_the_contracts_and_runs_the_data_tests(small, tmp_path, model, 
     command = [sys.executable, "-c", "from panelaudit.cli import main; main()", "build", small]
     done = subprocess.run(command, cwd=project / "python", capture_output=True, text=True, check=False)
     assert (done.returncode, message in done.stderr) == (1, True), done.stderr
+
+
+def test_a_build_needs_no_dbt(small, tmp_path):
+    """So it works on a Python on which dbt does not."""
+    script = "import sys; sys.modules['dbt'] = None; from panelaudit.cli import main; main()"
+    command = [sys.executable, "-c", script, "build", small, "--quiet"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_project_needs_no_symlink():
+    assert not (PROJECT_DIR / "profiles.yml").is_symlink()
+
+
+def test_a_users_broken_yaml_is_named(tmp_path):
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / "mine.yml").write_text("models:\n  - name: a\n columns: [")
+    with pytest.raises(PanelAuditError, match=r"mine\.yml, line 3: this is not YAML"):
+        nodes_in(tmp_path)
