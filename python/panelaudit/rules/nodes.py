@@ -52,7 +52,7 @@ def project_nodes() -> dict[str, Node]:
 @cache
 def nodes_in(project: Path) -> dict[str, Node]:
     """They come in the order in which the YAML describes them."""
-    nodes = {}
+    nodes: dict[str, Node] = {}
     for folder, resource_type in _RESOURCE_TYPES.items():
         files = sorted((project / folder).rglob("[!.]*.*"))
         described = _read_descriptions(files)
