@@ -4,6 +4,12 @@
 {%- endmacro %}
 
 
+{# An answer's grade before any review. #}
+{% macro first_grade(is_error, supplied_grade, rule_grade) -%}
+    case when {{ is_error }} then 'error' else coalesce({{ supplied_grade }}, {{ rule_grade }}) end
+{%- endmacro %}
+
+
 {# Two answer keys to one question. Options and equal keys need no string rules, which saves most of the work. #}
 {% macro relation_of(key_a, key_b, is_choice) -%}
     case

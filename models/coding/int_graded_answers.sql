@@ -121,9 +121,7 @@ select
     grader,
     case when {{ is_graded('grade') }} then grade = 'correct' end as is_correct,
     confidence,
-    case
-        when is_error then 'error' else coalesce(supplied_grade, first_rule_grade)
-    end as first_grade,
+    {{ first_grade('is_error', 'supplied_grade', 'first_rule_grade') }} as first_grade,
     is_choice,
     category,
     case when not is_error then final_answer end as final_answer,

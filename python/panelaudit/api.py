@@ -4,23 +4,21 @@ import atexit
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from panelaudit.auditing.folder import AuditFolder, folder_for, name_for
-from panelaudit.auditing.frames import naming_frames, write_frame
-from panelaudit.auditing.keywords import on_flags, read_keywords
+from panelaudit.auditing.frames import as_frame
 from panelaudit.auditing.steps import build_and_report, import_answers
-from panelaudit.errors import PanelAuditError, UsageError, sending_warnings_to
-from panelaudit.files.text import legacy_encoding
+from panelaudit.errors import Hint, PanelAuditError, UsageError, sending_warnings_to
+from panelaudit.files.tables import Input
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.tally import Tally, with_counts
+from panelaudit.importers.tally import Tally
 from panelaudit.report.summary import Summary
 from panelaudit.warehouse.reader import Warehouse
-from panelaudit.warehouse.variables import parse_variables
+from panelaudit.warehouse.variables import default_variables, parse_variables
 from panelaudit.wording import listed, plural
 
 
@@ -61,37 +59,30 @@ def audit(
     import`, as in `scale=(1, 5)`, `map={"gold": "truth"}` or `panel={"jury": ["a", "b", "c"]}`. Wrong data
     raises `DataError`, and wrong use `UsageError`.
     """
-    read = read_keywords(options | {"max_error": max_error})
-    assignments = (f"{key}={value}" for key, value in (variables or {}).items())
-    typed = parse_variables(assignments, read.pop("max_error", None))
+    for key in options.keys() & default_variables().keys():
+        raise UsageError(f"{key} is a variable: give variables={{{key!r}: {options[key]!r}}}")
+    typed = parse_variables((f"{key}={value}" for key, value in (variables or {}).items()), max_error)
+    tables = {"questions": questions, "models": models}
+    settings = Settings().given(
+        options | {key: _as_input(table, key) for key, table in tables.items() if table is not None}
+    )
     sources = list(data) if isinstance(data, list | tuple) else [data]
     if not sources:
         raise UsageError("there is nothing to audit in an empty list")
+    names = ["frame"] if len(sources) == 1 else [f"frame-{n}" for n in range(1, len(sources) + 1)]
+    inputs = list(map(_as_input, sources, names))
+    home = Path(output).expanduser().absolute() if output else _lasting_folder()
+    folder = folder_for(home, name or name_for(inputs[0]), append=settings.append)
     warned: list[str] = []
-    with (
-        _frames_folder() as scratch,
-        sending_warnings_to(lambda message: warned.append(str(message))),
-        legacy_encoding(read.pop("encoding", None)),
-    ):
-        stems = ["frame"] if len(sources) == 1 else [f"frame-{n}" for n in range(1, len(sources) + 1)]
-        paths = [_as_path(source, scratch, stem) for source, stem in zip(sources, stems, strict=True)]
-        for option, table in (("questions", questions), ("models", models)):
-            if table is not None:
-                read[option] = _as_path(table, scratch, option)
-        home = Path(output).expanduser().absolute() if output else _lasting_folder()
-        settings = Settings(**read)
-        folder = folder_for(home, name or name_for(paths[0]), append=settings.append)
-        with folder.held():
-            tally = import_answers(paths, folder, settings)
+    try:
+        with sending_warnings_to(lambda message: warned.append(str(message))), folder.held():
+            tally = import_answers(inputs, folder, settings)
             summary = build_and_report(folder, typed)
-            notes, cautions = (
-                [naming_frames(line, scratch.iterdir()) for line in lines]
-                for lines in (
-                    with_counts(tally.notes),
-                    [*warned, *with_counts(tally.warnings), *_left_out(tally)],
-                )
-            )
-            return Audit(folder, summary, [*notes, *on_flags(*cautions, *notes)], cautions)
+            cautions = [*warned, *tally.worded(tally.warnings, Hint.as_keywords), *_left_out(tally)]
+            return Audit(folder, summary, tally.worded(tally.notes, Hint.as_keywords), cautions)
+    except PanelAuditError as error:
+        error.spell = Hint.as_keywords
+        raise
 
 
 def _left_out(tally: Tally) -> list[str]:
@@ -105,30 +96,11 @@ def _left_out(tally: Tally) -> list[str]:
     return lines
 
 
-def _as_path(source: Any, scratch: Path, stem: str) -> Path:
-    if isinstance(source, str | PathLike):
-        return Path(source).expanduser()
-    return write_frame(source, scratch / f"{stem}.parquet")
+def _as_input(source: Any, name: str) -> Input:
+    return Path(source).expanduser() if isinstance(source, str | PathLike) else as_frame(source, name)
 
 
 def _lasting_folder() -> Path:
     folder = tempfile.mkdtemp(prefix="panel-audit-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
-
-
-@contextmanager
-def _frames_folder() -> Iterator[Path]:
-    """An error names a frame's row, and not the file that stood in for it."""
-    with tempfile.TemporaryDirectory(prefix="panel-audit-") as folder:
-        try:
-            yield Path(folder)
-        except PanelAuditError as error:
-            files = list(Path(folder).iterdir())
-            if error.file and Path(error.file) in files:
-                reworded = type(error)(naming_frames(str(error), files))
-            else:
-                reworded = type(error)(naming_frames(error.cause, files), error.file, error.line)
-            for line in on_flags(error.cause):
-                reworded.add_note(line)
-            raise reworded from None

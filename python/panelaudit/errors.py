@@ -1,27 +1,79 @@
 """Failures that a user can mend. The command prints them without a traceback."""
 
 import errno
+import shlex
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from os import PathLike
 from typing import Any
 
 CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM)
 
 
 def place(*parts: object, line: int | None) -> str:
-    return ", ".join(map(str, filter(None, (*parts, line and f"line {line}"))))
+    """The first part is a file, which has lines, or a frame, which names its own `unit`."""
+    unit = getattr(parts[0], "unit", "line")
+    return ", ".join(map(str, filter(None, (*parts, line and f"{unit} {line}"))))
+
+
+class Hint:
+    """The options that a message points to, by their Python keywords. A value of `...` is left unsaid."""
+
+    def __init__(self, purpose: str = "", /, **options: Any) -> None:
+        self.purpose, self.options = purpose, options
+
+    def arguments(self) -> list[str]:
+        """The options as the words of a command."""
+        words = []
+        for name, value in self.options.items():
+            flag = "--" + name.replace("_", "-")
+            if isinstance(value, Mapping):
+                words += [word for pair in value.items() for word in (flag, "=".join(pair))]
+            else:
+                words += [flag] if value is True or value is ... else [flag, str(value)]
+        return words
+
+    def as_flags(self) -> str:
+        return shlex.join(self.arguments())
+
+    def as_keywords(self) -> str:
+        return ", ".join(
+            f"{name}={'' if value is ... else repr(value)}" for name, value in self.options.items()
+        )
+
+
+def leaving_out(field: str) -> Hint:
+    return Hint("to leave the column out", map={field: ""})
+
+
+Spell = Callable[[Hint], str]
+
+
+def with_hints(text: str, hints: Sequence[Hint], spell: Spell = Hint.as_flags) -> str:
+    for hint in hints:
+        if not hint.purpose:
+            text += f" ({spell(hint)})"
+        else:
+            start = f"\n{hint.purpose[0].upper()}" if "\n" in text else f"; {hint.purpose[0]}"
+            text += f"{start}{hint.purpose[1:]}, give {spell(hint)}"
+    return text
 
 
 class PanelAuditError(Exception):
-    """A failure with a cause that the user can act on, and where it is known, a file and a line."""
+    """A failure with its cause, and where they are known, its file, its line and the options that mend it."""
 
     exit_code = 1
 
-    def __init__(self, cause: str, file: str | PathLike[str] | None = None, line: int | None = None) -> None:
-        self.cause, self.file, self.line = cause, file, line
-        super().__init__(": ".join(filter(None, (place(file, line=line), cause))))
+    def __init__(
+        self, cause: str, file: object = None, line: int | None = None, hints: Sequence[Hint] = ()
+    ) -> None:
+        super().__init__(cause)
+        self.cause, self.file, self.line, self.hints = cause, file, line, hints
+        self.spell: Spell = Hint.as_flags
+
+    def __str__(self) -> str:
+        message = with_hints(self.cause, self.hints, self.spell)
+        return ": ".join(filter(None, (place(self.file, line=self.line), message)))
 
 
 class DataError(PanelAuditError):

@@ -11,13 +11,18 @@ from panelaudit.collection import audits
 from panelaudit.collection.layout import MANIFEST, holds_added_labels
 from panelaudit.collection.manifest import changes_since_sealed, manifest_bytes, read_manifest, sha256_of
 from panelaudit.collection.swap import recover_around
-from panelaudit.errors import DataError, UsageError
+from panelaudit.errors import DataError, Hint, UsageError
+from panelaudit.files.tables import Frame, Input
 from panelaudit.files.writing import locked, written_aside
 from panelaudit.report.output import is_as_written
 
+_ELSEWHERE = Hint("to write to another folder", output="FOLDER")
 
-def name_for(path: Path) -> str:
-    """That of the collection which an audit makes of this file or folder."""
+
+def name_for(path: Input) -> str:
+    """That of the collection which an audit makes of this file, folder or frame."""
+    if isinstance(path, Frame):
+        return path.name
     folder = path if path.name not in ("", "..") else path.resolve()
     name = folder.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
     return name.lstrip(". ") or "answers"
@@ -68,9 +73,7 @@ class AuditFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UsageError("this is a file; an audit writes a folder", self.path)
         made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
-        busy = UsageError(
-            "another audit is at work here; wait for it, or name another folder with -o", self.path
-        )
+        busy = UsageError("another audit is at work here; wait for it", self.path, hints=[_ELSEWHERE])
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             with locked(self.path / ".panel-audit-audit.lock", busy, wait_seconds):
@@ -81,25 +84,26 @@ class AuditFolder:
                 for folder in made:
                     folder.rmdir()
 
-    def check(self, inputs: Sequence[Path], *, append: bool, force: bool) -> None:
+    def check(self, inputs: Sequence[Input], *, append: bool, force: bool) -> None:
         """Refuses to go on where something would be lost. With `force`, later changes to our files may be."""
         if not audits.is_collection_name(self.name):
-            raise UsageError(f"a collection cannot be named {self.name!r}; give another with --name")
+            raise UsageError(f"a collection cannot be named {self.name!r}", hints=[Hint(name=...)])
         for path in inputs:
-            if path.is_dir() and self.path.resolve().is_relative_to(path.resolve()):
-                raise UsageError(
-                    "the next audit would read this one's files; name a folder outside with -o", path
-                )
+            if (
+                isinstance(path, Path)
+                and path.is_dir()
+                and self.path.resolve().is_relative_to(path.resolve())
+            ):
+                raise UsageError("the next audit would read this one's files", path, hints=[_ELSEWHERE])
         written = audits.read_record(self.path)
         for path in (self.collection, self.warehouse, *self.report_files):
             if path.exists() and path.name not in written:
-                raise UsageError("no audit wrote this, so it stays; name another folder with -o", path)
+                raise UsageError("no audit wrote this, so it stays", path, hints=[_ELSEWHERE])
         for path in self.report_files if append else (self.replaced, *self.report_files):
             if not force and self.is_changed(path):
+                replace = Hint("to replace it, and keep the labels that people added", force=True)
                 raise UsageError(
-                    "this has changed since the audit wrote it. To keep it, name another folder with -o."
-                    " --force replaces it, and keeps the labels that people added",
-                    path,
+                    "this has changed since the audit wrote it", path, hints=[_ELSEWHERE, replace]
                 )
 
     def is_changed(self, path: Path) -> bool:

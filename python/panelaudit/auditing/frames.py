@@ -1,41 +1,25 @@
-"""Hands a data frame to the importer, as a Parquet file."""
+"""Hands a data frame to the importer, as an Arrow table."""
 
-import re
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import as_text
+from panelaudit.files.tables import Frame
 from panelaudit.files.tables.records import as_cell
 from panelaudit.files.text import storable
 
 
-def write_frame(frame: Any, path: Path) -> Path:
+def as_frame(data: Any, name: str) -> Frame:
     """Takes pandas, and whatever else speaks Arrow's stream protocol, such as Polars."""
-    if not (hasattr(frame, "__arrow_c_stream__") or hasattr(frame, "__arrow_c_array__")):
-        raise UsageError(f"give a path, or a pandas, Polars or Arrow table; this is a {type(frame).__name__}")
+    if not (hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")):
+        raise UsageError(f"give a path, or a pandas, Polars or Arrow table; this is a {type(data).__name__}")
     try:
-        table = _from_pandas(frame) if isinstance(frame, pd.DataFrame) else pa.table(frame)
-        if repeated := [name for name in table.column_names if table.column_names.count(name) > 1]:
-            raise DataError(f"two columns of the frame are named {repeated[0]!r}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        pq.write_table(table, path)
+        return Frame(name, _from_pandas(data) if isinstance(data, pd.DataFrame) else pa.table(data))
     except pa.ArrowException as error:
         raise DataError(f"the frame is no table that Arrow can hold ({error})") from None
-    return path
-
-
-def naming_frames(message: str, files: Iterable[Path]) -> str:
-    """With each frame and its rows, from 1, in place of the file that stood in for it and its lines."""
-    for path in files:
-        file = rf"(?:{re.escape(str(path))}|(?<!\S){re.escape(path.name)})"
-        message = re.sub(file, path.stem, re.sub(rf"{file}, line\b", f"{path.stem}, row", message))
-    return message
 
 
 def _from_pandas(frame: pd.DataFrame) -> Any:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 
 from panelaudit.auditing.folder import AuditFolder
 from panelaudit.collection.audits import audited_names
 from panelaudit.collection.inventory import list_manifests
 from panelaudit.collection.layout import data_files, holds_added_labels
+from panelaudit.errors import Hint
+from panelaudit.files.tables import Input
 from panelaudit.importers.pipeline import import_collection
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -22,7 +23,7 @@ from panelaudit.warehouse.scope import build_settings
 from panelaudit.warehouse.variables import default_variables
 
 
-def import_answers(paths: Sequence[Path], folder: AuditFolder, settings: Settings) -> Tally:
+def import_answers(paths: Sequence[Input], folder: AuditFolder, settings: Settings) -> Tally:
     folder.check(paths, append=settings.append, force=settings.force)
     # Appending to a collection that someone changed must not make the changes ours to replace.
     is_ours = not (settings.append and folder.is_changed(folder.collection))
@@ -33,7 +34,7 @@ def import_answers(paths: Sequence[Path], folder: AuditFolder, settings: Setting
     for name in audited_names(folder.path):
         if name != folder.name and any(map(holds_added_labels, data_files(folder.path / name))):
             tally.warn(
-                f"the labels in {folder.path / name} are not used; to audit with those, give --name {name}"
+                f"the labels in {folder.path / name} are not used", 0, Hint("to audit with those", name=name)
             )
     return tally
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from panelaudit.cli.terminal import console, table
-from panelaudit.importers.tally import ModelTally, Tally, with_counts
+from panelaudit.importers.tally import ModelTally, Tally
 from panelaudit.wording import percent, plural, printable
 
 _UNGRADED = {
@@ -49,7 +49,7 @@ def show_import(tally: Tally) -> None:
         for example in tally.contradictions:
             say(f"  {example}")
     for kind, style, notes in (("Note", "", tally.notes), ("Warning", "yellow", tally.warnings)):
-        for text in with_counts(notes)[:_MAX_NOTES]:
+        for text in tally.worded(notes)[:_MAX_NOTES]:
             say(f"{kind}: {text}", style)
         if len(notes) > _MAX_NOTES:
             say(f"{kind}: and {len(notes) - _MAX_NOTES:,} more", style)

@@ -1,14 +1,15 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
 from panelaudit.collection.audits import audited_collection, warehouse_at
-from panelaudit.importers import options
+from panelaudit.importers.settings import OPTIONS, Settings
 from panelaudit.project import default_warehouse
 
 
@@ -57,36 +58,37 @@ max_error_option = click.option(
 )
 
 
-def read_by(reader: Callable[[Any], Any], default: Any = None) -> Callable[..., Any]:
-    """An option's callback, from a function that raises ValueError."""
+def import_option(name: str, **changes: Any) -> Callable[..., Any]:
+    """The flag for one of an import's `OPTIONS`."""
+    option = OPTIONS[name]
+    flags = (f"--{flag.replace('_', '-')}" for flag in option.flags or [name])
+    usual = {
+        "help": option.help,
+        "metavar": option.metavar,
+        "is_flag": None if option.metavar else True,  # With False, click would make the value optional.
+        "multiple": option.is_repeatable,
+        "type": UserPath(exists=True, dir_okay=False) if option.metavar == "FILE" else None,
+        "callback": lambda _context, _flag, value: _read(name, value),
+    }
+    return click.option(*flags, name, **usual | changes)
 
-    def callback(_context: click.Context, _option: click.Parameter, value: Any) -> Any:
-        try:
-            return default if value is None else reader(value)
-        except ValueError as error:
-            raise click.BadParameter(str(error)) from None
 
-    return callback
+def import_options(names: Iterable[str]) -> Callable[..., Any]:
+    flags = [import_option(name) for name in names]
+    return lambda command: reduce(lambda decorated, flag: flag(decorated), reversed(flags), command)
 
 
-def _use_encoding(context: click.Context, option: click.Parameter, name: str | None) -> None:
+def _read(name: str, value: Any) -> Any:
+    try:
+        return getattr(Settings(), name) if value is None else OPTIONS[name].read(value)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _use_encoding(context: click.Context, _flag: click.Parameter, name: str | None) -> None:
     from panelaudit.files.text import legacy_encoding
 
-    context.with_resource(legacy_encoding(read_by(options.encoding)(context, option, name or None)))
+    context.with_resource(legacy_encoding(_read("encoding", name or None)))
 
 
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_use_encoding,
-    expose_value=False,
-    help="The encoding of files that are not Unicode, such as cp1251.  [default: cp1252, with a warning]",
-)
-
-
-collected_at_option = click.option(
-    "--collected-at",
-    metavar="DATE",
-    callback=read_by(options.collected_at),
-    help="When the answers were gathered, such as 2026-03-31. The report shows trends over it.",
-)
+encoding_option = import_option("encoding", callback=_use_encoding, expose_value=False)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
-from panelaudit.errors import DataError
+from panelaudit.errors import DataError, leaving_out
 from panelaudit.files.json import as_text
 from panelaudit.wording import shorten
 
@@ -123,5 +123,5 @@ def read_difficulty(cell: str) -> float | None:
         )
     value = _LEVELS.get(plain_label(cell), number(plain_label(cell).removeprefix("level").removesuffix("%")))
     if value is None:
-        raise DataError(f"the difficulty {shorten(cell)} is not a number; --map difficulty= leaves it out")
+        raise DataError(f"the difficulty {shorten(cell)} is not a number", hints=[leaving_out("difficulty")])
     return float(value)

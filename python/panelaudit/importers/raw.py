@@ -8,18 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from panelaudit.files.tables import Table
-from panelaudit.importers import questions
-from panelaudit.importers.answer_lines import answer_lines
-from panelaudit.importers.answers import settle_answers
-from panelaudit.importers.formats.table import open_table
+from panelaudit.files.tables import Input, Table
+from panelaudit.importers.align.staging import Staging
+from panelaudit.importers.lay_out.table import open_table
 from panelaudit.importers.pipeline import stage
-from panelaudit.importers.positions import assign_positions
-from panelaudit.importers.scratch import scratch_database
+from panelaudit.importers.read.sources import TABLE, find_sources
+from panelaudit.importers.scratch import scratch_database, step
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.sources import TABLE, find_sources
-from panelaudit.importers.staging import Staging
+from panelaudit.importers.settle.steps import leave_as_given
 from panelaudit.importers.tally import Tally
+from panelaudit.importers.write.lines import answer_lines, question_lines
 
 Row = dict[str, Any]
 
@@ -28,7 +26,7 @@ Row = dict[str, Any]
 class Raw:
     cases: list[tuple[Row, list[Row]]]  # each question and its answers, as a collection's rows
     tables: list[Table]
-    places: dict[tuple[Path, int | None], int]  # by file and row, the place in `cases`
+    places: dict[tuple[Input, int | None], int]  # by file and row, the place in `cases`
     tally: Tally
 
     def table_rows(self) -> Iterator[tuple[Row, int | None]]:
@@ -40,23 +38,25 @@ class Raw:
 def read_raw(paths: Sequence[Path], settings: Settings) -> Raw:
     tally = Tally()
     sources = find_sources(paths, settings, tally)
-    inputs = [source.path for source in sources]
+    n_bytes = sum(source.n_bytes for source in sources)
     with (
         tempfile.TemporaryDirectory() as folder,
-        scratch_database(Path(folder) / "staging", inputs) as database,
+        scratch_database(Path(folder) / "staging", n_bytes) as database,
     ):
+        staging = Staging(database, settings, tally)
         numbers = {
-            (path, at): number
-            for path, rows in stage(sources, Staging(database, settings, tally))
-            for at, number in database.rows(rows)
+            (source.path, place): question
+            for source, n_before in stage(sources, staging)
+            if source.tool == TABLE
+            for place, question in database.rows(step("row_questions"), n_before=n_before)
         }
-        questions.assign_ids(database)
-        assign_positions(database)
-        settle_answers(database, {}, tally)
+        leave_as_given(staging)
         answers = defaultdict(list)
         for row in _parsed(answer_lines(database)):
             answers[row["question_id"]].append(row)
-        cases = [(row, answers[row["question_id"]]) for row in _parsed(questions.question_lines(database))]
+        cases = [
+            (row | {"gold": None}, answers[row["question_id"]]) for row in _parsed(question_lines(database))
+        ]
         in_order = database.rows("select number from questions order by number")
         places = {number: place for place, (number,) in enumerate(in_order)}
     tables = [open_table(source.path, settings) for source in sources if source.tool == TABLE]

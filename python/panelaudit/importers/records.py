@@ -4,17 +4,19 @@ import hashlib
 import json
 import string
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from panelaudit import limits
 from panelaudit.files.cells import plain_label, truth
 from panelaudit.files.json import as_text
+from panelaudit.files.tables import Input
 from panelaudit.files.text import storable
 
 LETTERS = string.ascii_uppercase
+ROW_POSITIONS = 2 * limits.MAX_COLUMNS  # A row has a position for each of its answers or ratings.
 
 _TO_JSON = json.JSONEncoder(ensure_ascii=False).encode
 _TO_DIGEST = json.JSONEncoder(sort_keys=True, default=str).encode
@@ -68,12 +70,22 @@ Records = Iterator[Question | Answer | Rating]
 
 
 class Run(NamedTuple):
-    """A file that is being staged."""
+    """A file that is being read. Those of the collection that is added to have the numbers 0 and below."""
 
     number: int
-    path: Path
+    path: Input
     tool: str
-    place: Callable[[int, int | None], str]  # names a line of any run
+
+
+class Batch(NamedTuple):
+    """Some rows of a run, as three Arrow tables that have only the columns which the run states.
+
+    An answer or a rating has the `key` of its statement. See `align/sql/tables.sql` for the other columns.
+    """
+
+    statements: Any
+    answers: Any
+    ratings: Any
 
 
 def to_json(value: Collection[Any]) -> str | None:

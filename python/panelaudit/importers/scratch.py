@@ -1,18 +1,17 @@
 """The database in which an import does its work. What does not fit in its share of memory goes to disk.
 
-A call costs a millisecond or more, so nothing is asked row by row. A rule that is written in Python is run
-once for each distinct value, and its results are joined back.
+A step is a file `sql/NAME.sql` that holds one query, and it alone writes the table or view of that name. The
+tables that Python fills are declared in each folder's `sql/tables.sql`. A call costs a millisecond or more,
+so nothing is asked row by row: a rule in Python runs once for each distinct value, and is joined back.
 """
 
 import os
-import re
-from collections import namedtuple
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict, namedtuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import lru_cache, partial
-from importlib.resources import files
-from itertools import count, islice
+from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,13 +23,12 @@ from panelaudit.errors import PanelAuditError
 from panelaudit.files.database import open_database
 from panelaudit.files.text import storable
 
-Parameters = Sequence[Any] | Mapping[str, Any]
 Row = Any  # a named tuple
 
 _Item = TypeVar("_Item")
 
-_CHANGE = re.compile(r"\s*(?:update|insert into|delete from) (\w+)")
-_SMALL_BYTES = 2**18  # on so little, more threads only add to the cost of each call
+SQL_FILES = sorted(Path(__file__).parent.glob("*/sql/*.sql"))
+_SMALL_BYTES = 2**18  # On so little, more threads only add to the cost of each call.
 _MAX_THREADS = 4
 _MEBIBYTES_PER_THREAD = 128
 _MAX_DOUBLINGS = 6
@@ -40,34 +38,80 @@ _RULES_ROWS = 100_000
 _RULES_CHARACTERS = 12_000_000
 
 
+@cache
+def step(name: str) -> str:
+    return next(path for path in SQL_FILES if path.stem == name).read_text("utf-8")
+
+
 class Scratch:
-    def __init__(self, connection: duckdb.DuckDBPyConnection, mebibytes: int, worker: Executor) -> None:
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, folder: Path, mebibytes: int, worker: Executor
+    ) -> None:
+        self.folder = folder
         self._connection, self._mebibytes, self._worker = connection, mebibytes, worker
-        self._parts: dict[str, str] = {}  # of each narrow table, the one that holds its stored columns
-        self._part_names = (f"part_{n}" for n in count())
+        self._parts: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
+        self._run("\n".join(path.read_text("utf-8") for path in SQL_FILES if path.stem == "tables"))
 
-    def run(self, sql: str, parameters: Parameters = ()) -> int:
-        """Gives the number of rows that were changed."""
-        if (change := _CHANGE.match(sql)) and change[1] in self._parts:
-            self._restore(change[1], f"from {change[1]}")
-        changed = self._with_room(lambda: self._connection.execute(sql, parameters).fetchall())
-        return int(changed[0][0]) if changed else 0
+    def build(self, name: str, **parameters: Any) -> int:
+        """Stores the step's rows, and gives their number."""
+        return self._run(f"create or replace table {name} as {step(name)}", parameters)
 
-    def create(self, table: str, sql: str, parameters: Parameters = ()) -> int:
-        """Stores the query's rows, and gives their number."""
-        if table in self._parts:
-            return self._restore(table, sql, parameters)
-        return self.run(f"create or replace table {table} as {sql}", parameters)
+    def view(self, *names: str) -> None:
+        self._run("; ".join(f"create view {name} as {step(name)}" for name in names))
 
-    def drop(self, *tables: str) -> None:
-        self.run("; ".join(f"drop table if exists {table}" for table in tables))
+    def extend(self, name: str, **parameters: Any) -> None:
+        """Adds the step's rows to those that it gave before.
 
-    def one(self, sql: str, parameters: Parameters = ()) -> Row:
+        Most files state few of the fields, and storing the others would double the time. So each set of
+        columns is stored in a part of its own, and `name` is a view of the parts.
+        """
+        self._run(f"create table new_part as {step(name)}", parameters)
+        parts, columns = self._parts[name], tuple(self.schema("new_part").names)
+        if columns in parts:
+            self._run(f"insert into {parts[columns]} from new_part; drop table new_part")
+            return
+        if not parts:
+            self._run(f"alter table {name} rename to {parts.setdefault((), f'{name}_0')}")
+        parts[columns] = f"{name}_{len(parts)}"
+        union = " union all by name ".join(f"from {part}" for part in parts.values())
+        self._run(
+            f"alter table new_part rename to {parts[columns]}; create or replace view {name} as {union}"
+        )
+
+    def load(self, table: str, rows: pa.Table, is_first: bool = False) -> int:
+        """Adds the rows. The first ones make the table anew, with their own columns."""
+        self._aside(lambda: self._connection.register("given", rows))
+        start = f"create or replace table {table} as" if is_first else f"insert into {table} by name"
+        n_rows = self._run(f"{start} from given")
+        self._aside(lambda: self._connection.unregister("given"))
+        return n_rows
+
+    def fill(self, table: str, rows: Iterable[Sequence[Any]]) -> int:
+        """Puts the rows in the place of a declared table's, and gives their number."""
+        self.clear(table)
+        return self.insert(table, rows)
+
+    def insert(self, table: str, rows: Iterable[Sequence[Any]]) -> int:
+        n_rows = 0
+        for batch in batched(rows, _BATCH_ROWS):
+            schema = self.schema(table)
+            columns = dict(zip(schema.names, zip(*batch, strict=True), strict=True))
+            n_rows += self.load(table, pa.table(columns, schema))
+        return n_rows
+
+    def clear(self, *tables: str) -> None:
+        """Unlike `delete`, this gives the rows' memory back."""
+        self._run("; ".join(f"create or replace table {table} as from {table} limit 0" for table in tables))
+
+    def schema(self, table: str) -> pa.Schema:
+        return self._aside(lambda: self._connection.table(table).limit(0).to_arrow_table()).schema
+
+    def one(self, sql: str, **parameters: Any) -> Row:
         """The first row, or None."""
-        rows = self._with_room(lambda: self._connection.execute(f"{sql} limit 1", parameters).fetchall())
+        rows = self._with_room(lambda: self._connection.execute(f"{sql}\nlimit 1", parameters).fetchall())
         return _row_type(self._connection)._make(rows[0]) if rows else None
 
-    def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[Row]:
+    def rows(self, sql: str, **parameters: Any) -> Iterator[Row]:
         """Other statements may run while these are read."""
         with self._connection.cursor() as cursor:
             rows = self._with_room(lambda: cursor.execute(sql, parameters).fetchmany(_FETCHED_ROWS), cursor)
@@ -77,75 +121,20 @@ class Scratch:
                 rows = self._aside(lambda: cursor.fetchmany(_FETCHED_ROWS), cursor)
                 yield from map(make, rows)
 
-    def lines(self, sql: str) -> Iterator[bytes]:
-        """The texts of the query's one column, end to end."""
+    def lines(self, sql: str, **parameters: Any) -> Iterator[bytes]:
+        """The texts of the query's first column, end to end."""
         with self._connection.cursor() as cursor:
-            batches = iter(self._with_room(lambda: cursor.sql(sql).to_arrow_reader(_FETCHED_ROWS), cursor))
+            batches: Iterator[Any] = self._with_room(
+                lambda: iter(cursor.sql(sql, params=parameters).to_arrow_reader(_FETCHED_ROWS)), cursor
+            )
             while (batch := self._aside(lambda: next(batches, None), cursor)) is not None:
-                _, offsets, characters = batch.column(0).buffers()  # Arrow holds them end to end already
+                _, offsets, characters = batch.column(0).buffers()  # Arrow holds them end to end already.
                 start, end = np.frombuffer(offsets, np.int32)[[0, len(batch)]]
                 yield characters[start:end]
 
-    def fill(self, table: str, columns: str, rows: Iterable[Sequence[Any]]) -> int:
-        """Makes a table of the rows, and gives their number."""
-        self.run(f"create or replace table {table} ({columns})")
-        return self.insert(table, rows)
-
-    def insert(self, table: str, rows: Iterable[Sequence[Any]]) -> int:
-        n_rows = 0
-        for batch in batched(rows, _BATCH_ROWS):
-            schema = self._aside(
-                lambda: self._connection.sql(f"from {table} limit 0").to_arrow_table()
-            ).schema
-            columns = dict(zip(schema.names, zip(*batch, strict=True), strict=True))
-            n_rows += self.append(table, pa.table(columns, schema))
-        return n_rows
-
-    def append(self, table: str, rows: pa.Table) -> int:
-        self._aside(lambda: self._connection.register("given", rows))
-        n_rows = self.run(f"insert into {table} by name from given")
-        self._aside(lambda: self._connection.unregister("given"))
-        return n_rows
-
-    def extend(
-        self, table: str, sql: str, constants: Mapping[str, object], parameters: Parameters = ()
-    ) -> None:
-        """Adds the query's rows. A column that it lacks has its SQL in `constants`, or is null.
-
-        Most files state few of the fields, and storing the others would double the time. So a table's first
-        rows stay narrow, behind a view, until something changes them.
-        """
-        self.create(part := next(self._part_names), sql, parameters)
-        self._extend(table, part, part, constants)
-
-    def move(self, source: str, table: str, constants: Mapping[str, object]) -> None:
-        """`extend` with all the rows of `source`, which is left empty."""
-        part, rows = self._parts.pop(source, None), next(self._part_names)
-        self.run(f"alter {'view' if part else 'table'} {source} rename to {rows}")
-        self.create(source, f"from {rows} limit 0")
-        self._extend(table, rows, part or rows, constants)
-
-    def empty(self, table: str) -> None:
-        self.create(table, f"from {table} limit 0")
-
-    def _extend(self, table: str, rows: str, part: str, constants: Mapping[str, object]) -> None:
-        given, wanted = (self._aside(partial(self._connection.table, name)) for name in (rows, table))
-        columns = ", ".join(
-            f"{name if name in given.columns else constants.get(name, 'null')}::{kind} as {name}"
-            for name, kind in zip(wanted.columns, wanted.types, strict=True)
-        )
-        if table in self._parts or self.one(f"from {table}"):
-            self.run(f"insert into {table} select {columns} from {rows}")
-            self.drop(part)
-        else:
-            self.run(f"drop table {table}; create view {table} as select {columns} from {rows}")
-            self._parts[table] = part
-
-    def _restore(self, table: str, sql: str, parameters: Parameters = ()) -> int:
-        """Makes an ordinary table of a narrow one, with the query's rows."""
-        n_rows, part = self.create("whole", sql, parameters), self._parts.pop(table)
-        self.run(f"drop view {table}; drop table {part}; alter table whole rename to {table}")
-        return n_rows
+    def _run(self, sql: str, parameters: dict[str, Any] | None = None) -> int:
+        changed = self._with_room(lambda: self._connection.execute(sql, parameters).fetchall())
+        return int(changed[0][0]) if changed else 0
 
     def _with_room(self, work: Callable[[], _Item], cursor: duckdb.DuckDBPyConnection | None = None) -> _Item:
         for _ in range(_MAX_DOUBLINGS):
@@ -169,10 +158,9 @@ class Scratch:
 
 
 @contextmanager
-def scratch_database(folder: Path, inputs: Iterable[Path]) -> Iterator[Scratch]:
+def scratch_database(folder: Path, n_input_bytes: int) -> Iterator[Scratch]:
     """`folder` is where it may spill."""
-    is_small = sum(path.stat().st_size for path in inputs) < _SMALL_BYTES
-    n_threads = 1 if is_small else min(os.cpu_count() or 1, _MAX_THREADS)
+    n_threads = 1 if n_input_bytes < _SMALL_BYTES else min(os.cpu_count() or 1, _MAX_THREADS)
     mebibytes = _MEBIBYTES_PER_THREAD * max(2, n_threads)
     config: dict[str, Any] = {
         "python_enable_replacements": False,
@@ -183,9 +171,7 @@ def scratch_database(folder: Path, inputs: Iterable[Path]) -> Iterator[Scratch]:
     folder.mkdir()
     try:
         with open_database(**config) as connection, ThreadPoolExecutor(1) as worker:
-            database = Scratch(connection, mebibytes, worker)
-            database.run(files(__package__).joinpath("staging.sql").read_text())
-            yield database
+            yield Scratch(connection, folder, mebibytes, worker)
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
         cause = str(error).partition("\n")[0]
         raise PanelAuditError(f"the import's scratch space failed ({cause})", folder.parent.parent) from None

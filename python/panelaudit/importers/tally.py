@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from panelaudit import limits
-from panelaudit.errors import DataError
+from panelaudit.errors import DataError, Hint, Spell, with_hints
 
 
 @dataclass
@@ -48,6 +48,7 @@ class Tally:
     files: Counter[str] = field(default_factory=Counter)  # by format
     notes: Counter[str] = field(default_factory=Counter)  # what was chosen or assumed, and for how many rows
     warnings: Counter[str] = field(default_factory=Counter)  # what may make the figures wrong
+    hints: dict[str, tuple[Hint, ...]] = field(default_factory=dict)  # by note or warning
     contradictions: list[str] = field(default_factory=list)  # a few examples
     n_labels_kept: int = 0  # from the collection that the import replaced
 
@@ -66,13 +67,17 @@ class Tally:
         if isinstance(score, int | float) and isinstance(n, int):
             self.of(model).reported.append((float(score), n))
 
-    def note(self, text: str, n_rows: int = 0) -> None:
+    def note(self, text: str, n_rows: int = 0, *hints: Hint) -> None:
         self.notes[text] += n_rows
+        self.hints[text] = hints
 
-    def warn(self, text: str, n_rows: int = 0) -> None:
+    def warn(self, text: str, n_rows: int = 0, *hints: Hint) -> None:
         self.warnings[text] += n_rows
+        self.hints[text] = hints
 
-
-def with_counts(notes: Counter[str]) -> list[str]:
-    """A tally's notes or warnings, each with its number of rows if it has one."""
-    return [f"{text}{f' ({n_rows:,})' * bool(n_rows)}" for text, n_rows in notes.items()]
+    def worded(self, remarks: Counter[str], spell: Spell = Hint.as_flags) -> list[str]:
+        """The notes or the warnings, each with its number of rows if it has one, and its hints."""
+        return [
+            with_hints(text + f" ({n_rows:,})" * bool(n_rows), self.hints[text], spell)
+            for text, n_rows in remarks.items()
+        ]

@@ -1,8 +1,6 @@
-"""The warehouse's definitions of scores, raters' golds and both orders, for callers without one."""
+"""The warehouse's definitions of scores and of both orders, for callers without one."""
 
 from collections.abc import Sequence
-
-import pyarrow as pa
 
 from panelaudit.rules.coder import Question, question_columns, read_texts, strings
 from panelaudit.rules.functions import repeated_query
@@ -17,19 +15,6 @@ def given_scores(texts: Sequence[tuple[str, Sequence[float]]]) -> list[str | Non
     columns["text"] = strings(text for text, _ in texts)
     sql = "select rules.score_text(rules.given_score(text, scale)) from given"
     return [score for (score,) in repeated_query(sql, given=columns)]
-
-
-def rater_golds(ratings: Sequence[tuple[int, str, bool]]) -> dict[int, list[str] | None]:
-    """The gold of each question, from (its number, a rating in one spelling, whether that is a score)."""
-    if not ratings:
-        return {}
-    columns = {
-        "question": [question for question, _, _ in ratings],
-        "label": strings(None if is_score else text for _, text, is_score in ratings),
-        "score": pa.array([float(text) if is_score else None for _, text, is_score in ratings], pa.float64()),
-    }
-    golds = render("{{ rater_golds('ratings', 'question') }}")
-    return dict(repeated_query(f"select question, golds from ({golds})", ratings=columns))
 
 
 def are_pairs(questions: Sequence[Question]) -> list[bool]:

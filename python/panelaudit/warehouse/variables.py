@@ -4,11 +4,12 @@ import difflib
 import math
 from collections.abc import Iterable
 from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import yaml
 
-from panelaudit.errors import UsageError
+from panelaudit.errors import Hint, UsageError
 from panelaudit.rules.macros import call
 from panelaudit.rules.nodes import project_settings
 
@@ -37,9 +38,10 @@ def parse_variables(assignments: Iterable[str], max_error: float | None = None) 
     if max_error is not None:
         if "min_precision" in variables:
             raise UsageError("--max-error and the variable min_precision say the same; give one of them")
-        if not 0 < max_error < 1:
+        if not (isinstance(max_error, Real) and 0 < max_error < 1):
             raise UsageError(
-                f"--max-error {max_error:g}: give a fraction between 0 and 1, such as 0.1 for 10%"
+                f"the error limit is {max_error!r}, and must lie between 0 and 1, such as 0.1 for 10%",
+                hints=[Hint(max_error=...)],
             )
         variables["min_precision"] = float(1 - Decimal(str(max_error)))
     return variables

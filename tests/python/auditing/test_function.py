@@ -1,6 +1,5 @@
 """`panelaudit.audit`, from frames and from paths."""
 
-import dataclasses
 import datetime
 import re
 import subprocess
@@ -13,8 +12,7 @@ import pytest
 
 import panelaudit
 from panelaudit import api
-from panelaudit.auditing.frames import write_frame
-from panelaudit.auditing.keywords import READERS, read_keywords
+from panelaudit.auditing.frames import as_frame
 from panelaudit.cli.commands import import_
 from panelaudit.collection.rows import read_kind
 from panelaudit.importers.pipeline import import_collection
@@ -61,7 +59,7 @@ def test_in_a_notebook_it_prints_nothing_and_leaves_nothing(tmp_path, monkeypatc
 def test_a_frame_gives_the_collection_that_its_file_does(read, tmp_path):
     sheet = tmp_path / "sheet.csv"
     sheet.write_text("".join(SCORES.read_text().splitlines(keepends=True)[:200]))
-    frame = write_frame(read(sheet), tmp_path / "frame.parquet")
+    frame = as_frame(read(sheet), "frame")
     assert rows_of(frame, tmp_path / "a", scale=(1, 5)) == rows_of(sheet, tmp_path / "b", scale=(1, 5))
 
 
@@ -70,7 +68,7 @@ def test_pandas_own_habits_change_nothing(tmp_path):
         {"a": pd.Categorical(["x", "y", None]), 7: ["x", 1984, "z"], "gold": ["x", "y", float("nan")]},
         index=["q1", "q2", "q3"],
     )
-    rows = rows_of(write_frame(frame, tmp_path / "f.parquet"), tmp_path / "c", columns={"models": "a,7"})
+    rows = rows_of(as_frame(frame, "frame"), tmp_path / "c", columns={"models": "a,7"})
     given = {(row["question_id"], row["model"]): row["answer"] for row in rows["answers"]}
     assert given == {
         ("q1", "a"): "x",
@@ -89,7 +87,7 @@ def test_cells_that_arrow_cannot_hold_are_spelled_as_in_a_file(tmp_path):
         "question": ["Why\ud83d", "How?"],
         "gold": [1.0, "x"],
     }
-    frame = write_frame(pd.DataFrame(columns, dtype=object), tmp_path / "f.parquet")
+    frame = as_frame(pd.DataFrame(columns, dtype=object), "frame")
     rows = rows_of(frame, tmp_path / "c", columns={"answer": "said.verdict"}, open_form=True)
     assert [row["answer"] for row in rows["answers"]] == ["1", "x"]
     assert [(row["question_id"], row["question"], row["gold"]) for row in rows["questions"]] == [
@@ -103,7 +101,7 @@ def test_notes_and_warnings_name_the_frame_and_no_file(monkeypatch):
     monkeypatch.setattr(api, "Audit", lambda _folder, _summary, *said: said)
     frame = pd.DataFrame({"id": [1, 2], "answer": "pass", "human_1": "pass", "human_2": ["pass", "what"]})
     notes, cautions = panelaudit.audit(frame, labels="pass,fail")
-    assert "frame names no model, so its answers are those of 'frame' (--model)" in notes
+    assert "frame names no model, so its answers are those of 'frame' (model=)" in notes
     assert cautions == ["the rating 'what' is not one of the labels, and is left out, as in frame, row 2 (1)"]
 
 
@@ -136,7 +134,7 @@ def test_notes_and_warnings_name_the_frame_and_no_file(monkeypatch):
             pd.DataFrame({"model": ["a"], "answer": "x"}),
             {},
             panelaudit.DataError,
-            '^frame: no column of.*\nin Python, --map A=B is map={"A": "B"}$',
+            "^frame: no column of.*, give map={'question_id': 'COLUMN'}$",
         ),
     ],
 )
@@ -152,7 +150,7 @@ def test_keywords_mean_what_the_flags_do():
     )
     flags += " --scale 0-2.5 --collected-at 2026-03-31 --id-pattern (?P<id>.+) --scorer f1 --epoch 2"
     parsed = import_.command.make_context("import", flags.split()).params
-    read = read_keywords(
+    read = Settings().given(
         {
             "panel": {"jury": ["a", "b"]},
             "map": {"models": ["a", "b"], "question_id": ["c", "d"]},
@@ -166,10 +164,6 @@ def test_keywords_mean_what_the_flags_do():
             "sheet": None,
         }
     )
-    assert len(read) == 9 and read.items() <= parsed.items()
-    names = {option.name for option in import_.command.params}
-    assert names - READERS.keys() == {"paths", "output", "questions", "models"}
-    assert READERS.keys() - {field.name for field in dataclasses.fields(Settings)} == {
-        "encoding",
-        "max_error",
-    }
+    del parsed["paths"], parsed["output"]
+    assert read == Settings(**parsed)
+    assert (read.metric, read.columns) == ("f1", {"models": "a,b", "question_id": "c+d"})

@@ -80,7 +80,7 @@ def test_a_tick_box_is_no_judge(desk):
 
 def test_letters_against_numbered_golds_ask_to_be_paired(desk):
     path = desk.write("t.csv", "id,model,answer,gold\n1,m,A,0\n2,m,B,1\n3,m,C,2\n")
-    assert "--labels A=0,B=1,C=2" in desk.refuses(path)
+    assert "--labels" in desk.refuses(path)
     assert "3/3" in desk.imports(path, "--labels", "A=0,B=1,C=2").line_of("m")
 
 

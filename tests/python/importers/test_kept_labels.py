@@ -130,7 +130,7 @@ def test_a_pass_means_something_else_under_another_threshold(desk):
     sheet = "id,question,j1,j2\n1,Sky?,3,5\n2,Sea?,1,2\n"
     reviewed(desk, sheet, "--pass-at", 4)
     again(desk, sheet, "--pass-at", 3)
-    assert set_aside(desk) == [(LABEL, "--pass-at has changed")]
+    assert set_aside(desk) == [(LABEL, "the pass mark has changed")]
 
 
 def test_a_gold_stays_if_it_was_appended_and_is_set_aside_if_the_sheet_lost_it(desk):

@@ -9,7 +9,9 @@ import pytest
 
 from panelaudit.collection.manifest import describe, read_manifest
 from panelaudit.files.tables.table import BLOCK_ROWS
-from panelaudit.importers import answer_lines, matching, scratch
+from panelaudit.importers import scratch
+from panelaudit.importers.align import matching
+from panelaudit.importers.write import lines
 from support.importing import inspect_log, inspect_sample
 
 N = 3 * BLOCK_ROWS
@@ -96,7 +98,7 @@ def test_batches_of_any_size_give_the_same_collection(desk, monkeypatch):
     desk.imports(*logs)
     whole = json.dumps(read_manifest(desk.out))
     monkeypatch.setattr(matching, "_BATCH_STATEMENTS", 2)
-    monkeypatch.setattr(answer_lines, "_ANSWERS_PER_PART", 3)
+    monkeypatch.setattr(lines, "_ANSWERS_PER_PART", 3)
     for name in ("_FETCHED_ROWS", "_BATCH_ROWS", "_RULES_ROWS"):
         monkeypatch.setattr(scratch, name, 2)
     assert len(desk.imports(*logs, "--force").questions) == 7

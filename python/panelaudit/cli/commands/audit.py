@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from panelaudit.cli.import_options import import_options
-from panelaudit.cli.options import UserPath, max_error_option, variables_option
+from panelaudit.cli.options import UserPath, import_option, import_options, max_error_option, variables_option
+from panelaudit.importers.settings import OPTIONS, Settings
 
 
 @click.command("audit")
@@ -20,9 +20,9 @@ from panelaudit.cli.options import UserPath, max_error_option, variables_option
 @click.option("--name", metavar="NAME", help="The collection's name.  [default: that of the first PATH]")
 @max_error_option
 @variables_option
-@click.option("--append", is_flag=True, help="Add to the earlier audit's answers, and do not replace them.")
-@click.option("--force", is_flag=True, help="Replace an earlier audit's files even if you changed them.")
-@import_options
+@import_option("append", help="Add to the earlier audit's answers, and do not replace them.")
+@import_option("force", help="Replace an earlier audit's files even if you changed them.")
+@import_options(name for name in OPTIONS if name not in ("append", "force"))
 def command(
     paths: tuple[Path, ...],
     output: Path | None,
@@ -47,7 +47,6 @@ def command(
     from panelaudit.cli.build_view import progress
     from panelaudit.cli.import_view import show_import
     from panelaudit.cli.terminal import console, say
-    from panelaudit.importers.settings import Settings
     from panelaudit.warehouse.variables import parse_variables
 
     variables, name = parse_variables(assignments, max_error), name or name_for(paths[0])

@@ -4,7 +4,7 @@ import click
 
 from panelaudit.cli.options import CollectionPath, UserPath
 from panelaudit.errors import DataError, UsageError
-from panelaudit.importers import options
+from panelaudit.importers import option_values
 
 _FILE = UserPath(dir_okay=False)
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -63,7 +63,7 @@ def command(
     from panelaudit.decide.calibration import Calibration
     from panelaudit.decide.labelled import Selection, read_collection
 
-    names = [name for listed in scouts for name in options.names(listed)]
+    names = [name for listed in scouts for name in option_values.names(listed)]
     selection = Selection(panel, names, task_class, uses_category=not no_category)
     with terminal.console(stderr=True).status("Checking the collection and grading its answers"):
         labelled, notes = read_collection(collection, selection, variables)

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from panelaudit.cli.import_options import import_options
-from panelaudit.cli.options import CollectionPath, UserPath
+from panelaudit.cli.options import CollectionPath, UserPath, import_options
+from panelaudit.importers.settings import OPTIONS, Settings
 from panelaudit.wording import plural
 
 
@@ -19,11 +19,7 @@ from panelaudit.wording import plural
     metavar="COLLECTION",
     help="The folder to write. The collection takes its name.",
 )
-@click.option("--append", is_flag=True, help="Add to the collection that is there.")
-@click.option(
-    "--force", is_flag=True, help="Replace the collection that is there. Labels that people added stay."
-)
-@import_options
+@import_options(OPTIONS)
 def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     """Make a collection from evaluation logs or tables.
 
@@ -39,7 +35,6 @@ def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     from panelaudit.cli.import_view import show_import
     from panelaudit.cli.terminal import console, say
     from panelaudit.importers.pipeline import import_collection
-    from panelaudit.importers.settings import Settings
 
     with console(stderr=True).status("Importing"):
         manifest, tally = import_collection(list(paths), output, Settings(**flags))

@@ -3,9 +3,9 @@ from typing import Any
 
 import click
 
-from panelaudit.cli.import_options import table_options
-from panelaudit.cli.options import UserPath, encoding_option
+from panelaudit.cli.options import UserPath, encoding_option, import_options
 from panelaudit.errors import UsageError
+from panelaudit.importers.settings import OPTIONS
 
 _FILE = UserPath(exists=True, dir_okay=False)
 
@@ -22,7 +22,7 @@ _FILE = UserPath(exists=True, dir_okay=False)
     metavar="FILE",
     help="Write to a .csv, beside the tables' own rows, or to a .jsonl.",
 )
-@table_options
+@import_options(name for name, option in OPTIONS.items() if option.is_for_routing)
 @encoding_option
 def command(
     policy_file: Path,

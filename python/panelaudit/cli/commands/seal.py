@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import CollectionPath, collected_at_option
+from panelaudit.cli.options import CollectionPath, import_option
 from panelaudit.errors import UsageError
 from panelaudit.wording import plural
 
@@ -10,7 +10,7 @@ from panelaudit.wording import plural
 @click.command("seal")
 @click.argument("collection", type=CollectionPath())
 @click.option("--force", is_flag=True, help="Seal again although the files have changed.")
-@collected_at_option
+@import_option("collected_at")
 def command(collection: Path, force: bool, collected_at: str | None) -> None:
     """Write the manifest of a collection made by hand.
 

@@ -5,23 +5,26 @@ keeps its shape.
 """
 
 from collections.abc import Collection
-from pathlib import Path
 
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.tables.delimited import read_delimited
 from panelaudit.files.tables.records import read_json
-from panelaudit.files.tables.table import Table, plain_name
+from panelaudit.files.tables.table import Frame, Input, Table, plain_name
 from panelaudit.files.tables.workbook import read_workbook
 from panelaudit.files.text import detect_encoding, open_text, open_unpacked
 
-__all__ = ["Table", "plain_name", "read_table"]
+__all__ = ["Frame", "Input", "Table", "plain_name", "read_table"]
 
 
-def read_table(path: Path, expect: Collection[str] = (), sheet: str | None = None) -> Table:
+def read_table(path: Input, expect: Collection[str] = (), sheet: str | None = None) -> Table:
     """Opens a table by what it holds, not by its name.
 
     `expect` are column names that help to find the header under title rows, and the sheet of a workbook.
     """
+    if isinstance(path, Frame):
+        from panelaudit.files.tables.arrow import read_frame
+
+        return read_frame(path)
     if not path.is_file():
         raise UsageError("no such file", path)
     expected = {plain_name(name) for name in expect}
@@ -30,7 +33,7 @@ def read_table(path: Path, expect: Collection[str] = (), sheet: str | None = Non
     if signature == b"PK\x03\x04":
         return read_workbook(path, expected, sheet)
     if signature == b"PAR1":
-        from panelaudit.files.tables.parquet import read_parquet
+        from panelaudit.files.tables.arrow import read_parquet
 
         return read_parquet(path)
     if signature == b"\xd0\xcf\x11\xe0":

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import DataError, UsageError
@@ -88,7 +89,7 @@ def _opened(cell: Any, table: Table) -> Any:
     """A CSV holds JSON as text."""
     if isinstance(cell, str) and cell.startswith(("{", "[")):
         with suppress(DataError):
-            return as_cell(parse(cell, table.path))
+            return as_cell(parse(cell, Path()))
     return cell
 
 

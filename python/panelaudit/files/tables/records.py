@@ -8,7 +8,7 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.errors import DataError
 from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
-from panelaudit.files.tables.table import Row, Table, check_columns, column_name, in_blocks
+from panelaudit.files.tables.table import Input, Row, Table, check_columns, column_name, in_blocks
 from panelaudit.files.text import open_text
 
 Records = Iterator[tuple[int, Row]]
@@ -73,7 +73,7 @@ def _list_items(path: Path, encoding: str) -> Records:
         raise DataError('the file holds no list of objects (from pandas, save with orient="records")', path)
 
 
-def column_names(keys: Iterable[str], path: Path) -> list[str]:
+def column_names(keys: Iterable[str], path: Input) -> list[str]:
     columns = [column_name(key, index) for index, key in enumerate(keys)]
     check_columns(columns, path, None)
     return columns

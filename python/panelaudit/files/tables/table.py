@@ -27,11 +27,26 @@ class Block(NamedTuple):
     columns: Sequence[Any]
 
 
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """An Arrow table that is read in the place of a file."""
+
+    name: str
+    rows: Any
+    unit = "row"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Input = Path | Frame
+
+
 @dataclass
 class Table:
     """Iterating reads the file again and yields each row that is not empty, with its line number."""
 
-    path: Path
+    path: Input
     columns: list[str]
     read_blocks: Callable[[], Iterator[Block]]
     header_line: int | None = 1  # Parquet has none
@@ -99,7 +114,7 @@ def find_header(lines: Sequence[Line], expected: Set[str]) -> int:
     return by_names if is_header else by_shape
 
 
-def check_columns(columns: Sequence[str], path: Path, line: int | None) -> None:
+def check_columns(columns: Sequence[str], path: Input, line: int | None) -> None:
     if len(columns) > limits.MAX_COLUMNS:
         raise DataError(f"the table is over the limit of {limits.MAX_COLUMNS:,} columns", path, line)
     for name, count in Counter(columns).items():

@@ -1,0 +1,22 @@
+-- One row per field that a statement of the present run spells otherwise than its question has it.
+-- Tools name categories in their own ways, and a request's text is the question inside a prompt.
+with compared as (
+    select
+        new.number, new.id, new.line, old.run as old_run, old.line as old_line,
+        unnest([
+            {'name': 'category', 'one': old.category, 'other': new.category},
+            {'name': 'difficulty', 'one': old.difficulty::varchar, 'other': new.difficulty::varchar},
+            {'name': 'twin_id', 'one': old.twin_id, 'other': new.twin_id},
+            {'name': 'text', 'one': old.text, 'other': new.text}
+        ], recursive := true),
+        old.tool = new.tool as is_same_tool,
+        (old.tool = $requests) = (new.tool = $requests) as is_same_kind
+    from links
+    inner join statements as new using (number)
+    inner join questions as old on old.number = links.question
+    where new.record is null
+)
+
+select * from compared
+where one != other and case when name = 'text' then is_same_kind else is_same_tool end
+order by number, name = 'text', name

@@ -1,0 +1,13 @@
+-- One row per question or statement with one of the mixed_ids. A statement has a second turn where its last row
+-- stands, because by then its id may be in a second task.
+with turns as (
+    select id, task, number, number as turn, null as line, false as is_new, null as named from questions
+    union all
+    select own.id, own.task, own.number, unnest(list_distinct([own.number, own.last_number])), own.line, true, named.number
+    from statements as own
+    left join questions as named on named.question_id = own.id
+    where own.record is null
+)
+
+select * from turns semi join mixed_ids using (id)
+order by id, turn

@@ -1,0 +1,7 @@
+-- One row per key of the present run that is not itself the number of its question.
+select key, min(coalesce(links.question, number)) as question, any_value(shuffles.option_order) as option_order
+from run_statements
+left join links using (number)
+left join shuffles using (number)
+where $is_long or links.question is not null
+group by key

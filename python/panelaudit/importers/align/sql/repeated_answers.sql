@@ -1,0 +1,14 @@
+-- One row per answer that shares its question, model and order with another, with those that do side by side.
+with repeated as (
+    select question, model, is_swapped, min(position) filter (where run > 0) as first
+    from answers
+    where question in (select question from answered where is_suspect)
+    group by all
+    having count(*) > 1
+)
+
+select question, model, is_swapped, position, is_error, answers.run, answers.line, id
+from answers
+inner join repeated using (question, model, is_swapped)
+inner join questions on number = question
+order by first, position

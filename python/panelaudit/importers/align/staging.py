@@ -1,0 +1,97 @@
+"""Gathers the runs' questions, answers and ratings in the scratch database, a run at a time."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from panelaudit import limits
+from panelaudit.errors import DataError, Hint, place
+from panelaudit.files.tables import Input
+from panelaudit.files.text import storable
+from panelaudit.importers.align.alignment import align
+from panelaudit.importers.records import Batch, Run
+from panelaudit.importers.scratch import Scratch, step
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.tally import Tally
+
+_READ = tuple(f"read_{name}" for name in Batch._fields)
+
+
+class Staging:
+    def __init__(self, database: Scratch, settings: Settings, tally: Tally) -> None:
+        self.database, self.settings, self.tally = database, settings, tally
+        self.paths: dict[int, Input] = {}  # by run
+        self.models: dict[str, int] = {}  # each one's number
+        self.n_numbered = 0  # A run numbers its rows from above this.
+        self._spellings: dict[str, str] = {}
+        database.view("statements", "questions", "answers")
+
+    def place(self, run: int, line: int | None) -> str:
+        return storable(place(self.paths[run], line=line))
+
+    def start_run(self, path: Input, tool: str) -> Run:
+        """A file of the collection has no tool."""
+        number = max([0, *self.paths]) + 1 if tool else min([1, *self.paths]) - 1
+        self.paths[number] = path
+        return Run(number, path, tool)
+
+    def next_number(self) -> int:
+        self.n_numbered += 1
+        return self.n_numbered
+
+    def name(self, text: str) -> str:
+        """A name as it was first spelled: one system saves é as one character, and another as two."""
+        if text.isascii():
+            return text
+        text = storable(text)
+        parts = unicodedata.normalize("NFD", text)
+        return (
+            text if parts == unicodedata.normalize("NFC", text) else self._spellings.setdefault(parts, text)
+        )
+
+    def model_number(self, name: str) -> int:
+        if name not in self.models:
+            if len(self.models) >= limits.MAX_MODELS:
+                raise DataError(f"the models are over the limit of {limits.MAX_MODELS:,}")
+            self.models[name] = len(self.models)
+        return self.models[name]
+
+    def add_model(self, name: str) -> int:
+        """A model of this import. Gives its number."""
+        if not name.strip():
+            raise DataError("the model has no name", hints=[Hint(model=...)])
+        self.tally.of(self.name(name))
+        return self.model_number(self.name(name))
+
+    def add(self, run: Run, batches: Iterable[Batch], is_long: bool = False) -> None:
+        """Aligns the run's statements, and adds its answers and ratings under their questions.
+
+        In a long run, several statements may share a key. In any other, a statement's key is its number.
+        """
+        database, n_rows = self.database, dict.fromkeys(_READ, 0)
+        for batch in batches:
+            for table, rows in zip(_READ, batch, strict=True):
+                if rows:
+                    n_rows[table] += database.load(table, rows, is_first=not n_rows[table])
+        if not n_rows["read_statements"]:
+            return
+        database.build("run_statements", is_long=is_long)
+        align(database, run, self.place, self.tally)
+        database.build("question_keys", is_long=is_long)
+        if n_rows["read_answers"]:
+            database.extend("stated_answers", is_long=is_long)
+            self._check_lengths(run)
+            if database.one("from shuffles"):
+                database.extend("option_orders")
+        if n_rows["read_ratings"]:
+            database.extend("stated_ratings", is_long=is_long)
+        database.clear("run_statements", *(table for table in _READ[1:] if n_rows[table]))
+
+    def finish(self) -> None:
+        """Call this after the last run."""
+        self.database.fill("models", ((number, name) for name, number in self.models.items()))
+        self.database.clear("read_statements", "question_keys", "links")
+
+    def _check_lengths(self, run: Run) -> None:
+        most = limits.MAX_TEXT_CHARACTERS
+        if long := self.database.one(step("long_answers"), run=run.number, most=most):
+            raise DataError(f"an answer is over the limit of {most:,} characters", run.path, long.line)

@@ -1,0 +1,1 @@
+"""Works out what each column of a table holds, and turns its rows into batches of records."""

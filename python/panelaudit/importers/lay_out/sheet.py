@@ -1,0 +1,60 @@
+"""A table that has been read once into a file of Arrow batches, so that each later pass over it is quick."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from panelaudit.errors import DataError
+from panelaudit.files.json import as_text
+from panelaudit.files.tables import Table
+from panelaudit.files.text import storable
+from panelaudit.importers.lay_out.cells import Cells
+
+_BATCH_BYTES = 2**24
+
+
+class Sheet:
+    def __init__(self, table: Table, spool: Path) -> None:
+        self.table, self.path, self.columns, self._spool = table, table.path, table.columns, spool
+        self._shaped, self.n_rows = set(table.shaped), 0
+        with pa.OSFile(bytes(spool), "wb") as file:
+            for rows in self._read():
+                with pa.ipc.new_stream(file, rows.schema) as stream:
+                    stream.write(rows)
+                self.n_rows += len(rows)
+        if not self.n_rows:
+            raise DataError("the table has a header and no rows", self.path)
+
+    def __iter__(self) -> Iterator[Cells]:
+        places = {column: at for at, column in enumerate(self.columns)}
+        with pa.OSFile(bytes(self._spool)) as file:
+            n_before = 0
+            while n_before < self.n_rows:
+                (rows,) = pa.ipc.open_stream(file)
+                yield Cells(rows.append_column("place", np.arange(len(rows)) + n_before + 1), places)
+                n_before += len(rows)
+
+    def _read(self) -> Iterator[Any]:
+        batches, n_bytes = [], 0
+        for lines, columns in self.table.read_blocks():
+            batches.append(self._batch(lines, columns))
+            n_bytes += batches[-1].get_total_buffer_size()
+            if n_bytes > _BATCH_BYTES:
+                yield pa.concat_batches(batches)
+                batches, n_bytes = [], 0
+        if any(batches):
+            yield pa.concat_batches(batches)
+
+    def _batch(self, lines: Sequence[int], columns: Sequence[Any]) -> Any:
+        numbers = np.arange(lines.start, lines.stop) if isinstance(lines, range) else lines
+        batch = {"line": pa.array(numbers, pa.int64())}
+        for at, (column, values) in enumerate(zip(self.columns, columns, strict=True)):
+            if column in self._shaped:
+                batch[f"shape_{at}"] = pa.array([not isinstance(value, str) for value in values], pa.bool_())
+                values = [storable(as_text(value)) for value in values]
+            is_arrow = isinstance(values, pa.Array)
+            batch[f"text_{at}"] = values if is_arrow else pa.array(list(values), pa.large_string())
+        return pa.record_batch(batch)

@@ -1,0 +1,41 @@
+"""A log turned round: each output that was judged is an item, and the model that wrote it is its system."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from panelaudit.importers.records import Question, digest, tidy
+from panelaudit.importers.tally import Tally
+
+VERDICTS = {"C": "correct", "I": "incorrect", "P": "partial", "N": "incorrect"}
+
+
+def judged_item(asked: Question, system: str, output: str, criterion: str, part: str = "") -> Question:
+    """`asked` is what the system was asked. `part` names one of the criteria, where there are several."""
+    parts = {"Task": asked.text, "Output": output, "Criterion": criterion}
+    task = "/".join(filter(None, (asked.task, part)))
+    return Question(
+        f"{system}/{asked.id}",
+        task,
+        "\n\n".join(f"{name}: {text}" for name, text in parts.items() if text),
+        task_class=task,
+        category=asked.category,
+        group_id=(asked.record or digest(tidy(asked.text)))[:12],
+        system=system,
+        line=asked.line,
+    )
+
+
+def distinct_names(names: Sequence[tuple[str, str]]) -> list[str]:
+    """For (model, its scorer): a model that judges twice is two judges."""
+    n_scorers = Counter(model for model, _ in set(names))
+    full = [f"{model} [{scorer}]" if n_scorers[model] > 1 else model for model, scorer in names]
+    seats = [full[: at + 1].count(name) for at, name in enumerate(full)]
+    return [name if seat == 1 else f"{name} #{seat}" for name, seat in zip(full, seats, strict=True)]
+
+
+def tell_of_judges(judges: set[str], tally: Tally) -> None:
+    if len(judges) > 1:
+        tally.note(
+            f"the single votes of {len(judges)} graders are in the log, and are not imported; "
+            "--judges imports the graders in place of the models that they judged"
+        )

@@ -1,0 +1,132 @@
+"""Makes a choice of each task class whose answers come from a small set of labels."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from panelaudit.errors import Hint
+from panelaudit.importers.records import to_json
+from panelaudit.importers.scratch import Scratch, step
+from panelaudit.importers.settings import Settings
+from panelaudit.importers.settle.label_choice import (
+    choose_labels,
+    given_labels,
+    labels_fit,
+    with_raters_labels,
+)
+from panelaudit.importers.settle.pass_marks import settle_scale
+from panelaudit.importers.settle.survey import Survey, is_missing, take_surveys
+from panelaudit.importers.tally import Tally
+from panelaudit.rules.labels import (
+    Labels,
+    score_in,
+)
+
+_MANY_GOLDS = 20  # enough to expect each label among them
+
+
+def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str, Labels]:
+    """The labels of each task class that has them. Its questions get them as their options."""
+    found = {}
+    database.build("said", reads_scores=settings.pass_at is not None)
+    surveys = take_surveys(database)
+    has_sealed_answers = database.one("from answers where run <= 0")
+    for row in database.rows(step("class_forms")):
+        task_class, n_questions, n_bare, n_stored_bare, n_sets, options, n_options, is_typed = row
+        survey = surveys[task_class]
+        survey.n_questions = n_questions
+        if (
+            n_sets > 1
+            or settings.is_open_form
+            or (is_typed and not n_sets)
+            or (n_stored_bare and has_sealed_answers)
+        ):
+            continue
+        labels: Labels | None
+        if n_sets:
+            labels = given_labels(json.loads(options or "[]"), n_options, survey, settings)
+            labels = labels if not n_bare or labels_fit(labels, survey) else None
+        else:
+            labels = choose_labels(survey, settings)
+            if labels and not settings.labels and labels.pass_at is None:
+                labels = with_raters_labels(labels, survey)
+        if labels is None:
+            for text, n in survey.non_golds.items():
+                if n_bare and n > max(5, n_questions / 20):
+                    tally.warn(f"the gold {text!r} is read as a right answer; for no gold, empty the cell", n)
+            for text, n in survey.answers.items():
+                if (
+                    n_bare
+                    and is_missing(text)
+                    and text not in survey.non_golds
+                    and n > max(2, n_questions / 50)
+                ):
+                    tally.warn(f"{text!r} is read as an answer; if the call failed, empty the cell", n)
+            continue
+        if labels.pass_at is not None:
+            labels.gold_is_score = any(score_in(gold) not in (None, 0, 1) for gold in survey.golds)
+            settle_scale(database, task_class, labels, survey, tally)
+        found[task_class] = labels
+        _tell(task_class, labels, survey, tally, is_new=not n_sets)
+    database.fill(
+        "class_labels",
+        (
+            (
+                name,
+                None if own.are_letters else to_json(own.options),
+                len(own.options),
+                own.pass_at is not None,
+            )
+            for name, own in found.items()
+        ),
+    )
+    return found
+
+
+def recorded_labels(database: Scratch, labels: Mapping[str, Labels]) -> list[dict[str, Any]]:
+    """For each task class with labels, the models whose replies this import spelled, and how."""
+    models = defaultdict(list)
+    for task_class, model in (
+        database.rows("select distinct task_class, name from said join models using (model) order by all")
+        if labels
+        else ()
+    ):
+        models[task_class].append(model)
+    return [
+        {"task_class": name, "models": models[name]} | labels[name].recorded()
+        for name in models
+        if name in labels
+    ]
+
+
+def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new: bool) -> None:
+    if labels.pass_at is not None:
+        which = "an answer or a gold" if labels.gold_is_score else "an answer"
+        tally.note(f"{which} of {labels.pass_at:g} or more is {labels.spellings[True]!r}")
+    elif is_new:
+        options = ", ".join(labels.options)
+        tally.note(
+            f"the task class {task_class!r} is a choice among {options}", 0, Hint(labels=..., open_form=...)
+        )
+        for text, n in survey.non_golds.items():
+            if labels.of_gold(text):
+                tally.warn(
+                    f"golds and answers both say {text!r}, so it is a label",
+                    n,
+                    Hint("to name the true ones", labels=...),
+                )
+        given = {labels.of_answer(text) for text in survey.answers}
+        for gold, n in survey.golds.items() if survey.n_answers > 100 and not labels.are_letters else ():
+            if labels.of_gold(gold) not in given:
+                tally.warn(f"no model ever answers {gold!r}, so all are wrong where it is the gold", n)
+        right = {labels.of_gold(gold) for gold in survey.golds}
+        for option in (
+            labels.options if survey.golds.total() >= _MANY_GOLDS and not labels.are_letters else ()
+        ):
+            if option in given and option not in right and option != "tie":
+                tally.warn(
+                    f"{option!r} is never the gold; if it spells another label, pair them",
+                    0,
+                    Hint(labels=...),
+                )

@@ -1,0 +1,88 @@
+"""People's labels and scores: spelled as the answers are."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from panelaudit.errors import DataError, Hint
+from panelaudit.files.cells import is_nothing
+from panelaudit.importers.align.alignment import conflict
+from panelaudit.importers.align.staging import Staging
+from panelaudit.importers.records import LETTERS, option_index
+from panelaudit.importers.scratch import step
+from panelaudit.rules.judging import given_scores
+from panelaudit.rules.labels import Labels, score_in
+from panelaudit.wording import listed, plural, shorten
+
+_MIN_ECHOED = 0.2  # of open-form ratings, those that a model gave too
+
+
+def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
+    """A rating that does not fit is an error where raters were expected, and is otherwise left out."""
+    database, settings, tally = staging.database, staging.settings, staging.tally
+    database.build("unsteady_raters")
+    database.view("described_ratings")
+    for (rater,) in database.rows("select rater from unsteady_raters order by question, rater"):
+        tally.warn(f"{rater} differs between the rows of one question, so it is not read as a rater")
+    database.build("strange_raters", is_doubtful=not settings.expects_raters, min_echoed=_MIN_ECHOED)
+    for task_class, n in database.rows("from strange_raters order by task_class"):
+        cause = f"the raters of {task_class!r} seldom say what a model says"
+        tally.warn(cause, n, Hint("to take them in", raters="A,B,C"))
+    kinds = list(database.rows(step("distinct_ratings")))
+    spelled = _spellings([kind[:5] for kind in kinds], labels)
+    for (*kind, text, run, line, n), spelling in zip(kinds, spelled, strict=True):
+        place = staging.place(run, line)
+        if spelling is None and is_nothing(text):
+            tally.note(f"the rating {text!r} means that there is none", n)
+        elif spelling is None:
+            wanted = (
+                "a score from {:g} to {:g}".format(*json.loads(kind[3])) if kind[3] else "one of the labels"
+            )
+            if settings.expects_raters:
+                raise DataError(f"the rating {shorten(text)} is not {wanted}", staging.paths[run], line)
+            tally.warn(f"the rating {shorten(text, 40)} is not {wanted}, and is left out, as in {place}", n)
+    database.fill(
+        "rating_spellings", ((*kind[:5], spelling) for kind, spelling in zip(kinds, spelled, strict=True))
+    )
+    database.build("ratings")
+    _check_stored(staging, labels)
+    if raters := list(
+        database.rows("select rater, count(*) from ratings where run > 0 group by 1 order by 1")
+    ):
+        names = listed(sorted((rater for rater, _ in raters), key=len))
+        ratings = plural(sum(n for _, n in raters), "rating")
+        tally.note(f"{ratings} by {names}: they give the gold where a question has none of its own")
+
+
+def _spellings(kinds: list[tuple[Any, ...]], labels: Mapping[str, Labels]) -> list[str | None]:
+    """For each (task class, options, their number, scale, text): the rating as it is stored, or None."""
+    on_scales = [(text, json.loads(scale)) for *_, scale, text in kinds if scale]
+    scores = iter(given_scores(on_scales))
+    has_scores: dict[str, bool] = defaultdict(bool)
+    for task_class, *_, text in kinds:
+        has_scores[task_class] |= score_in(text) not in (None, 0, 1)
+    spelled = []
+    for task_class, options, n_options, scale, text in kinds:
+        if scale:
+            spelled.append(next(scores))
+        elif not n_options:
+            spelled.append(None if is_nothing(text) else text)
+        else:
+            if known := labels.get(task_class):
+                text = replace(known, gold_is_score=has_scores[task_class]).of_gold(text) or text
+            names = json.loads(options or "[]")
+            at = option_index(text, names, n_options)
+            is_named = known and at is not None and names and option_index(names[at], names) == at
+            spelled.append(None if at is None else names[at] if is_named else LETTERS[at])
+    return spelled
+
+
+def _check_stored(staging: Staging, labels: Mapping[str, Labels]) -> None:
+    rows = list(staging.database.rows(step("rerated")))
+    for row, spelling in zip(rows, _spellings([row[:5] for row in rows], labels), strict=True):
+        if spelling != row.text and not is_nothing(row.again):
+            stored = (row.text, staging.place(row.run, row.line))
+            new = (row.again, staging.place(row.again_run, row.again_line))
+            raise DataError(conflict(row.id, f"ratings from {row.rater}", *stored, *new))

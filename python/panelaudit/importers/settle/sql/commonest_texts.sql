@@ -1,0 +1,7 @@
+-- One row per task class and answer that is no reply, for the commonest ones, which come first.
+select task_class, text, sum(n) as n_said, sum(n_said) over (partition by task_class) as n_all
+from sorted_texts
+where not is_reply
+group by task_class, text
+qualify row_number() over (partition by task_class order by n_said desc, text) <= $most
+order by n_said desc, text

@@ -1,0 +1,11 @@
+-- One row per task class whose answers are nearly all small numbers, and not only 1 and 0.
+select task_class, min(score) as lowest, max(score) as highest
+from said
+left join scores on beginning = left(text, 50)
+where text is not null
+group by task_class
+having
+    sum(n) filter (where score is not null) >= $min_share * sum(n)
+    and lowest >= -1 and highest <= case when bool_or(is_judged) then 100 else 10 end
+    and lowest != highest and bool_or(score not in (0, 1))
+order by task_class

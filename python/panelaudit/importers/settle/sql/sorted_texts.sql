@@ -1,0 +1,7 @@
+-- One row per row of `said` that is an answer without options, with whether it is a reply and no mere label.
+with sorted as (
+    select *, length(text) > $max_length or text in (from short_replies) as is_reply from said
+    where not is_error and not has_options and text is not null
+)
+
+select task_class, model, n, is_reply, case when not is_reply then text end as text from sorted

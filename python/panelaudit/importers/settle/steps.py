@@ -1,0 +1,41 @@
+"""The order in which things are settled."""
+
+from panelaudit.importers.align.staging import Staging
+from panelaudit.importers.settle import questions
+from panelaudit.importers.settle.answer_types import settle_answer_types
+from panelaudit.importers.settle.answers import settle_answers
+from panelaudit.importers.settle.label_sets import find_labels
+from panelaudit.importers.settle.orders import are_restated
+from panelaudit.importers.settle.ratings import settle_ratings
+from panelaudit.importers.settle.scales import settle_scales, warn_of_scores
+from panelaudit.rules.labels import Labels
+
+
+def settle(staging: Staging) -> dict[str, Labels]:
+    """Leaves `named_questions`, `kinds`, `kept` and `ratings`. Gives the labels, by task class."""
+    database, settings, tally = staging.database, staging.settings, staging.tally
+    questions.sort_into_kinds(database, questions.DEFAULT_TASK_CLASS)
+    settle_scales(staging)
+    labels = find_labels(database, settings, tally)
+    warn_of_scores(database, settings, tally)
+    questions.settle_golds(staging, labels)
+    settle_ratings(staging, labels)
+    questions.split_mixed_classes(database, tally)
+    settle_answer_types(database, settings, tally)
+    questions.assign_ids(database)
+    database.view("swapped_answers")
+    settle_answers(database, labels, are_restated(database, labels, settings, tally), tally)
+    return labels
+
+
+def leave_as_given(staging: Staging) -> None:
+    """Leaves the same tables but `ratings`, and decides nothing: a policy has its own labels and scale."""
+    database = staging.database
+    questions.sort_into_kinds(database, None)
+    database.build("class_scales", scale=None, tolerance=None, has_scales=False)
+    database.view("scaled_kinds", "labelled_kinds")
+    database.build("formed_kinds", splits_classes=False)
+    database.build("kinds", answer_type=None, tolerance=None)
+    questions.assign_ids(database)
+    database.view("swapped_answers")
+    settle_answers(database, {}, True, staging.tally)

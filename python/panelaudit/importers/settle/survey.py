@@ -1,0 +1,127 @@
+"""Counts the commonest answers and golds of each task class."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from panelaudit.files.cells import VERDICT_PAIRS, is_nothing, number, plain_label
+from panelaudit.importers.records import LETTERS
+from panelaudit.importers.scratch import Scratch, step
+from panelaudit.rules.coder import read_labels
+from panelaudit.rules.labels import MAX_LABELS, VERDICT_WORDS, Key, label_key, one_spelling, score_in
+
+_MAX_SPELLINGS = 200  # the commonest answers and golds, which are all that is looked at
+_MAX_LABEL_LENGTH = 60
+_MORE_THAN_A_LABEL = re.compile(r"(?:\S+\s+){3}\S|\w[*_\]]*(?:[:：\n]|[.,;!] | ?—| [-–] )\W*\w|[{]|</")
+_FAILURES = {
+    "error",
+    "timeout",
+    "invalid",
+    "parse error",
+    "parse_error",
+    "#n/a",
+    "#value",
+    "<na>",
+    "undefined",
+}
+
+
+@dataclass
+class Survey:
+    golds: Counter[str] = field(default_factory=Counter)
+    non_golds: Counter[str] = field(default_factory=Counter)  # `NA` and its kin in the place of a gold
+    answers: Counter[str] = field(default_factory=Counter)
+    ratings: Counter[str] = field(default_factory=Counter)
+    n_answers: int = 0
+    n_questions: int = 0
+    has_gold_lists: bool = False
+
+    def share(self, keys: Collection[Key]) -> float:
+        """Of the answers that say something."""
+        n_labels = sum(n for text, n in self.answers.items() if label_key(text) in keys)
+        n_missing = sum(
+            n for text, n in self.answers.items() if label_key(text) not in keys and is_missing(text)
+        )
+        return n_labels / max(1, self.n_answers - n_missing) if self.n_answers else 1
+
+    def said(self) -> set[str]:
+        return {one_spelling(text) for text in (*self.golds, *self.answers)}
+
+
+def is_missing(answer: str) -> bool:
+    """Among labels, these stand for a verdict that was not given, and are never agreement."""
+    return is_nothing(answer) or plain_label(answer) in _FAILURES
+
+
+def take_surveys(database: Scratch) -> dict[str, Survey]:
+    surveys: dict[str, Survey] = defaultdict(Survey)
+    for task_class, gold, n in database.rows(step("said_golds")):
+        survey, accepted = surveys[task_class], json.loads(gold)
+        survey.has_gold_lists |= len(accepted) > 1
+        counts = survey.non_golds if is_nothing(accepted[0]) else survey.golds
+        if len(counts) < _MAX_SPELLINGS:
+            counts[accepted[0]] += n
+    for task_class, text, n in database.rows(step("said_ratings")):
+        if len(surveys[task_class].ratings) < _MAX_SPELLINGS and not is_nothing(text):
+            surveys[task_class].ratings[text] = n
+    _count_answers(database, surveys)
+    return surveys
+
+
+def _count_answers(database: Scratch, surveys: dict[str, Survey]) -> None:
+    short = database.rows(step("short_texts"), max_length=_MAX_LABEL_LENGTH)
+    database.fill("short_replies", (row for row in short if _is_reply(row.text)))
+    database.build("sorted_texts", max_length=_MAX_LABEL_LENGTH)
+    said: dict[str, Counter[str]] = defaultdict(Counter)
+    for task_class, text, n, n_all in database.rows(step("commonest_texts"), most=_MAX_SPELLINGS):
+        surveys[task_class].n_answers, said[task_class][text] = n_all, n
+    is_sampled = False
+    for task_class, n_replies, has_terse_model in database.rows(step("classes_with_replies")):
+        survey = surveys[task_class]
+        if len({label_key(gold) for gold in survey.golds}) > MAX_LABELS:
+            survey.n_answers += n_replies
+            continue
+        if not is_sampled:
+            database.build("sampled_replies", max_length=_MAX_LABEL_LENGTH, most=_MAX_SPELLINGS)
+            is_sampled = True
+        replies = list(
+            database.rows(
+                "select text from sampled_replies where task_class = $name order by turn", name=task_class
+            )
+        )
+        words = [text for text in (*survey.golds, *said[task_class]) if number(text) is None]
+        golds = [re.compile(rf"\b{re.escape(gold)}\b", re.I) for gold in survey.golds if gold in words]
+        n_two_sided = sum(sum(bool(gold.search(text)) for gold in golds) > 1 for (text,) in replies)
+        # A task has labels in spite of prose if another judge gives them bare, or if it names several.
+        is_labelled = has_terse_model or n_two_sided > len(replies) / 5
+        ignores_prose = is_labelled and len(words) > len(survey.golds | said[task_class]) / 2
+        weight = n_replies / len(replies)
+        for verdict, n in Counter(_verdicts([text for (text,) in replies], words)).items():
+            if not (ignores_prose and _is_reply(verdict)):
+                said[task_class][verdict] += round(n * weight)
+                survey.n_answers += round(n * weight)
+    for task_class, counts in said.items():
+        surveys[task_class].answers = Counter(dict(counts.most_common(_MAX_SPELLINGS)))
+
+
+def _is_reply(text: str) -> bool:
+    """Whether a text is more than a label or a score."""
+    return len(text) > _MAX_LABEL_LENGTH or (bool(_MORE_THAN_A_LABEL.search(text)) and score_in(text) is None)
+
+
+def _verdicts(replies: list[str], words: list[str]) -> Iterator[str]:
+    """The label that each reply states, or else its beginning."""
+    letters = LETTERS[:MAX_LABELS]
+    known = (
+        *words[: 2 * MAX_LABELS],
+        *sorted(VERDICT_WORDS),
+        *(word for pair in VERDICT_PAIRS[:6] for word in pair),
+    )
+    labels = {plain_label(word): word for word in reversed(known) if len(word) > 1}
+    for reply, (label, taken) in zip(
+        replies, read_labels(replies, [*letters, *labels.values()], len(letters)), strict=True
+    ):
+        is_word = taken and not _is_reply(taken) and not re.search(r"\d", taken)
+        yield (taken if is_word and plain_label(taken or "") not in labels else label) or reply[:100]

@@ -1,0 +1,73 @@
+"""Writes the collection's questions, answers and ratings, as JSONL."""
+
+import json
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from panelaudit.collection.items import IS_GOLD_APPENDED
+from panelaudit.collection.layout import data_files
+from panelaudit.collection.manifest import Written
+from panelaudit.collection.rows import json_line, write_lines
+from panelaudit.importers.read.sources import QUESTIONS
+from panelaudit.importers.scratch import Scratch, step
+from panelaudit.importers.tally import Tally
+from panelaudit.importers.write.destination import fresh
+
+# A sort that fits in memory is much faster, but each part may have to scan all the answers.
+_ANSWERS_PER_PART, _MAX_PARTS = 600_000, 32
+
+
+def write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool) -> dict[Path, Written]:
+    written = {}
+    if kept := {name: n for name, model in tally.models.items() if (n := model.grades.total())}:
+        write_lines(path := _next_file(folder / "answers", is_appended), answer_lines(database))
+        written[path] = Written(sum(kept.values()), kept)
+    if n_ratings := database.one("select count(*) from ratings where run > 0")[0]:
+        write_lines(path := _next_file(folder / "ratings", is_appended), database.lines(step("rating_lines")))
+        written[path] = Written(n_ratings)
+    earlier = data_files(folder, "questions")
+    for file in earlier:
+        (folder / file).unlink()
+    write_lines(
+        path := fresh(folder / next(iter(earlier), "questions.jsonl")),
+        question_lines(database, is_appended),
+    )
+    return written | {path: Written(database.one("select count(*) from questions")[0])}
+
+
+def _next_file(folder: Path, is_appended: bool) -> Path:
+    """Only the sheet that makes a collection writes `import-1`, so what was added later can be told apart."""
+    taken = {path.name.lower().partition(".")[0] for path in folder.glob("*")}
+    return folder / next(f"import-{n}.jsonl" for n in count(1 + is_appended) if f"import-{n}" not in taken)
+
+
+def question_lines(database: Scratch, is_appended: bool = False) -> Iterator[bytes]:
+    (n_stored,) = database.one("select count(*) from first_statements where run <= 0")
+    is_listed_whole = not database.one(
+        "from first_statements where run > 0 and tool != $tool", tool=QUESTIONS
+    )
+    database.build("positions", n_stored=n_stored, is_listed_whole=is_listed_whole)
+    gold_mark = f', "{IS_GOLD_APPENDED}": true' * is_appended
+    for settled, stored in (
+        database.rows(step("question_lines"), are_new=False, gold_mark=gold_mark) if n_stored else ()
+    ):
+        row = json.loads(stored)
+        filled = {
+            name: value
+            for name, value in json.loads(settled).items()
+            if name in ("answer_type", "tolerance") or row.get(name) in (None, "", [])
+        }
+        if "gold" not in filled:
+            filled.pop(IS_GOLD_APPENDED, None)
+        yield json_line(row | filled)
+    yield from database.lines(step("question_lines"), are_new=True, gold_mark=gold_mark)
+
+
+def answer_lines(database: Scratch) -> Iterator[bytes]:
+    lowest, highest, n_answers = database.one("select min(question), max(question), sum(n) from answered")
+    if not n_answers:
+        return
+    size = (highest - lowest) // min(n_answers // _ANSWERS_PER_PART + 1, _MAX_PARTS) + 1
+    for first in range(lowest, highest + 1, size):
+        yield from database.lines(step("answer_lines"), first=first, last=first + size - 1)

@@ -1,0 +1,93 @@
+"""Writes models.csv and panels.csv from the flags, over what the collection has."""
+
+import difflib
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from panelaudit import limits
+from panelaudit.collection.layout import data_files
+from panelaudit.collection.rows import write_csv
+from panelaudit.errors import DataError, UsageError
+from panelaudit.files.json import as_text
+from panelaudit.files.tables import Input, plain_name, read_table
+from panelaudit.files.tables.headers import NAMES
+from panelaudit.files.text import check_size
+from panelaudit.importers.tally import Tally
+from panelaudit.importers.write.destination import fresh
+
+ModelLabels = dict[str, dict[str, str]]
+
+
+def read_labels(path: Input) -> ModelLabels:
+    if isinstance(path, Path):
+        check_size(path, limits.MAX_SMALL_FILE_BYTES)
+    table = read_table(path, ("model", "tier", "vendor", "bloc", "lineage"))
+    columns = {plain_name(column): column for column in table.columns}
+    key = next((name for name in (*NAMES["model"], "name") if name in columns), None)
+    if key is None:
+        raise DataError(
+            f"there is no column `model` among {', '.join(table.columns)}", path, table.header_line
+        )
+    labels: ModelLabels = {}
+    for line, row in table:
+        cells = {name: as_text(row[column]).strip() for name, column in columns.items()}
+        model = cells.pop(key)
+        if not model or labels.setdefault(model, cells) != cells:
+            raise DataError(
+                f"{model} has two rows that differ" if model else "the row names no model", path, line
+            )
+    return labels
+
+
+def write_labels(folder: Path, given: ModelLabels, models: Collection[str], tally: Tally) -> None:
+    if given and models:
+        if unknown := [model for model in given if model not in models]:
+            if len(unknown) == len(given):
+                raise DataError(
+                    f"the table of models names no model that has answers: {_suggest(unknown[0], models)}"
+                )
+            tally.warn(f"the table of models has rows for models with no answers: {', '.join(unknown)}")
+        if unlabelled := [model for model in tally.models if model not in given]:
+            tally.note(f"the table of models has no row for {', '.join(unlabelled)}")
+    from_tables = {model: each.labels for model, each in tally.models.items() if each.labels}
+    if not (given or from_tables):
+        return
+    path = _path_of(folder, "models")
+    labels = read_labels(path) if path.exists() else {}
+    for model, cells in (*from_tables.items(), *given.items()):
+        labels.setdefault(model, {}).update({name: value for name, value in cells.items() if value})
+    columns = dict.fromkeys(name for cells in labels.values() for name in cells)
+    write_csv(
+        fresh(path), ["model", *columns], ({"model": model, **cells} for model, cells in labels.items())
+    )
+
+
+def write_panels(folder: Path, panels: Mapping[str, Sequence[str]], models: Collection[str]) -> None:
+    if not panels:
+        return
+    path, columns = _path_of(folder, "panels"), ["panel", "model", "pool"]
+    rows = []
+    for _, row in read_table(path, columns) if path.exists() else ():
+        cells = {plain_name(column): cell.strip() for column, cell in row.items()}
+        rows.append({column: cells.get(column, "") for column in columns})
+    for name, members in panels.items():
+        if any(name in (row["panel"], row["pool"]) for row in rows):
+            raise UsageError(f"the collection has a panel or a pool named {name!r} already")
+        for model in members:
+            if model not in models:
+                raise UsageError(f"a member of the panel {name} has no answers: {_suggest(model, models)}")
+    rows += [
+        {"panel": name, "model": model, "pool": ""} for name, members in panels.items() for model in members
+    ]
+    if len({row["panel"] for row in rows}) > limits.MAX_PANELS:
+        raise DataError(f"the panels are over the limit of {limits.MAX_PANELS:,}")
+    write_csv(fresh(path), columns, rows)
+
+
+def _path_of(folder: Path, kind: str) -> Path:
+    return folder / next(iter(data_files(folder, kind)), f"{kind}.csv")
+
+
+def _suggest(name: str, models: Collection[str]) -> str:
+    nearest = difflib.get_close_matches(name, list(models), n=5, cutoff=0)
+    return f"{name!r}; the nearest names are {', '.join(nearest) or 'none'}"

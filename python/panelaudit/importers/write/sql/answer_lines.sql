@@ -1,0 +1,29 @@
+-- One row per new answer to a range of questions: its line of JSON. Within a question, the models go by name.
+with
+openings as (
+    select number as question, '{"question_id": ' || to_json(question_id) as opening from named_questions
+),
+
+namings as (
+    select model, row_number() over (order by name) as turn, text_member('model', name) as naming from models
+)
+
+select concat(
+    opening, naming,
+    nullable_member('answer', answer),
+    text_member('grade', grade),
+    text_member('grader', grader),
+    json_member('confidence', confidence),
+    text_member('answer_key', answer_key),
+    text_member('reply', reply),
+    json_member('metadata', metadata),
+    case when is_error then ', "status": "error"' end,
+    case when has_swapped then nullable_member('swapped_answer', swapped_answer) end,
+    text_member('swapped_reply', swapped_reply),
+    '}', chr(10)
+) as line
+from kept
+inner join openings using (question)
+inner join namings using (model)
+where question between $first and $last
+order by question, turn
