@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from panelaudit.errors import DataError
 from panelaudit.importers.records import Question, digest, tidy, to_json
@@ -13,8 +13,13 @@ from panelaudit.wording import shorten
 VERDICTS = {"C": "correct", "I": "incorrect", "P": "partial", "N": "incorrect"}
 
 
-def judged_item(asked: Question, system: str, output: str, criterion: str, part: str = "") -> Question:
-    """`asked` is what the system was asked. `part` names one of the criteria, where there are several."""
+def judged_item(
+    asked: Question, system: str, output: str, criterion: str, part: str = "", reference: str = ""
+) -> Question:
+    """`asked` is what the system was asked. `part` names one of the criteria, where there are several.
+
+    The reference is the gold of `asked`, unless the criterion has one of its own.
+    """
     parts = {"Task": asked.text, "Output": output, "Criterion": criterion}
     task = "/".join(filter(None, (asked.task, part)))
     return Question(
@@ -26,6 +31,8 @@ def judged_item(asked: Question, system: str, output: str, criterion: str, part:
         group_id=(asked.record or digest(tidy(asked.text)))[:12],
         system=system,
         line=asked.line,
+        output=output,
+        reference=reference or "\n".join(asked.gold),
     )
 
 
@@ -37,12 +44,25 @@ def distinct_names(names: Sequence[tuple[str, str]]) -> list[str]:
     return [name if seat == 1 else f"{name} #{seat}" for name, seat in zip(full, seats, strict=True)]
 
 
-def tell_of_judges(judges: set[str], tally: Tally) -> None:
+def tell_of_judges(judges: Sized, tally: Tally) -> None:
     if len(judges) > 1:
         tally.note(
             f"the single votes of {len(judges)} graders are in the log, and are not imported; "
             "--judges imports the graders in place of the models that they judged"
         )
+
+
+def tell_of_edit(tally: Tally) -> None:
+    """Counts an output whose score a person changed, and says why that is not taken as a label.
+
+    People edit a score where they disagree with it. Edits of a judge that was outvoted would all side with
+    the panel, and would make it look flawless. No weighting can undo a choice made by the label itself.
+    """
+    tally.warn(
+        "where a person edited a score, the judge's own vote was taken. Edits are no random sample, "
+        "so they are left out; give labels with --questions",
+        1,
+    )
 
 
 def put_on_items(staging: Staging, ratings: str) -> str:

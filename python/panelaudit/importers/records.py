@@ -44,6 +44,8 @@ class Question:
     # Where the id is only a position, a digest of the dataset's record, by which it is found.
     record: str | None = None
     line: int | None = None
+    output: str = ""  # what was judged, where the question is put to judges
+    reference: str = ""  # what that output was held against
 
 
 @dataclass(slots=True)
@@ -55,6 +57,7 @@ class Answer:
     grader: str | None = None
     is_error: bool = False
     reply: str | None = None  # what was said, where `text` is something else
+    explanation: str | None = None  # the reasons that a judge gave for its verdict
 
 
 @dataclass(slots=True)

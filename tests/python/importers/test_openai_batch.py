@@ -44,6 +44,25 @@ def test_the_responses_endpoint(desk, questions):
     assert desk.imports(desk.write("a.jsonl", [row]), *questions).by("m") == {"q1": "blue"}
 
 
+def test_commentary_is_no_part_of_the_answer(desk, questions):
+    def responded(custom_id, *messages):
+        output = [
+            {"type": "message", "phase": phase, "content": [{"type": "output_text", "text": text}]}
+            for phase, text in messages
+        ]
+        body = {"model": "m", "output": output}
+        return {"custom_id": custom_id, "response": {"status_code": 200, "body": body}}
+
+    rows = [
+        responded("q1", ("commentary", "It may be red."), ("final_answer", "blue")),
+        responded("q2", ("commentary", "It may be red."), (None, "green")),
+        responded("q3", ("commentary", "yellow")),
+    ]
+    imported = desk.imports(desk.write("a.jsonl", rows), *questions)
+    assert imported.by("m") == {"q1": "blue", "q2": "green", "q3": None}
+    assert "no part of the answer (3)" in imported.output
+
+
 def test_a_models_name_in_the_id_does_not_part_the_questions(desk, questions):
     rows = [done("gpt-x-q1", "blue"), done("q1_small", "red", "lab/small")]
     assert desk.imports(desk.write("a.jsonl", rows), *questions).of() == {

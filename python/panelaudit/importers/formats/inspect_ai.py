@@ -15,8 +15,16 @@ from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import ITEM, Keys, as_text, parse, walk
 from panelaudit.files.text import is_zip, open_zip
 from panelaudit.importers.failures import stopped
-from panelaudit.importers.formats.inspect_judges import Graders, grader_failed, is_by_model
-from panelaudit.importers.judged import tell_of_judges
+from panelaudit.importers.formats.inspect_judges import Judges, Scorers, Seat
+from panelaudit.importers.formats.inspect_scores import (
+    attached,
+    grader_failed,
+    is_edited,
+    reply_in,
+    scores_of,
+    unedited_scores,
+)
+from panelaudit.importers.judged import tell_of_edit, tell_of_judges
 from panelaudit.importers.records import (
     LETTERS,
     Answer,
@@ -56,7 +64,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     results = (header.get("results") or {}).get("scores") or []
     scorer, part = _choose_score(path, results, settings, tally)
     _check_status(header, path, tally)
-    graders, judges = Graders(header["eval"]), set[str]()
+    scorers, judges = Scorers(header["eval"]), set[Seat]()
     epochs, n_samples = set(), 0
     for line, sample in _samples(path):
         epochs.add(epoch := sample.get("epoch", 1))
@@ -69,24 +77,35 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             yield Answer(question, model, is_error=True)
             continue
         if cause := _STOPPED_BY.get(_stop_reason(sample)):
-            yield stopped(question, model, _answer(sample, {}), cause, tally)
+            yield stopped(question, model, reply_in(sample, sample), cause, tally)
             continue
         if _stop_reason(sample) == "max_tokens":
             tally.note("replies that reached the token limit keep the tool's grade", 1)
-        judges.update(vote.judge for vote in graders.votes(_scores(sample)))
-        score = _scores(sample).get(scorer) or {}
-        if grader_failed(score):
+        judges.update(seats := scorers.votes(sample))
+        n_graders = sum(seat.scorer == scorer for seat in seats)
+        score = scores_of(sample).get(scorer) or {}
+        grader = "human" if is_edited(score, part) else "model" if n_graders else "string"
+        if grader != "human" and grader_failed(score):
             tally.leave_out(model, "the grader failed")
             continue
         value = score.get("value")
         if isinstance(value, dict):
             value = value.get(part)
+        if isinstance(value, list) and n_graders:
+            raise UsageError(
+                f"the scorer {scorer} lists its graders' votes and gives no grade; "
+                "import the graders with --judges, or choose another scorer with --metric",
+                path,
+            )
         grade = grade_of(_LETTER_SCORES.get(as_text(value), value), model, settings, tally)
         if scorer and grade is None:
-            tally.leave_out(model, "the scorer gave no score")
+            reason = "a person removed the score" if grader == "human" else "the scorer gave no score"
+            tally.leave_out(model, reason)
             continue
+        if grader == "human":
+            tally.note("scores that were edited in the log are taken as a person's grades", 1)
         text = _answer(sample, score)
-        answer = Answer(question, model, text, grade, "model" if is_by_model(scorer, score) else "string")
+        answer = Answer(question, model, text, grade, grader)
         if question.options and _SEVERAL_LETTERS.fullmatch(text or ""):
             answer.text, answer.reply = None, text
             tally.note("answers that pick several options keep their grade and agree with nothing", 1)
@@ -105,17 +124,23 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
 
 def read_judges(path: Path, settings: Settings, tally: Tally) -> Records:
     header = _header(path)
-    system, graders = settings.model or as_text(header["eval"]["model"]), Graders(header["eval"])
+    system = settings.model or as_text(header["eval"]["model"])
+    judges = Judges(header["eval"], (sample for _, sample in _samples(path) if _is_judged(sample)))
     _check_status(header, path, tally)
     epochs, has_judges = set(), False
     for line, sample in _samples(path):
         epochs.add(epoch := sample.get("epoch", 1))
-        if sample.get("error") or _stop_reason(sample) in _STOPPED_BY or not _scores(sample):
+        if epoch == settings.epoch and any(map(is_edited, scores_of(sample).values())):
+            tell_of_edit(tally)
+        if not _is_judged(sample):
             tally.note("samples that failed, were filtered or were not scored are no items", 1)
             continue
         asked = _question(sample, header["eval"], line)
-        output = _answer(sample, {}) or _answer(sample, next(iter(_scores(sample).values())))
-        for answer in graders.answers(_scores(sample), asked, system, output, tally):
+        output = reply_in(sample, sample) or _answer(sample, next(iter(unedited_scores(sample).values())))
+        answers = list(judges.answers(sample, asked, system, output, tally))
+        if not answers:
+            tally.note("samples that no model graded are no items", 1)
+        for answer in answers:
             has_judges = True
             if epoch == settings.epoch:
                 yield answer
@@ -124,6 +149,11 @@ def read_judges(path: Path, settings: Settings, tally: Tally) -> Records:
     _check_epochs(epochs, path, settings, tally)
     if not has_judges:
         raise DataError("no model graded a sample of this log, so --judges finds no judge in it", path)
+
+
+def _is_judged(sample: Json) -> bool:
+    is_answered = not sample.get("error") and _stop_reason(sample) not in _STOPPED_BY
+    return is_answered and bool(unedited_scores(sample))
 
 
 def _check_status(header: Json, path: Path, tally: Tally) -> None:
@@ -163,7 +193,7 @@ def _choose_score(
     values: Json = dict.fromkeys(result["scorer"] for result in results if result.get("scorer"))
     seen = set()
     for _, sample in _samples(path):
-        for scorer, score in _scores(sample).items():
+        for scorer, score in scores_of(sample).items():
             seen.add(scorer)
             if values.get(scorer) is None:
                 values[scorer] = None if grader_failed(score) else score.get("value")
@@ -186,19 +216,13 @@ def _choose_score(
     return found[name]
 
 
-def _scores(sample: Json) -> Json:
-    """The first version of the format has one score, with no name."""
-    return sample.get("scores") or ({"score": sample["score"]} if sample.get("score") else {})
-
-
 def _stop_reason(sample: Json) -> str:
     choices = (sample.get("output") or {}).get("choices")
     return as_text(choices[0].get("stop_reason")) if choices else ""
 
 
 def _question(sample: Json, spec: Json, line: int | None) -> Question:
-    attachments = sample.get("attachments") or {}
-    asked = _attached(sample["input"], attachments)
+    asked = attached(sample["input"], sample)
     messages = asked if isinstance(asked, list) else [{"role": "user", "content": asked}]
     contents = [message["content"] for message in messages if message.get("role") != "system"]
     media = [part for each in contents if isinstance(each, list) for part in each if part["type"] != "text"]
@@ -228,21 +252,7 @@ def _question(sample: Json, spec: Json, line: int | None) -> Question:
 def _answer(sample: Json, score: Json) -> str:
     """What the scorer took from the reply or, where it took nothing, the reply."""
     answer = score.get("answer")
-    if answer in (None, ""):
-        choices = (sample.get("output") or {}).get("choices")
-        answer = choices[0]["message"]["content"] if choices else ""
-    return message_text(_attached(answer, sample.get("attachments") or {}))
-
-
-def _attached(value: Any, attachments: Json) -> Any:
-    """Long texts and images are stored once in a sample, and referred to."""
-    if isinstance(value, list):
-        return [_attached(item, attachments) for item in value]
-    if isinstance(value, dict):
-        return {key: _attached(item, attachments) for key, item in value.items()}
-    if isinstance(value, str) and value.startswith("attachment://"):
-        return attachments.get(value.removeprefix("attachment://"), value)
-    return value
+    return reply_in(sample, sample) if answer in (None, "") else message_text(attached(answer, sample))
 
 
 def _header(path: Path) -> Json:

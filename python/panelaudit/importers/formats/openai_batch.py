@@ -113,8 +113,13 @@ def _answer(question: Question, model: str, body: Json, tally: Tally) -> Answer:
         text, refusal = message_text(message.get("content")), message.get("refusal")
         reason = choice.get("finish_reason")
     else:
-        parts = [part for item in body["output"] if item.get("type") == "message" for part in item["content"]]
-        text = message_text(parts)
+        messages = [item for item in body["output"] if item.get("type") == "message"]
+        # OpenAI's own client takes no other phase for the answer, not even one that it does not know.
+        final = [message for message in messages if message.get("phase") in (None, "final_answer")]
+        if len(final) < len(messages):
+            tally.note("commentary that a model wrote on the way to its answer is no part of the answer", 1)
+        text = message_text([part for message in final for part in message["content"]])
+        parts = (part for message in messages for part in message["content"])
         refusal = next((part["refusal"] for part in parts if part.get("type") == "refusal"), None)
         reason = (body.get("incomplete_details") or {}).get("reason") or body.get("status")
     if refusal and not text:

@@ -11,12 +11,17 @@ from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
 from panelaudit.importers.failures import CAUSES, stopped
 from panelaudit.importers.formats.promptfoo_judges import (
     BY_MODEL,
+    Version,
     checks_of,
+    filled,
     graded_checks,
     grader_failed,
+    is_template,
+    is_weightless,
     judges_answers,
+    persons_check,
 )
-from panelaudit.importers.judged import tell_of_judges
+from panelaudit.importers.judged import tell_of_edit, tell_of_judges
 from panelaudit.importers.records import Answer, Question, Records, digest, texts, tidy
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -46,7 +51,6 @@ _NOT_OF_CORRECTNESS = re.compile(
     r"not-is-refusal|(?:not-)?(?:latency|cost|perplexity(?:-score)?|finish-reason|word-count|moderation"
     r"|guardrails|(?:is|contains)-(?:json|html|sql|xml)|is-valid-.+|trace-.+|trajectory:step-count)"
 )
-_VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _LARGEST_EXACT = 2**53  # of JavaScript's integers
 
 
@@ -64,6 +68,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         tally.note(f"repeat {settings.epoch} of {n_epochs} was taken (--epoch); the tool's score is of all")
     models = _name_columns(sorted(columns), path, settings, tally)
     judges: set[str] = set()
+    version = _version(path) if settings.judges else ()
     if not settings.judges:
         _report_scores(path, models, tally)
     for line, row, position in _rows(path):
@@ -72,20 +77,27 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         judges.update(graders := [grader for grader, _ in graded_checks(row)])
         response = row.get("response") or {}
         cause = _stopped_by(response)
+        if settings.judges and is_taken and persons_check(row):
+            tell_of_edit(tally)
         if settings.judges and (cause or not graders):
             tally.note("outputs that were filtered, or that no grader judged, are no items", 1)
         elif settings.judges:
-            for answer in judges_answers(row, _question(row, position, line, tally), model, settings):
-                if is_taken:
-                    yield answer
-                else:
+            asked = _question(row, position, line, tally)
+            # The notes on a repeat that is not taken would count rows that are not imported.
+            own_tally = tally if is_taken else Tally()
+            for answer in judges_answers(row, asked, model, version, settings, own_tally):
+                if not is_taken:
                     tally.leave_out(answer.model, "another repeat")
+                elif answer.text is None and not answer.is_error:
+                    tally.leave_out(answer.model, "no verdict in the log")
+                else:
+                    yield answer
         elif not is_taken:
             tally.leave_out(model, "another repeat")
         elif cause:
             question = _question(row, position, line, tally)
             yield stopped(question, model, as_text(response.get("output")), cause, tally)
-        elif any(map(grader_failed, checks_of(row))):
+        elif _lacks_grade(row):
             tally.leave_out(model, "the grader failed")
         else:
             yield _answer(row, _question(row, position, line, tally), model, tally)
@@ -108,6 +120,14 @@ def _rows(path: Path) -> Iterator[tuple[int, Json, int]]:
     for line, row in rows:
         yield line, row, row.get("testIdx", n_seen[_column(row)])
         n_seen[_column(row)] += 1
+
+
+def _version(path: Path) -> Version:
+    """The version of promptfoo that wrote the export. It is empty where the export does not say."""
+    members = () if ".jsonl" in path.suffixes else walk(path, _OPENED)
+    metadata = next((value for keys, _, value in members if keys == ("metadata",)), None)
+    stated = metadata.get("promptfooVersion") if isinstance(metadata, dict) else None
+    return tuple(map(int, re.findall(r"\d{1,9}", as_text(stated))[:3]))
 
 
 def _column(row: Json) -> Column:
@@ -174,11 +194,8 @@ def _question(row: Json, position: int, line: int, tally: Tally) -> Question:
     question.category = as_text((test.get("metadata") or {}).get("category"))
     stated = [each.get("value") for each in _assertions(row) if each.get("type") in _GOLD_ASSERTIONS]
     if len(stated) == 1:
-        gold = [
-            _VARIABLE.sub(lambda match: as_text(variables.get(match[1], match[0])), value)
-            for value in texts(stated[0])
-        ]
-        if not any(re.search(r"\{[{%]|^file://|^package:", each) for each in gold):
+        gold = [filled(value, variables) for value in texts(stated[0])]
+        if not any(map(is_template, gold)):
             question.gold = texts(gold)
     if any(isinstance(value, int | float) and abs(value) > _LARGEST_EXACT for value in variables.values()):
         tally.warn(
@@ -194,6 +211,12 @@ def _stopped_by(response: Json) -> str | None:
     return CAUSES.get(Ending.FILTERED if is_blocked else ending_of(response.get("finishReason")))
 
 
+def _lacks_grade(row: Json) -> bool:
+    """Whether a grader failed that had a say in the test's result."""
+    deciding = (check for check in checks_of(row) if not is_weightless(check))
+    return not persons_check(row) and any(map(grader_failed, deciding))
+
+
 def _answer(row: Json, question: Question, model: str, tally: Tally) -> Answer:
     response = row.get("response") or {}
     # `error` is filled for wrong answers too. Old exports have no `failureReason`, and grade no failed call.
@@ -203,6 +226,10 @@ def _answer(row: Json, question: Question, model: str, tally: Tally) -> Answer:
     if is_error:
         return Answer(question, model, is_error=True)
     answer = Answer(question, model, as_text(response.get("output")))
+    if rated := persons_check(row):
+        tally.note("results that were set by hand in promptfoo's viewer are taken as a person's grades", 1)
+        answer.grade, answer.grader = "correct" if rated.get("pass") else "incorrect", "human"
+        return answer
     assertions, reason = list(_ungrouped(_assertions(row))), (row.get("gradingResult") or {}).get("reason")
     telling = list(filter(_is_of_correctness, assertions))
     # Old exports may log a result and not its assertions.

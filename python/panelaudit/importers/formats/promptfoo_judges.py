@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from panelaudit.files.cells import number
 from panelaudit.files.json import as_text
 from panelaudit.importers.judged import distinct_names, judged_item
 from panelaudit.importers.records import Answer, Question
 from panelaudit.importers.settings import Settings
+from panelaudit.importers.tally import Tally
 
 Json = dict[str, Any]
+Version = tuple[int, ...]
 
 _BY_GRADER = "rubric|model-graded|factuality|g-eval|relevance|context-|select-best"
 BY_MODEL = re.compile(f"{_BY_GRADER}|similar|classifier")
@@ -30,6 +33,20 @@ _ANY_FAULT = re.compile(
     r"error|failed|exceeded|timed? ?out|unavailable|overloaded|blocked|\b[45]\d\d\b", re.I
 )
 _CLOSED_QA_VERDICT = re.compile(r"The submission (meets|does not meet)")
+_VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_TEMPLATE = re.compile(r"\{[{%]|^file://|^package:")
+_VALUE_IS_REFERENCE = ("factuality", "model-graded-factuality", "context-recall")
+_OF_RETRIEVAL = ("answer-relevance", "context-faithfulness", "context-recall", "context-relevance")
+# These types pass from a score up. The others pass on the grader's word, whatever score it adds.
+_THRESHOLDS = {"g-eval": 0.7, "conversation-relevance": 0.5, **dict.fromkeys(_OF_RETRIEVAL, 0.5)}
+# Before these versions, promptfoo accepted `not-` before the type and ignored it.
+_NEGATED_SINCE: dict[str, Version] = {
+    "g-eval": (0, 121, 7),
+    "llm-rubric": (0, 121, 10),
+    "conversation-relevance": (0, 121, 20),
+    **dict.fromkeys(_OF_RETRIEVAL, (0, 123, 1)),
+    **dict.fromkeys(("factuality", "model-graded-factuality", "model-graded-closedqa"), (0, 125, 1)),
+}
 
 
 def checks_of(row: Json) -> list[Json]:
@@ -37,12 +54,33 @@ def checks_of(row: Json) -> list[Json]:
     return [check for check in result.get("componentResults") or [result] if check]
 
 
+def persons_check(row: Json) -> Json | None:
+    """The result that a person set in promptfoo's viewer. It overrides those of the assertions."""
+    rated = (check for check in checks_of(row) if (check.get("assertion") or {}).get("type") == "human")
+    return next(rated, None)
+
+
+def is_weightless(check: Json) -> bool:
+    """Such a check is logged as a pass, whatever its grader said."""
+    return (check.get("assertion") or {}).get("weight") == 0
+
+
+def filled(template: str, variables: Json) -> str:
+    """Puts in the plain variables. Filters, conditions and unknown names stay as they are."""
+    return _VARIABLE.sub(lambda match: as_text(variables.get(match[1], match[0])), template)
+
+
+def is_template(text: str) -> bool:
+    return bool(_TEMPLATE.search(text))
+
+
 def grader_failed(check: Json) -> bool:
     if (check.get("metadata") or {}).get("graderError"):
         return True
     kind, reason = as_text((check.get("assertion") or {}).get("type")), as_text(check.get("reason"))
-    # A `not-` assertion turns a failure into a pass.
-    if not BY_MODEL.search(kind) or (check.get("pass") and not kind.startswith("not-")):
+    # A `not-` assertion turns a failure into a pass, and so does a weight of 0.
+    has_passed = check.get("score") if is_weightless(check) else check.get("pass")
+    if not BY_MODEL.search(kind) or (has_passed and not kind.startswith("not-")):
         return False
     if _NO_VERDICT.match(reason):
         return True
@@ -70,24 +108,102 @@ def graded_checks(row: Json) -> list[tuple[str, Json]]:
     ]
 
 
-def judges_answers(row: Json, asked: Question, system: str, settings: Settings) -> Iterator[Answer]:
+def judges_answers(
+    row: Json, asked: Question, system: str, version: Version, settings: Settings, tally: Tally
+) -> Iterator[Answer]:
+    """An answer that has no text and is no error stands for a verdict that the log has lost."""
+    variables = row.get("vars") or {}
     rubrics: dict[tuple[str, str], list[tuple[str, Json]]] = defaultdict(list)
     for grader, check in graded_checks(row):
         rubrics[check["assertion"]["type"], as_text(check["assertion"].get("value"))].append((grader, check))
-    metrics = [{as_text(check["assertion"].get("metric")) for _, check in each} for each in rubrics.values()]
+    metrics = [
+        {filled(as_text(check["assertion"].get("metric")), variables) for _, check in each}
+        for each in rubrics.values()
+    ]
     output = as_text((row.get("response") or {}).get("output"))
-    for place, ((_, rubric), checks) in enumerate(rubrics.items()):
+    for place, ((kind, _), graded) in enumerate(rubrics.items()):
         own = metrics[place]
         part = min(own) if len(own) == 1 and metrics.count(own) == 1 else ""
         part = part or (f"rubric-{place + 1}" if len(rubrics) > 1 else "")
-        item = judged_item(asked, system, output, rubric, part)
-        for judge, (_, check) in zip(distinct_names([(name, "") for name, _ in checks]), checks, strict=True):
+        checks = [check for _, check in graded]
+        rubric = _rubric(checks, variables, tally)
+        reference = rubric if kind.endswith(_VALUE_IS_REFERENCE) else _recorded(checks, "context")
+        item = judged_item(asked, system, output, rubric, part, reference)
+        for judge, check in zip(distinct_names([(name, "") for name, _ in graded]), checks, strict=True):
             if grader_failed(check):
                 yield Answer(item, judge, is_error=True)
-            elif settings.scale or settings.pass_at is not None:
-                yield Answer(item, judge, as_text(check.get("score")))
             else:
-                yield Answer(item, judge, "pass" if check["pass"] else "fail")
+                vote = _vote(check, _is_negated(kind, version, tally), settings, tally)
+                yield Answer(item, judge, vote, explanation=as_text(check.get("reason")) or None)
+
+
+def _recorded(checks: list[Json], key: str) -> str:
+    """What the first of the checks that has it holds under a key of its metadata."""
+    values = ((check.get("metadata") or {}).get(key) for check in checks)
+    return as_text(next(filter(None, values), None))
+
+
+def _rubric(checks: list[Json], variables: Json, tally: Tally) -> str:
+    """The rubric as the graders saw it. Old exports, and rubrics that are lists, hold only the template."""
+    if rendered := _recorded(checks, "renderedAssertionValue"):
+        return rendered
+    value = checks[0]["assertion"].get("value")
+    if isinstance(value, dict):  # promptfoo passes an object on as it is.
+        return as_text(value)
+    lines = [filled(as_text(each), variables) for each in (value if isinstance(value, list) else [value])]
+    if any(map(is_template, lines)):
+        tally.warn("rubrics that the log holds only as a template or a file's name are shown as that", 1)
+    return as_text(lines) if isinstance(value, list) else lines[0]
+
+
+def _is_negated(kind: str, version: Version, tally: Tally) -> bool:
+    """Whether the log holds the opposite of what the grader said of the rubric."""
+    if not kind.startswith("not-"):
+        return False
+    tally.note(f"in {kind}, a pass is the grader's own: the rubric holds. Labels must mean the same", 1)
+    since = _NEGATED_SINCE.get(kind.removeprefix("not-"), ())
+    if since and not version:
+        tally.warn(
+            f"the export names no version of promptfoo. If that was before {'.'.join(map(str, since))}, "
+            f"it ignored the `not-` of {kind}, and those votes are now the wrong way round",
+            1,
+        )
+    return not version or version >= since
+
+
+def _vote(check: Json, is_negated: bool, settings: Settings, tally: Tally) -> str | None:
+    """The grader's own verdict or score, before promptfoo negated it or forced a pass."""
+    score = check.get("score")
+    if is_negated and isinstance(score, int | float):
+        score = round(1 - score, 12)  # Subtracting twice would leave 0.1 just under a threshold of 0.1.
+    if settings.has_scores:
+        return as_text(score)
+    if not is_weightless(check):
+        return "pass" if bool(check["pass"]) != is_negated else "fail"
+    passes = _passes_by_score(score, check["assertion"])
+    if passes is None:
+        tally.warn(
+            "a weight of 0 hides a grader's verdict, and scores other than 0 and 1 do not tell it; "
+            "they are left out, unless --pass-at sets a bar",
+            1,
+        )
+        return None
+    tally.note("a weight of 0 makes promptfoo log a pass, so the verdict was taken from the score", 1)
+    return "pass" if passes else "fail"
+
+
+def _passes_by_score(score: Any, assertion: Json) -> bool | None:
+    """None where the score does not settle the verdict."""
+    if not isinstance(score, int | float):
+        return None
+    kind = assertion["type"].removeprefix("not-")
+    if kind.endswith("factuality"):
+        return score > 0
+    threshold = number(as_text(assertion.get("threshold")))
+    threshold = _THRESHOLDS.get(kind) if threshold is None else threshold
+    if threshold is not None:
+        return score >= threshold
+    return bool(score) if score in (0, 1) else None
 
 
 def _name(provider: Any) -> str:
