@@ -67,7 +67,7 @@ class Cells:
         return concat("{", or_null(_join(members, ", ")), "}")
 
     def distinct(self, *arrays: Array) -> tuple[Array, Iterator[tuple[Any, ...]]]:
-        """The line and the values of each row that is unlike all before it, and for every row, which it is like."""
+        """For every row, which distinct one it is like; and the line and the values of each distinct one."""
         codes = arrays[0].dictionary_encode("encode").indices
         for array in arrays[1:]:
             own = array.dictionary_encode("encode")

@@ -41,8 +41,8 @@ def on_items(batches: Iterable[Batch], staging: Staging) -> Iterator[Batch]:
     if not n_found:
         known = min((each[0].id for each in items.values()), default="")
         raise DataError(
-            f"no judged output has an id of this file: it has {shorten(strangers[0])}, and they have ids like "
-            f"{shorten(known)}. Give that, or its two parts in the columns `system` and `id`"
+            f"no judged output has an id of this file: it has {shorten(strangers[0])}, and they have ids "
+            f"like {shorten(known)}. Give that, or its two parts in the columns `system` and `id`"
         )
     if strangers:
         staging.tally.warn(f"labels of no judged output, such as {shorten(strangers[0])}", len(strangers))

@@ -91,7 +91,7 @@ def _part(cells: Cells, said: Columns, mask: Array) -> tuple[Cells, Columns]:
 
 
 def _taken_epochs(sheet: Sheet, layout: Layout, staging: Staging) -> Array | None:
-    """The cells of the chosen epoch, if there are several. A table may count its epochs from 0, or name them."""
+    """The cells of the chosen epoch, if there are several. A table may count them from 0, or name them."""
     chosen, column = staging.settings.epoch, layout.column("epoch")
     found = {text for cells in sheet for text in cells.text(column).unique().to_pylist()} if column else set()
     epochs = sorted(found - {""} or {""}, key=lambda epoch: (number(epoch) or 0, epoch))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
-from panelaudit.errors import UsageError
+from panelaudit.errors import Hint, UsageError
 from panelaudit.files.json import ITEM, as_text, read_document, walk
 from panelaudit.importers.read.logs.failures import CAUSES, stopped
 from panelaudit.importers.read.logs.scores import grade_of
@@ -93,7 +93,11 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     if trials and settings.epoch not in trials:
         raise UsageError(f"there is no trial {settings.epoch}; the last is {max(trials)}", path)
     if len(trials) > 1:
-        tally.note(f"trial {settings.epoch} of {len(trials)} was taken (--epoch); the tool's score is of all")
+        tally.note(
+            f"trial {settings.epoch} of {len(trials)} was taken; the tool's score is of all",
+            0,
+            Hint(epoch=...),
+        )
     if len(n_by_split) > 1:
         tally.note("HELM reports each split apart; its score here is their mean, weighted by size")
     for _, stat in _items(path.with_name("stats.json")):
@@ -146,11 +150,10 @@ def _load_stats(
         )
     own = ["quasi_exact_match"] * (scenario in _QUASI_EXACT)
     metric = settings.metric or next((name for name in (*own, *_METRICS) if name in names), None)
-    tally.note(
-        f"the metric {metric} was taken (--metric)"
-        if metric
-        else "HELM logged no grade; the string rules grade"
-    )
+    if metric:
+        tally.note(f"the metric {metric} was taken", 0, Hint(metric=...))
+    else:
+        tally.note("HELM logged no grade; the string rules grade")
     return metric
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from panelaudit.errors import UsageError
+from panelaudit.errors import Hint, UsageError
 from panelaudit.files.json import as_text, read_document, read_objects
 from panelaudit.importers.read.logs.failures import stopped
 from panelaudit.importers.read.logs.lm_eval_rows import read_row
@@ -41,7 +41,9 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     model = settings.model or as_text(results.get("model_name"))
     if not model:
         model = path.resolve().parent.name
-        tally.warn(f"no results file names the model, so it is named {model!r}, after its folder (--model)")
+        tally.warn(
+            f"no results file names the model, so it is named {model!r}, after its folder", 0, Hint(model=...)
+        )
     config = (results.get("configs") or {}).get(task) or {}
     configured = [as_text(each["name"]) for each in config.get("filter_list") or ()]
     group = _group_of(task, results.get("group_subtasks") or {})
@@ -77,7 +79,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             f"no row has the filter {settings.filter!r}; the task has {', '.join(filters)}", path
         )
     if len(filters) > 1:
-        tally.note(f"the filter {chosen} was taken, of {', '.join(filters)} (--filter)")
+        tally.note(f"the filter {chosen} was taken, of {', '.join(filters)}", 0, Hint(filter=...))
     n_reported = ((results.get("n-samples") or {}).get(task) or {}).get("effective", n_kept)
     tally.report(model, (results.get("results") or {}).get(task, {}).get(f"{metric},{chosen}"), n_reported)
 
@@ -99,9 +101,11 @@ def _choose_metric(row: Json, path: Path, settings: Settings, tally: Tally) -> s
         (name for name in (*_PREFERRED_METRICS, *graded) if name in graded), None
     )
     if metric is None:
-        tally.note(f"no metric of {', '.join(named)} is a grade, so the string rules grade (--metric)")
+        tally.note(
+            f"no metric of {', '.join(named)} is a grade, so the string rules grade", 0, Hint(metric=...)
+        )
     elif len(named) > 1:
-        tally.note(f"the metric {metric} was taken, of {', '.join(named)} (--metric)")
+        tally.note(f"the metric {metric} was taken, of {', '.join(named)}", 0, Hint(metric=...))
     return metric or "none"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from panelaudit.errors import DataError, UsageError
+from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.json import as_text, read_objects
 from panelaudit.importers.read.logs.failures import CAUSES, stopped
 from panelaudit.importers.records import Answer, Question, Records, message_text, texts
@@ -78,7 +78,9 @@ def _question(
     question_id = _without_model(custom_id, models)
     if question_id != custom_id:
         tally.note(
-            "the model's name was taken out of each custom_id, so that models share ids (--id-pattern)"
+            "the model's name was taken out of each custom_id, so that models share ids",
+            0,
+            Hint(id_pattern=...),
         )
     if not question_id:
         raise DataError("the row has no custom_id", line=line)
@@ -87,7 +89,9 @@ def _question(
 
 def _match(pattern: re.Pattern[str], custom_id: str) -> dict[str, Any]:
     if not (match := pattern.search(custom_id)):
-        raise UsageError(f"--id-pattern does not match the custom_id {shorten(custom_id)}")
+        raise UsageError(
+            f"the pattern does not match the custom_id {shorten(custom_id)}", hints=[Hint(id_pattern=...)]
+        )
     return match.groupdict()
 
 
@@ -113,8 +117,13 @@ def _answer(question: Question, model: str, body: Json, tally: Tally) -> Answer:
         text, refusal = message_text(message.get("content")), message.get("refusal")
         reason = choice.get("finish_reason")
     else:
-        parts = [part for item in body["output"] if item.get("type") == "message" for part in item["content"]]
-        text = message_text(parts)
+        messages = [item for item in body["output"] if item.get("type") == "message"]
+        # OpenAI's own client takes no other phase for the answer, not even one that it does not know.
+        final = [message for message in messages if message.get("phase") in (None, "final_answer")]
+        if len(final) < len(messages):
+            tally.note("commentary that a model wrote on the way to its answer is no part of the answer", 1)
+        text = message_text([part for message in final for part in message["content"]])
+        parts = (part for message in messages for part in message["content"])
         refusal = next((part["refusal"] for part in parts if part.get("type") == "refusal"), None)
         reason = (body.get("incomplete_details") or {}).get("reason") or body.get("status")
     if refusal and not text:
