@@ -80,6 +80,10 @@ class DataError(PanelAuditError):
     """The data failed a check."""
 
 
+class Ambiguity(DataError):
+    """The data can be read in several ways. Each hint holds all the options that one reading takes."""
+
+
 class UsageError(PanelAuditError):
     """The command or function was used wrongly."""
 

@@ -21,6 +21,11 @@ def text(given: object) -> str:
     return given
 
 
+def table(given: Any) -> Any:
+    """Each interface has checked its paths and frames already."""
+    return given
+
+
 def switch(given: object) -> bool:
     if given not in (True, False):
         raise ValueError("give True or False")
@@ -67,7 +72,7 @@ def names(given: Names) -> list[str]:
     return [name for item in given if (name := str(item).strip())]
 
 
-def _named(given: Pairs, example: str) -> dict[str, Names]:
+def _named(given: Pairs, example: str, last_wins: bool = False) -> dict[str, Names]:
     if isinstance(given, Mapping):
         return {str(name): value for name, value in given.items()}
     pairs: dict[str, Names] = {}
@@ -75,7 +80,7 @@ def _named(given: Pairs, example: str) -> dict[str, Names]:
         name, equals, rest = text.partition("=")
         if not (equals and name.strip()):
             raise ValueError(f"{text!r} is not like {example}")
-        if name.strip() in pairs:
+        if name.strip() in pairs and not last_wins:
             raise ValueError(f"{name.strip()} is given twice")
         pairs[name.strip()] = rest.strip()
     return pairs
@@ -94,19 +99,19 @@ def panels(given: Pairs) -> dict[str, list[str]]:
 def columns(given: Pairs) -> dict[str, str]:
     if not given:
         return {}
-    from panelaudit.importers.lay_out.fields import FIELDS
+    from panelaudit.files.tables.headers import FIELDS
 
     if not isinstance(given, Mapping):  # one text may hold several pairs
         between_pairs = rf",\s*(?=(?:{'|'.join(FIELDS)})=)"
         texts = [given] if isinstance(given, str) else given
         given = [pair for text in texts for pair in re.split(between_pairs, text)]
-    found = _named(given, "gold=COLUMN")
+    found = _named(given, "gold=COLUMN", last_wins=True)
     for field in found.keys() - set(FIELDS):
         raise ValueError(f"{field!r} is no field; the fields are {', '.join(FIELDS)}")
     return {
         field: value
         if isinstance(value, str)
-        else ("," if field in ("models", "raters") else "+").join(names(value))
+        else ("," if field in ("models", "raters", "criteria") else "+").join(names(value))
         for field, value in found.items()
     }
 

@@ -31,16 +31,12 @@ def _switch(help: str) -> Any:
     return _option(help, read=values.switch, default=False)
 
 
-def _table(help: str) -> Any:
-    return _option(help, "FILE", lambda table: table)
-
-
 @dataclass(frozen=True)
 class Settings:
     append: bool = _switch("Add to the collection that is there.")
     force: bool = _switch("Replace the collection that is there. Labels that people added stay.")
-    questions: "Input | None" = _table("A table of questions and golds, joined by id.")
-    models: "Input | None" = _table("A table of the models' labels: model, vendor, tier...")
+    questions: "Input | None" = _option("A table of questions and golds, joined by id.", "FILE", values.table)
+    models: "Input | None" = _option("A table of the models' labels: model, vendor, tier...", "FILE", values.table)
     panels: Mapping[str, Sequence[str]] = _option(
         "A panel. Repeatable.", "NAME=A,B,C", values.panels, ["panel"], is_repeatable=True, default={}
     )
@@ -94,6 +90,9 @@ class Settings:
     )
     labels: Sequence[Sequence[str]] = _option(
         "The verdicts that can be given.", "A,B=ALIAS", values.labels, default=()
+    )
+    invert: Sequence[str] = _option(
+        "The judges whose verdicts mean the opposite of the labels, as where 1 marks a fault.", "A,B", values.names, default=()
     )
     open_form: bool = _switch("Compare answers as text, even if they look like labels.")
     answer_type: str | None = _option(

@@ -10,7 +10,10 @@ from panelaudit.files.tables.table import plain_name
 _NAMES = {
     "question_id": "question_id qid q_id item_id sample_id example_id case_id test_id doc_id instance_id "
     "custom_id prompt_id problem_id trace_id id task_id uid uuid",
-    "model": "model judge model_name judge_name judge_model model_id judge_id llm rater evaluator annotator",
+    "model": "model judge model_name judge_name judge_model model_id judge_id llm rater evaluator annotator "
+    "evaluator_model grader_model",
+    "rater": "rater annotator rater_id annotator_id annotator_name reviewer reviewer_id labeler labeller labeled_by "
+    "labelled_by worker_id",
     "answer": "verdict judge_verdict judgment judgement decision vote prediction predicted pred model_answer "
     "predicted_answer predicted_label judge_label answer winner preference",
     "gold": "gold gold_answer gold_label gold_verdict ground_truth groundtruth truth true_label true_answer "
@@ -20,7 +23,7 @@ _NAMES = {
     "expected expected_answer expected_label "
     "expected_output reference reference_answer target best_answer",
     "aliases": "aliases correct_answers accepted_answers gold_answers golds",
-    "question": "question question_text prompt query problem instruction input claim text",
+    "question": "question question_text prompt query problem instruction input inputs user_input user_query request claim text",
     "options": "options choices",
     "n_options": "n_options num_options",
     "task_class": "task_class",
@@ -30,7 +33,6 @@ _NAMES = {
     "group_id": "group_id",
     "answer_type": "answer_type",
     "tolerance": "tolerance",
-    "system": "",  # a column of that name may also be a model, so it is taken last
     "grade": "grade is_correct correct",
     "grader": "grader",
     "confidence": "confidence conf",
@@ -42,9 +44,14 @@ _NAMES = {
 }
 NAMES = {name: tuple(headers.split()) for name, headers in _NAMES.items()}
 HEADERS = {header for headers in NAMES.values() for header in headers}
+# These hold what the judges were shown.
+TEXT_FIELDS = ("output", "output_a", "output_b", "reference")
 # The fields that describe an answer, and not its question.
 ANSWER_FIELDS = ("answer", "grade", "grader", "confidence", "status", "error", "answer_key", "swapped_answer")
 MODEL_LABELS = ("tier", "vendor", "bloc", "lineage")
+# These are found by their values, or by the judge that their names have in them.
+_FOUND = ("system", "models", "raters", "votes", "criteria", "order", "explanation", "success", "metadata")
+FIELDS = (*NAMES, *TEXT_FIELDS, *_FOUND, *MODEL_LABELS)
 # These hold the answer only if nothing surer does: in a table of judges, `response` is what was judged.
 REPLIES = ("model_response", "model_output", "response", "output", "completion", "reply")
 SCORES = ("score", "judge_score", "rating")

@@ -29,6 +29,9 @@ class Cells:
     def where(self, mask: Array) -> "Cells":
         return self if mask.true_count == len(self) else Cells(self._rows.filter(mask), self._places)
 
+    def take(self, indexes: Any) -> "Cells":
+        return Cells(self._rows.take(indexes), self._places)
+
     def constant(self, value: object, kind: pa.DataType = TEXT) -> Array:
         return pa.repeat(pa.scalar(value, kind), len(self))
 

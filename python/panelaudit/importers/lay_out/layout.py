@@ -1,6 +1,6 @@
 """Which columns of a table hold what."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass
@@ -9,26 +9,33 @@ class Layout:
 
     fields: dict[str, list[str]] = field(default_factory=dict)
     models: dict[str, dict[str, str]] = field(default_factory=dict)  # if wide: each model's columns, by field
+    criteria: dict[str, "Layout"] = field(default_factory=dict)  # each one's own verdicts and labels
     doubtful: list[str] = field(default_factory=list)  # columns that might have been meant as models
+    confidence_scale: float | None = None  # where the values show it
+    has_verdicts: bool = False  # whether judges' verdicts or scores stand beside people's
 
     @property
     def is_long(self) -> bool:
         """Whether several rows may speak of one question."""
-        return bool(self.column("model"))
+        return bool(self.column("model") or self.column("rater"))
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.criteria or self.models or self.column("answer") or self.column("grade"))
 
     def column(self, name: str) -> str | None:
         return self.fields[name][0] if self.fields.get(name) else None
 
+    def answer_columns(self) -> list[str]:
+        return [*self.fields.get("answer", ()), *(own["answer"] for own in self.models.values() if "answer" in own)]
+
     def used(self) -> set[str]:
         wide = {column for columns in self.models.values() for column in columns.values()}
-        return wide | {column for columns in self.fields.values() for column in columns}
+        own = wide | {column for columns in self.fields.values() for column in columns}
+        return own.union(*(part.used() for part in self.criteria.values()))
 
-    def describe(self) -> str:
-        parts = [
-            name if columns == [name] else f"{name}={'+'.join(columns)}"
-            for name, columns in self.fields.items()
-            if columns
-        ]
-        return ", ".join(parts) + (
-            f"; a column for each model: {', '.join(self.models)}" if self.models else ""
-        )
+    def parts(self) -> dict[str | None, "Layout"]:
+        """A whole layout for each criterion, or this one alone if it has none."""
+        return {
+            name: replace(part, fields=self.fields | part.fields) for name, part in self.criteria.items()
+        } or {None: self}

@@ -6,20 +6,23 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table
 from panelaudit.files.text import storable
-from panelaudit.importers.lay_out.cells import Cells
+from panelaudit.importers.lay_out.cells import TEXT, Array, Cells
 
 _BATCH_BYTES = 2**24
+_MIXER = 1_000_003
 
 
 class Sheet:
     def __init__(self, table: Table, spool: Path) -> None:
         self.table, self.path, self.columns, self._spool = table, table.path, table.columns, spool
         self._shaped, self.n_rows = set(table.shaped), 0
+        self._hashes: dict[str, np.ndarray] = {}
         with pa.OSFile(bytes(spool), "wb") as file:
             for rows in self._read():
                 with pa.ipc.new_stream(file, rows.schema) as stream:
@@ -36,6 +39,34 @@ class Sheet:
                 (rows,) = pa.ipc.open_stream(file)
                 yield Cells(rows.append_column("place", np.arange(len(rows)) + n_before + 1), places)
                 n_before += len(rows)
+
+    def n_distinct(self, columns: Sequence[str]) -> int:
+        """The number of rows that differ in these columns."""
+        return len(np.unique(self._hashed(columns), sorted=False))
+
+    def is_filled(self, column: str) -> bool:
+        return bool(self._hashed([column]).all())
+
+    def share_differing(self, column: str, key: Sequence[str]) -> float:
+        """About the share of the keys whose rows differ in the column. An empty cell differs from none."""
+        is_filled = self._hashed([column]) != 0
+        n_keys, n_pairs = (len(np.unique(self._hashed(own)[is_filled], sorted=False)) for own in (key, [*key, column]))
+        return (n_pairs - n_keys) / max(1, n_keys)
+
+    def counts_rows(self, column: str) -> bool:
+        """Whether its cells are the rows' places, from 0 or from 1."""
+        return any(
+            all(cells.text(column).equals(pc.subtract(cells.place, less).cast(TEXT)) for cells in self) for less in (0, 1)
+        )
+
+    def _hashed(self, columns: Sequence[str]) -> np.ndarray:
+        """A number for each row. That of one empty cell is 0."""
+        combined = np.zeros(self.n_rows, np.int64)
+        for column in columns:
+            if column not in self._hashes:
+                self._hashes[column] = np.concatenate([_hashes(cells.text(column)) for cells in self])
+            combined = combined * _MIXER + self._hashes[column]
+        return combined
 
     def _read(self) -> Iterator[Any]:
         batches, n_bytes = [], 0
@@ -58,3 +89,8 @@ class Sheet:
             is_arrow = isinstance(values, pa.Array)
             batch[f"text_{at}"] = values if is_arrow else pa.array(list(values), pa.large_string())
         return pa.record_batch(batch)
+
+
+def _hashes(texts: Array) -> np.ndarray:
+    encoded = texts.dictionary_encode()
+    return np.fromiter(map(hash, encoded.dictionary.to_pylist()), np.int64)[encoded.indices.to_numpy()]

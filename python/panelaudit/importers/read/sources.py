@@ -81,7 +81,7 @@ def find_sources(paths: Sequence[Input], settings: Settings, tally: Tally) -> li
     kept = [source for source in unique.values() if source.path not in retried]
     if settings.judges:  # The labels find their items, so the logs come first.
         if other := next((each for each in kept if each.tool not in (INSPECT, PROMPTFOO, QUESTIONS)), None):
-            cause = "graders are taken only out of Inspect AI and promptfoo logs; a table of judges needs no option"
+            cause = "only Inspect AI and promptfoo logs hold graders; a table of judges needs no option"
             raise UsageError(cause, other.path, hints=[Hint(judges=...)])
         return sorted(kept, key=lambda source: source.tool == QUESTIONS)
     return sorted(kept, key=lambda source: (source.tool != QUESTIONS, source.tool != REQUESTS))

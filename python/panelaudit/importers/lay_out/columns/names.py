@@ -1,0 +1,106 @@
+"""What a column's name suggests. A name never outweighs the values; it tells apart columns that hold the same."""
+
+import re
+from collections.abc import Sequence
+
+from panelaudit.files.tables import plain_name
+
+Words = Sequence[str]
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+PEOPLE = _set("human humans annotator annotators annotation annotations expert experts sme reviewer manual hand crowd")
+# A model may go by one of these too.
+MAYBE_PEOPLE = _set("rater raters coder labeler labeller person worker author user my")
+TRUTH = _set("gold golden ground truth groundtruth true gt expected reference ref target oracle")
+ROLES = _set("judge judges judged grader evaluator")
+JUDGES = ROLES | _set("llm model auto automated ai machine predicted pred")
+VERDICTS = ("verdict", "judgment", "judgement")
+VALUES = _set(
+    "label labels verdict verdicts judgment judgement judgments decision vote votes prediction score scores rating "
+    "ratings answer result value choice winner preference class pass passed binary raw eval assessment"
+)
+SUMMARIES = _set("majority consensus mean average avg median total sum final adjudicated ensemble panel jury best")
+COMPARISONS = _set(
+    "agree agrees agreed agreement disagree disagrees disagreement unanimous match matches matched mismatch diff "
+    "delta same aligned"
+)
+MEASURES = _set(
+    "count counts turn turns round run seed fold batch rank order position level length len row item doc tokens "
+    "words chars latency duration elapsed time timestamp cost usd ms s sec seconds index idx id step steps attempt "
+    "attempts retries temperature threshold weight uncertainty entropy probability prob logprob std variance errors "
+    "error k version year calls confidence conf"
+)
+FLAGS = _set(
+    "flag flagged checked verified reviewed done cached truncated skipped used called fallback parsed parse error "
+    "failed failure timeout"
+)
+EXPLANATIONS = _set("explanation reason reasons reasoning rationale justification critique analysis feedback thought")
+NOTES = _set("note notes comment comments remark remarks source url date prompt rubric criteria instructions")
+OUTPUTS = ("output", "response", "answer", "completion", "candidate", "generation", "summary", "reply", "prediction")
+REFERENCES = (
+    *("reference", "truth", "expected", "gold", "golden", "target", "ideal"),
+    *("context", "contexts", "document", "passage", "article", "evidence", "knowledge", "source"),
+)
+SYSTEMS = ("system", "model", "model_name", "generator", "system_name", "variant", "arm", "method", "config")
+QUALITIES = _set(
+    "accuracy clarity coherence completeness conciseness consistency correctness empathy factuality facts faithful "
+    "faithfulness fluency format grounded groundedness grounding hallucination harmfulness helpful helpfulness "
+    "informativeness precision readability recall relevance relevancy safety style tone toxicity"
+)
+
+_FAMILIES = re.compile(r"gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|mistral|qwen|deepseek|grok|openai")
+_PARTS = {
+    **dict.fromkeys(
+        ("answer", "verdict", "label", "prediction", "pred", "vote", "judgment", "decision"), "answer"
+    ),
+    **dict.fromkeys(("score", "rating"), "score"),
+    **dict.fromkeys(("response", "output"), "reply"),
+    **dict.fromkeys(("confidence", "conf"), "confidence"),
+    **dict.fromkeys(("is_correct", "correct", "grade"), "grade"),
+}
+_PERSON = re.compile(rf"(?:{'|'.join(sorted(PEOPLE | MAYBE_PEOPLE))})(?:_?\d+|_[a-z])|human")
+_FAILED = re.compile(
+    r"(?:is_|(?:parse|parsing|api|call)_)?(?:error|failed|failure|timeout|timed_out)(?:_flag|_message|_msg)?"
+)
+_SUCCEEDED = re.compile(r"parsed|(?:parse|parsing|api|call)_(?:ok|success|succeeded|valid)")
+
+
+def words_of(name: str) -> list[str]:
+    """`Human2 label` has the words human, 2 and label."""
+    return re.findall(r"[^\W\d_]+|\d+", plain_name(name))
+
+
+def names_a_model(text: str) -> bool:
+    return bool(_FAMILIES.search(text.lower()))
+
+
+def names_a_person(name: str) -> bool:
+    """For the name of whoever speaks in a row, such as `human` or `expert_2`."""
+    return bool(_PERSON.fullmatch(plain_name(name)))
+
+
+def failure_field(words: Words) -> str | None:
+    """`error` for the name of a column that is filled where a call failed, and `success` for its opposite."""
+    name = "_".join(words)
+    return "error" if _FAILED.fullmatch(name) else "success" if _SUCCEEDED.fullmatch(name) else None
+
+
+def split_part(name: str) -> tuple[str, str | None]:
+    """`gpt-4 confidence` and `confidence_gpt-4` are the confidence of `gpt-4`."""
+    for word, part in _PARTS.items():
+        spelled = word.replace("_", "[ _]?")
+        for pattern in (rf"(.+?)[\s_.:(/-]+{spelled}\)?", rf"{spelled}s?[\s_.:(-]+(.+?)\)?"):
+            if match := re.fullmatch(pattern, name, re.IGNORECASE):
+                return match[1], part
+    return name, None
+
+
+def without(name: str, words: Words) -> str:
+    """The name with these words taken out, and otherwise spelled as it was."""
+    for word in words:
+        name = re.sub(rf"(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])[\W_]*", "", name, count=1, flags=re.I)
+    return re.sub(r"^[\W_]+|[\W_]+$", "", name)

@@ -1,0 +1,211 @@
+"""What each column holds, over the whole table."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow.compute as pc
+
+from panelaudit.files.cells import is_nothing, plain_label, read_list
+from panelaudit.files.tables import plain_name
+from panelaudit.importers.lay_out.cells import Array
+from panelaudit.importers.lay_out.columns import names
+from panelaudit.importers.lay_out.sheet import Sheet
+from panelaudit.rules.labels import VERDICT_WORDS, Key, is_no_label, label_key, score_in
+
+FEW_LABELS = 12
+_SAMPLE_ROWS = 2000
+_MAX_COUNTED = 1500  # A column with more values than this is known by the sample alone.
+_KEPT_CHARACTERS = 300  # of each end of a cell
+# This is enough to tell a column of verdicts with their reasons from one of prose. No answer is read by it.
+_FIRST_WORD = re.compile(
+    r"\W*(?:(?:\w+ )?(?:verdict|answer|result|label|decision|judge?ment|grade)\W*:\W*)?"
+    r"([^\W\d_]{2,})[*_\]\"' ]*(?:$|[.,:;!\n–—]|- )",
+    re.I,
+)
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    label: str  # The rules go by this name, which for one of several criteria lacks the criterion's.
+    counts: Counter[str]  # of the cells that are filled
+    sample: list[str]  # Every column's sample is of the same rows, from all over the table.
+    criterion: str | None = None  # where an export tells it
+
+    @cached_property
+    def header(self) -> str:
+        """The name as documented headers are spelled. That of a list's item lacks the path to the list."""
+        return plain_name(re.sub(r".*\.[*\d]+\.|^(?:data|fields|meta|metadata)\.", "", self.label))
+
+    @cached_property
+    def words(self) -> list[str]:
+        return names.words_of(self.label)
+
+    def says(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words)
+
+    @cached_property
+    def is_judge_named(self) -> bool:
+        return self.says(names.JUDGES) or "judge" in self.label.lower() or names.names_a_model(self.label)
+
+    @cached_property
+    def lists(self) -> list[list[str]]:
+        """The distinct lists of plain values, if most cells are such."""
+        found = {text: items for text in self.counts if (items := read_list(text)) is not None}
+        if 2 * sum(map(self.counts.__getitem__, found)) <= self.counts.total():
+            return []
+        return [list(map(str, items)) for items in found.values() if not any(isinstance(item, dict) for item in items)]
+
+    @cached_property
+    def values(self) -> Counter[str]:
+        """The cells that say something, or the items of the lists."""
+        if self.lists:
+            return Counter(item for items in self.lists for item in items)
+        return Counter({text: n for text, n in self.counts.items() if not is_nothing(text)})
+
+    @cached_property
+    def keys(self) -> Counter[Key]:
+        """The labels that the values spell or start with. Failures and marks are left out, unless they abound."""
+        keys: Counter[Key] = Counter()
+        said = {text: n for text, n in self.values.items() if not is_no_label(text)}
+        for text, n in (said if len(said) > 1 else self.values).items():
+            keys[key_of(text)] += n
+        return keys
+
+    @cached_property
+    def scores(self) -> Counter[float]:
+        """The numbers, if most cells are such."""
+        found: Counter[float] = Counter()
+        for text, n in self.values.items():
+            if (score := score_in(text)) is not None:
+                found[score] += n
+        return found if 2 * found.total() > self.keys.total() else Counter()
+
+    @cached_property
+    def is_few(self) -> bool:
+        """Whether a few short labels make up the column. In a handful of rows, only a verdict's words count."""
+        common = [
+            n
+            for key, n in self.keys.most_common(FEW_LABELS)
+            if isinstance(key, bool) or key in VERDICT_WORDS or len(key) == 1 or (n > 1 and len(key.split()) <= 4)
+        ]
+        return bool(common) and sum(common) >= 0.8 * self.keys.total()
+
+    @property
+    def is_verdicts(self) -> bool:
+        return self.is_few or bool(self.scores)
+
+    @property
+    def is_two_sided(self) -> bool:
+        return self.is_few and self.keys[True] + self.keys[False] >= 0.9 * self.keys.total()
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether it holds numbers beyond 1 and 0."""
+        return bool(self.scores) and not self.is_two_sided
+
+    @property
+    def is_measure(self) -> bool:
+        """Whether its numbers are counts, times and the like, which may look like scores."""
+        words = self.words or [""]
+        return bool(self.scores) and (words[-1] in names.MEASURES or (words[0] in ("n", "num") and len(words) > 1))
+
+    @cached_property
+    def is_wordy(self) -> bool:
+        return 2 * sum(n for text, n in self.values.items() if len(text.split()) > 3) > self.values.total()
+
+    def share_in(self, others: Iterable["Column"]) -> float:
+        """Of the column's labels, those that one of the others has too."""
+        known = [other.keys for other in others if other is not self]
+        # A judge that always says the opposite still gives verdicts.
+        sides = {key: (True, False) if isinstance(key, bool) else (key,) for key in self.keys}
+        shared = (n for key, n in self.keys.items() if any(side in own for own in known for side in sides[key]))
+        return sum(shared) / max(1, self.keys.total())
+
+    def is_spelled_like(self, others: Iterable["Column"]) -> bool:
+        """`TRUE` and `pass` are one label, but a tick box is seldom spelled as the verdicts are."""
+        known = {plain_label(text) for other in others if other is not self for text in other.values}
+        return any(plain_label(text) in known for text in self.values)
+
+    def beside(self, other: "Column") -> list[tuple[str, str]]:
+        """The two cells of each sampled row in which both are filled."""
+        return [pair for pair in zip(self.sample, other.sample, strict=True) if all(pair)]
+
+    def agreement(self, other: "Column") -> float:
+        pairs = self.beside(other)
+        return sum(key_of(own) == key_of(theirs) for own, theirs in pairs) / max(1, len(pairs))
+
+    def kappa(self, other: "Column") -> float:
+        chance = sum(n * other.keys[key] for key, n in self.keys.items())
+        chance_rate = chance / max(1, self.keys.total() * other.keys.total())
+        return (self.agreement(other) - chance_rate) / (1 - chance_rate) if chance_rate < 1 else 0
+
+    def quoting(self, other: "Column") -> float:
+        """The share of the rows in which this cell states the other's, as a reply states its answer."""
+        pairs = [(own, plain_label(theirs)) for own, theirs in self.beside(other)]
+        n_quoting = sum(
+            key_of(own) == key_of(said) or f" {_spaced(said)} " in f" {_spaced(own, len(said) == 1)} "
+            for own, said in pairs
+        )
+        return n_quoting / max(1, len(pairs))
+
+    def mentioning(self, others: Sequence["Column"]) -> float:
+        """The share of the cells that have one of the others' labels among their words."""
+        labels = {f" {_spaced(text)} " for other in others for text in other.values if len(text) > 1}
+        n_cells = sum(n for text, n in self.values.items() if any(map(f" {_spaced(text)} ".__contains__, labels)))
+        return n_cells / max(1, self.values.total())
+
+
+@lru_cache(maxsize=2**16)
+def key_of(text: str) -> Key:
+    if (score := score_in(text[:100])) is not None:
+        return label_key(f"{score:g}")
+    word = _FIRST_WORD.match(text[:100])
+    return label_key(word[1] if word else text[:100])
+
+
+def _spaced(text: str, is_for_letter: bool = False) -> str:
+    """Its words in lower case. Where a letter is looked for, the article "a" is left out."""
+    return " ".join(word.lower() for word in re.findall(r"[^\W_]+", text) if not (is_for_letter and word == "a"))
+
+
+def profile(sheet: Sheet) -> list[Column]:
+    columns = [Column(name, name, Counter(), []) for name in sheet.columns]
+    for column in columns:
+        column.criterion, column.label = sheet.table.parts.get(column.name, (None, column.name))
+    # An even stride could meet the same model in every row of a long table.
+    places = np.sort(np.random.default_rng(0).choice(sheet.n_rows, min(sheet.n_rows, _SAMPLE_ROWS), replace=False))
+    counted, n_before = set(columns), 0
+    for cells in sheet:
+        sampled = cells.take(places[(places >= n_before) & (places < n_before + len(cells))] - n_before)
+        n_before += len(cells)
+        for column in columns:
+            column.sample += map(_shortened, sampled.filled(column.name).to_pylist())
+            if column in counted and not _count(column, cells.whole(column.name)):
+                counted.remove(column)
+    for column in columns:
+        if column not in counted:
+            column.counts = Counter(column.sample) + Counter(list(column.counts))
+        for nothing in ("", "[]", "{}"):
+            del column.counts[nothing]
+    return columns
+
+
+def _count(column: Column, texts: Array) -> bool:
+    """Adds the texts to the column's counts. Gives False once there are too many to go on."""
+    found = pc.value_counts(texts[: 10 * _MAX_COUNTED])
+    if len(found) <= _MAX_COUNTED:
+        found = pc.value_counts(texts)
+    if len(found) > _MAX_COUNTED:
+        return False
+    for each in found.to_pylist():
+        column.counts[_shortened(each["values"].strip())] += each["counts"]
+    return len(column.counts) <= _MAX_COUNTED
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 2 * _KEPT_CHARACTERS else f"{text[:_KEPT_CHARACTERS]} … {text[-_KEPT_CHARACTERS:]}"
