@@ -47,7 +47,7 @@
 {% endmacro %}
 
 
-{# A choice question's golds as letters, a score in one spelling, and other golds as they are. #}
+{# A choice question's golds as keys, a score in one spelling, and other golds as they are. #}
 {% macro standard_golds(golds, question) -%}
     case
         when {{ question }}.scale is not null
@@ -60,9 +60,9 @@
 {%- endmacro %}
 
 
-{# An option as a reader knows it: by its text, or by its letter where the texts are not stored. #}
-{% macro option_name(letter, options) -%}
-    coalesce({{ options }}[ascii({{ letter }}) - 64], {{ letter }})
+{# An option as a reader knows it: by its text, or by its key where the texts are not stored. #}
+{% macro option_name(key, options) -%}
+    coalesce({{ options }}[rules.option_place({{ key }})], {{ key }})
 {%- endmacro %}
 
 

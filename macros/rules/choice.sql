@@ -19,20 +19,27 @@
         select * replace (regexp_replace(_claim, '\\(?:text|math)[a-z]*|\\[()\[\]]|[*`$]|__|^\s+|\s+$', '', 'g') as _claim)
         from {{ source }}
     ),
+    {{ name }}_lone as (
+        select *, nullif(regexp_extract(_claim, '{{ opening }}([a-z]|#\d+)[[:punct:]\s]*$', 1), '') as _lone_key
+        from {{ name }}_bare
+    ),
     {{ name }}_named as (
         select *, case when _claim is not null then coalesce(
             {# In `GRADE: C`, the letter stands for "correct". #}
             case when _stated = 'grade' then rules.only_option(label_keys, rules.side_of(regexp_extract(_claim, '^[cip]\b'))) end,
-            rules.option_letter(regexp_extract(_claim, '{{ opening }}([a-z])[[:punct:]\s]*$', 1), n_options),
+            case when rules.goes_by_name(loose_options, n_options)
+                then coalesce(rules.only_option(loose_options, _claim), rules.only_option(loose_options, _lone_key))
+            end,
+            rules.key_in_range(_lone_key, n_options),
             case when not contains(_claim, chr(10)) or not list_contains(loose_options, rules.loose_text(split_part(_claim, chr(10), -1)))
                 then rules.only_option(loose_options, rules.loose_text(split_part(_claim, chr(10), 1)))
             end,
             case when _stated is not null then rules.labelled(rules.phrases(_claim)[1], loose_options, label_keys, n_options) end,
-            case when _claim[2] = ' ' and rtrim(_claim[3:], '.') = loose_options[greatest(ascii(_claim) - 96, 0)]
+            case when _claim[2] = ' ' and ascii(_claim) <= 122 and rtrim(_claim[3:], '.') = loose_options[greatest(ascii(_claim) - 96, 0)]
                 then upper(_claim[1])
             end
         ) end as _option
-        from {{ name }}_bare
+        from {{ name }}_lone
     ),
     {{ name }}_lettered as (
         select *, case
@@ -50,14 +57,15 @@
     ),
     {{ name }}_read as (
         select * replace (coalesce(_option, case
-            when len(_letters) = 0 then rules.stated_option(_claim, loose_options, label_keys, n_options)
+            when len(_letters) = 0 or (len(_letters) = 1 and rules.is_letter_a_label(_letters[1], loose_options, n_options))
+                then rules.stated_option(_claim, loose_options, label_keys, n_options)
             when len(_letters) is distinct from 1 then null
             {# "e. coli is" opens with an option's text, and "b) <the text of c>" names two options. #}
             when len(list_filter(loose_options, lambda option: option <> loose_options[ascii(_letters[1]) - 96] and (
                 (option[2] in ('.', ' ') and starts_with(_claim, option))
                 or (_claim[2:4] similar to '.?[).:] .?' and option = trim(_claim[4:], ' .'))
             ))) > 0 then null
-            else rules.option_letter(_letters[1], n_options)
+            else rules.key_in_range(_letters[1], n_options)
         end) as _option)
         from {{ name }}_lettered
     ),
@@ -70,7 +78,7 @@
     {{ name }} as (
         {# In "Fail: the correct answer is A", the letter is none of the judge's options. #}
         select * replace (case
-            when _opened != _option and not contains(_claim, loose_options[ascii(_option) - 64]) then null
+            when _opened != _option and not contains(_claim, loose_options[rules.option_place(_option)]) then null
             else coalesce(_option, _opened)
         end as _option),
         coalesce(_option is null and _stated is not null and regexp_matches(_claim, '{{ astray }}'), false) as is_astray

@@ -33,8 +33,9 @@
 {%- endmacro %}
 
 
-{% macro asked_questions(questions) -%}
-    with {{ question_steps('_read', questions) }}, {{ gold_steps('_with_golds', '_read') }}
+{# The warehouse says that its `golds_are_keys`. Read again, the key B could be taken for an option of that name. #}
+{% macro asked_questions(questions, golds_are_keys=false) -%}
+    with {{ question_steps('_read', questions) }}, {{ gold_steps('_with_golds', '_read', golds_are_keys) }}
     select * from _with_golds
 {%- endmacro %}
 
@@ -128,7 +129,7 @@
 
 
 {# `name` holds `asked` with the keys of each question's golds in place of their texts. #}
-{% macro gold_steps(name, asked) -%}
+{% macro gold_steps(name, asked, golds_are_keys) -%}
     {{ name }}_unnested as (
         select
             question_key, form, scale, tolerance, asks, echo, is_word_problem, has_decimal_comma,
@@ -161,9 +162,9 @@
         group by question_key
     ),
     {{ name }} as (
-        select * exclude (_golds, _keys), case when n_options is null then _keys else list_transform(
-            _golds, lambda _gold: rules.gold_option(_gold, options, n_options)
-        ) end as gold_keys
+        select * exclude (_golds, _keys), case when n_options is null then _keys else
+            {{ '_golds' if golds_are_keys else 'list_transform(_golds, lambda _gold: rules.gold_option(_gold, options, n_options))' }}
+        end as gold_keys
         from {{ asked }}
         left join {{ name }}_golds using (question_key)
     )

@@ -7,6 +7,16 @@
 {% macro question_steps(name, questions, only=none) -%}
     {%- set sentence = '(?:[^.?!\\n]|\\.\\S){8,}' -%}
     {%- set alternatives = '(?:[^\\s,:;?]+ ){0,2}[^\\s,:;?]+,? or(?: [^\\s,:;?]+){1,3}' -%}
+    {#- The questions of a task class often share their options, of which there may be a thousand. #}
+    {{ name }}_lists as (
+        select options, list_transform(options, lambda option: rules.fold_script(lower(option))) as loose_options
+        from (select distinct options from {{ questions }} where options is not null)
+    ),
+    {{ name }}_loose_lists as (
+        select options, list_transform(loose_options, lambda option: rules.loose_text(rules.without_contractions(option))) as loose_options
+        from {{ name }}_lists
+    ),
+    {{ name }}_options as (select *, rules.label_keys(loose_options) as label_keys from {{ name }}_loose_lists),
     {{ name }}_lower as (
         select
             question_key,
@@ -18,19 +28,15 @@
             end as form,
             scale,
             coalesce(tolerance, rules.default_tolerance(scale)) as tolerance,
-            list_transform(options, lambda option: rules.fold_script(lower(option))) as loose_options,
+            loose_options,
+            label_keys,
             case when form not in ('choice', 'scale') then lower(trim(question)) end as _question
         from {{ questions }}
+        left join {{ name }}_options using (options)
     ),
-    {{ name }}_folded as (
-        select * replace (
-            rules.fold_script(_question) as _question,
-            list_transform(loose_options, lambda option: rules.loose_text(rules.without_contractions(option))) as loose_options
-        )
-        from {{ name }}_lower
-    ),
+    {{ name }}_folded as (select * replace (rules.fold_script(_question) as _question) from {{ name }}_lower),
     {{ name }}_shortened as (
-        select *, rules.label_keys(loose_options) as label_keys, case when length(_question) <= 200 then _question else right(trim(coalesce(
+        select *, case when length(_question) <= 200 then _question else right(trim(coalesce(
             regexp_extract_all(_question, '{{ sentence }}\?')[-1], regexp_extract_all(_question, '{{ sentence }}')[-1]
         )), 600) end as _asking
         from {{ name }}_folded

@@ -28,7 +28,8 @@ models:
       - name: answer_key
         data_type: varchar
         description: >-
-          The form in which answers are compared: an option's letter, folded words, or a value after its type.
+          The form in which answers are compared: an option's key (A to Z, then #27 and on), folded words, or a value
+          after its type.
           With both orders it is the joint verdict, which may be `tie`. Null agrees with nothing.
       - name: grade
         data_type: varchar
@@ -106,7 +107,7 @@ models:
       - *is_choice
       - name: options
         data_type: varchar[]
-        description: The options' texts, in letter order; null if they were not stored.
+        description: The options' texts, in the order of their keys; null if they were not stored.
       - name: n_options
         data_type: integer
         description: The number of options; null for open form.
@@ -115,7 +116,7 @@ models:
         description: Whether every question of the task class has these same options.
       - name: gold
         data_type: varchar[]
-        description: The accepted answers, as letters for a choice question; null if there is no gold.
+        description: The accepted answers, as options' keys for a choice question; null if there is no gold.
       - *category
       - name: difficulty
         data_type: double

@@ -32,7 +32,7 @@ question_versions as (
 ),
 
 asked as (
-    {{ asked_questions('question_versions') }}
+    {{ asked_questions('question_versions', golds_are_keys=true) }}
 )
 
 select * from asked

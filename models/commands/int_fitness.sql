@@ -117,7 +117,10 @@ copies as (
         list_sort(list(question_id)) as question_ids
     from questions
     where question is not null
-    group by {{ task }}, rules.plain(question), list_sort(list_transform(options, lambda text: rules.plain(text)))
+    group by
+        {{ task }},
+        rules.plain(question),
+        case when not has_fixed_options then list_sort(list_transform(options, lambda text: rules.plain(text))) end
 ),
 
 duplicates as (

@@ -2,7 +2,8 @@ models:
   - name: system_scores
     description: >-
       One row per panel, judged system and outcome, in the task classes with fixed options or a scale: what
-      the system truly scores, from the panel's verdicts and the labels together.
+      the system truly scores, from the panel's verdicts and the labels together. Of more than 26 options, the
+      outcomes are the 26 commonest golds.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, panel, system, outcome]}

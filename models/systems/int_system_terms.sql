@@ -14,13 +14,36 @@ with tasks as (
     group by all
 ),
 
-outcomes as (
+all_outcomes as (
     select distinct
         collection,
         task_class,
-        unnest(coalesce(options, list_transform(range(n_options), lambda place: chr(65 + place::integer)), ['score']))
-            as outcome
+        unnest(
+            coalesce(options, list_transform(range(n_options), lambda place: rules.option_key(place + 1)), ['score'])
+        ) as outcome
     from tasks
+),
+
+gold_counts as (
+    select
+        collection,
+        task_class,
+        gold_labels[1] as outcome,
+        sum(n) as n_golds
+    from {{ ref('int_system_items') }}
+    where reading = 'standing'
+    group by all
+),
+
+-- The work grows with the items times the outcomes, so of very many options only the commonest golds are scored.
+outcomes as (
+    select
+        collection,
+        task_class,
+        outcome
+    from all_outcomes
+    left join gold_counts using (collection, task_class, outcome)
+    qualify row_number() over (partition by collection, task_class order by n_golds desc, outcome asc) <= 26
 ),
 
 -- A system's few labels cannot fill strata of their own, so its predictions come from all the systems' labels.

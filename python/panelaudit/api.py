@@ -79,7 +79,8 @@ def audit(
             tally = import_answers(inputs, folder, settings)
             summary = build_and_report(folder, typed)
             cautions = [*warned, *tally.worded(tally.warnings, Hint.as_keywords), *_left_out(tally)]
-            return Audit(folder, summary, tally.worded(tally.notes, Hint.as_keywords), cautions)
+            notes = [*tally.readings_in_words(), *tally.worded(tally.notes, Hint.as_keywords)]
+            return Audit(folder, summary, notes, cautions)
     except PanelAuditError as error:
         error.spell = Hint.as_keywords
         raise

@@ -12,7 +12,8 @@ MAX_NESTING = 100
 MAX_COLUMNS = 16384
 MAX_MODELS = 2000
 MAX_PANELS = 1000
-MAX_OPTIONS = 26
+MAX_OPTIONS = 1000
+MAX_LETTERED_OPTIONS = 26  # of a study, a simulation or a log, whose prompts letter the options
 
 # A formula past one of these is left unresolved.
 MAX_FORMULA_CHARACTERS = 400

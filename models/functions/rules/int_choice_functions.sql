@@ -1,13 +1,35 @@
 -- Stored functions that find the option that a text names.
 -- depends_on: {{ ref('int_lexicon') }}
 
-create or replace macro rules.option_letter(letter, n_options) as
-case when strlen(letter) = 1 and ascii(upper(letter)) - 64 between 1 and n_options
-    then upper(letter)
+-- An option's key is its letter, from A to Z, and after those `#27`, `#28` and so on. Places count from 1.
+create or replace macro rules.option_key(place) as
+case when place <= 26 then chr(64 + place::integer) else '#' || place end;
+
+create or replace macro rules.option_place(key) as
+case when strlen(key) = 1 then ascii(key) - 64 when starts_with(key, '#') then try_cast(key[2:] as integer) end;
+
+-- Too many options to letter were offered by name, so among them a name outranks a key: `B` may be the fortieth.
+create or replace macro rules.goes_by_name(options, n_options) as n_options > 26 and options is not null;
+
+-- The key that `text` is, in either case, if the question has that many options.
+create or replace macro rules.key_in_range(text, n_options) as
+case
+    when strlen(text) = 1 then case when ascii(upper(text)) - 64 between 1 and least(n_options, 26) then upper(text) end
+    when n_options > 26 and regexp_full_match(text, '#[1-9]\d*') and try_cast(text[2:] as integer) between 27 and n_options then text
 end;
 
+-- Among names, a lone letter may be one of them in another case, which is left to the rules that ignore case.
 create or replace macro rules.exact_option(text, options, n_options) as
-coalesce(rules.option_letter(text, n_options), chr(64 + list_position(options, nullif(text, ''))));
+coalesce(
+    case when not rules.goes_by_name(options, n_options) then rules.key_in_range(text, n_options) end,
+    rules.option_key(list_position(options, nullif(text, '')))
+);
+
+-- Past the options' own letters, a letter may be a label, such as Y, N or I. It is then read as any other label is,
+-- and so is every letter in a reply that picks among names.
+create or replace macro rules.is_letter_a_label(letter, options, n_options) as
+rules.goes_by_name(options, n_options)
+or (ascii(letter) - 96 > n_options and (letter in ('y', 'n') or list_contains(options, letter)));
 
 create or replace macro rules.undressed(letter) as left(replace(replace(letter, '*', ''), '(', ''), 1);
 
@@ -16,7 +38,7 @@ create or replace macro rules.undressed(letter) as left(replace(replace(letter, 
 {% set dressed = '(?:[A-J]|\\([A-J]\\)|\\*\\*[A-J]\\*\\*)\\.?' -%}
 create or replace macro rules.dressed_letter(text, options, n_options) as
 case
-    when not regexp_full_match(text, '(?:The answer is |Answer: )?{{ dressed }}') then null
+    when not regexp_full_match(text, '(?:The answer is |Answer: )?{{ dressed }}') or rules.goes_by_name(options, n_options) then null
     when contains(text, ' ') and contains(array_to_string(options, ' '), 'answer') then null
     when ascii(rules.undressed(split_part(text, ' ', -1))) - 64 <= n_options then split_part(text, ' ', -1)
 end;
@@ -24,19 +46,21 @@ end;
 create or replace macro rules.loose_text(text) as
 nullif(regexp_replace(lower(text), '^[\s*"`]+|[\s*"`.]+$', '', 'g'), '');
 
--- The letter of the one option that reads `text`; null if none does, or several (`Co` and `CO`).
+-- The key of the one option that reads `text`; null if none does, or several (`Co` and `CO`).
 create or replace macro rules.only_option(options, text) as
 case when list_position(options, text) + list_position(list_reverse(options), text) = len(options) + 1
-    and text is not null then chr(64 + list_position(options, text))
+    and text is not null then rules.option_key(list_position(options, text))
 end;
 
--- The letter that a gold names: a lone letter within range, else an option's text, else a letter in brackets.
+-- The option that a gold names: a key within range, else an option's text, else a letter in brackets. Among names, the
+-- text comes first.
 create or replace macro rules.gold_option(gold, options, n_options) as
 coalesce(
     rules.exact_option(gold, options, n_options),
-    rules.option_letter(rules.loose_text(gold), n_options),
+    case when not rules.goes_by_name(options, n_options) then rules.key_in_range(rules.loose_text(gold), n_options) end,
     rules.only_option(list_transform(options, lambda _option: rules.loose_text(_option)), rules.loose_text(gold)),
-    rules.option_letter(regexp_extract(gold, '^\s*\(?([A-Za-z])\)\s*$', 1), n_options)
+    rules.key_in_range(rules.loose_text(gold), n_options),
+    rules.key_in_range(regexp_extract(gold, '^\s*\(?([A-Za-z])\)\s*$', 1), n_options)
 );
 
 -- One spelling for a label: `NOT_RELEVANT` is `not relevant`, `passed` is `yes`, `A>>B` is `a` and `A=B` is `tie`.
@@ -54,7 +78,7 @@ list_transform([list_transform(options, lambda option: rules.label_key(option))]
 
 create or replace macro rules.labelled(text, options, label_keys, n_options) as
 coalesce(rules.only_option(options, text), list_transform([rules.label_key(text)], lambda key: coalesce(
-    rules.only_option(label_keys, key), case when regexp_matches(text, '[<>≫≪]') then rules.option_letter(key, n_options) end
+    rules.only_option(label_keys, key), case when regexp_matches(text, '[<>≫≪]') then rules.key_in_range(key, n_options) end
 ))[1]);
 
 -- A claim's sentences, and its phrases that are set off from a reason, without their wrapping.
@@ -78,7 +102,10 @@ list_transform([rules.phrases(claim)], lambda phrases: list_transform([{
     'named': list_transform(phrases, lambda phrase: rules.only_option(options, phrase)),
     'stated': list_transform(phrases, lambda phrase: rules.only_option(options, rules.predicate(phrase))),
     'first': coalesce(rules.labelled(phrases[1], options, label_keys, n_options), case
-        when len(list_filter(options, lambda option: contains(claim, option))) = 1
+        when starts_with(claim, 'i, ') then null
+        -- Among many names, some stand inside others, as `card_fee` does in `card_fee_refund`, so only whole ones count.
+        when case when n_options > 26 then len(list_intersect(options, regexp_split_to_array(claim, ', | or | and |[.?]'))) else
+            len(list_filter(options, lambda option: contains(claim, option))) end = 1
             then rules.only_option(options, split_part(phrases[1], ',', 1))
     end),
     'last': rules.labelled(phrases[-1], options, label_keys, n_options)

@@ -7,7 +7,7 @@ regexp_full_match(rules.loose_text(text), '\W*(?:tied?|draw|equal|same|[ab] ?= ?
 -- Of three options without texts, the third is the tie.
 create or replace macro rules.tie_verdict(options, n_options) as
 coalesce(
-    chr(64 + list_position(list_transform(options, lambda name: rules.says_tie(name)), true)),
+    rules.option_key(list_position(list_transform(options, lambda name: rules.says_tie(name)), true)),
     case when options is null and n_options = 3 then 'C' else 'tie' end
 );
 
@@ -15,7 +15,7 @@ coalesce(
 create or replace macro rules.candidates(options, n_options) as
 case when options is null then case when n_options in (2, 3) then ['A', 'B'] end else list_transform(
     [list_filter(list_transform(options, lambda name, place: case
-        when not (rules.says_tie(name) or regexp_matches(lower(name), '^(?:tie|both|neither)\b')) then chr(64 + place::integer)
+        when not (rules.says_tie(name) or regexp_matches(lower(name), '^(?:tie|both|neither)\b')) then rules.option_key(place)
     end), lambda letter: letter is not null)],
     lambda letters: case when len(letters) = 2 then letters end
 )[1] end;
@@ -27,7 +27,7 @@ coalesce(key, case when rules.says_tie(final_answer) then rules.tie_verdict(opti
 {% set slot = '(?:\\pL+[ _-])?\\W*(?:[ab012]|one|two)\\W*|[ab] ?[<>]+ ?[ab]|.*\\b(?:first|second|left|right|win|lose|loss|better|worse)\\b.*' -%}
 create or replace macro rules.restated(verdict, final_answer, options, candidates) as
 case
-    when rules.loose_text(final_answer) = rules.loose_text(options[ascii(verdict) - 64])
+    when rules.loose_text(final_answer) = rules.loose_text(options[rules.option_place(verdict)])
         and not (length(final_answer) < 30 and regexp_full_match(rules.loose_text(final_answer), '{{ slot }}')) then verdict
     else coalesce(candidates[3 - list_position(candidates, verdict)], verdict)
 end;

@@ -99,13 +99,23 @@ case
     ]) }} ->> '$'), value[2:-2])
 end;
 
+-- A boxed formula may open with a letter that is no option, as `\boxed{T \gg C}` does. This overwrites the formula's
+-- first character, so that no letter is found there and every place in the text stays the same.
+{% set operator = '[=<>+*/^_≤≥≈]|\\\\(?:gg|ll|[lgn]eq?|approx|sim|equiv|propto|cdot|times|div|pm|in|to|cup|cap|subset\\w*)\\b' -%}
+{% set after_letter = '(?:[(-]|\\}? ?(?:' ~ operator ~ '))' -%}
+create or replace macro rules.with_formulas_masked(lower) as
+regexp_replace(
+    lower, '(\\boxed\{ ?)(?:[a-z]({{ after_letter }})|\\([dt]?frac|sqrt|vec|hat|bar|math[a-z]+\{[a-z]{{ after_letter }}))', '\1=\2\3', 'g'
+);
+
 -- How the reply states its answer, and the text from there on. Of several statements of one kind the last counts.
 {% set box = '\\\\(?:boxed|fbox) ?\\{([^{}\\x02](?:[^{}]|\\{(?:[^{}]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})*\\})*|\\{.*\\})\\}' -%}
 {% set letter = '(?:[\\s*$(\\[{}"]|\\\\[a-z]+\\{|\\\\[(\\[]|' ~ any_of('option_noun') ~ ')*(?:[b-hj-z]\\b|[ai](?:$|[^\\w ' ~ "''" ~ ']| [^a-z]| because))' -%}
+{% set stated_letter = letter ~ '(?:$|[^=^_+])' -%}
 {% set few_words = '[*"\\[]*[^\\s:\\x02\\x03\\d*][^\\s]*?(?: \\S+?){0,2}(?:$|[\\n.,;:!\\]<\\x03]| [-(—]| because)' -%}
 {% set statements = [
     ('verdict', "form = 'choice'", '(?:' ~ verdict ~ gap ~ '|\\[\\[)', few_words),
-    ('sentence', "form = 'choice'", '(?:' ~ marker ~ '|' ~ any_of('letter_cue') ~ '|\\\\boxed\\{)' ~ gap, letter ~ '(?:$|[^=^_+])'),
+    ('sentence', "form = 'choice'", '(?:' ~ marker ~ '|' ~ any_of('letter_cue') ~ '|\\\\boxed\\{)' ~ gap, stated_letter),
     ('verdict', "form = 'choice'", verdict ~ gap, said),
     ('sentence', "form in ('number', 'math')", '\\\\boxed.*' ~ marker ~ gap, '[$*]*-?\\d[^\\\\]*$'),
     ('box', none, none, none),
@@ -124,11 +134,12 @@ case
             regexp_replace(text, '\}(?:[\s$]|\\[()\[\]])*(?:,|,? ?(?:and|or))(?:[\s$]|\\[()\[\]])*(?:\w ?= ?)?\\boxed\{', ', ', 'g'), '(?i){{ box }}', 1
         )[-1]}
     {%- else %}
-    when {{ condition }} and regexp_matches(lower, '(?s){{ cue }}{{ start }}')
+    {%- set searched = 'rules.with_formulas_masked(lower)' if start == stated_letter else 'lower' %}
+    when {{ condition }} and regexp_matches({{ searched }}, '(?s){{ cue }}{{ start }}')
         then {'kind': '{{ kind }}', 'text': right(text,
             {#- A capture makes a search twenty times slower, and one character is found without it. #}
             {%- if start == said %} length(lower) + 1 - length(regexp_extract(lower, '(?s)^.*{{ cue }}{{ start }}'))
-            {%- else %} length(regexp_extract(lower, '(?s)^.*{{ cue }}({{ start }}.*)', 1))
+            {%- else %} length(regexp_extract({{ searched }}, '(?s)^.*{{ cue }}({{ start }}.*)', 1))
             {%- endif -%}
         )}
     {%- endif %}

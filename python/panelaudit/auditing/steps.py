@@ -1,15 +1,16 @@
 """The steps of an audit. Their caller holds the folder, and between them shows what has been done."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 
 from panelaudit.auditing.folder import AuditFolder
-from panelaudit.collection.audits import audited_names
+from panelaudit.collection.audits import CHOICES, audited_names
 from panelaudit.collection.inventory import list_manifests
 from panelaudit.collection.layout import data_files, holds_added_labels
-from panelaudit.errors import Hint
+from panelaudit.errors import Ambiguity, Hint
 from panelaudit.files.tables import Input
+from panelaudit.importers.choosing import Chooser
 from panelaudit.importers.pipeline import import_collection
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -23,13 +24,20 @@ from panelaudit.warehouse.scope import build_settings
 from panelaudit.warehouse.variables import default_variables
 
 
-def import_answers(paths: Sequence[Input], folder: AuditFolder, settings: Settings) -> Tally:
+def import_answers(
+    paths: Sequence[Input],
+    folder: AuditFolder,
+    settings: Settings,
+    ask: Callable[[Ambiguity], Hint] | None = None,
+) -> Tally:
     folder.check(paths, append=settings.append, force=settings.force)
     # Appending to a collection that someone changed must not make the changes ours to replace.
     is_ours = not (settings.append and folder.is_changed(folder.collection))
     settings = replace(settings, force=settings.force or not settings.append)
     with folder.claiming_collection() if is_ours else nullcontext():
-        _, tally = import_collection(paths, folder.collection, settings, folder.replaced)
+        _, tally = import_collection(
+            paths, folder.collection, settings, folder.replaced, Chooser(ask, folder.path / CHOICES)
+        )
     # Audits did not always replace a collection of another name, so the folder may hold several.
     for name in audited_names(folder.path):
         if name != folder.name and any(map(holds_added_labels, data_files(folder.path / name))):

@@ -8,7 +8,7 @@ import click
 
 from panelaudit.cli import commands
 from panelaudit.cli.stopping import Stopped, stoppable
-from panelaudit.errors import PanelAuditError, sending_warnings_to
+from panelaudit.errors import Ambiguity, PanelAuditError, sending_warnings_to
 
 
 def _show_error(message: str) -> None:
@@ -38,6 +38,10 @@ class _Commands(click.Group):
                 return command
         return None
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with stoppable(), sending_warnings_to(_show_warning):
@@ -45,6 +49,11 @@ class _Commands(click.Group):
         except Stopped as stopped:
             click.echo("Stopped before the end.", err=True)
             ctx.exit(stopped.exit_code)
+        except Ambiguity as ambiguity:
+            from panelaudit.cli.asking import with_commands
+
+            _show_error(with_commands(ambiguity, ctx.meta["arguments"]))
+            ctx.exit(ambiguity.exit_code)
         except PanelAuditError as error:
             _show_error(str(error))
             ctx.exit(error.exit_code)

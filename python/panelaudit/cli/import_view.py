@@ -13,6 +13,8 @@ _UNGRADED = {
     "unresolved": "unresolved",
 }
 _MAX_NOTES = 30
+_MAX_READINGS = 5
+_MAX_COLUMNS = 60
 
 
 def show_import(tally: Tally) -> None:
@@ -23,6 +25,20 @@ def show_import(tally: Tally) -> None:
             out.print(printable(line), style=style, soft_wrap=True)
 
     say("Read " + ", ".join(f"{plural(n, 'file')} ({tool})" for tool, n in tally.files.items()) + ".")
+    # In a log or a pipe, a row stays one line.
+    out.width = out.width if out.is_terminal else 1000
+    readings = tally.distinct_readings()
+    for reading in readings[:_MAX_READINGS]:
+        rows = [
+            (name, taken_for, ", ".join(values)) for name, taken_for, values in reading.columns[:_MAX_COLUMNS]
+        ]
+        grid = table([f"column of {reading.table}", "taken for", "holds"], rows)
+        grid.collapse_padding = False
+        out.print("", grid, sep="\n")
+        if n_more := len(reading.columns[_MAX_COLUMNS:]):
+            say(f"and {plural(n_more, 'more column')}")
+    if n_more := len(readings[_MAX_READINGS:]):
+        say(f"and {plural(n_more, 'more table')} with other columns")
     columns = {
         "model": list(tally.models),
         "read": [f"{each.n_read:,}" for each in tally.models.values()],
@@ -41,8 +57,6 @@ def show_import(tally: Tally) -> None:
         right = [at for at, header in enumerate(shown) if header in ("read", "kept", "disputed")]
         grid = table(list(shown), zip(*shown.values(), strict=True), right=right)
         grid.collapse_padding = False
-        # In a log or a pipe, a model's row stays one line.
-        out.width = out.width if out.is_terminal else 1000
         out.print("", grid, "", sep="\n")
     if n := sum(each.n_contradicted for each in tally.models.values()):
         say(f"Disputed: the string rules contradict {plural(n, 'logged grade')}. The logged grades stand.")

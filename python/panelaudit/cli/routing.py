@@ -85,7 +85,7 @@ def _write_csv(path: Path, decisions: Sequence[Decision], raw: "Raw | None") -> 
 def show_summary(
     policy: Policy, cases: Sequence[Case], decisions: Sequence[Decision], raw: "Raw | None"
 ) -> None:
-    for note in raw.tally.worded(raw.tally.notes) if raw else ():
+    for note in [*raw.tally.readings_in_words(), *raw.tally.worded(raw.tally.notes)] if raw else ():
         click.echo(f"Note: {printable(note)}", err=True)
     n_certified = sum(decision.is_certified for decision in decisions)
     click.echo(f"{n_certified:,} certified, {len(decisions) - n_certified:,} escalated.", err=True)

@@ -113,8 +113,10 @@ def _item(
         raise DataError(f"the question (column {roles['question']!r}) is empty")
     given = [cell["options"]] if "options" in roles else [cells.get(name) for name in spread["options"]]
     options = [_text(option) for option in read_options(given)] if any(given) else []
-    if "" in options or len(options) > limits.MAX_OPTIONS:
-        raise DataError(f"a choice question needs 2 to {limits.MAX_OPTIONS} options, none of them empty")
+    if "" in options or len(options) > limits.MAX_LETTERED_OPTIONS:
+        raise DataError(
+            f"a choice question needs 2 to {limits.MAX_LETTERED_OPTIONS} options, none of them empty"
+        )
     gold = [cell["gold"]] if has_literals and isinstance(cell.get("gold"), str) else cell.get("gold")
     golds = [*_list(gold, may_be_joined=False), *_list(cell.get("accepted"))]
     wrong = [*(_text(cells.get(name)) for name in spread["wrong"]), *_list(cell.get("wrong"))]

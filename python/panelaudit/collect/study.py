@@ -106,7 +106,7 @@ class QuestionSource(_Settings):
     columns: dict[Role, str | None] = {}
     task_class: Name | None = None
     ask_as: Literal["open", "choice", "twins"] | None = None
-    max_options: int = Field(limits.MAX_OPTIONS, ge=3, le=limits.MAX_OPTIONS)
+    max_options: int = Field(limits.MAX_LETTERED_OPTIONS, ge=3, le=limits.MAX_LETTERED_OPTIONS)
     models: Annotated[list[Name], Field(min_length=1)] | None = None
     answer_type: Literal["text", "number", "math", "exact"] | None = None
     tolerance: float | None = Field(None, ge=0)

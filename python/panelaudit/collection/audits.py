@@ -6,6 +6,7 @@ from pathlib import Path
 from panelaudit.errors import UsageError
 
 RECORD = ".audit.json"  # the hash of each file as an audit last wrote it
+CHOICES = "choices.json"  # what the user answered where a table could be read in several ways
 WAREHOUSE, REPORT, REPORT_JSON = FILES = ("warehouse.duckdb", "report.html", "report.json")
 
 
@@ -24,7 +25,7 @@ def audited_names(folder: Path) -> list[str]:
 
 
 def is_collection_name(name: str) -> bool:
-    return Path(name).name == name and not name.startswith(".") and name not in ("", *FILES)
+    return Path(name).name == name and not name.startswith(".") and name not in ("", CHOICES, *FILES)
 
 
 def audited_collection(folder: Path) -> Path | None:

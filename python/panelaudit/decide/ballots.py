@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from hashlib import md5
 from itertools import combinations
 from statistics import median
-from string import ascii_uppercase
 
 from panelaudit.decide.cases import Case
+from panelaudit.files.cells import option_index_of
 from panelaudit.rules import Keyed, key_texts
 from panelaudit.rules.coder import same_keys
 from panelaudit.rules.judging import joint_keys
 
 _CASES_PER_BATCH = 20_000
+_OPTIONS_PER_BATCH = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Ballot:
 
     @property
     def answer(self) -> str | None:
-        """The letter, the median score, or in open form the leader's own words."""
+        """The option's key, the median score, or in open form the leader's own words."""
         if self.leader is None:
             return None
         if self.median is not None:
@@ -56,10 +57,9 @@ class Ballot:
 
     @property
     def answer_text(self) -> str | None:
-        """The option's text in place of its letter, where it has one."""
-        return dict(zip(ascii_uppercase, self.case.question.options or (), strict=False)).get(
-            self.answer or "", self.answer
-        )
+        """The option's text in place of its key, where it has one."""
+        answer, options = self.answer, self.case.question.options
+        return options[option_index_of(answer)] if options and answer and answer != "tie" else answer
 
 
 def score_of(key: str) -> float:
@@ -67,7 +67,9 @@ def score_of(key: str) -> float:
 
 
 def read_ballots(cases: Sequence[Case], members: Sequence[str], scouts: Sequence[str] = ()) -> list[Ballot]:
-    batches = (cases[start : start + _CASES_PER_BATCH] for start in range(0, len(cases), _CASES_PER_BATCH))
+    most_options = max((len(case.question.options or ()) for case in cases), default=0)
+    size = min(_CASES_PER_BATCH, _OPTIONS_PER_BATCH // max(most_options, 1))
+    batches = (cases[start : start + size] for start in range(0, len(cases), size))
     return [ballot for batch in batches for ballot in _read_batch(batch, sorted(members), scouts)]
 
 

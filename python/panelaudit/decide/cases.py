@@ -88,7 +88,8 @@ def _case(row: Row) -> Case:
     listed = row.get("options") or ()
     if not isinstance(listed, list | tuple):
         raise DataError("`options` must be a list of the options' texts")
-    options = [as_text(option) for option in listed]
+    # Many questions may each list the same thousand options, which are then kept only once.
+    options = [sys.intern(option) if type(option) is str else as_text(option) for option in listed]
     n_options = _number(row, "n_options", 1, limits.MAX_OPTIONS) or len(options)
     if len(options) > limits.MAX_OPTIONS:
         raise DataError(f"the question is over the limit of {limits.MAX_OPTIONS} options")

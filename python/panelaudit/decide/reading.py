@@ -2,15 +2,16 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import ascii_uppercase
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
 from panelaudit.decide.cases import Case
+from panelaudit.files.cells import OPTION_KEYS, goes_by_name
 from panelaudit.rules import Question
 from panelaudit.rules.labels import Labels, label_key
 from panelaudit.wording import listed, shorten
@@ -31,11 +32,19 @@ class Spelling(Stored):
     spellings: dict[str, str] = {}
     pass_at: float | None = None
     top: float | None = None
+    is_inverted: bool = False
 
     @cached_property
     def labels(self) -> Labels:
         keyed = {label_key(text): option for text, option in self.spellings.items()}
-        return Labels(self.options, keyed, self.pass_at, are_letters=self.are_letters, top=self.top)
+        return Labels(
+            self.options,
+            keyed,
+            self.pass_at,
+            are_letters=self.are_letters,
+            top=self.top,
+            is_inverted=self.is_inverted,
+        )
 
 
 class Reading(Stored):
@@ -73,19 +82,14 @@ class Reading(Stored):
         return replace(case, question=question)
 
     def _with_options(self, case: Case) -> Case:
-        own, question = {_name(option): option for option in self.options}, case.question
-        names = list(map(_name, question.options or self.options))
-        if sorted(names) != sorted(own) or question.n_options not in (None, len(own)):
+        question = case.question
+        matched = _matched(tuple(self.options), tuple(question.options or self.options))
+        if matched is None or question.n_options not in (None, len(self.options)):
             known = listed((shorten(option, 40) for option in self.options), 12)
             return replace(case, unknown=f"the policy knows only questions with the options {known}")
-        # An option that is itself a letter must stand at that letter's place.
-        if any(len(name) == 1 and name.upper() in ascii_uppercase[: len(own)] for name in own):
-            names = list(own)
-        question = replace(question, options=[own[name] for name in names], n_options=len(own))
-        letters = {
-            ascii_uppercase[at]: ascii_uppercase[list(own).index(name)] for at, name in enumerate(names)
-        }
-        return replace(case, question=question, usual_letters=letters)
+        options, usual_letters = matched
+        question = replace(question, options=options, n_options=len(options))
+        return replace(case, question=question, usual_letters=usual_letters)
 
     def spelled(self, cases: Sequence[Case]) -> list[Case]:
         """The cases with each raw reply, such as a score under `--pass-at`, turned into its label."""
@@ -110,6 +114,27 @@ class Reading(Stored):
             )
             for case in cases
         ]
+
+
+@lru_cache(maxsize=256)
+def _matched(
+    usual: tuple[str, ...], asked: tuple[str, ...]
+) -> tuple[Sequence[str], Mapping[str, str]] | None:
+    """The `asked` options in their usual spelling, and each one's usual key. None if they are other options.
+
+    The result is cached, since most questions ask the same options, and there may be a thousand.
+    """
+    index_of = {_name(option): index for index, option in enumerate(usual)}
+    names = list(map(_name, asked))
+    if sorted(names) != sorted(index_of):
+        return None
+    # An option that is itself a letter must stand at that letter's place.
+    letters = ascii_uppercase[: len(usual)]
+    if not goes_by_name(usual) and any(len(name) == 1 and name.upper() in letters for name in names):
+        names = list(index_of)
+    indexes = [index_of[name] for name in names]
+    usual_keys = {key: OPTION_KEYS[index] for key, index in zip(OPTION_KEYS, indexes, strict=False)}
+    return tuple(usual[index] for index in indexes), usual_keys
 
 
 def _name(option: str) -> str:

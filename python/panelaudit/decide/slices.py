@@ -1,14 +1,17 @@
 """The answers, categories and systems that a policy escalates whatever their score."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 from typing import Literal
 
 from pydantic import Field
 
 from panelaudit.decide.ballots import Ballot
 from panelaudit.decide.reading import Stored
+from panelaudit.files.cells import goes_by_name
 from panelaudit.wording import shorten
 
 
@@ -17,13 +20,6 @@ class Slice(Stored):
     # None stands for the questions with no category, or no system. They could belong to one that is left out.
     name: str | None
     max_votes: int | None = None  # with more votes it is not left out; None is any number
-
-    def holds(self, ballot: Ballot) -> bool:
-        if self.max_votes is not None and (ballot.votes or 0) > self.max_votes:
-            return False
-        if self.kind == "answer":
-            return self.name in answer_names(ballot)
-        return self.name == (ballot.case.category if self.kind == "category" else ballot.case.system)
 
     def __str__(self) -> str:
         named = f"the {self.kind} {shorten(self.name, 40)}" if self.name else f"questions with no {self.kind}"
@@ -35,11 +31,23 @@ class Exceptions(Stored):
     # The answers that the calibration certified, where there are fixed options or a scale. None admits any.
     known_answers: list[str] | None = None
 
+    @cached_property
+    def _places_by_name(self) -> dict[tuple[str, str | None], list[int]]:
+        """Each slice's places in `left_out`. With a thousand answers, a search per ballot is too slow."""
+        places: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+        for place, each in enumerate(self.left_out):
+            places[each.kind, each.name].append(place)
+        return dict(places)
+
     def objection(self, ballot: Ballot) -> str | None:
-        for each in self.left_out:
-            if each.holds(ballot):
+        names = answer_names(ballot)
+        own = [("category", ballot.case.category), ("system", ballot.case.system)]
+        own += [("answer", name) for name in names]
+        for place in sorted(place for name in own for place in self._places_by_name.get(name, ())):
+            each = self.left_out[place]
+            if each.max_votes is None or (ballot.votes or 0) <= each.max_votes:
                 return f"the policy leaves out {each}"
-        if self.known_answers is not None and not answer_names(ballot) & set(self.known_answers):
+        if self.known_answers is not None and not any(name in self.known_answers for name in names):
             return f"no label speaks for the answer {shorten(ballot.answer_text or '', 40)}"
         return None
 
@@ -48,6 +56,8 @@ def answer_names(ballot: Ballot) -> set[str | None]:
     """What a verdict's slice may call the panel's answer: its text or its letter, or the rounded score."""
     if ballot.median is not None and ballot.case.question.scale:
         return {rounded_score(ballot.median, ballot.case.question.scale)}
+    if goes_by_name(ballot.case.question.options):
+        return {ballot.answer_text} - {None}  # its key may be the name of another option
     return {ballot.answer_text, ballot.case.usual_letters.get(ballot.answer or "", ballot.answer)} - {None}
 
 

@@ -10,9 +10,16 @@ from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
+from panelaudit import limits
 from panelaudit.errors import DataError, leaving_out
 from panelaudit.files.json import as_text
 from panelaudit.wording import shorten
+
+# Each option's key, by its place. A test holds these to `rules.option_key`.
+OPTION_KEYS: tuple[str, ...] = (
+    *ascii_uppercase,
+    *(f"#{place}" for place in range(len(ascii_uppercase) + 1, limits.MAX_OPTIONS + 1)),
+)
 
 # The two sides of a verdict, in the order in which their words are preferred as names.
 VERDICT_PAIRS = (
@@ -76,7 +83,8 @@ def read_list(cell: Any, quoted_only: bool = False) -> list[Any] | None:
     with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # NumPy prints no commas, and Python would join such neighbours into one string.
-        return list(ast.literal_eval(re.sub(r"(?<=[^,\[\s]['\"])\s+(?=['\"])", ", ", text)))
+        gaps = r"(?<=[^,\[\s]['\"])\s+(?=['\"])" if re.search("['\"]", text) else r"(?<=[\w.])\s+(?=[\w-])"
+        return list(ast.literal_eval(re.sub(gaps, ", ", text)))
     return None
 
 
@@ -104,6 +112,23 @@ def read_options(cells: Sequence[Any]) -> list[str]:
     if len(marks) == len(options) and all(marks):
         return [option[mark.end() :] for option, mark in zip(options, marks, strict=True) if mark]
     return options
+
+
+def option_index_of(key: str) -> int:
+    """The index of the option that has this key, from 0."""
+    return int(key[1:]) - 1 if key.startswith("#") else ascii_uppercase.index(key)
+
+
+def goes_by_name(options: Sequence[str] | None) -> bool:
+    """Whether they are too many to letter, so that a name outranks a key, as in `rules.goes_by_name`."""
+    return len(options or ()) > len(ascii_uppercase)
+
+
+def written_option(key: str, options: Sequence[str] | None) -> str:
+    """How a collection's file names the option: by its key, unless that would be read as another's name."""
+    if options and goes_by_name(options) and key.lower() in map(plain_label, options):
+        return options[option_index_of(key)]
+    return key
 
 
 def read_scale(value: Any) -> tuple[float, float] | None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from panelaudit.collection.layout import MANIFEST, data_files
@@ -12,6 +13,7 @@ from panelaudit.files.text import legacy_encoding
 from panelaudit.importers.align.alignment import RepeatedId
 from panelaudit.importers.align.duplicates import drop_repeated_answers, drop_repeated_ratings
 from panelaudit.importers.align.staging import Staging
+from panelaudit.importers.choosing import Chooser, Works, with_choices
 from panelaudit.importers.lay_out import table
 from panelaudit.importers.read.batches import log_batches
 from panelaudit.importers.read.sources import (
@@ -28,7 +30,7 @@ from panelaudit.importers.settings import Settings
 from panelaudit.importers.settle.label_sets import recorded_labels
 from panelaudit.importers.settle.steps import settle
 from panelaudit.importers.tally import Tally
-from panelaudit.importers.write.cautions import add_cautions
+from panelaudit.importers.write.cautions import add_cautions, refuse_nonsense
 from panelaudit.importers.write.destination import check_destination, replacing
 from panelaudit.importers.write.grading import count_grades
 from panelaudit.importers.write.kept_labels import keep_labels
@@ -38,20 +40,29 @@ from panelaudit.importers.write.panels import read_labels, write_labels, write_p
 
 
 def import_collection(
-    paths: Sequence[Input], folder: Path, settings: Settings, replaced: Path | None = None
+    paths: Sequence[Input],
+    folder: Path,
+    settings: Settings,
+    replaced: Path | None = None,
+    chooser: Chooser | None = None,
 ) -> tuple[Manifest, Tally]:
     """Writes the collection `folder`, or fails and leaves everything as it was.
 
     `replaced` is a neighbour of `folder` whose place, and whose labels, it takes.
     """
-    _check_options(settings)
+    attempt = partial(_import, paths, folder, replaced or folder)
     with legacy_encoding(settings.encoding):
-        return _import(paths, folder, settings, replaced or folder)
+        (manifest, tally), choices = with_choices(attempt, settings, chooser or Chooser())
+    for text, hint in choices:
+        tally.note(text, 0, hint)
+    return manifest, tally
 
 
 def _import(
-    paths: Sequence[Input], folder: Path, settings: Settings, replaced: Path
+    paths: Sequence[Input], folder: Path, replaced: Path, settings: Settings, is_trial: bool
 ) -> tuple[Manifest, Tally]:
+    """A trial raises `Works` in place of writing anything."""
+    _check_options(settings)
     tally = Tally()
     sources = find_sources(paths, settings, tally)
     check_destination(replaced, files_of(sources), settings)
@@ -78,13 +89,16 @@ def _import(
         _check_answers(database, settings, tally)
         labels = settle(staging)
         count_grades(database, tally)
+        refuse_nonsense(database, settings, tally)
+        if is_trial:
+            raise Works
         written = write_rows(new, database, tally, settings.append)
         fields: Manifest = {} if settings.append else {"name": folder.resolve().name}
         if settings.collected_at:
             fields["collected_at"] = settings.collected_at
         earlier = read_manifest(folder) if settings.append else {}
         fields |= stated_randomness(earlier, settings, tally)
-        if spellings := recorded_labels(database, labels):
+        if spellings := recorded_labels(database, labels, settings.invert):
             kept = earlier.get(SPELLINGS)
             fields[SPELLINGS] = [*(kept if isinstance(kept, list) else ()), *spellings]
         if not settings.append and (replaced / MANIFEST).is_file():
@@ -112,9 +126,9 @@ def stage(sources: Sequence[Source], staging: Staging) -> Iterator[tuple[Source,
         drop_repeated_answers(staging)
         drop_repeated_ratings(staging)
     except RepeatedId as error:
-        tables = [source.path for source in sources if source.tool == TABLE and source.path == error.file]
-        if tables and (advice := table.on_repeats(tables[0], settings)):
-            error.cause += f"\n{advice}"
+        for source in sources:
+            if source.tool == TABLE and source.path == error.file:
+                table.ask_about_repeats(source.path, staging)
         raise
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from panelaudit import limits
-from panelaudit.files.cells import plain_label, truth
+from panelaudit.files.cells import OPTION_KEYS, goes_by_name, plain_label, truth, written_option
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Input
 from panelaudit.files.text import storable
@@ -130,19 +130,23 @@ def texts(value: Any) -> list[str]:
 
 
 def option_index(text: str, options: Sequence[str], n_options: int | None = None) -> int | None:
-    """The option that a gold label names: by its letter, else by its text."""
-    letters = list(LETTERS[: n_options or len(options)])
-    if text.upper() in letters:
-        return letters.index(text.upper())
+    """The option that a gold label names: by its key or its text, and among many options by its text first."""
+    keys = OPTION_KEYS[: n_options or len(options)]
+    if text in (plainest := options if goes_by_name(options) else keys):
+        return plainest.index(text)
     tidied = [tidy(option) for option in options]
-    for wanted, among in (
-        (tidy(text), tidied),
-        (tidy(text).casefold(), [option.casefold() for option in tidied]),
-        (text.strip("().").upper(), letters),
-    ):
+    by_key: list[tuple[str, Sequence[str]]] = [(text.upper(), keys)]
+    by_text = [(tidy(text), tidied), (tidy(text).casefold(), [option.casefold() for option in tidied])]
+    ways = [*by_text, *by_key] if goes_by_name(options) else [*by_key, *by_text]
+    for wanted, among in (*ways, (text.strip("().").upper(), keys)):
         if wanted in among:
             return among.index(wanted)
     return None
+
+
+def option_at(index: int, options: Sequence[str]) -> str:
+    """How a collection names the option."""
+    return written_option(OPTION_KEYS[index], options)
 
 
 def show_gold(gold: Sequence[str], options: Sequence[str], with_letter: bool = True) -> str:
@@ -150,7 +154,7 @@ def show_gold(gold: Sequence[str], options: Sequence[str], with_letter: bool = T
     indexes = (option_index(text, options) if options else None for text in gold)
     return " | ".join(
         sorted(
-            text if at is None else f"{LETTERS[at]}: " * with_letter + options[at]
+            text if at is None else f"{OPTION_KEYS[at]}: " * with_letter + options[at]
             for text, at in zip(gold, indexes, strict=True)
         )
     )

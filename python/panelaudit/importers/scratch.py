@@ -79,10 +79,15 @@ class Scratch:
         )
 
     def load(self, table: str, rows: pa.Table, is_first: bool = False) -> int:
-        """Adds the rows. The first ones make the table anew, with their own columns."""
+        """Adds the rows, and any columns that are new. The first rows make the table anew."""
         self._aside(lambda: self._connection.register("given", rows))
-        start = f"create or replace table {table} as" if is_first else f"insert into {table} by name"
-        n_rows = self._run(f"{start} from given")
+        if is_first:
+            n_rows = self._run(f"create or replace table {table} as from given")
+        elif set(rows.column_names) <= set(self.schema(table).names):
+            n_rows = self._run(f"insert into {table} by name from given")
+        else:
+            n_rows = len(rows)
+            self._run(f"create or replace table {table} as from {table} union all by name from given")
         self._aside(lambda: self._connection.unregister("given"))
         return n_rows
 

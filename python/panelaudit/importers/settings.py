@@ -36,7 +36,9 @@ class Settings:
     append: bool = _switch("Add to the collection that is there.")
     force: bool = _switch("Replace the collection that is there. Labels that people added stay.")
     questions: "Input | None" = _option("A table of questions and golds, joined by id.", "FILE", values.table)
-    models: "Input | None" = _option("A table of the models' labels: model, vendor, tier...", "FILE", values.table)
+    models: "Input | None" = _option(
+        "A table of the models' labels: model, vendor, tier...", "FILE", values.table
+    )
     panels: Mapping[str, Sequence[str]] = _option(
         "A panel. Repeatable.", "NAME=A,B,C", values.panels, ["panel"], is_repeatable=True, default={}
     )
@@ -92,7 +94,10 @@ class Settings:
         "The verdicts that can be given.", "A,B=ALIAS", values.labels, default=()
     )
     invert: Sequence[str] = _option(
-        "The judges whose verdicts mean the opposite of the labels, as where 1 marks a fault.", "A,B", values.names, default=()
+        "The judges whose verdicts mean the opposite of the labels, as where 1 marks a fault.",
+        "A,B",
+        values.names,
+        default=(),
     )
     open_form: bool = _switch("Compare answers as text, even if they look like labels.")
     answer_type: str | None = _option(
@@ -148,11 +153,6 @@ class Settings:
     @property
     def has_scores(self) -> bool:
         return self.pass_at is not None or bool(self.scale)
-
-    @property
-    def expects_raters(self) -> bool:
-        """Otherwise raters are known only by the names of their columns, which may mislead."""
-        return bool(self.raters or self.scale or self.judges or self.columns.get("raters"))
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata[Option] for each in fields(Settings) if each.metadata}

@@ -2,9 +2,23 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from panelaudit import limits
 from panelaudit.errors import DataError, Hint, Spell, with_hints
+
+
+class TakenColumn(NamedTuple):
+    name: str
+    taken_for: str
+    values: list[str]  # a few of them
+
+
+class Reading(NamedTuple):
+    """What the columns of a table were taken for."""
+
+    table: str
+    columns: list[TakenColumn]
 
 
 @dataclass
@@ -45,6 +59,7 @@ class ModelTally:
 @dataclass
 class Tally:
     models: dict[str, ModelTally] = field(default_factory=dict)
+    readings: list[Reading] = field(default_factory=list)
     files: Counter[str] = field(default_factory=Counter)  # by format
     notes: Counter[str] = field(default_factory=Counter)  # what was chosen or assumed, and for how many rows
     warnings: Counter[str] = field(default_factory=Counter)  # what may make the figures wrong
@@ -74,6 +89,18 @@ class Tally:
     def warn(self, text: str, n_rows: int = 0, *hints: Hint) -> None:
         self.warnings[text] += n_rows
         self.hints[text] = hints
+
+    def distinct_readings(self) -> list[Reading]:
+        """The first of the tables that were read alike stands for them all."""
+        alike = {tuple(column[:2] for column in each.columns): each for each in reversed(self.readings)}
+        return list(alike.values())[::-1]
+
+    def readings_in_words(self) -> list[str]:
+        return [
+            f"the columns of {table} were taken so: "
+            + "; ".join(f"{each.name} for {each.taken_for}" for each in columns)
+            for table, columns in self.distinct_readings()
+        ]
 
     def worded(self, remarks: Counter[str], spell: Spell = Hint.as_flags) -> list[str]:
         """The notes or the warnings, each with its number of rows if it has one, and its hints."""

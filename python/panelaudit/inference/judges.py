@@ -21,8 +21,8 @@ FIGURES = ("accuracy", "balanced_accuracy", "kappa", "mean_offset", "mean_distan
 _MIN_UNITS = 5
 _NUMBERED = (
     "coalesce(group_id, '') as group_id, scale is not null as is_scale, is_correct, n,"
-    " coalesce(score, ascii(said) - 64, 0) as said, coalesce(gold_score, ascii(gold) - 64) as gold,"
-    " weight::double as weight"
+    " coalesce(score, rules.option_place(said), 0) as said,"
+    " coalesce(gold_score, rules.option_place(gold)) as gold, weight::double as weight"
 )
 
 

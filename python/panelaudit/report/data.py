@@ -118,7 +118,10 @@ _TABLES: dict[str, _Table | None] = {
     "judge_quality": _Table(_SHOWN, "rank, accuracy desc, judge, is_panel", _MAX_JUDGES),
     "class_errors": _Table(
         f"(from judge_quality semi join {_SHOWN} where rank <= {_MAX_JUDGES})"
-        " using (collection, task_class, judge, is_panel)"
+        " using (collection, task_class, judge, is_panel)",
+        "recall nulls last, n_gold desc, gold",
+        26,
+        (*TASK, "judge", "is_panel"),
     ),
     "rater_agreement": _Table(_SHOWN, where=f"not is_panel or {_IS_DETAILED.format('among')}"),
     "replacement_test": _Table(_SHOWN),

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
+from panelaudit.files.cells import goes_by_name
 from panelaudit.report.verdicts import Row
 from panelaudit.rules.labels import label_key
 from panelaudit.wording import listed, percent, plural
 
 _MIN_WORTH = 1.1  # under this, the judges save less than one label in ten
 _MAX_LEADERS = 4
+_MAX_NAMED_OUTCOMES = 6
 
 
 def by_score(scores: Sequence[Row]) -> list[Row]:
@@ -21,7 +23,10 @@ def by_score(scores: Sequence[Row]) -> list[Row]:
 
 
 def by_outcome(scores: Sequence[Row], question: Row) -> dict[str, list[Row]]:
-    """One panel's rows of `system_scores`. Of two labels, the second is the rest, and is left out."""
+    """One panel's rows of `system_scores`. Of two labels, the second is the rest, and is left out.
+
+    Of very many labels, only the commonest few are kept.
+    """
     # Four unnamed options are an exam's, and how often the gold is B is no one's score.
     if not question["options"] and (question["n_options"] or 0) > 3:
         return {}
@@ -29,6 +34,9 @@ def by_outcome(scores: Sequence[Row], question: Row) -> dict[str, list[Row]]:
     for score in sorted(scores, key=lambda row: row["outcome"]):
         outcomes.setdefault(score["outcome"], []).append(score)
     kept = [(name, by_score(rows)) for name, rows in outcomes.items() if rows]
+    if goes_by_name(question["options"]):
+        kept.sort(key=lambda outcome: -(outcome[1][0]["estimate"] or outcome[1][0]["judged"] or 0))
+        return dict(kept[:_MAX_NAMED_OUTCOMES])
     if len(kept) == 2:
         return dict(kept[:1])
     # Systems are ranked by the first, and a third label must not turn that into the share that fails.

@@ -9,9 +9,11 @@ from typing import Any
 import duckdb
 
 from panelaudit.errors import UsageError
+from panelaudit.files.cells import goes_by_name
 from panelaudit.review import items
 from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
 from panelaudit.review.plan import Plan, plan_labels
+from panelaudit.review.sheet import NAMES
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes, use_model
 from panelaudit.wording import lean_notes
@@ -100,7 +102,10 @@ def _sheet_row(collection: str, row: Mapping[str, Any], judged: str | None) -> d
     options = row["options"] or [None] * (row["n_options"] or 0)
     lines = {option_line(place, None): option_line(place, option) for place, option in enumerate(options)}
     golds = [lines.get(gold, gold) for gold in row["gold"] or ()]
-    to_do = _TO_DO[kind]
+    to_do, names = _TO_DO[kind], []
+    if goes_by_name(row["options"]):
+        names = [" ".join((option or "").split()) for option in options]
+        lines, golds = {"": " | ".join(names)}, row["gold_names"] or []
     if row["scale"]:
         to_do = to_do.replace("the right answer", "your score")
         lines, golds = {"": "A score from {:g} to {:g}".format(*row["scale"])}, row["gold_names"] or []
@@ -109,6 +114,7 @@ def _sheet_row(collection: str, row: Mapping[str, Any], judged: str | None) -> d
         "question_id": row["question_id"],
         "question": row["question"] or "",
         "options": "\n".join(lines.values()),
+        NAMES: "\n".join(names),
         "gold": "\n".join(golds),
         "answer": row["answer"] or "",
         "given_by": row["model"] or "",

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
 from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError
+from panelaudit.files.cells import goes_by_name, written_option
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import plain_name, read_table
 from panelaudit.review.items import (
@@ -103,6 +105,7 @@ def opinion_of(
             "this gold came from raters or a review, and only another can replace it; fill in new_gold"
         )
     opinion: Row = {"gold_status": verdict or "ok"}
+    golds = [written_option(gold, subject.question.options) for gold in golds]
     return opinion | ({"gold": golds[0] if len(golds) == 1 else golds} if golds else {})
 
 
@@ -121,12 +124,16 @@ def option_letters(rows: Sequence[tuple[SheetRow, Subject]]) -> dict[tuple[str, 
 
 def _new_golds(row: SheetRow, question: Question) -> list[str]:
     """One accepted answer a line. An option may be copied as the sheet shows it, with its letter."""
+    options, whole = question.options or (), row.text("new_gold")
+    if goes_by_name(options):
+        # The sheet shows each name on one line.
+        names = {" ".join(option.split()): option for option in options}
+        lines = [whole] if whole in options else [line.strip() for line in whole.splitlines()]
+        return [line if line in options else names.get(line, line) for line in lines if line]
     shown = {
-        squeezed(option_line(place, option)): option_line(place, None)
-        for place, option in enumerate(question.options or ())
+        squeezed(option_line(place, option)): option_line(place, None) for place, option in enumerate(options)
     }
-    whole = row.text("new_gold")
-    is_one = squeezed(whole) in shown or whole in (question.options or ())
+    is_one = squeezed(whole) in shown or whole in options
     texts = [whole] if is_one else [line.strip() for line in whole.splitlines()]
     return [shown.get(squeezed(text), text) for text in texts if text]
 
@@ -134,6 +141,9 @@ def _new_golds(row: SheetRow, question: Question) -> list[str]:
 def _letter(text: str, subject: Subject, letters: Mapping[tuple[str, str], str | None]) -> str:
     if letter := letters[subject.question_id, text]:
         return letter
+    if goes_by_name(options := subject.question.options or ()):
+        nearest = ", ".join(map(repr, get_close_matches(text[:200], options, cutoff=0)))
+        raise RowFault(f"the gold {text[:40]!r} is none of the options; the nearest are {nearest}")
     last = option_line((subject.question.n_options or len(subject.question.options or ())) - 1, None)
     raise RowFault(f"the gold {text[:40]!r} is none of the options; give a letter from A to {last}")
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from panelaudit.collection.items import read_items
 from panelaudit.collection.layout import SHEET_ANSWERS
 from panelaudit.collection.manifest import read_manifest
+from panelaudit.files.cells import OPTION_KEYS
 
 SUSPECT, UNRESOLVED, UNLABELLED = KINDS = ("suspect_gold", "unresolved", "unlabelled")
 VERDICTS = {
@@ -89,8 +90,7 @@ def squeezed(text: str | None) -> str:
 
 
 def option_line(place: int, option: str | None) -> str:
-    letter = chr(ord("A") + place)
-    return f"{letter}. {option}" if option else letter
+    return f"{OPTION_KEYS[place]}. {option}" if option else OPTION_KEYS[place]
 
 
 def _digest(*parts: object) -> str:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from panelaudit.errors import UsageError
 from panelaudit.files.writing import written_aside
@@ -26,6 +27,9 @@ COLUMNS = {
     "given_by": 36,
     "item": 32,
 }
+# No column: where a row's options go by name, this holds one a line, for a workbook's drop-down.
+NAMES = "names"
+_NAMES_SHEET = "options"
 _TO_FILL = ("verdict", "new_gold", "note")
 _MAX_CELL_CHARACTERS = 16_000  # Excel holds 32,767 UTF-16 units, and a character may take two
 
@@ -96,7 +100,11 @@ def _write_workbook(path: Path, rows: Rows) -> None:
         kind: DataValidation(type="list", formula1=f'"{",".join(words)}"', allow_blank=True)
         for kind, words in VERDICTS.items()
     }
+    drop_downs = _name_drop_downs(book, rows)
     for number, row in enumerate(rows, 2):
+        if names := row.get(NAMES):
+            pointer = f"One of {len(names.splitlines()):,} names: see the drop-down of new_gold."
+            row = {**row, "options": pointer}
         for place, (column, text) in enumerate(zip(COLUMNS, _cells(row), strict=True), 1):
             cell = sheet.cell(number, place, text or None)
             cell.alignment = wrapped
@@ -107,8 +115,31 @@ def _write_workbook(path: Path, rows: Rows) -> None:
                 cell.number_format, cell.fill = "@", shaded
             if column == "verdict":
                 choices[row["kind"]].add(cell)
+            if column == "new_gold" and names:
+                drop_downs[names].add(cell)
     for kind in sorted({row["kind"] for row in rows}):
         sheet.add_data_validation(choices[kind])
+    for drop_down in drop_downs.values():
+        sheet.add_data_validation(drop_down)
     sheet.freeze_panes = "C2"
     sheet.auto_filter.ref = sheet.dimensions
     book.save(path)
+
+
+def _name_drop_downs(book: Any, rows: Rows) -> dict[str, Any]:
+    """A drop-down for each list of names. It holds only 255 characters, so a hidden sheet has them."""
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    lists = list(dict.fromkeys(row[NAMES] for row in rows if row.get(NAMES)))
+    if not lists:
+        return {}
+    sheet = book.create_sheet(_NAMES_SHEET)
+    sheet.sheet_state = "hidden"
+    drop_downs = {}
+    for place, names in enumerate(lists, 1):
+        for number, name in enumerate(sorted(names.split("\n"), key=str.casefold), 1):
+            cell = sheet.cell(number, place, _NOT_XML.sub("\ufffd", name))
+            cell.data_type = "s"
+        source = f"{_NAMES_SHEET}!${cell.column_letter}$1:${cell.column_letter}${cell.row}"
+        drop_downs[names] = DataValidation(type="list", formula1=source, allow_blank=True)
+    return drop_downs

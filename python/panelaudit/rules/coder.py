@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
+from panelaudit.files.cells import option_index_of
 from panelaudit.files.text import storable
 from panelaudit.rules.functions import repeated_query
 from panelaudit.rules.macros import render
@@ -85,7 +86,7 @@ def read_labels(
     """The label that each text states, and its final answer. Only the first `n_letters` have a letter."""
     rows = [(question, text) for question in [Question(options=labels)] for text in texts]
     read = _keys("answer_key, final_answer", rows, n_letters)
-    return [(letter and labels[ord(letter) - ord("A")], final_answer) for letter, final_answer in read]
+    return [(key and labels[option_index_of(key)], final_answer) for key, final_answer in read]
 
 
 def without_reasoning(texts: Sequence[str]) -> list[tuple[str, bool]]:
@@ -133,7 +134,7 @@ def _of_pairs(expression: str, pairs: Sequence[tuple[str | None, str | None]]) -
 
 
 def gold_options(golds: Iterable[tuple[Question, str | None]]) -> list[str | None]:
-    """The letter that each (choice question, gold) names, or None."""
+    """The key of the option that each (choice question, gold) names, or None."""
     return _options_named("gold_option", list(golds))
 
 
@@ -188,9 +189,11 @@ def _read(
 
 def question_columns(questions: Sequence[Question]) -> dict[str, Any]:
     def lists(values: Iterable[Sequence[str] | None]) -> Any:
-        return pa.array(
-            [[text and storable(text) for text in texts] if texts else None for texts in values], _TEXTS
-        )
+        # Questions often share a list, which is then converted once.
+        distinct: dict[tuple[str, ...], int] = {}
+        indexes = [distinct.setdefault(tuple(texts or ()), len(distinct)) for texts in values]
+        converted = [[text and storable(text) for text in texts] or None for texts in distinct]
+        return pa.array(converted, _TEXTS).take(pa.array(indexes, pa.int64()))
 
     return {
         "question_key": pa.array(range(len(questions)), pa.int64()),

@@ -2,19 +2,18 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf
-from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from panelaudit.files.cells import is_nothing, number, plain_label, truth
+from panelaudit.files.cells import OPTION_KEYS, goes_by_name, is_nothing, number, plain_label, truth
 from panelaudit.rules.coder import read_labels, written_scores
 
 Key = str | bool
 
-MAX_LABELS = 12
+FEW_LABELS = 12
 UNDECIDED = ("tie", "partial", "both", "neither")
 VERDICT_WORDS = {
     *UNDECIDED,
@@ -22,6 +21,15 @@ VERDICT_WORDS = {
     *("second", "left", "win", "lose", "loss", "relevant", "irrelevant", "supported", "unsupported"),
 }
 
+# A script writes one of these where it got no verdict, and a person one of the marks where they give no label.
+_FAILURE = re.compile(
+    r"(?:(?:pars(?:e|ing)|api|judge|json|llm) )?(?:error|failure|exception)(?::.*)?|(?:pars(?:e|ing)|judge) fail(?:ed)?"
+    r"|failed to parse.*|time ?out|timed out|invalid|unknown|undefined|unpars(?:ed|e?able)|#n/a|#value|<na>"
+)
+_MARK = re.compile(
+    r"unsure|not sure|uncertain|unclear|undecided|ambiguous|(?:can't|cannot) tell|don't know|abstain"
+    r"|excluded?|skip(?:ped)?|(?:un|not )labell?ed|todo|tbd|pending"
+)
 _CANDIDATE = re.compile(r"(?:model|response|assistant|output|answer|option|candidate) \(?([a-l])")
 _WINNER = re.compile(r"([ab]) ?>>? ?[ab]|[ab] ?<<? ?([ab])")
 _TIE = re.compile(r"(?:tied?|draw)(?: \(.*)?|[ab] ?= ?[ab]")
@@ -49,11 +57,22 @@ def one_spelling(text: str) -> str:
     return "tie" if _TIE.fullmatch(label) else label
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def label_key(text: str) -> Key:
     """`TRUE`, `1`, `yes` and `pass` are one label."""
     side = truth(text)
     return one_spelling(text) if side is None else side
+
+
+def is_no_label(text: str) -> bool:
+    """Among labels, such a text stands for one that was not given, unless both sides use it as a class."""
+    label = one_spelling(text[:100])
+    return is_nothing(text) or bool(_FAILURE.fullmatch(label) or _MARK.fullmatch(label))
+
+
+def is_mark(text: str) -> bool:
+    """For a gold or a rating that is none of the labels."""
+    return is_no_label(text) or number(text) == -1
 
 
 def cell_score(text: str) -> Score | None:
@@ -94,6 +113,8 @@ class Labels:
     gold_is_score: bool = False
     are_letters: bool = False  # the options have no texts
     top: float | None = None  # of the scale that `pass_at` is on, as far as the import saw
+    is_inverted: bool = False  # A judge's verdict then stands for the other of the two options.
+    marks: Collection[str] = ()  # the golds that stand for no label
     _kept: dict[bytes, Score | None] = field(default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -112,7 +133,9 @@ class Labels:
 
     def of_raw(self, texts: Iterable[str]) -> dict[str, str]:
         """`of_answers`, but a reply stays as it is where the reader needs no spelling to find its label."""
-        return self._of_texts(list(texts), not self.are_letters and bool(self._other_spellings()))
+        return self._of_texts(
+            list(texts), not self.are_letters and bool(self.is_inverted or self._other_spellings())
+        )
 
     def scores(self, texts: Iterable[str], keep: bool = False) -> dict[str, Score]:
         """Of the texts that state any. `keep` saves reading them again; a service would fill its memory."""
@@ -145,7 +168,14 @@ class Labels:
             found |= {
                 text: self._of_word(label) for text, (label, _) in zip(replies, read, strict=True) if label
             }
-        return found | {text: self._of_score(score) for text, score in scores.items()}
+        found |= {text: self._of_score(score) for text, score in scores.items()}
+        return {text: self._opposite(label) for text, label in found.items()} if self.is_inverted else found
+
+    def _opposite(self, label: str) -> str:
+        first, second = self.options
+        return {"A": second, "B": first, first: second, second: first}.get(
+            label.upper() if self._is_letter(label) else label, label
+        )
 
     def _of_score(self, score: Score) -> str:
         if score.value is None or self.pass_at is None or not self.is_on_scale(score):
@@ -155,16 +185,23 @@ class Labels:
     def _of_word(self, text: str) -> str:
         if text in self.options or self._is_letter(text):
             return text
-        return self._spelled(text[:100]) or ("" if is_nothing(text) else text)
+        return self._spelled(text[:100]) or ("" if is_no_label(text) else text)
+
+    def knows(self, text: str) -> bool:
+        return bool(self._spelled(text))
 
     def recorded(self) -> dict[str, Any]:
         """As a manifest keeps it, for the router."""
-        return {
-            "options": list(self.options),
-            "are_letters": self.are_letters,
-            "spellings": {_written(key): option for key, option in self.spellings.items()},
-            "pass_at": self.pass_at,
-        } | ({} if self.top is None else {"top": self.top})
+        return (
+            {
+                "options": list(self.options),
+                "are_letters": self.are_letters,
+                "spellings": {_written(key): option for key, option in self.spellings.items()},
+                "pass_at": self.pass_at,
+            }
+            | ({} if self.top is None else {"top": self.top})
+            | ({"is_inverted": True} if self.is_inverted else {})
+        )
 
     def _other_spellings(self) -> list[str]:
         own = set(map(label_key, self.options))
@@ -172,6 +209,8 @@ class Labels:
 
     def of_gold(self, text: str) -> str | None:
         """None where the cell says that there is no label, as R's `NA` does."""
+        if text in self.marks:
+            return None
         if self.gold_is_score:
             text = self.of_answer(text) or text
         if text in self.options or self._is_letter(text):
@@ -180,8 +219,15 @@ class Labels:
 
     def _spelled(self, text: str) -> str | None:
         """An option's own spelling comes first, since `A>B` and `A>>B` may be two."""
-        own = (option for option in self.options if plain_label(option) == plain_label(text))
-        return next(own, None) or self.spellings.get(label_key(text)) or self._candidate(text)
+        return (
+            self._by_plain_label.get(plain_label(text))
+            or self.spellings.get(label_key(text))
+            or self._candidate(text)
+        )
+
+    @cached_property
+    def _by_plain_label(self) -> dict[str, str]:
+        return {plain_label(option): option for option in reversed(self.options)}
 
     def _candidate(self, text: str) -> str | None:
         """The letter of `model_a`."""
@@ -190,7 +236,11 @@ class Labels:
         return letter.upper() if is_named else None
 
     def _is_letter(self, text: str) -> bool:
-        return len(text) == 1 and text.upper() in ascii_uppercase[: len(self.options)]
+        return (
+            len(text) == 1
+            and not goes_by_name(self.options)
+            and text.upper() in OPTION_KEYS[: len(self.options)]
+        )
 
 
 def _written(key: Key) -> str:

@@ -134,8 +134,8 @@ class Settings:
             require(name not in sizes, f"two tasks are named {name}")
             require(task.n_questions > 0, f"the task {name} has no questions")
             require(
-                task.n_options is None or 2 <= task.n_options <= limits.MAX_OPTIONS,
-                f"the task {name} must have 2 to {limits.MAX_OPTIONS} options",
+                task.n_options is None or 2 <= task.n_options <= limits.MAX_LETTERED_OPTIONS,
+                f"the task {name} must have 2 to {limits.MAX_LETTERED_OPTIONS} options",
             )
             require(
                 task.twin_of is None or task.n_questions <= sizes.get(task.twin_of, 0),

@@ -152,7 +152,7 @@ FAULTS = {
     "mixed": (adding(QUESTIONS, QUESTION | {"n_options": None}), (QUESTIONS, 4, "mixed_task_class")),
     "options": (adding(QUESTIONS, QUESTION | {"options": "a, b"}), (QUESTIONS, 4, "invalid_value")),
     "difficulty": (adding(QUESTIONS, QUESTION | {"difficulty": "hard"}), (QUESTIONS, 4, "invalid_value")),
-    "many-options": (adding(QUESTIONS, QUESTION | {"n_options": 27}), (QUESTIONS, 4, "over_limit")),
+    "many-options": (adding(QUESTIONS, QUESTION | {"n_options": 1001}), (QUESTIONS, 4, "over_limit")),
     "many-models": (
         storing(lambda data: data + MANY_MODELS, limits.MAX_MODELS),
         (MANIFEST, None, "count_mismatch"),

@@ -27,6 +27,24 @@ def test_each_grade_has_its_case(cases):
     }
 
 
+def test_a_thousand_classes_are_told_apart_and_shown_by_name(cases):
+    rows = query(
+        cases.warehouse,
+        "select list(answer_key || ' ' || grade order by model) as read from answer_grid"
+        " where collection = 'many_classes' group by question_id order by question_id",
+    )
+    assert [row["read"] for row in rows] == [
+        ["A incorrect", "B correct", "#40 incorrect"],
+        ["#40 correct", "#40 correct", "B incorrect"],
+        ["#41 incorrect"] * 3,
+        ["A correct", "A correct", None],
+    ]
+    wrong = cases.one("wrong_consensus", collection="many_classes")
+    assert pick(wrong, "answer gold") == ("OK", ["card_fee_1000"])
+    outcomes = {row["outcome"] for row in cases.rows("system_scores", collection="many_classes")}
+    assert len(outcomes) == 26 and outcomes >= {"card_fee", "card_fee_refund", "B", "card_fee_1000"}
+
+
 def test_the_summary_accounts_for_every_question(cases, real):
     for row in cases.rows("model_summary") + real.rows("model_summary"):
         parts = pick(row, "n_graded n_error n_unparsed n_unresolved n_unlabelled n_missing")

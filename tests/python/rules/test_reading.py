@@ -5,6 +5,7 @@ import pytest
 from panelaudit.errors import DataError
 from panelaudit.project import PROJECT_DIR
 from panelaudit.rules import Question, code_texts, functions, gold_options, macros, nodes, rules_digest
+from support.handmade import class_names
 
 CHOICE = Question(
     options=["Paris", "Lyon", "E. coli", "I don't know", "5", "Co", "CO", "A", "Z"], golds=["Lyon"]
@@ -214,3 +215,70 @@ def test_a_faulty_seed_is_named(seeds, line, cause):
         file.write(line + "\n")
     with pytest.raises(DataError, match=cause):
         code_texts([(Question(), "Lyon")])
+
+
+@pytest.mark.parametrize("options", [["Y", "N"], ["yes", "no"], ["pass", "fail"]])
+def test_a_closing_y_or_n_is_a_verdict(options):
+    expected = {
+        "There is no error in it.\n\nY": "A",
+        "Step 1: the date is wrong.\n\nN\n\nN": "B",
+        "Y - the facts match": "A",
+        "Verdict: N": "B",
+        "Y or N": None,
+        "Y\nN": None,
+        "The answer is n = 3": None,
+    }
+    assert keys_of(Question(options=options), expected) == expected
+
+
+def test_labels_that_are_letters_are_read_as_labels():
+    expected = {
+        "GRADE: C. The gaps are minor.": "A",
+        "GRADE: C seemed fair at first.\nGRADE: I": "B",
+        "The sum is right.\nC": "A",
+        "I - the date is wrong": "B",
+        "GRADE: CI": None,
+        "I think so": None,
+        "I, for one, agree": None,
+    }
+    assert keys_of(Question(options=["C", "I"]), expected) == expected
+
+
+def test_a_boxed_formula_does_not_hide_a_stated_letter():
+    formulas = [r"T \gg C", "c = 3", "f(x)", "c/2", r"\frac{c}{2}", r"\sqrt{c}", r"\mathbf{F} = ma"]
+    texts = [f"**Answer: B**\nsince \\boxed{{{formula}}}" for formula in formulas]
+    texts += [
+        f"Answer: A\nNo, it is \\boxed{{{letter}}}" for letter in ("B", "B: x = 3", r"\textbf{(B)}\ 12")
+    ]
+    assert keys_of(CHOICE, texts) == dict.fromkeys(texts, "B")
+
+
+def test_among_many_options_a_name_outranks_a_key():
+    expected = {
+        "card_fee": "A",
+        "**Card_Fee_Refund**": "B",
+        "card_fee_refund, since the customer wants it back": "B",
+        '{"label": "card_fee_77"}': "#77",
+        "It names a charge.\nLabel: card_fee_27": "#27",
+        **dict.fromkeys(["B", "b", "(B)", "Answer: B", "It names no charge.\nB", "#40"], "#40"),
+        **dict.fromkeys(["OK", "ok.", "Answer: #41"], "#41"),
+        "C": "C",
+        **dict.fromkeys(["#78", "#2", "card_fee or card_fee_refund", "card_fee, card_fee_refund"]),
+        **dict.fromkeys(["Answer: t shirt", "c) none fits", "card"]),
+    }
+    question = Question(options=class_names(77))
+    assert keys_of(question, expected) == expected
+    golds = {"B": "#40", "b": "#40", "card_fee_refund": "B", "C": "C", "#77": "#77", "#78": None}
+    assert gold_options((question, gold) for gold in golds) == list(golds.values())
+
+
+def test_many_options_without_texts_are_named_by_their_keys():
+    expected = {
+        "B": "B",
+        "The answer is (Z).": "Z",
+        "#30": "#30",
+        "Answer: #27": "#27",
+        "#31": None,
+        "[": None,
+    }
+    assert keys_of(Question(n_options=30), expected) == expected

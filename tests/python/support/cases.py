@@ -8,7 +8,7 @@ from panelaudit.collection.layout import data_files
 from panelaudit.collection.manifest import seal
 from panelaudit.collection.rows import read_jsonl, write_jsonl
 from panelaudit.project import DEMO_DIR
-from support.handmade import lettered, write_collection
+from support.handmade import class_names, lettered, write_collection
 
 CASES = {}
 
@@ -267,6 +267,27 @@ def reviewed(folder):
         review(8, "person-2", gold="C"),
     ]
     write_collection(folder, questions, answers, reviews=reviews)
+
+
+@case
+def many_classes(folder):
+    options = class_names(1000)
+    write_collection(
+        folder,
+        *joined(
+            open_form(
+                "card_fee_refund",
+                "card_fee",
+                "Label: card_fee_refund",
+                "B",
+                question_id="q1",
+                options=options,
+            ),
+            open_form("B", "b", "#40", "card_fee_refund", question_id="q2", options=options),
+            open_form("#1000", "OK", "OK", "OK", question_id="q3", options=options),
+            open_form("A", "card_fee", "A", "#1001", question_id="q4", options=options),
+        ),
+    )
 
 
 def _rewritten_demo(folder, change, **manifest):

@@ -55,6 +55,13 @@ def lettered(*lines, task="t", **fields):
     return questions, answers
 
 
+def class_names(n_classes):
+    """Names that share words. The 40th is `B`, which is also the key of the second, and the 41st is `OK`."""
+    names = ["card_fee", "card_fee_refund", *(f"card_fee_{number}" for number in range(3, n_classes + 1))]
+    names[39:41] = "B", "OK"
+    return names
+
+
 def query(warehouse, sql, *parameters):
     with duckdb.connect(warehouse, read_only=True) as connection:
         return fetch_rows(connection.execute(sql, parameters))

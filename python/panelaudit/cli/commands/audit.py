@@ -43,18 +43,19 @@ def command(
     """
     from panelaudit.auditing.folder import folder_for, name_for
     from panelaudit.auditing.steps import build_and_report, import_answers
+    from panelaudit.cli.asking import importing
     from panelaudit.cli.audit_view import show_summary
     from panelaudit.cli.build_view import progress
     from panelaudit.cli.import_view import show_import
-    from panelaudit.cli.terminal import console, say
+    from panelaudit.cli.terminal import say
     from panelaudit.warehouse.variables import parse_variables
 
     variables, name = parse_variables(assignments, max_error), name or name_for(paths[0])
     settings = Settings(**flags)
     folder = folder_for(output or Path(f"{name}-audit"), name, append=settings.append)
     with folder.held():
-        with console(stderr=True).status("Importing"):
-            tally = import_answers(paths, folder, settings)
+        with importing() as ask:
+            tally = import_answers(paths, folder, settings, ask)
         show_import(tally)
         with progress(quiet=False) as on_progress:
             summary = build_and_report(folder, variables, on_progress)

@@ -32,12 +32,14 @@ def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
       panel-audit import scores.csv --scale 1-5 -o collections/scores
       panel-audit import verdicts.xlsx --pass-at 4 -o collections/judges
     """
+    from panelaudit.cli.asking import importing
     from panelaudit.cli.import_view import show_import
-    from panelaudit.cli.terminal import console, say
+    from panelaudit.cli.terminal import say
+    from panelaudit.importers.choosing import Chooser
     from panelaudit.importers.pipeline import import_collection
 
-    with console(stderr=True).status("Importing"):
-        manifest, tally = import_collection(list(paths), output, Settings(**flags))
+    with importing() as ask:
+        manifest, tally = import_collection(list(paths), output, Settings(**flags), chooser=Chooser(ask))
     show_import(tally)
     counts = ", ".join(plural(n, name[:-1]) for name, n in manifest["counts"].items())
     click.echo()

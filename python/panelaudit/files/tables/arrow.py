@@ -73,6 +73,8 @@ def _batch_rows(file: Any) -> int:
 
 
 def _is_shaped(kind: Any) -> bool:
+    if pa.types.is_dictionary(kind):
+        return _is_shaped(kind.value_type)
     return pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType)
 
 
@@ -81,7 +83,7 @@ def _cells(column: Any) -> Any:
     if _is_shaped(column.type):
         return [as_cell(value) for value in column.to_pylist()]
     if pa.types.is_dictionary(column.type):
-        column = column.dictionary_decode()
+        return _cells(column.dictionary).take(column.indices).fill_null("")
     if pa.types.is_integer(column.type) or column.type in (pa.string(), pa.large_string(), pa.string_view()):
         column.validate(full=True)  # the reader does not check that texts are UTF-8
         return column.cast(pa.large_string()).fill_null("")

@@ -44,6 +44,7 @@ _NAMES = {
 }
 NAMES = {name: tuple(headers.split()) for name, headers in _NAMES.items()}
 HEADERS = {header for headers in NAMES.values() for header in headers}
+INDEX = "__index_level_0__"  # what pandas calls an index that has no name
 # These hold what the judges were shown.
 TEXT_FIELDS = ("output", "output_a", "output_b", "reference")
 # The fields that describe an answer, and not its question.

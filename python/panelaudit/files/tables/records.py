@@ -14,8 +14,11 @@ from panelaudit.files.text import open_text
 Records = Iterator[tuple[int, Row]]
 
 _WRAPPERS = ("data", "rows", "records", "items", "results", "answers", "questions", "examples", "samples")
-_DEEPEVAL: list[Keys] = [("testCases",), ("testRunData",), ("testRunData", "testCases")]
-_OPENED: list[Keys] = [(), *((name,) for name in _WRAPPERS), *_DEEPEVAL]
+_DEEPEVAL_CASES = ("testCases", "conversationalTestCases")
+_OPENED: list[Keys] = [
+    *((), ("testRunData",), *((name,) for name in (*_WRAPPERS, *_DEEPEVAL_CASES))),
+    *(("testRunData", name) for name in _DEEPEVAL_CASES),
+]
 
 
 def read_json(path: Path, encoding: str) -> Table:
@@ -53,19 +56,31 @@ def _is_one_document(path: Path, encoding: str) -> bool:
 def _list_items(path: Path, encoding: str) -> Records:
     """The objects of a list, which is the whole file or stands under one key of it."""
     found: Keys | None = None
+    columns = None  # MLflow, and pandas with orient="split", list them once and give each row as a list.
     for keys, line, value in walk(path, _OPENED, encoding):
+        if (
+            keys == ("columns",)
+            and isinstance(value, list)
+            and not any(isinstance(each, dict) for each in value)
+        ):
+            columns = list(map(as_text, value))
+            continue
         if keys[-1:] == (ITEM,):
             items = [value]
-        elif keys[-1:] == ("metricsScores",):  # DeepEval's totals
+        elif keys[-1:] == ("metricsScores",):  # These are DeepEval's totals.
             continue
         elif isinstance(value, list) and value and isinstance(value[0], dict):
             items = value
         else:
             continue
+        keys = tuple(_DEEPEVAL_CASES[0] if key in _DEEPEVAL_CASES else key for key in keys)
         if found not in (None, keys):
             raise DataError("the file holds several lists; save the table's rows as one list", path, line)
         found = keys
         for item in items:
+            if columns and isinstance(item, list) and len(item) == len(columns):
+                check_columns(columns, path, line)
+                item = dict(zip(columns, item, strict=True))
             if not isinstance(item, dict):
                 raise DataError("a row is not a JSON object", path, line)
             yield line, item

@@ -53,7 +53,9 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what the reader assumed, for the user to see
     nested: Sequence[str] = ()  # the columns that are paths into others
     shaped: Sequence[str] = ()  # the columns in which a cell may be a list or an object
-    parts: Mapping[str, tuple[str | None, str]] = field(default_factory=dict)  # in an export: criterion and part
+    parts: Mapping[str, tuple[str | None, str]] = field(
+        default_factory=dict
+    )  # in an export: criterion and part
     refuses_cut_rows: bool = False  # else it warns, since a sealed file must keep opening
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:

@@ -9,7 +9,7 @@ from panelaudit.errors import DataError
 from panelaudit.files.cells import plain_label
 from panelaudit.files.json import as_text
 from panelaudit.importers.align.matching import add_contents, link_by_content, link_mixed_ids
-from panelaudit.importers.records import LETTERS, Run, option_index, show_gold, tidy, to_json
+from panelaudit.importers.records import Run, option_at, option_index, show_gold, tidy, to_json
 from panelaudit.importers.scratch import Row, Scratch, step
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import shorten
@@ -72,7 +72,7 @@ def _check_statements(database: Scratch, run: Run) -> None:
         if (row.n_options or 0) > limits.MAX_OPTIONS:
             cause = f"the question's {row.n_options:,} options are over the limit of {limits.MAX_OPTIONS:,}"
             raise DataError(cause, run.path, row.line)
-        texts = (row.text or "", *json.loads(row.options or "[]"), *json.loads(row.gold or "[]"))
+        texts = (row.texts, *json.loads(row.options or "[]"), *json.loads(row.gold or "[]"))
         if sum(map(len, texts)) > most:
             raise DataError(f"a question is over the limit of {most:,} characters", run.path, row.line)
 
@@ -87,11 +87,13 @@ def _fill_in(database: Scratch) -> None:
 
 def _compare(database: Scratch, differing: Callable[..., RepeatedId], tally: Tally) -> None:
     for row in database.rows(step("differences"), requests=REQUESTS):
-        fold = tidy if row.name == "text" else plain_label
+        fold, what = (
+            (tidy, f"{row.name}s")
+            if row.name in ("text", "output")
+            else (plain_label, f"values of {row.name}")
+        )
         if fold(row.one) != fold(row.other):
-            raise differing(
-                row, "texts" if row.name == "text" else f"values of {row.name}", row.one, row.other
-            )
+            raise differing(row, what, row.one, row.other)
     for name, n_rows in database.one(step("regrouped"))._asdict().items():
         if n_rows:
             tally.warn(f"rows whose {name} differs from their question's first, which was kept", n_rows)
@@ -109,7 +111,7 @@ def _shuffles(
             places = {option: [at for at, each in enumerate(old) if each == option] for option in old}
             order = [places[option].pop(0) for option in new]
             named = ((text, option_index(text, options)) for text in json.loads(row.gold or "[]"))
-            gold = [text if at is None else LETTERS[order[at]] for text, at in named]
+            gold = [text if at is None else option_at(order[at], old) for text, at in named]
             yield row.number, json.dumps(order), to_json(gold)
 
 

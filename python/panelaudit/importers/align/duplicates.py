@@ -37,6 +37,8 @@ def _answers_to_drop(
         for row in later:
             if kept.run <= 0:
                 reason, is_allowed, is_taken = "already in the collection", keep == "first", False
+            elif row.run in staging.rater_runs and (kept.run, kept.said) == (row.run, row.said):
+                reason, is_allowed, is_taken = "the same verdict in another rater's row", True, False
             elif kept.is_error != row.is_error:
                 reason, is_allowed, is_taken = "failed call that was made again", True, kept.is_error
             else:
@@ -79,7 +81,7 @@ def drop_repeated_ratings(staging: Staging) -> None:
                 ):
                     continue
                 # A stored rating has the collection's spelling, so it is compared once this one has it too.
-                if kept.run <= 0 or not (settings.duplicates or settings.expects_raters):
+                if kept.run <= 0 or not (settings.duplicates or staging.expects_raters):
                     again = row.position
                 elif settings.duplicates == "last":
                     kept = row

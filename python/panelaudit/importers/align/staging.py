@@ -22,6 +22,12 @@ class Staging:
         self.paths: dict[int, Input] = {}  # by run
         self.models: dict[str, int] = {}  # each one's number
         self.n_numbered = 0  # A run numbers its rows from above this.
+        # Otherwise raters are known only by the names of their columns, which may mislead.
+        self.expects_raters = bool(
+            settings.raters or settings.scale or settings.judges or settings.columns.get("raters")
+        )
+        self.has_verdicts = False  # whether a table has judges' verdicts or scores
+        self.rater_runs: set[int] = set()  # These have a row for each rater, and so repeat each verdict.
         self._spellings: dict[str, str] = {}
         database.view("statements", "questions", "answers")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from panelaudit.errors import DataError, Hint, leaving_out
+from panelaudit.errors import Ambiguity, DataError, Hint, leaving_out
 from panelaudit.files.cells import is_nothing, number, plain_label, truth
 from panelaudit.files.tables import plain_name
 from panelaudit.wording import shorten
@@ -12,6 +12,15 @@ _ORDERS = {
     **dict.fromkeys(("ab", "original", "normal", "forward"), False),
     **dict.fromkeys(("ba", "swapped", "flipped", "reverse", "reversed", "backward"), True),
 }
+_FAULT = re.compile(
+    r"pars|json|time.?out|timed out|rate.?limit|error|exception|\b[45]\d\d\b|could not|unable|invalid|quota",
+    re.I,
+)
+_OPENS_WITH_FAULT = re.compile(
+    r"\W*(?:(?:(?:api|judge|pars(?:e|ing)|json)[ _]?)(?:error|fail\w*)|error ?:|error (?:code|calling|parsing|during)"
+    r"|(?:failed|unable|could not) (?:to )?(?:parse|extract score|score model))",
+    re.I,
+)
 _FAILED = ("error", "errored", "timeout", "timed out")
 
 
@@ -40,8 +49,16 @@ def says_error(status: str) -> bool:
     return plain_label(status) in _FAILED
 
 
-def has_error(cell: str) -> bool:
-    return not (is_nothing(cell) or truth(cell) is False)
+def is_failure(error: str, answer: str, are_errors_faults: bool) -> bool:
+    """Some tools fill `error` for an answer that is merely wrong, and then say why it is."""
+    if is_nothing(error) or truth(error) is False:
+        return False
+    is_fallback = truth(answer) is False or number(answer) in (0, -1)
+    return not answer or are_errors_faults or (is_fallback and bool(truth(error) or _FAULT.search(error)))
+
+
+def tells_of_failure(explanation: str) -> bool:
+    return bool(_OPENS_WITH_FAULT.match(explanation))
 
 
 def read_order(cell: str, column: str) -> bool:
@@ -78,5 +95,6 @@ def check_confidence_scale(model: str, highest: float) -> None:
         hints = [
             Hint(f"if {top} means certain", confidence_scale=top),
             Hint("if they are percentages", confidence_scale=100),
+            leaving_out("confidence"),
         ]
-        raise DataError(f"the confidences of {model} are all between 0 and {top}", hints=hints)
+        raise Ambiguity(f"the confidences of {model} are all between 0 and {top}", hints=hints)

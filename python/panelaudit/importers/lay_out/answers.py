@@ -8,15 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from panelaudit.errors import DataError, Hint, UsageError, leaving_out
+from panelaudit.files.cells import read_list, truth
 from panelaudit.files.tables.headers import ANSWER_FIELDS, MODEL_LABELS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out import answer_cells
-from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, is_filled, or_null
-from panelaudit.importers.lay_out.fields import error_beside
-from panelaudit.importers.lay_out.judging import is_rater_row
+from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, cell_of, is_filled, or_null
+from panelaudit.importers.lay_out.columns.names import names_a_person
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.questions import Columns, as_letter, metadata_of
 from panelaudit.importers.records import ROW_POSITIONS
+from panelaudit.importers.records import texts as texts_of
+
+_FIELDS = (*ANSWER_FIELDS, "explanation", "success")
 
 
 class AnswerReader:
@@ -28,8 +31,8 @@ class AnswerReader:
         self._layout, self._staging, self._first_option = layout, staging, first_option
         own = {name: columns[0] for name, columns in layout.fields.items() if columns}
         self._columns: list[Mapping[str, str]] = list(layout.models.values()) or [own]
-        self._fields = {name for name in ANSWER_FIELDS if any(name in each for each in self._columns)}
-        names = () if layout.is_long else layout.models or filter(None, [only_model])
+        self._fields = {name for name in _FIELDS if any(name in each for each in self._columns)}
+        names = () if layout.column("model") else layout.models or filter(None, [only_model])
         self._models = [staging.add_model(staging.settings.model or name) for name in names]
         self._first_speaker = ""
         self._highest_confidence: dict[int, float] = {}  # by model
@@ -37,7 +40,12 @@ class AnswerReader:
     def speakers(self, cells: Cells) -> list[Array]:
         """For each row of a long table, the number of its model, or else the name of its rater."""
         names = cells.joined(self._layout.fields["model"], " / ")
-        return list(cells.each(self._speaker, [pa.int16(), TEXT], names))
+        return list(cells.each(self._speaker, [pa.int16(), TEXT], names, self.is_given(cells)))
+
+    def is_given(self, cells: Cells) -> Array:
+        """Whether each row holds any part of an answer."""
+        columns = [own[name] for own in self._columns for name in self._fields & own.keys()]
+        return reduce(pc.or_, (is_filled(cells.text(column)) for column in columns))
 
     def leave_out(self, n_rows: int, models: Array | None) -> None:
         """Counts the rows of other epochs."""
@@ -52,9 +60,10 @@ class AnswerReader:
             texts = {name: cells.text(columns.get(name)) for name in self._fields}
             own |= self._described(cells, said, columns, texts, own["model"])
             rows = pa.table(own)
-            if self._layout.models:
+            if self._layout.models or self._layout.column("rater"):
                 is_given = reduce(pc.or_, map(is_filled, texts.values()))
-                self._count(own["model"].filter(pc.invert(is_given)), "empty cell")
+                if not self._layout.column("rater"):  # Otherwise the row is a person's.
+                    self._count(own["model"].filter(pc.invert(is_given)), "empty cell")
                 rows = rows.filter(is_given) if is_given.false_count else rows
             tables.append(rows)
             if "swapped_answer" in texts:
@@ -67,9 +76,20 @@ class AnswerReader:
         return tables
 
     def rating_columns(self, cells: Cells, said: Columns) -> list[pa.Table]:
+        layout = self._layout
+        given = [
+            (cells.constant(column.strip()), cells.text(column)) for column in layout.fields.get("raters", ())
+        ]
+        if (gold := layout.column("gold")) and (rater := layout.column("rater")):
+            given.append((pc.coalesce(or_null(cells.text(rater)), cells.constant(gold)), cells.text(gold)))
+        if column := layout.column("votes"):
+            votes = cells.each(_votes, pa.list_(TEXT), cells.filled(column), cells.has_shape(column))
+            for seat in range(pc.max(pc.list_value_length(votes)).as_py() or 0):
+                vote = pc.list_slice(votes, seat, seat + 1, return_fixed_size_list=True).values
+                given.append((cells.constant(f"{column} {seat + 1}"), vote.fill_null("")))
         return [
-            _ratings(said, slot + 1, cells.constant(self._staging.name(column).strip()), cells.text(column))
-            for slot, column in enumerate(self._layout.fields.get("raters", ()))
+            _ratings(said, slot, cells.each(self._staging.name, TEXT, raters), texts)
+            for slot, (raters, texts) in enumerate(given, 1)
         ]
 
     def rating_rows(self, cells: Cells, said: Columns, raters: Array) -> pa.Table:
@@ -85,12 +105,16 @@ class AnswerReader:
         for model, highest in self._highest_confidence.items():
             answer_cells.check_confidence_scale(names[model], highest)
 
-    def _speaker(self, name: str) -> tuple[int | None, str | None]:
-        settings = self._staging.settings
-        if not name:
+    def _speaker(self, name: str, has_answer: bool) -> tuple[int | None, str | None]:
+        settings, layout = self._staging.settings, self._layout
+        if not name and has_answer:
             raise DataError("the row names no model")
-        if is_rater_row(name, settings):
-            return None, self._staging.name(name)
+        # Beside a gold, people may be answering the questions, as the models are.
+        may_be_people = (settings.scale or not layout.column("gold")) and "raters" not in settings.columns
+        if not name or (
+            name in settings.raters if settings.raters else may_be_people and names_a_person(name)
+        ):
+            return None, self._staging.name(name) or None
         self._first_speaker = self._first_speaker or name
         if settings.model and name != self._first_speaker:
             cause = f"one model was named, but the table has {self._first_speaker} and {name}"
@@ -118,19 +142,33 @@ class AnswerReader:
             own["grader"] = pc.if_else(own["grade"].is_valid(), graders, cells.constant(None))
         if "confidence" in texts:
             own["confidence"] = cells.each(self._confidence, pa.float64(), texts["confidence"], models)
-        failures = [read("status", answer_cells.says_error, pa.bool_())] if "status" in texts else []
-        if "error" in texts:
-            failures.append(read("error", answer_cells.has_error, pa.bool_()))
-            # Some tools also fill it for an answer that is merely wrong, but not beside a nested verdict.
-            if (answer := columns.get("answer")) and columns.get("error") != error_beside(answer):
-                failures[-1] = pc.and_(failures[-1], pc.invert(is_filled(cells.filled(answer))))
-        if failures:
-            own["is_error"] = reduce(pc.or_kleene, failures)
+        own |= self._failures(cells, columns, texts)
+        own |= {"explanation": or_null(texts["explanation"])} if "explanation" in texts else {}
         if self._layout.column("order") or "swapped_answer" in texts:
             own["is_swapped"] = self._is_swapped(cells)
         for name in (name for name in columns if name in MODEL_LABELS):
             cells.each(partial(self._label, name), pa.null(), models, cells.text(columns[name]))
         return own
+
+    def _failures(self, cells: Cells, columns: Mapping[str, str], texts: Columns) -> Columns:
+        answers, signs = cells.filled(columns.get("answer")), []
+        if "status" in texts:
+            signs.append(cells.each(answer_cells.says_error, pa.bool_(), texts["status"]))
+        if "success" in texts:
+            signs.append(cells.each(lambda cell: truth(cell) is False, pa.bool_(), texts["success"]))
+        if "error" in texts:
+            rule = partial(
+                answer_cells.is_failure, are_errors_faults=columns.get("error") in self._layout.faults
+            )
+            signs.append(
+                cells.each(
+                    rule, pa.bool_(), texts["error"], pc.if_else(is_filled(texts["error"]), answers, "")
+                )
+            )
+        if "explanation" in texts:
+            openings = pc.utf8_slice_codeunits(texts["explanation"], 0, 30)
+            signs.append(cells.each(answer_cells.tells_of_failure, pa.bool_(), openings))
+        return {"is_error": reduce(pc.or_, signs)} if signs else {}
 
     def _is_swapped(self, cells: Cells) -> Array:
         column = self._layout.column("order")
@@ -139,7 +177,7 @@ class AnswerReader:
         )
 
     def _confidence(self, cell: str, model: int) -> float | None:
-        scale = self._staging.settings.confidence_scale
+        scale = self._staging.settings.confidence_scale or self._layout.confidence_scale
         confidence = answer_cells.read_confidence(cell, scale)
         if confidence is not None and scale is None and not cell.endswith("%"):
             self._highest_confidence[model] = max(confidence, self._highest_confidence.get(model, 0))
@@ -158,6 +196,12 @@ class AnswerReader:
             account.n_read += counted["counts"]
             if reason:
                 account.left_out[reason] += counted["counts"]
+
+
+def _votes(text: str, has_shape: bool) -> list[str]:
+    """A missing vote keeps its seat, so that each seat stays one person's."""
+    listed = read_list(cell_of(text, has_shape and bool(text)))
+    return [text] if listed is None else ["".join(texts_of(vote)) for vote in listed]
 
 
 def _placed(said: Columns, slot: int) -> Columns:

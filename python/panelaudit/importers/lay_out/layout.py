@@ -11,7 +11,9 @@ class Layout:
     models: dict[str, dict[str, str]] = field(default_factory=dict)  # if wide: each model's columns, by field
     criteria: dict[str, "Layout"] = field(default_factory=dict)  # each one's own verdicts and labels
     doubtful: list[str] = field(default_factory=list)  # columns that might have been meant as models
+    faults: set[str] = field(default_factory=set)  # error columns that are filled only where a call failed
     confidence_scale: float | None = None  # where the values show it
+    are_outputs_in_ids: bool = False  # In a long table without ids, a question may have several.
     has_verdicts: bool = False  # whether judges' verdicts or scores stand beside people's
 
     @property
@@ -27,7 +29,10 @@ class Layout:
         return self.fields[name][0] if self.fields.get(name) else None
 
     def answer_columns(self) -> list[str]:
-        return [*self.fields.get("answer", ()), *(own["answer"] for own in self.models.values() if "answer" in own)]
+        return [
+            *self.fields.get("answer", ()),
+            *(own["answer"] for own in self.models.values() if "answer" in own),
+        ]
 
     def used(self) -> set[str]:
         wide = {column for columns in self.models.values() for column in columns.values()}

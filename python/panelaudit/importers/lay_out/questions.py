@@ -10,13 +10,14 @@ import pyarrow.compute as pc
 
 from panelaudit import limits
 from panelaudit.errors import DataError, leaving_out
-from panelaudit.files.cells import number, read_difficulty, read_list, read_options
+from panelaudit.files.cells import OPTION_KEYS, number, read_difficulty, read_list, read_options
 from panelaudit.files.json import as_text
+from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, cell_of, concat, is_filled, or_null
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.sheet import Sheet
-from panelaudit.importers.records import LETTERS, Run, digest, digests, texts, tidy, to_json
+from panelaudit.importers.records import Run, digest, digests, texts, tidy, to_json
 from panelaudit.rules.coder import ANSWER_TYPES
 from panelaudit.wording import shorten
 
@@ -24,17 +25,21 @@ Columns = dict[str, Array]
 
 _TOTAL = "(?i)^(?:totals?|grand total|sum|average|mean|accuracy|pass rate):*$"
 _NAMES = ("category", "twin_id", "group_id", "system")
-_PLACE = re.compile(r"\d\d?")
+_PLACE = re.compile(r"\d{1,3}")
 _MAX_REMEMBERED = 400_000
 
 
 class QuestionReader:
-    def __init__(self, sheet: Sheet, layout: Layout, run: Run, staging: Staging) -> None:
-        self._layout, self._run, self._staging = layout, run, staging
+    def __init__(
+        self, sheet: Sheet, layout: Layout, criterion: str | None, run: Run, staging: Staging
+    ) -> None:
+        self._layout, self._criterion, self._run, self._staging = layout, criterion, run, staging
+        # Where the rows name who gave each label, it is a rating.
+        self._gold_column = None if layout.column("rater") else layout.column("gold")
         self._has_options = bool(layout.column("options") or layout.column("n_options"))
         self._known: dict[tuple[Any, ...], Any] = {}
         # Where golds are the options' numbers, this tells whether they count from 0 or from 1.
-        self.first_option = self._first_option(sheet) if self._has_options and layout.column("gold") else None
+        self.first_option = self._first_option(sheet) if self._has_options and self._gold_column else None
 
     def read(self, cells: Cells, numbers: Array) -> Columns:
         """A statement for each row, with only the fields that the table has."""
@@ -52,6 +57,12 @@ class QuestionReader:
         for name in said.keys() - {"text"}:
             if not pc.all(pc.string_is_ascii(said[name]), min_count=0).as_py():
                 said[name] = cells.each(lambda text: text and self._staging.name(text), TEXT, said[name])
+        said |= {
+            name: or_null(cells.joined(fields[name], "\n\n")) for name in TEXT_FIELDS if fields.get(name)
+        }
+        if self._criterion:
+            own = cells.constant(self._criterion)
+            said["task"] = pc.coalesce(concat(said["task"], "/", own), own) if "task" in said else own
         said |= self._described(cells)
         self._check_ids(cells, said)
         if "id" not in said:
@@ -79,7 +90,7 @@ class QuestionReader:
                     self._staging.tally.warn(
                         f"a value of {column(name)} that does not fit is ignored", n, leaving_out(name)
                     )
-        if column("gold") or column("aliases"):
+        if self._gold_column or column("aliases"):
             inputs = [*self._gold_cells(cells), *([] if self.first_option is None else [said["n_options"]])]
             said["gold"], said["gold_cell"] = cells.each(self._remembering(self._gold), [TEXT, TEXT], *inputs)
         return said
@@ -91,7 +102,7 @@ class QuestionReader:
         return list(cells.each(self._remembering(_options), [TEXT, pa.int32()], *inputs))
 
     def _gold_cells(self, cells: Cells) -> list[Array]:
-        columns = (self._layout.column(name) for name in ("gold", "aliases"))
+        columns = (self._gold_column, self._layout.column("aliases"))
         return [part for column in columns for part in (cells.filled(column), cells.has_shape(column))]
 
     def _gold(self, *cells: Any) -> tuple[str | None, str | None]:
@@ -140,7 +151,10 @@ class QuestionReader:
         """For a table without ids."""
         text, options, gold = (said.get(name, cells.constant(None)) for name in ("text", "options", "gold"))
         if self._layout.is_long:
-            return {"id": cells.each(self._remembering(_id_by_content), TEXT, text, options)}
+            outputs = [
+                said[name] for name in TEXT_FIELDS[:3] if name in said and self._layout.are_outputs_in_ids
+            ]
+            return {"id": cells.each(self._remembering(_id_by_content), TEXT, text, options, *outputs)}
 
         def identify(place: int, text: str | None, options: str | None, gold: str | None) -> tuple[Any, ...]:
             names = json.loads(options or "[]")
@@ -149,7 +163,12 @@ class QuestionReader:
             return str(place), record, *digests(text or "", names, json.loads(gold or "[]"))
 
         made = cells.each(identify, [TEXT] * 4, cells.place, text, options, gold)
-        return dict(zip(("id", "record", "content", "gold_key"), made, strict=True))
+        named = (
+            {"question_id": cells.text(column)}
+            if (column := self._layout.column("row_name")) and not self._criterion
+            else {}
+        )
+        return dict(zip(("id", "record", "content", "gold_key"), made, strict=True)) | named
 
 
 def metadata_of(cells: Cells, layout: Layout, staging: Staging) -> Columns:
@@ -178,8 +197,9 @@ def _key(parts: list[Array]) -> Array:
     )
 
 
-def _id_by_content(text: str, options: str | None) -> str:
-    return f"q-{digest(tidy(text), sorted(json.loads(options or '[]')))[:12]}"
+def _id_by_content(text: str | None, options: str | None, *outputs: str | None) -> str:
+    names = sorted(json.loads(options or "[]"))
+    return "q-" + digest(tidy(text or ""), names, *(tidy(output or "") for output in outputs))[:12]
 
 
 def _options(n_text: str, *cells: Any) -> tuple[str | None, int | None]:
@@ -214,4 +234,4 @@ def as_letter(text: str, n_options: int | None, first_option: int | None) -> str
     if first_option is None or not _PLACE.fullmatch(text):
         return text
     index = int(text) - first_option
-    return LETTERS[index] if 0 <= index < min(len(LETTERS), n_options or 0) else text
+    return OPTION_KEYS[index] if 0 <= index < min(len(OPTION_KEYS), n_options or 0) else text

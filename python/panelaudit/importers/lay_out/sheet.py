@@ -50,13 +50,16 @@ class Sheet:
     def share_differing(self, column: str, key: Sequence[str]) -> float:
         """About the share of the keys whose rows differ in the column. An empty cell differs from none."""
         is_filled = self._hashed([column]) != 0
-        n_keys, n_pairs = (len(np.unique(self._hashed(own)[is_filled], sorted=False)) for own in (key, [*key, column]))
+        n_keys, n_pairs = (
+            len(np.unique(self._hashed(own)[is_filled], sorted=False)) for own in (key, [*key, column])
+        )
         return (n_pairs - n_keys) / max(1, n_keys)
 
     def counts_rows(self, column: str) -> bool:
         """Whether its cells are the rows' places, from 0 or from 1."""
         return any(
-            all(cells.text(column).equals(pc.subtract(cells.place, less).cast(TEXT)) for cells in self) for less in (0, 1)
+            all(cells.text(column).equals(pc.subtract(cells.place, less).cast(TEXT)) for cells in self)
+            for less in (0, 1)
         )
 
     def _hashed(self, columns: Sequence[str]) -> np.ndarray:

@@ -1,87 +1,158 @@
 """Tables of answers, long or wide, and tables of questions."""
 
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from panelaudit.errors import DataError, Hint, UsageError
+from panelaudit.errors import Ambiguity, DataError, Hint, UsageError
 from panelaudit.files.cells import number
 from panelaudit.files.tables import Input, Table, read_table
 from panelaudit.files.tables.headers import HEADERS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.answers import AnswerReader
-from panelaudit.importers.lay_out.cells import TEXT, Array, Cells
-from panelaudit.importers.lay_out.doubts import check_nesting, refuse_totals
-from panelaudit.importers.lay_out.fields import find_layout, with_mapped_paths
+from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, is_filled
+from panelaudit.importers.lay_out.columns.draft import Draft
+from panelaudit.importers.lay_out.columns.rules import lay_out
+from panelaudit.importers.lay_out.columns.speakers import readings_of_repeats
 from panelaudit.importers.lay_out.judged_labels import on_items
 from panelaudit.importers.lay_out.layout import Layout
+from panelaudit.importers.lay_out.nesting import flattened
 from panelaudit.importers.lay_out.questions import Columns, QuestionReader, metadata_of
-from panelaudit.importers.lay_out.repeats import advice_on_repeats
+from panelaudit.importers.lay_out.reading import describe
 from panelaudit.importers.lay_out.sheet import Sheet
 from panelaudit.importers.records import Batch, Run
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.tally import Tally
 
 
 def stage(run: Run, staging: Staging, is_questions: bool) -> None:
-    settings, tally, path = staging.settings, staging.tally, run.path
-    table, layout = _open(path, settings, tally, is_questions)
-    has_answers = not is_questions and bool(
-        layout.models or layout.column("answer") or layout.column("grade")
-    )
+    draft = _laid_out(run.path, staging, is_questions)
+    sheet, layout = draft.sheet, draft.layout
+    staging.tally.readings.append(describe(draft))
+    _check(draft, staging)
+    staging.has_verdicts |= layout.has_verdicts
+    if layout.column("rater"):
+        staging.rater_runs.add(run.number)
+        staging.expects_raters = True
+    batches = _batches(sheet, layout, run, staging)
+    is_of_logs = is_questions and staging.settings.judges
+    staging.add(run, on_items(batches, staging) if is_of_logs else batches, layout.is_long)
+    staging.n_numbered += sheet.n_rows * len(layout.parts())
+
+
+def ask_about_repeats(path: Input, staging: Staging) -> None:
+    """For a table whose rows share ids. It raises nothing where no column tells those rows apart."""
+    if found := readings_of_repeats(_laid_out(path, staging, False)):
+        raise Ambiguity(found[0], path, None, found[1])
+
+
+def open_table(path: Input, settings: Settings, is_questions: bool = False) -> Table:
+    expected = {*HEADERS, *settings.columns.values(), *settings.expected_models} - {""}
+    table = read_table(path, expected, None if is_questions else settings.sheet)
+    table.refuses_cut_rows = True
+    return flattened(table, settings, is_questions)
+
+
+def _laid_out(path: Input, staging: Staging, is_questions: bool) -> Draft:
+    sheet = Sheet(open_table(path, staging.settings, is_questions), staging.database.folder / "sheet.arrow")
+    return lay_out(sheet, staging.settings, is_questions)
+
+
+def _check(draft: Draft, staging: Staging) -> None:
+    """Stops where the layout lacks something, and tells of what was assumed."""
+    layout, table, settings, tally = draft.layout, draft.sheet.table, draft.settings, staging.tally
+    name, has_answers = table.path.name, layout.has_answers and not draft.is_questions
+    if not (draft.identity and (layout.column("question_id") or layout.column("question"))):
+        if layout.is_long or not has_answers or settings.append:
+            raise _no_column("question_id", table)
+        if not layout.column("row_name"):
+            tally.note(f"{name} has no id and no question, so each row is a question of its own")
     if settings.model and len(layout.models) > 1:
-        raise UsageError("--model names one model, but the table has a column for each of several", path)
-    if not (has_answers or is_questions):
+        raise UsageError(
+            "one model was named, but the table has a column for each of several", hints=[Hint(model=...)]
+        )
+    if not (has_answers or draft.is_questions):
         if layout.column("model"):
             raise _no_column("answer", table)
         tally.note(
-            f"{path.name} has no answers, and was read as questions; --map answer=COLUMN says otherwise"
+            f"{name} has no answers, and was read as questions",
+            0,
+            Hint("to name them", map={"answer": "COLUMN"}),
         )
-    elif has_answers and not (layout.column("model") or layout.models or settings.model):
+    elif has_answers and not (
+        settings.model or any(own.column("model") or own.models for own in layout.parts().values())
+    ):
         tally.note(
-            f"{path.name} names no model, so its answers are those of {_stem(path)!r}", 0, Hint(model=...)
+            f"{name} names no model, so its answers are those of {_stem(table.path)!r}", 0, Hint(model=...)
         )
-    sheet = Sheet(table, staging.database.folder / "sheet.arrow")
+    if settings.columns.get("models") and not (draft.is_questions or layout.models):
+        tally.warn(
+            "the columns named as models are ignored beside a column of models or of answers, which is for a table"
+            " with a row for each answer",
+            0,
+            Hint(map=...),
+        )
+    if layout.doubtful:
+        judges = ",".join([*layout.answer_columns(), *layout.doubtful])
+        hint = Hint(
+            "to take them too", map={"models": judges} | ({"model": ""} if layout.column("model") else {})
+        )
+        tally.warn(f"not taken as judges, though they may be: {', '.join(layout.doubtful)}", 0, hint)
     for note in table.notes:
-        tally.note(f"{path.name}: {note}")
-    batches = _batches(sheet, layout, run, staging, has_answers)
-    staging.add(
-        run, on_items(batches, staging) if is_questions and settings.judges else batches, layout.is_long
-    )
-    staging.n_numbered += sheet.n_rows
+        tally.note(f"{name}: {note}")
 
 
-def _batches(sheet: Sheet, layout: Layout, run: Run, staging: Staging, has_answers: bool) -> Iterator[Batch]:
-    questions = QuestionReader(sheet, layout, run, staging)
-    answers = AnswerReader(layout, staging, _stem(run.path) if has_answers else None, questions.first_option)
-    epochs = _taken_epochs(sheet, layout, staging) if has_answers else None
+def _batches(sheet: Sheet, whole: Layout, run: Run, staging: Staging) -> Iterator[Batch]:
+    """Each criterion's rows come as if they were a table of their own."""
+    parts, epochs = whole.parts(), _taken_epochs(sheet, whole, staging) if whole.has_answers else None
+    readers = []
+    for criterion, layout in parts.items():
+        questions = QuestionReader(sheet, layout, criterion, run, staging)
+        only_model = _stem(run.path) if layout.has_answers else None
+        readers.append((layout, questions, AnswerReader(layout, staging, only_model, questions.first_option)))
     for cells in sheet:
-        is_taken = cells.constant(True, pa.bool_())
-        if epochs:
-            is_taken = pc.is_in(cells.text(layout.column("epoch")), epochs)
-        said = questions.read(cells, pc.add(cells.place, staging.n_numbered))
-        if layout.models or not has_answers:
-            said |= metadata_of(cells, layout, staging)
-        models, ratings, states = None, [], cells.constant(True, pa.bool_()) if layout.models else is_taken
-        if layout.is_long:
-            models, raters = answers.speakers(cells)
-            if (is_rater := raters.is_valid()).true_count:
-                ratings.append(answers.rating_rows(*_part(cells, said, is_rater), raters.drop_null()))
-                is_taken, states = pc.and_not(is_taken, is_rater), pc.or_(states, is_rater)
-            answers.leave_out(0, models.filter(pc.invert(is_taken)).drop_null())
-            models = models.filter(is_taken)
-        else:
-            answers.leave_out(is_taken.false_count, None)
-        taken = _part(cells, said, is_taken)
-        given = answers.answers(*taken, models) if has_answers else []
-        ratings += answers.rating_columns(*taken)
-        statements = pa.table(_part(cells, said, states)[1])
-        yield Batch(
-            statements, *(pa.concat_tables(tables) if tables else None for tables in (given, ratings))
-        )
-    answers.check_confidences()
+        batches = []
+        for at, (layout, questions, answers) in enumerate(readers):
+            own = cells.where(_speaks_of(cells, whole.criteria[name])) if (name := list(parts)[at]) else cells
+            if len(own):
+                numbers = pc.add(
+                    pc.multiply(pc.subtract(own.place, 1), len(parts)), staging.n_numbered + at + 1
+                )
+                batches.append(_batch(own, questions.read(own, numbers), layout, answers, epochs, staging))
+        yield from batches
+    for _, _, answers in readers:
+        answers.check_confidences()
+
+
+def _speaks_of(cells: Cells, criterion: Layout) -> Array:
+    return reduce(pc.or_, (is_filled(cells.text(column)) for column in criterion.used()))
+
+
+def _batch(
+    cells: Cells, said: Columns, layout: Layout, answers: AnswerReader, epochs: Array | None, staging: Staging
+) -> Batch:
+    everywhere = cells.constant(True, pa.bool_())
+    is_taken = pc.is_in(cells.text(layout.column("epoch")), epochs) if epochs else everywhere
+    if layout.models or not layout.has_answers:
+        said |= metadata_of(cells, layout, staging)
+    states, answering, models, ratings = everywhere if layout.models else is_taken, is_taken, None, []
+    if layout.column("model"):
+        models, raters = answers.speakers(cells)
+        if (is_rater := raters.is_valid()).true_count:
+            ratings.append(answers.rating_rows(*_part(cells, said, is_rater), raters.drop_null()))
+            is_taken, states = pc.and_not(is_taken, is_rater), pc.or_(states, is_rater)
+        answers.leave_out(0, models.filter(pc.invert(is_taken)).drop_null())
+        answering = pc.and_(is_taken, models.is_valid())
+        models = models.filter(answering)
+    else:
+        answers.leave_out(is_taken.false_count, None)
+    has_rows = layout.has_answers and answering.true_count
+    given = answers.answers(*_part(cells, said, answering), models) if has_rows else []
+    ratings += answers.rating_columns(*_part(cells, said, is_taken)) if is_taken.true_count else []
+    tables = (pa.concat_tables(own, promote_options="default") if own else None for own in (given, ratings))
+    return Batch(pa.table(_part(cells, said, states)[1]), *tables)
 
 
 def _part(cells: Cells, said: Columns, mask: Array) -> tuple[Cells, Columns]:
@@ -103,45 +174,6 @@ def _taken_epochs(sheet: Sheet, layout: Layout, staging: Staging) -> Array | Non
         f"the rows with {column} {epochs[chosen - 1]} were taken, of {len(epochs)}", 0, Hint(epoch=...)
     )
     return pa.array([epochs[chosen - 1], ""], TEXT)
-
-
-def on_repeats(path: Input, settings: Settings) -> str | None:
-    """What to do about a table whose rows share ids."""
-    table = open_table(path, settings)
-    return advice_on_repeats(table, find_layout(table, settings))
-
-
-def open_table(path: Input, settings: Settings, is_questions: bool = False) -> Table:
-    expected = {*HEADERS, *settings.columns.values(), *settings.expected_models} - {""}
-    table = read_table(path, expected, None if is_questions else settings.sheet)
-    table.refuses_cut_rows = True
-    return with_mapped_paths(table, settings)
-
-
-def _open(path: Input, settings: Settings, tally: Tally, is_questions: bool) -> tuple[Table, Layout]:
-    table = open_table(path, settings, is_questions)
-    layout = find_layout(table, settings, is_questions)
-    if not is_questions:
-        check_nesting(table, layout, settings, tally)
-    if not (layout.column("question_id") or layout.column("question")):
-        if layout.column("model") or is_questions or not layout.models or settings.append:
-            raise _no_column("question_id", table)
-        refuse_totals(table, layout, settings)
-        tally.note(f"{path.name} has no id and no question, so each row is a question of its own")
-    tally.note(f"columns read: {layout.describe()}")
-    if unused := [column for column in table.columns if column not in layout.used()]:
-        kept = "" if "metadata" in layout.fields else ", and only kept as metadata"
-        tally.note(f"columns not read{kept}: {', '.join(unused)} (--map)")
-        layout.fields.setdefault("metadata", unused)
-    if settings.columns.get("models") and not (is_questions or layout.models):
-        tally.warn(
-            "--map models is ignored beside --map model or --map answer, which are for a table with a row "
-            "for each answer; give it alone for a table with a column for each model"
-        )
-    if layout.doubtful:
-        names = ", ".join(layout.doubtful)
-        tally.warn(f"not taken as models, by their names or values: {names}; --map models=A,B,C names all")
-    return table, layout
 
 
 def _no_column(name: str, table: Table) -> DataError:

@@ -25,7 +25,7 @@ Fields = dict[str, Any]
 
 BATCH_RECORDS = 5000
 _NAMES = ("task", "id", "task_class", "category", "twin_id", "group_id", "system")
-_TEXTS = ("text", "answer_type", "gold_cell")
+_TEXTS = ("text", "output", "reference", "answer_type", "gold_cell")
 
 
 def log_batches(records: Iterable[Question | Answer | Rating], run: Run, staging: Staging) -> Iterator[Batch]:
@@ -112,5 +112,6 @@ def _answer(answer: Answer, staging: Staging) -> Fields:
         "grader": answer.grade and answer.grader,
         "is_error": answer.is_error,
         "reply": answer.reply and storable(answer.reply),
+        "explanation": storable(answer.explanation or "") or None,
         "has_options": bool(answer.question.options or answer.question.n_options),
     }

@@ -84,6 +84,7 @@ def _statement(stored: dict[str, Any], line: int, run: Run, staging: Staging) ->
         as_text(stored.get("group_id")),
         as_text(stored.get("system")),
         line=line,
+        output=as_text(stored.get("output")),
     )
     if (answer_type := as_text(stored.get("answer_type")).strip().lower()) in ANSWER_TYPES:
         question.answer_type = answer_type

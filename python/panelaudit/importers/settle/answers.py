@@ -2,16 +2,40 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from panelaudit import rules
-from panelaudit.errors import Hint
-from panelaudit.files.cells import is_nothing
-from panelaudit.importers.records import LETTERS
+from panelaudit.errors import Hint, UsageError
+from panelaudit.files.cells import option_index_of
+from panelaudit.importers.align.staging import Staging
+from panelaudit.importers.records import option_at
 from panelaudit.importers.scratch import Scratch, in_turns, step
 from panelaudit.importers.tally import Tally
-from panelaudit.rules.labels import Labels
+from panelaudit.rules.labels import Labels, is_no_label
+from panelaudit.wording import listed, shorten
+
+
+def invert_judges(staging: Staging, labels: Mapping[str, Labels]) -> None:
+    database, hints = staging.database, [Hint(invert=...)]
+    for name in staging.settings.invert:
+        if name not in staging.tally.models:
+            raise UsageError(
+                f"there is no judge {name!r} to turn round, only {listed(staging.tally.models, 20)}",
+                hints=hints,
+            )
+        said = database.rows(
+            "select distinct task_class from said where model = $model", model=staging.models[name]
+        )
+        own = [labels.get(task_class) for (task_class,) in said]
+        if not own or not all(each and len(each.options) == 2 and not each.are_letters for each in own):
+            raise UsageError(
+                f"only verdicts with two named sides can be turned round, and {name} gives others",
+                hints=hints,
+            )
+        staging.tally.note(f"each verdict of {name} was turned into its opposite")
+    database.fill("inverted_models", ((staging.models[name],) for name in set(staging.settings.invert)))
 
 
 def settle_answers(database: Scratch, labels: Mapping[str, Labels], restates: bool, tally: Tally) -> None:
@@ -29,17 +53,18 @@ def settle_answers(database: Scratch, labels: Mapping[str, Labels], restates: bo
 
 def _spellings(database: Scratch, labels: Mapping[str, Labels], tally: Tally) -> Iterator[tuple[Any, ...]]:
     said = database.rows(step("texts_to_spell"))
-    for task_class, rows in groupby(said, lambda row: row.task_class):
+    for (task_class, is_inverted), rows in groupby(said, lambda row: (row.task_class, row.is_inverted)):
+        own = replace(labels[task_class], is_inverted=is_inverted)
+        reads_scores = own.pass_at is not None
         for batch in in_turns(rows):
-            spelled = labels[task_class].of_answers(row.text for row in batch)
-            for text, _, n in batch:
-                if not (label := spelled[text] or None) and is_nothing(text):
-                    tally.warn(
-                        f"{text!r} is read as no answer; if it is a label, name them all", n, Hint(labels=...)
-                    )
+            spelled = own.of_answers(row.text for row in batch)
+            for text, n in ((row.text, row.n) for row in batch):
+                if not (label := spelled[text] or None) and is_no_label(text):
+                    hint = Hint("if it is a class of its own", labels=f"{text},OTHER,CLASSES")
+                    tally.warn(f"{shorten(text, 40)} is read as no answer", n, hint)
                 if label != text:
-                    reads_scores = labels[task_class].pass_at is not None
-                    yield task_class, text, label, not label or reads_scores or " " in text, reads_scores
+                    keeps_reply = not label or reads_scores or is_inverted or " " in text
+                    yield task_class, is_inverted, text, label, keeps_reply, reads_scores
 
 
 def _unshuffled(database: Scratch, tally: Tally) -> Iterator[tuple[Any, ...]]:
@@ -53,4 +78,4 @@ def _unshuffled(database: Scratch, tally: Tally) -> Iterator[tuple[Any, ...]]:
         ]
         coded = rules.code_texts(seen, [row.answer_key for row in batch])
         for row, order, (letter, _, _) in zip(batch, orders, coded, strict=True):
-            yield *row[:4], letter and LETTERS[order[LETTERS.index(letter)]]
+            yield *row[:4], letter and option_at(order[option_index_of(letter)], json.loads(row.options))

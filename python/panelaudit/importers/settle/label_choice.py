@@ -2,33 +2,38 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
-from panelaudit.errors import DataError, Hint
-from panelaudit.files.cells import VERDICT_PAIRS, number, plain_label
+from panelaudit import limits
+from panelaudit.errors import Ambiguity, DataError, Hint
+from panelaudit.files.cells import OPTION_KEYS, VERDICT_PAIRS, goes_by_name, is_nothing, number, plain_label
 from panelaudit.importers.records import LETTERS
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.settle.survey import Survey, is_missing
+from panelaudit.importers.settle.doubts import as_option, ask_about_marks, refuse_scores, refuse_strangers
+from panelaudit.importers.settle.survey import ITEMS_PER_CLASS, Survey
 from panelaudit.rules.labels import (
-    MAX_LABELS,
+    FEW_LABELS,
     UNDECIDED,
     VERDICT_WORDS,
     Key,
     Labels,
+    is_mark,
+    is_no_label,
     label_key,
     one_spelling,
-    score_in,
 )
-from panelaudit.wording import shorten
 
 _MIN_SHARE = 0.8  # of the answers that are labels
-_MIN_QUESTIONS_PER_LABEL = 3
 _SIDES = {True, False}
-_AS_THEY_ARE = Hint("to compare them as they are", open_form=True)
+_MAX_NAME_LENGTH = 100
+_SMALL_WHOLE = re.compile(r"-?\d|10")
+# `1_full_compliance` is a name, and `12 cm` a number.
+_NUMBER_OR_CODE = re.compile(r"\W?\d(?!\d*\s?[_.:)-]\s?[^\W\d]{3})|.*(?:[\\^={}\[\]]|\w\()|\W*$")
 
 
 def given_labels(options: list[str], n_options: int, survey: Survey, settings: Settings) -> Labels:
     """For a class whose choice questions all have the same options."""
-    labels = Labels(options or list(LETTERS[:n_options]), _aliases(settings), are_letters=not options)
+    labels = Labels(options or list(OPTION_KEYS[:n_options]), _aliases(settings), are_letters=not options)
     if labels.spellings.keys() >= _SIDES:
         labels.pass_at = settings.pass_at
     elif settings.pass_at is not None and survey.answers:
@@ -37,7 +42,7 @@ def given_labels(options: list[str], n_options: int, survey: Survey, settings: S
             hints=[Hint(pass_at=...)],
         )
     if labels.spellings.keys() == _SIDES and labels.pass_at is None:
-        _refuse_scores(survey)
+        refuse_scores(survey)
     return labels
 
 
@@ -58,34 +63,56 @@ def choose_labels(survey: Survey, settings: Settings) -> Labels | None:
         return Labels(VERDICT_PAIRS[0], pass_at=settings.pass_at)
     if settings.labels:
         return Labels(_in_place([names[0] for names in settings.labels]), _aliases(settings))
-    golds = {label_key(gold) for gold in survey.golds}
+    golds = survey.gold_keys
     are_places = all(map(str.isdigit, survey.golds)) and survey.share(set(LETTERS.lower())) >= _MIN_SHARE
     if are_places or {label_key(text) for text in survey.answers if text.isalpha()} >= _SIDES:
-        _refuse_strangers(survey, golds)
-    if survey.has_gold_lists or len(golds) > MAX_LABELS:
+        refuse_strangers(survey)
+    if survey.has_gold_lists or len(golds) > limits.MAX_OPTIONS:
         return None
     labels = _two_sides(survey, golds) or _letters(survey)
     if labels is None:
-        return _small_set(survey, golds)
-    _refuse_strangers(survey, golds)
+        return _classes(survey, golds)
+    refuse_strangers(survey)
     for text in survey.non_golds:
         if survey.share({label_key(text)}) and survey.n_answers:
-            options = ",".join(labels.options)
-            hints = [
+            options = as_option(labels.options)
+            readings = [
                 Hint("if it means that there is none", labels=options),
-                Hint("if it is a verdict", labels=f"{options},{text}"),
+                Hint("if it is a verdict", labels=as_option([*labels.options, text])),
             ]
-            raise DataError(f"both golds and answers say {text!r}", hints=hints)
+            raise Ambiguity(f"both golds and answers say {text!r}", hints=readings)
     return labels
+
+
+def set_marks_aside(survey: Survey, settings: Settings) -> None:
+    """Moves golds such as `unsure` out of the survey's golds, where two classes remain and no judge says them."""
+    marks = {text: n for text, n in survey.golds.items() if is_mark(text)}
+    classes = {label_key(text): text for text in survey.golds if text not in marks}
+    unsaid = [text for text in marks if not survey.recurrences[label_key(text)]]
+    if marks and not (settings.labels or settings.has_scores):
+        ask_about_marks(survey, list(marks), list(classes.values()))
+    if len(classes) > 1 and not any((number(text) or 0) < 0 for text in classes.values()):
+        for text in unsaid:
+            survey.non_golds[text] = survey.golds.pop(text)
 
 
 def with_raters_labels(labels: Labels, survey: Survey) -> Labels:
     """People may give a label that no model gives. Dropping those would leave the models' own as the gold."""
     options = list(labels.options)
-    new = Counter({text: n for text, n in survey.ratings.items() if labels.of_gold(text) not in options})
+    new = Counter(
+        {
+            text: n
+            for text, n in survey.ratings.items()
+            if labels.of_gold(text) not in options and not is_mark(text)
+        }
+    )
     new = Counter({text: n for text, n in new.items() if text.upper() not in options})
     names = {label_key(text): one_spelling(text) for text in new if len(text.split()) <= 2}
-    if not names or 2 * new.total() > survey.ratings.total() or len(options) + len(names) > MAX_LABELS:
+    if (
+        not names
+        or 2 * new.total() > survey.ratings.total()
+        or len(options) + len(names) > max(FEW_LABELS, 2 * len(options))
+    ):
         return labels
     return Labels(_in_place([*options, *names.values()]), labels.spellings)
 
@@ -97,7 +124,7 @@ def _two_sides(survey: Survey, golds: set[Key]) -> Labels | None:
         return None
     are_numbers = pair == ("1", "0")
     if golds >= _SIDES or (golds and not are_numbers):
-        _refuse_scores(survey)
+        refuse_scores(survey)
     if are_numbers and any(number(text) not in (None, 0, 1) for text in said):
         return None  # among other numbers, 1 and 0 are numbers
     if (golds >= _SIDES and not are_numbers) or survey.share({*_SIDES, *UNDECIDED}) >= _MIN_SHARE:
@@ -105,34 +132,8 @@ def _two_sides(survey: Survey, golds: set[Key]) -> Labels | None:
     return None
 
 
-def _refuse_scores(survey: Survey) -> None:
-    scores = [text for text in survey.answers if score_in(text) not in (None, 0, 1)]
-    if sum(survey.answers[text] for text in scores) > (1 - _MIN_SHARE) * survey.answers.total():
-        raise DataError(
-            f"the labels are verdicts, but the answers are scores such as {shorten(scores[0])}",
-            hints=[Hint("to say from which score it is a pass", pass_at="SCORE"), _AS_THEY_ARE],
-        )
-
-
-def _refuse_strangers(survey: Survey, golds: set[Key]) -> None:
-    """Answers from one set of labels and golds from another would all count as wrong."""
-    words = [re.findall(r"\w+", text) for text in survey.answers]
-    are_labels = 1 < len({label_key(text) for text in survey.answers}) <= MAX_LABELS
-    is_met = survey.share(golds) or any(label_key(word) in golds for each in words for word in each)
-    if len(golds) > 1 and are_labels and not is_met and all(len(each) <= 2 for each in words):
-        gold, said = (", ".join(map(shorten, list(side)[:4])) for side in (survey.golds, survey.answers))
-        raise DataError(
-            f"the golds ({gold}) and the answers ({said}) have no label in common",
-            hints=[
-                Hint("to pair them", labels="safe=1,unsafe=0"),
-                Hint("to name another column", map={"gold": "COLUMN"}),
-                _AS_THEY_ARE,
-            ],
-        )
-
-
 def _letters(survey: Survey) -> Labels | None:
-    letters, said = list(LETTERS[:MAX_LABELS].lower()), survey.said()
+    letters, said = list(LETTERS[:FEW_LABELS].lower()), survey.said()
     known = {*letters, *UNDECIDED}
     if not (said & {"a", "b"} and {one_spelling(gold) for gold in survey.golds} <= known):
         return None
@@ -141,7 +142,7 @@ def _letters(survey: Survey) -> Labels | None:
     options = list(LETTERS[: max(2, *(letters.index(text) + 1 for text in said if text in letters))])
     undecided = [word for word in UNDECIDED if word in said]
     if options[-1] == "C" and "tie" in said:
-        raise DataError(
+        raise Ambiguity(
             "the verdicts say both C and tie",
             hints=[
                 Hint("if C means a tie", labels="A,B,tie=C"),
@@ -151,31 +152,72 @@ def _letters(survey: Survey) -> Labels | None:
     return Labels([*options, *undecided], are_letters=not undecided)
 
 
-def _small_set(survey: Survey, golds: set[Key]) -> Labels | None:
-    names: dict[Key, str] = {}
-    # `none` may be a label, as of severity, if the golds use it. `nan` never is.
-    meant = set(map(plain_label, survey.non_golds)) - {"nan", "null"}
-    for text in (*survey.golds, *survey.answers):
-        plain = plain_label(text)
-        # "Positive sentiment" is a wordy "positive", and no label of its own.
-        words = re.sub("[,.:;]", " ", one_spelling(text)).split()
-        is_denial = words[:1] in (["not"], ["non"], ["no"], ["partially"], ["partly"])
-        is_wordy = not is_denial and any(f" {known} " in f" {' '.join(words)} " for known in names)
-        is_label = 0 < len(plain.split()) <= 2 and not is_wordy and (plain in meant or not is_missing(text))
-        if text in survey.golds or is_label:
-            names.setdefault(label_key(text), text if text.casefold() == plain else plain)
-    if not 2 <= len(names) <= MAX_LABELS or survey.share(names) < _MIN_SHARE:
+def _classes(survey: Survey, golds: set[Key]) -> Labels | None:
+    """The golds and the verdicts that recur. Any other answer is a stray reply."""
+    names = _class_names(survey)
+    if not 2 <= len(names) <= limits.MAX_OPTIONS or any(
+        len(name) > _MAX_NAME_LENGTH for name in names.values()
+    ):
         return None
-    # Numbers other than small whole ones are compared by value, which options are not.
-    if any(len(name) > 40 or re.match(r"(?!(?:\d|10)$)\W?\d", name) for name in names.values()):
+    # Numbers and formulas are compared by value, which options are not. But a few small numbers may be classes.
+    values = [
+        name for key, name in names.items() if _NUMBER_OR_CODE.match(name) and not isinstance(key, bool)
+    ]
+    if values and (len(names) > FEW_LABELS or not all(map(_SMALL_WHOLE.fullmatch, values))):
         return None
+    # Many golds that recur may also be countries, say, which a model is free to name in its own words.
+    least_share = _MIN_SHARE if values or not survey.do_golds_recur else 0.5 * (len(golds) > FEW_LABELS)
     are_verdicts = all(isinstance(key, bool) or key in VERDICT_WORDS for key in names)
-    if not are_verdicts and survey.n_questions < _MIN_QUESTIONS_PER_LABEL * len(names):
+    if survey.share(names) < least_share or (
+        not are_verdicts and survey.n_questions < ITEMS_PER_CLASS * len(names)
+    ):
         return None
-    _refuse_strangers(survey, golds)
+    refuse_strangers(survey)
     spellings = _merge_denials(names, golds)
     options = sorted(set(spellings.values()), key=lambda name: (name == "10", name.casefold()))
     return Labels(_in_place(options), spellings)
+
+
+def _class_names(survey: Survey) -> dict[Key, str]:
+    names: dict[Key, str] = {}
+
+    def add(text: str) -> None:
+        names.setdefault(label_key(text), text if text.casefold() == plain_label(text) else plain_label(text))
+
+    for text in survey.golds:
+        add(text)
+    most_words = max([2 if survey.golds else 3, *(len(text.split()) for text in survey.golds)])
+    # `none` may be a label, as of severity, if the golds use it. `nan` never is.
+    meant = set(map(plain_label, survey.non_golds)) - {"nan", "null"}
+    for text in survey.answers:
+        key, plain = label_key(text), plain_label(text)
+        # A wrong number is wrong, however seldom it is said.
+        recurs = (
+            survey.recurrences[key] > 1
+            or isinstance(key, bool)
+            or key in VERDICT_WORDS
+            or number(text) is not None
+        )
+        is_said = plain in meant or (recurs and not is_no_label(text))
+        if is_said and 0 < len(plain.split()) <= most_words and not _is_wordy(text, names):
+            add(text)
+    # Beside one other class, as `error` is beside `no_error`, the word for a failure is a class too.
+    for text in survey.answers if len(names) == 1 else ():
+        if survey.recurrences[label_key(text)] > 1 and is_no_label(text) and not is_nothing(text):
+            add(text)
+    return names
+
+
+def _is_wordy(text: str, names: Collection[Key]) -> bool:
+    """ "Positive sentiment" is a wordy "positive". Among many classes, names often share their words."""
+    words = re.sub("[,.:;]", " ", one_spelling(text)).split()
+    if (
+        " " not in text
+        or len(names) > FEW_LABELS
+        or words[:1] in (["not"], ["non"], ["no"], ["partially"], ["partly"])
+    ):
+        return False
+    return any(f" {known} " in f" {' '.join(words)} " for known in names)
 
 
 def _merge_denials(names: dict[Key, str], golds: set[Key]) -> dict[Key, str]:
@@ -191,6 +233,8 @@ def _merge_denials(names: dict[Key, str], golds: set[Key]) -> dict[Key, str]:
 
 def _in_place(labels: list[str]) -> list[str]:
     """A label that is a letter stands at that letter's place, as a lone letter is read as a place."""
+    if goes_by_name(labels):
+        return labels
     letters = list(LETTERS[: len(labels)])
     own = {label.upper(): label for label in labels if label.upper() in letters}
     others = (label for label in labels if label.upper() not in letters)

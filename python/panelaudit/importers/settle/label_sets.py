@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from panelaudit.errors import Hint
@@ -13,15 +14,20 @@ from panelaudit.importers.settle.label_choice import (
     choose_labels,
     given_labels,
     labels_fit,
+    set_marks_aside,
     with_raters_labels,
 )
 from panelaudit.importers.settle.pass_marks import settle_scale
-from panelaudit.importers.settle.survey import Survey, is_missing, take_surveys
+from panelaudit.importers.settle.survey import Survey, take_surveys
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import (
+    FEW_LABELS,
     Labels,
+    is_mark,
+    is_no_label,
     score_in,
 )
+from panelaudit.wording import listed
 
 _MANY_GOLDS = 20  # enough to expect each label among them
 
@@ -43,6 +49,7 @@ def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str
             or (n_stored_bare and has_sealed_answers)
         ):
             continue
+        set_marks_aside(survey, settings)
         labels: Labels | None
         if n_sets:
             labels = given_labels(json.loads(options or "[]"), n_options, survey, settings)
@@ -58,7 +65,7 @@ def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str
             for text, n in survey.answers.items():
                 if (
                     n_bare
-                    and is_missing(text)
+                    and is_no_label(text)
                     and text not in survey.non_golds
                     and n > max(2, n_questions / 50)
                 ):
@@ -67,6 +74,8 @@ def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str
         if labels.pass_at is not None:
             labels.gold_is_score = any(score_in(gold) not in (None, 0, 1) for gold in survey.golds)
             settle_scale(database, task_class, labels, survey, tally)
+        doubtful = survey.non_golds if labels.pass_at is not None else [*survey.non_golds, *survey.golds]
+        labels.marks = {text for text in doubtful if is_mark(text) and not labels.knows(text)}
         found[task_class] = labels
         _tell(task_class, labels, survey, tally, is_new=not n_sets)
     database.fill(
@@ -84,19 +93,19 @@ def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str
     return found
 
 
-def recorded_labels(database: Scratch, labels: Mapping[str, Labels]) -> list[dict[str, Any]]:
+def recorded_labels(
+    database: Scratch, labels: Mapping[str, Labels], inverted: Sequence[str]
+) -> list[dict[str, Any]]:
     """For each task class with labels, the models whose replies this import spelled, and how."""
     models = defaultdict(list)
-    for task_class, model in (
-        database.rows("select distinct task_class, name from said join models using (model) order by all")
-        if labels
-        else ()
+    for task_class, model in database.rows(
+        "select distinct task_class, name from said join models using (model) order by all"
     ):
-        models[task_class].append(model)
+        if task_class in labels:
+            models[task_class, model in inverted].append(model)
     return [
-        {"task_class": name, "models": models[name]} | labels[name].recorded()
-        for name in models
-        if name in labels
+        {"task_class": name, "models": own} | replace(labels[name], is_inverted=is_inverted).recorded()
+        for (name, is_inverted), own in models.items()
     ]
 
 
@@ -105,7 +114,11 @@ def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new:
         which = "an answer or a gold" if labels.gold_is_score else "an answer"
         tally.note(f"{which} of {labels.pass_at:g} or more is {labels.spellings[True]!r}")
     elif is_new:
-        options = ", ".join(labels.options)
+        options = (
+            ", ".join(labels.options)
+            if len(labels.options) <= FEW_LABELS
+            else f"{len(labels.options):,} classes: {listed(labels.options)}"
+        )
         tally.note(
             f"the task class {task_class!r} is a choice among {options}", 0, Hint(labels=..., open_form=...)
         )
@@ -116,9 +129,11 @@ def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new:
                     n,
                     Hint("to name the true ones", labels=...),
                 )
+        if len(labels.options) > FEW_LABELS:  # Some of many classes are always rare.
+            return
         given = {labels.of_answer(text) for text in survey.answers}
         for gold, n in survey.golds.items() if survey.n_answers > 100 and not labels.are_letters else ():
-            if labels.of_gold(gold) not in given:
+            if labels.of_gold(gold) not in (None, *given):
                 tally.warn(f"no model ever answers {gold!r}, so all are wrong where it is the gold", n)
         right = {labels.of_gold(gold) for gold in survey.golds}
         for option in (

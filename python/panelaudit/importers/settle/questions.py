@@ -5,17 +5,19 @@ Questions that differ only in such things as id and text are of one kind, and ar
 
 import json
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import chain, count, groupby
 
-from panelaudit.errors import DataError
-from panelaudit.files.cells import is_nothing, number, plain_label
+from panelaudit.errors import DataError, Hint
+from panelaudit.files.cells import OPTION_KEYS, is_nothing, number, plain_label
 from panelaudit.importers.align.alignment import conflict
 from panelaudit.importers.align.staging import Staging
-from panelaudit.importers.records import LETTERS, option_index, show_gold, tidy, to_json
+from panelaudit.importers.records import option_at, option_index, show_gold, tidy, to_json
 from panelaudit.importers.scratch import Row, Scratch, step
+from panelaudit.importers.settle.scales import is_off_scale_mark
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import Labels
-from panelaudit.wording import shorten
+from panelaudit.wording import listed, shorten
 
 DEFAULT_TASK_CLASS = "default"
 
@@ -33,6 +35,14 @@ def split_mixed_classes(database: Scratch, tally: Tally) -> None:
         tally.note(f"{task_class} mixes choice and open form; questions moved to {name}", n_moved)
 
 
+def tell_of_mark(text: str, what: str, n_rows: int, tally: Tally) -> None:
+    if is_nothing(text):
+        tally.note(f"the {what} {text!r} means that there is none", n_rows)
+    else:
+        hint = Hint("if it is a class of its own", labels=f"{text},OTHER,CLASSES")
+        tally.warn(f"the {what} {text!r} is read as a mark for no label", n_rows, hint)
+
+
 def settle_golds(staging: Staging, labels: Mapping[str, Labels]) -> None:
     stated = groupby(staging.database.rows(step("golds_to_read")), lambda row: row.kind)
     settled = ((kind, _settle(list(rows), staging, labels)) for kind, rows in stated)
@@ -40,7 +50,7 @@ def settle_golds(staging: Staging, labels: Mapping[str, Labels]) -> None:
 
 
 def _settle(stated: list[Row], staging: Staging, labels: Mapping[str, Labels]) -> str | None:
-    kind, options = stated[0], json.loads(stated[0].options or "[]")
+    kind, options = stated[0], _options(stated[0].options)
     if len(stated) > 1:
         stated.sort(key=lambda row: json.dumps(json.loads(row.gold)))
     read = [
@@ -49,7 +59,7 @@ def _settle(stated: list[Row], staging: Staging, labels: Mapping[str, Labels]) -
         if (gold := _read_gold(row, options, labels.get(kind.task_class), staging))
     ]
     if not read:
-        staging.tally.note(f"the gold {json.loads(stated[0].gold)[0]!r} means that there is none", kind.n)
+        tell_of_mark(json.loads(kind.gold)[0], "gold", kind.n, staging.tally)
         return None
     first = read[0][1]
     for other in read[1:]:
@@ -66,26 +76,32 @@ def _settle(stated: list[Row], staging: Staging, labels: Mapping[str, Labels]) -
     return to_json(first)
 
 
+@lru_cache(maxsize=16)
+def _options(text: str | None) -> list[str]:
+    return list(json.loads(text or "[]"))
+
+
 def _read_gold(row: Row, options: list[str], labels: Labels | None, staging: Staging) -> list[str]:
     gold: list[str] = json.loads(row.gold)
     if not row.n_options:
-        return [] if row.scale and is_nothing(" | ".join(gold)) else gold
-    letters = set()
+        return [] if row.scale and is_off_scale_mark(" | ".join(gold), json.loads(row.scale)) else gold
+    named = set()
     for text in filter(None, map(labels.of_gold, gold)) if labels else gold:
         index = option_index(text, options, row.n_options)
         if index is None:
             among = (
-                ", ".join(shorten(option, 40) for option in options) or f"A to {LETTERS[row.n_options - 1]}"
+                listed((shorten(option, 40) for option in options), 26)
+                or f"A to {OPTION_KEYS[row.n_options - 1]}"
             )
             cause = f"the gold {shorten(text)} is not among the options ({among})"
             raise DataError(cause, staging.paths[row.run], row.line)
-        letters.add(LETTERS[index])
-    return sorted(letters)
+        named.add(option_at(index, options))
+    return sorted(named)
 
 
 def _gold_key(gold: list[str], options: list[str]) -> set[str]:
     if options:
-        return {tidy(options[LETTERS.index(letter)]) for letter in gold}
+        return {tidy(show_gold([named], options, with_letter=False)) for named in gold}
     return {tidy(text).casefold() if number(text) is None else plain_label(text) for text in gold}
 
 

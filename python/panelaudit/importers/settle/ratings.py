@@ -10,10 +10,11 @@ from panelaudit.errors import DataError, Hint
 from panelaudit.files.cells import is_nothing
 from panelaudit.importers.align.alignment import conflict
 from panelaudit.importers.align.staging import Staging
-from panelaudit.importers.records import LETTERS, option_index
+from panelaudit.importers.records import option_at, option_index
 from panelaudit.importers.scratch import step
+from panelaudit.importers.settle.questions import tell_of_mark
 from panelaudit.rules.judging import given_scores
-from panelaudit.rules.labels import Labels, score_in
+from panelaudit.rules.labels import Labels, is_mark, score_in
 from panelaudit.wording import listed, plural, shorten
 
 _MIN_ECHOED = 0.2  # of open-form ratings, those that a model gave too
@@ -21,12 +22,12 @@ _MIN_ECHOED = 0.2  # of open-form ratings, those that a model gave too
 
 def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
     """A rating that does not fit is an error where raters were expected, and is otherwise left out."""
-    database, settings, tally = staging.database, staging.settings, staging.tally
+    database, tally = staging.database, staging.tally
     database.build("unsteady_raters")
     database.view("described_ratings")
     for (rater,) in database.rows("select rater from unsteady_raters order by question, rater"):
         tally.warn(f"{rater} differs between the rows of one question, so it is not read as a rater")
-    database.build("strange_raters", is_doubtful=not settings.expects_raters, min_echoed=_MIN_ECHOED)
+    database.build("strange_raters", is_doubtful=not staging.expects_raters, min_echoed=_MIN_ECHOED)
     for task_class, n in database.rows("from strange_raters order by task_class"):
         cause = f"the raters of {task_class!r} seldom say what a model says"
         tally.warn(cause, n, Hint("to take them in", raters="A,B,C"))
@@ -34,13 +35,13 @@ def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
     spelled = _spellings([kind[:5] for kind in kinds], labels)
     for (*kind, text, run, line, n), spelling in zip(kinds, spelled, strict=True):
         place = staging.place(run, line)
-        if spelling is None and is_nothing(text):
-            tally.note(f"the rating {text!r} means that there is none", n)
+        if spelling is None and is_mark(text):
+            tell_of_mark(text, "rating", n, tally)
         elif spelling is None:
             wanted = (
                 "a score from {:g} to {:g}".format(*json.loads(kind[3])) if kind[3] else "one of the labels"
             )
-            if settings.expects_raters:
+            if staging.expects_raters:
                 raise DataError(f"the rating {shorten(text)} is not {wanted}", staging.paths[run], line)
             tally.warn(f"the rating {shorten(text, 40)} is not {wanted}, and is left out, as in {place}", n)
     database.fill(
@@ -62,7 +63,7 @@ def _spellings(kinds: list[tuple[Any, ...]], labels: Mapping[str, Labels]) -> li
     scores = iter(given_scores(on_scales))
     has_scores: dict[str, bool] = defaultdict(bool)
     for task_class, *_, text in kinds:
-        has_scores[task_class] |= score_in(text) not in (None, 0, 1)
+        has_scores[task_class] |= score_in(text) not in (None, 0, 1) and not is_mark(text)
     spelled = []
     for task_class, options, n_options, scale, text in kinds:
         if scale:
@@ -75,7 +76,7 @@ def _spellings(kinds: list[tuple[Any, ...]], labels: Mapping[str, Labels]) -> li
             names = json.loads(options or "[]")
             at = option_index(text, names, n_options)
             is_named = known and at is not None and names and option_index(names[at], names) == at
-            spelled.append(None if at is None else names[at] if is_named else LETTERS[at])
+            spelled.append(None if at is None else names[at] if is_named else option_at(at, names))
     return spelled
 
 

@@ -3,11 +3,11 @@
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.settle import questions
 from panelaudit.importers.settle.answer_types import settle_answer_types
-from panelaudit.importers.settle.answers import settle_answers
+from panelaudit.importers.settle.answers import invert_judges, settle_answers
 from panelaudit.importers.settle.label_sets import find_labels
 from panelaudit.importers.settle.orders import are_restated
 from panelaudit.importers.settle.ratings import settle_ratings
-from panelaudit.importers.settle.scales import settle_scales, warn_of_scores
+from panelaudit.importers.settle.scales import notice_scores, settle_scales
 from panelaudit.rules.labels import Labels
 
 
@@ -17,13 +17,14 @@ def settle(staging: Staging) -> dict[str, Labels]:
     questions.sort_into_kinds(database, questions.DEFAULT_TASK_CLASS)
     settle_scales(staging)
     labels = find_labels(database, settings, tally)
-    warn_of_scores(database, settings, tally)
+    notice_scores(staging, labels)
     questions.settle_golds(staging, labels)
     settle_ratings(staging, labels)
     questions.split_mixed_classes(database, tally)
     settle_answer_types(database, settings, tally)
     questions.assign_ids(database)
     database.view("swapped_answers")
+    invert_judges(staging, labels)
     settle_answers(database, labels, are_restated(database, labels, settings, tally), tally)
     return labels
 

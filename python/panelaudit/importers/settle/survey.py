@@ -6,26 +6,26 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from panelaudit import limits
 from panelaudit.files.cells import VERDICT_PAIRS, is_nothing, number, plain_label
 from panelaudit.importers.records import LETTERS
 from panelaudit.importers.scratch import Scratch, step
 from panelaudit.rules.coder import read_labels
-from panelaudit.rules.labels import MAX_LABELS, VERDICT_WORDS, Key, label_key, one_spelling, score_in
+from panelaudit.rules.labels import (
+    FEW_LABELS,
+    VERDICT_WORDS,
+    Key,
+    is_no_label,
+    label_key,
+    one_spelling,
+    score_in,
+)
 
-_MAX_SPELLINGS = 200  # the commonest answers and golds, which are all that is looked at
+_MAX_SPELLINGS = 3 * limits.MAX_OPTIONS  # Only the commonest answers and golds are looked at.
+_SAMPLED_REPLIES = 200
+ITEMS_PER_CLASS = 3  # on average, and at least
 _MAX_LABEL_LENGTH = 60
 _MORE_THAN_A_LABEL = re.compile(r"(?:\S+\s+){3}\S|\w[*_\]]*(?:[:：\n]|[.,;!] | ?—| [-–] )\W*\w|[{]|</")
-_FAILURES = {
-    "error",
-    "timeout",
-    "invalid",
-    "parse error",
-    "parse_error",
-    "#n/a",
-    "#value",
-    "<na>",
-    "undefined",
-}
 
 
 @dataclass
@@ -33,6 +33,7 @@ class Survey:
     golds: Counter[str] = field(default_factory=Counter)
     non_golds: Counter[str] = field(default_factory=Counter)  # `NA` and its kin in the place of a gold
     answers: Counter[str] = field(default_factory=Counter)
+    recurrences: Counter[Key] = field(default_factory=Counter)  # the most items on which one model says each
     ratings: Counter[str] = field(default_factory=Counter)
     n_answers: int = 0
     n_questions: int = 0
@@ -42,17 +43,21 @@ class Survey:
         """Of the answers that say something."""
         n_labels = sum(n for text, n in self.answers.items() if label_key(text) in keys)
         n_missing = sum(
-            n for text, n in self.answers.items() if label_key(text) not in keys and is_missing(text)
+            n for text, n in self.answers.items() if label_key(text) not in keys and is_no_label(text)
         )
         return n_labels / max(1, self.n_answers - n_missing) if self.n_answers else 1
 
+    @property
+    def gold_keys(self) -> set[Key]:
+        return set(map(label_key, self.golds))
+
+    @property
+    def do_golds_recur(self) -> bool:
+        n_classes = len(self.gold_keys)
+        return 1 < n_classes <= min(limits.MAX_OPTIONS, self.golds.total() / ITEMS_PER_CLASS)
+
     def said(self) -> set[str]:
         return {one_spelling(text) for text in (*self.golds, *self.answers)}
-
-
-def is_missing(answer: str) -> bool:
-    """Among labels, these stand for a verdict that was not given, and are never agreement."""
-    return is_nothing(answer) or plain_label(answer) in _FAILURES
 
 
 def take_surveys(database: Scratch) -> dict[str, Survey]:
@@ -75,16 +80,17 @@ def _count_answers(database: Scratch, surveys: dict[str, Survey]) -> None:
     database.fill("short_replies", (row for row in short if _is_reply(row.text)))
     database.build("sorted_texts", max_length=_MAX_LABEL_LENGTH)
     said: dict[str, Counter[str]] = defaultdict(Counter)
-    for task_class, text, n, n_all in database.rows(step("commonest_texts"), most=_MAX_SPELLINGS):
+    for task_class, text, n, n_all, n_items in database.rows(step("commonest_texts"), most=_MAX_SPELLINGS):
+        surveys[task_class].recurrences[label_key(text)] += n_items
         surveys[task_class].n_answers, said[task_class][text] = n_all, n
     is_sampled = False
     for task_class, n_replies, has_terse_model in database.rows(step("classes_with_replies")):
         survey = surveys[task_class]
-        if len({label_key(gold) for gold in survey.golds}) > MAX_LABELS:
+        if len(survey.gold_keys) > FEW_LABELS and not survey.do_golds_recur:
             survey.n_answers += n_replies
             continue
         if not is_sampled:
-            database.build("sampled_replies", max_length=_MAX_LABEL_LENGTH, most=_MAX_SPELLINGS)
+            database.build("sampled_replies", max_length=_MAX_LABEL_LENGTH, most=_SAMPLED_REPLIES)
             is_sampled = True
         replies = list(
             database.rows(
@@ -92,16 +98,21 @@ def _count_answers(database: Scratch, surveys: dict[str, Survey]) -> None:
             )
         )
         words = [text for text in (*survey.golds, *said[task_class]) if number(text) is None]
-        golds = [re.compile(rf"\b{re.escape(gold)}\b", re.I) for gold in survey.golds if gold in words]
+        golds = [
+            re.compile(rf"\b{re.escape(gold)}\b", re.I) for gold in survey.golds if number(gold) is None
+        ][: 2 * FEW_LABELS]
         n_two_sided = sum(sum(bool(gold.search(text)) for gold in golds) > 1 for (text,) in replies)
         # A task has labels in spite of prose if another judge gives them bare, or if it names several.
         is_labelled = has_terse_model or n_two_sided > len(replies) / 5
         ignores_prose = is_labelled and len(words) > len(survey.golds | said[task_class]) / 2
         weight = n_replies / len(replies)
-        for verdict, n in Counter(_verdicts([text for (text,) in replies], words)).items():
+        for verdict, n in Counter(
+            _verdicts([text for (text,) in replies], words[: max(2 * FEW_LABELS, len(survey.golds))])
+        ).items():
             if not (ignores_prose and _is_reply(verdict)):
                 said[task_class][verdict] += round(n * weight)
                 survey.n_answers += round(n * weight)
+                survey.recurrences[label_key(verdict)] = max(n, survey.recurrences[label_key(verdict)])
     for task_class, counts in said.items():
         surveys[task_class].answers = Counter(dict(counts.most_common(_MAX_SPELLINGS)))
 
@@ -113,9 +124,9 @@ def _is_reply(text: str) -> bool:
 
 def _verdicts(replies: list[str], words: list[str]) -> Iterator[str]:
     """The label that each reply states, or else its beginning."""
-    letters = LETTERS[:MAX_LABELS]
+    letters = LETTERS[:FEW_LABELS]
     known = (
-        *words[: 2 * MAX_LABELS],
+        *words[: limits.MAX_OPTIONS - 100],
         *sorted(VERDICT_WORDS),
         *(word for pair in VERDICT_PAIRS[:6] for word in pair),
     )

@@ -1,9 +1,10 @@
 """Warns of what makes a sound collection misleading: runs that did not meet, and scores that differ."""
 
 from panelaudit.errors import DataError, Hint
-from panelaudit.importers.lay_out.judging import looks_like_person
+from panelaudit.importers.lay_out.columns.names import names_a_person
 from panelaudit.importers.scratch import Scratch, step
 from panelaudit.importers.settings import Settings
+from panelaudit.importers.settle.doubts import as_option
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import listed, shorten
 
@@ -16,6 +17,7 @@ def add_cautions(database: Scratch, settings: Settings, tally: Tally) -> None:
     )[0]:
         tally.note("questions that no model answers", n)
     _check_overlap(database, tally)
+    _warn_of_opposites(database, settings, tally)
     differing = {name: model for name, model in tally.models.items() if model.differs_from_tool}
     if trimmed := [name for name, model in differing.items() if model.n_reported > model.n_read]:
         tally.warn(f"the tool scored more questions than the files hold, for {listed(trimmed)}")
@@ -26,6 +28,30 @@ def add_cautions(database: Scratch, settings: Settings, tally: Tally) -> None:
             "no answer has a gold or a grade, so only agreement can be measured",
             0,
             Hint(questions=..., map={"gold": "COLUMN"}),
+        )
+
+
+def refuse_nonsense(database: Scratch, settings: Settings, tally: Tally) -> None:
+    """Where hardly an answer of any model matches its gold, the columns were most likely mistaken."""
+    if tally.readings and not settings.is_open_form and (row := database.one(step("unmatched_classes"))):
+        cause = (
+            f"of {row.n_labelled:,} answers with a gold in {row.task_class!r}, {row.n_correct:,} match it: "
+            f"{shorten(row.answer or '', 40)} stands against {shorten(row.gold or '', 40)}"
+        )
+        hints = [
+            Hint("if the columns were mistaken", map={"answer": "COLUMN", "gold": "COLUMN"}),
+            Hint("if the answers are really so wrong", open_form=True),
+        ]
+        raise DataError(cause, hints=hints)
+
+
+def _warn_of_opposites(database: Scratch, settings: Settings, tally: Tally) -> None:
+    for name, task_class, n_correct, n in database.rows(step("opposed_judges")):
+        inverted = [each for each in settings.invert if each != name] + [name] * (name not in settings.invert)
+        tally.warn(
+            f"{name} runs against the labels of {task_class!r}, and agrees with only {n_correct:,} of {n:,}",
+            0,
+            Hint("if its verdicts mean the opposite", invert=as_option(inverted)),
         )
 
 
@@ -46,7 +72,7 @@ def _check_join(database: Scratch, settings: Settings, tally: Tally) -> None:
 
 def _check_overlap(database: Scratch, tally: Tally) -> None:
     models = list(database.rows(step("overlaps")))
-    if people := [model for model in tally.models if looks_like_person(model)]:
+    if people := [model for model in tally.models if names_a_person(model)]:
         tally.warn(
             f"{listed(people)} may be people, and count as models", 0, Hint("to name people", raters="A,B,C")
         )

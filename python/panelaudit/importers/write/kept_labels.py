@@ -18,7 +18,7 @@ from panelaudit.collection.rows import (
     write_lines,
 )
 from panelaudit.errors import DataError
-from panelaudit.importers.records import LETTERS, option_index, texts
+from panelaudit.importers.records import option_at, option_index, texts
 from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
 from panelaudit.wording import plural
@@ -176,7 +176,7 @@ def _moved(row: Row, earlier: Item, now: Item) -> Row:
     """The row with the item's new id, and its options' new letters."""
     row = row | {"question_id": now.question_id}
     if earlier.options != now.options and (said := _said(row)):
-        letters = [LETTERS[now.options.index(text)] for text in _meaning(said, earlier)]
+        letters = [option_at(now.options.index(text), now.options) for text in _meaning(said, earlier)]
         row["rating" if "rating" in row else "gold"] = letters[0] if len(letters) == 1 else letters
     return row
 

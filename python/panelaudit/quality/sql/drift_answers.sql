@@ -18,7 +18,7 @@ answers as (
         grid.model,
         grid.answer_key,
         grid.score,
-        rules.plain(lower(questions.options[ascii(grid.answer_key) - 64])) as option
+        rules.plain(lower(questions.options[rules.option_place(grid.answer_key)])) as option
     from both_grids as grid
     inner join own_units on grid.collection = own_units.side and grid.question_id = own_units.question_id
     inner join questions on own_units.side = questions.side and own_units.question_id = questions.question_id
@@ -26,18 +26,30 @@ answers as (
     qualify not is_paired or count(*) over (partition by is_paired, grid.model, own_units.question_id) = 2
 ),
 
--- Of two options, the second only mirrors the first. The null letter is a refusal.
-labels as (
+-- Of two options, the second only mirrors the first.
+all_labels as (
     select
         task_class,
-        chr(65 + place::integer) as letter,
+        rules.option_key(place + 1) as letter,
         options[place + 1] as name,
         rules.plain(lower(name)) as option
     from (
-        select distinct task_class, options, unnest(range(if(n_options = 2, 1, n_options))) as place
-        from baseline.questions
-        where has_fixed_options
+        select task_class, options, unnest(range(if(n_options = 2, 1, n_options))) as place
+        from (select distinct task_class, options, n_options from baseline.questions where has_fixed_options)
     )
+),
+
+answer_counts as (
+    select task_class, coalesce(option, answer_key) as said, count(*) as n_said from answers group by all
+),
+
+-- Of very many options, only the commonest answers are tested. They are counted over both sides together, since the
+-- commonest of one side would seem to fall on the other. The null letter is a refusal.
+labels as (
+    select all_labels.*
+    from all_labels
+    left join answer_counts on all_labels.task_class = answer_counts.task_class and coalesce(option, letter) = said
+    qualify row_number() over (partition by all_labels.task_class order by n_said desc, letter) <= 26
     union all by name
     select distinct task_class from answers where answer_key is null
 ),

@@ -12,7 +12,8 @@ with pairs as (
         -- A week without any label has lost none.
         new.task_class in (select task_class from checked.questions where gold is not null or is_ranked) as has_labels,
         {% for side in ['old', 'new'] %}
-            list_transform({{ side }}.options, lambda text: rules.plain(text)) as {{ side }}_options,
+            case when old.options != new.options then list_transform({{ side }}.options, lambda text: rules.plain(text)) end
+                as {{ side }}_options,
             -- An option is known by its text where both sides have texts, so that shuffling changes no gold.
             list_sort(list_distinct(list_transform(
                 case when old.options is null or new.options is null then {{ side }}.gold else {{ gold_names(side) }} end,

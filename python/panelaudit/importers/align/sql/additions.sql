@@ -7,6 +7,10 @@ with filling as (
     where $fills_in and (
         (old.task = '' and new.task != '')
         or (old.text is null and new.text is not null)
+        or (old.output is null and new.output is not null)
+        or (old.output_a is null and new.output_a is not null)
+        or (old.output_b is null and new.output_b is not null)
+        or (old.reference is null and new.reference is not null)
         or (old.options is null and new.options is not null)
         or (old.n_options is null and new.n_options is not null)
         or (old.task_class is null and new.task_class is not null)

@@ -7,16 +7,23 @@ with compared as (
             {'name': 'category', 'one': old.category, 'other': new.category},
             {'name': 'difficulty', 'one': old.difficulty::varchar, 'other': new.difficulty::varchar},
             {'name': 'twin_id', 'one': old.twin_id, 'other': new.twin_id},
-            {'name': 'text', 'one': old.text, 'other': new.text}
+            {'name': 'text', 'one': old.text, 'other': new.text},
+            {'name': 'output', 'one': old.output, 'other': new.output}
         ], recursive := true),
+        new.record is not null as is_found_by_content,
         old.tool = new.tool as is_same_tool,
         (old.tool = $requests) = (new.tool = $requests) as is_same_kind
     from links
     inner join statements as new using (number)
     inner join questions as old on old.number = links.question
-    where new.record is null
+    where new.record is null or old.output != new.output
 )
 
 select * from compared
-where one != other and case when name = 'text' then is_same_kind else is_same_tool end
-order by number, name = 'text', name
+where one != other and case
+    when name = 'output' then true
+    when is_found_by_content then false
+    when name = 'text' then is_same_kind
+    else is_same_tool
+end
+order by number, name in ('text', 'output'), name

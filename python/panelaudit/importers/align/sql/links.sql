@@ -19,7 +19,7 @@ by_id as (
 
 by_position as (
     select own.number, coalesce(claims.question, own.first) as question
-    from (select number, min(number) over (partition by id) as first from statements where record is not null and $has_positions) as own
+    from (select number, min(number) over (partition by task, id) as first from statements where record is not null and $has_positions) as own
     left join claims on claims.number = own.first
 )
 

@@ -7,7 +7,7 @@ with repeated as (
     having count(*) > 1
 )
 
-select question, model, is_swapped, position, is_error, answers.run, answers.line, id
+select question, model, is_swapped, position, is_error, hash(answers.text) as said, answers.run, answers.line, id
 from answers
 inner join repeated using (question, model, is_swapped)
 inner join questions on number = question

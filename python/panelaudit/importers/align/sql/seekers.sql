@@ -3,5 +3,5 @@ select
     number, id, task, task_class, record, content, gold_key,
     (row_number() over (order by number) - 1) // $batch_size as batch
 from statements
-where number in (select min(number) from statements where record is not null group by id)
+where number in (select min(number) from statements where record is not null group by task, id)
 order by number

@@ -9,6 +9,10 @@ create table statement_columns (
     task varchar,
     id varchar,
     text varchar,
+    output varchar,
+    output_a varchar,
+    output_b varchar,
+    reference varchar,
     options varchar,  -- a JSON list
     n_options integer,
     task_class varchar,
@@ -58,6 +62,7 @@ create table stated_answers (
     confidence double,
     answer_key varchar,
     reply varchar,
+    explanation varchar,
     has_options boolean,  -- Its own file stated the question's options.
     is_swapped boolean,
     metadata varchar

@@ -1,18 +1,17 @@
 """Makes models of the judges' columns, and gives each its confidence, grade, explanation and failures."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
 from panelaudit.errors import Hint
-from panelaudit.files.cells import number, truth
+from panelaudit.files.cells import is_nothing, number, truth
 from panelaudit.files.tables.headers import MODEL_LABELS, NAMES
 from panelaudit.importers.lay_out import answer_cells
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.described import read_by
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.judges import answer_headers
-from panelaudit.importers.lay_out.columns.people import is_human
+from panelaudit.importers.lay_out.columns.mapped import error_beside
 from panelaudit.importers.lay_out.columns.profile import Column, key_of
 
 _FITS = {
@@ -29,7 +28,11 @@ def name_models(draft: Draft) -> None:
     judges, layout = draft.judges, draft.layout
     if layout.criteria:
         return
-    is_plain = len(judges) == 1 and judges[0].header in answer_headers(draft) and "models" not in draft.settings.columns
+    is_plain = (
+        len(judges) == 1
+        and judges[0].header in answer_headers(draft)
+        and "models" not in draft.settings.columns
+    )
     if layout.column("model") or layout.column("answer") or is_plain:
         draft.give("answer", judges)
         return
@@ -37,11 +40,15 @@ def name_models(draft: Draft) -> None:
     roots = {stem.partition(".")[0] for stem in stems}
     for judge, stem in zip(judges, stems, strict=True):
         # `verdicts.claude` beside `verdicts.gemini` is `claude`.
-        is_path = judge.name in draft.sheet.table.nested and len(roots) == 1 and "." in stem and len(judges) > 1
+        is_path = (
+            judge.name in draft.sheet.table.nested and len(roots) == 1 and "." in stem and len(judges) > 1
+        )
         name = judge.label if stems.count(stem) > 1 else stem.partition(".")[2] if is_path else stem
         layout.models[name] = {"answer": judge.name}
     # A table may tell only whether each model was right.
-    graded = [stem for stem, part in (names.split_part(each.label) for each in draft.free()) if part == "grade"]
+    graded = [
+        stem for stem, part in (names.split_part(each.label) for each in draft.free()) if part == "grade"
+    ]
     if not judges and len(graded) > 1:
         layout.models = {stem: {} for stem in graded}
 
@@ -54,7 +61,9 @@ def take_companions(draft: Draft) -> None:
     for name, own in layout.models.items():
         for column in draft.free():
             verdict = by_name.get(own.get("answer", ""))
-            if (field := _field(column, names.words_of(name), len(layout.models) == 1, verdict, draft)) is not None:
+            if (
+                field := _field(column, names.words_of(name), len(layout.models) == 1, verdict, draft)
+            ) is not None:
                 own.setdefault(field, column.name)
     if not layout.models:
         verdict = next(iter(draft.judges), None)
@@ -67,10 +76,15 @@ def take_companions(draft: Draft) -> None:
         for column in draft.free():
             if field := _field(column, (), True, verdict, draft):
                 draft.give(field, [column])
+        if verdict is None:
+            draft.take("error", NAMES["error"])
     _take_confidence_scale(draft)
+    _notice_faults(draft)
 
 
-def _field(column: Column, judge: Sequence[str], is_only: bool, verdict: Column | None, draft: Draft) -> str | None:
+def _field(
+    column: Column, judge: Sequence[str], is_only: bool, verdict: Column | None, draft: Draft
+) -> str | None:
     """What the column says of this judge's answers, if it is about them."""
     rest = list(column.words)
     if is_own := bool(judge) and all(word in rest for word in judge):
@@ -87,11 +101,15 @@ def _field(column: Column, judge: Sequence[str], is_only: bool, verdict: Column 
     if rest in (["correct"], ["is", "correct"], ["grade"]):
         return "grade" if is_own and _is_grade_of(verdict, column, draft) else None
     if verdict is None or not column.counts:
-        return "error" if rest == ["error"] else None
+        return None
     if (field := names.failure_field(rest)) and _marks_failures(column, field, verdict):
         return field
-    is_remark = bool(rest) and all(word in names.EXPLANATIONS or (is_own and word in names.NOTES - {"prompt", "rubric"}) for word in rest)
-    is_reply = is_own and column.says(names.ROLES) and set(rest) <= {"raw", "response", "output", "reply", "text"}
+    is_remark = bool(rest) and all(
+        word in names.EXPLANATIONS or (is_own and word in names.NOTES - {"prompt", "rubric"}) for word in rest
+    )
+    is_reply = (
+        is_own and column.says(names.ROLES) and set(rest) <= {"raw", "response", "output", "reply", "text"}
+    )
     return "explanation" if (is_remark or is_reply) and verdict.is_verdicts and not column.scores else None
 
 
@@ -100,9 +118,13 @@ def _marks_failures(column: Column, field: str, verdict: Column) -> bool:
     if field == "error" and not column.is_two_sided:
         return True
     is_set = [truth(cell) is (field == "error") for cell in column.sample]
-    beside = {key_of(cell) for cell, has_failed in zip(verdict.sample, is_set, strict=True) if has_failed and cell}
+    beside = {
+        key_of(cell) for cell, has_failed in zip(verdict.sample, is_set, strict=True) if has_failed and cell
+    }
     # A column that is set beside every fail only says the verdict again.
-    is_echo = sum(is_set) > 0.2 * len(is_set) and is_set == [bool(cell) and key_of(cell) in beside for cell in verdict.sample]
+    is_echo = sum(is_set) > 0.2 * len(is_set) and is_set == [
+        bool(cell) and key_of(cell) in beside for cell in verdict.sample
+    ]
     return column.is_two_sided and len(beside & verdict.keys.keys()) < 2 and not is_echo
 
 
@@ -111,12 +133,18 @@ def _is_grade_of(verdict: Column | None, column: Column, draft: Draft) -> bool:
     if not (verdict and verdict.is_few and draft.of("gold") and draft.layout.has_verdicts):
         return True
     cells = zip(verdict.sample, draft.of("gold")[0].sample, column.sample, strict=True)
-    fits = [truth(grade) == (key_of(said) == key_of(gold)) for said, gold, grade in cells if said and gold and grade]
+    fits = [
+        truth(grade) == (key_of(said) == key_of(gold))
+        for said, gold, grade in cells
+        if said and gold and grade
+    ]
     return sum(fits) >= 0.8 * len(fits)
 
 
 def _ask_about_grade(draft: Draft, verdict: Column | None) -> None:
-    is_judged = verdict and verdict.is_two_sided and (verdict.says(names.ROLES) or verdict.header in names.VERDICTS)
+    is_judged = (
+        verdict and verdict.is_two_sided and (verdict.says(names.ROLES) or verdict.header in names.VERDICTS)
+    )
     if not is_judged or draft.labels or {"grade", "gold"} & draft.layout.fields.keys():
         return
     for column in draft.find(NAMES["grade"], lambda each: each.is_two_sided):
@@ -125,13 +153,50 @@ def _ask_about_grade(draft: Draft, verdict: Column | None) -> None:
             Hint("if it says whether the judge is right", map={"grade": column.name}),
         ]
         raise draft.ambiguity(f"{column.name} may be people's label, or a grade of the judge", readings)
-    agreeing = (each for each in draft.free() if each.says(names.PEOPLE) and each.says(_AGREEING) and each.is_two_sided)
+    agreeing = (
+        each
+        for each in draft.free()
+        if each.says(names.PEOPLE) and each.says(_AGREEING) and each.is_two_sided
+    )
     draft.give("grade", list(agreeing)[:1])
 
 
 def _take_confidence_scale(draft: Draft) -> None:
     """Fractions that never pass 1 are no percentages."""
-    taken = {*draft.layout.fields.get("confidence", ()), *(own.get("confidence") for own in draft.layout.models.values())}
-    values = [number(text) for column in draft.columns if column.name in taken for text in column.values if not text.endswith("%")]
+    taken = {
+        *draft.layout.fields.get("confidence", ()),
+        *(own.get("confidence") for own in draft.layout.models.values()),
+    }
+    values = [
+        number(text)
+        for column in draft.columns
+        if column.name in taken
+        for text in column.values
+        if not text.endswith("%")
+    ]
     if values and all(value is not None and 0 <= value <= 1 for value in values):
         draft.layout.confidence_scale = 1
+
+
+def _notice_faults(draft: Draft) -> None:
+    """An error column may also say why an answer is wrong. One of faults stands beside only some of the fails."""
+    by_name, layout = {column.name: column for column in draft.columns}, draft.layout
+    own_fields = {name: columns[0] for name, columns in layout.fields.items() if columns}
+    for own in layout.models.values() or [own_fields]:
+        if "error" in own and "answer" in own:
+            error, verdict = by_name[own["error"]], by_name[own["answer"]]
+            is_exported = error.name in draft.sheet.table.parts or error.name == error_beside(verdict.name)
+            if is_exported or (verdict.is_verdicts and _has_one_fallback(error, verdict)):
+                layout.faults.add(error.name)
+
+
+def _has_one_fallback(error: Column, verdict: Column) -> bool:
+    rows = [
+        (is_nothing(cell) or truth(cell) is False, key_of(said))
+        for cell, said in zip(error.sample, verdict.sample, strict=True)
+        if said
+    ]
+    fallbacks = {said for is_sound, said in rows if not is_sound}
+    return len(fallbacks) == 1 and (
+        error.is_two_sided or any(is_sound and said in fallbacks for is_sound, said in rows)
+    )

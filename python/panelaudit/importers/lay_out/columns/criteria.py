@@ -20,26 +20,36 @@ _OVERALL = "overall"
 def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
     """`lay_out` finds the verdicts and labels among one criterion's columns."""
     asked = draft.settings.columns.get("criteria")
-    if draft.judges or asked == "":
+    if draft.judges or asked == "" or draft.settings.expected_task_class:
         return
     if any(column.criterion for column in draft.columns):
         groups = _as_exported(draft, option_values.names(asked or ""))
     else:
-        topics = [tuple(names.words_of(name)) for name in option_values.names(asked)] if asked else _topics(draft)
+        topics = (
+            [tuple(names.words_of(name)) for name in option_values.names(asked)] if asked else _topics(draft)
+        )
         groups = _grouped(draft, topics)
     parts = {name: _part(draft, columns, lay_out) for name, columns in groups.items()}
     parts = {name: part for name, part in parts.items() if part.has_answers}
     if asked and not parts:
-        raise UsageError(f"no column of verdicts is named after {asked}", hints=[Hint(map={"criteria": asked})])
+        raise UsageError(
+            f"no column of verdicts is named after {asked}", hints=[Hint(map={"criteria": asked})]
+        )
     if not parts:
         return
     draft.passed_over |= {column.name for columns in groups.values() for column in columns}
     rest = [column for column in draft.candidates() if not column.criterion]
-    overall = _part(draft, rest, lay_out) if any(_is_label(column) for column in rest) and "gold" not in draft.layout.fields else Layout()
+    overall = (
+        _part(draft, rest, lay_out)
+        if any(_is_label(column) for column in rest) and "gold" not in draft.layout.fields
+        else Layout()
+    )
     if overall.has_answers and not asked:
         parts.setdefault(_OVERALL, overall)
     draft.layout.criteria, draft.layout.has_verdicts = parts, True
-    if not any(part.column("gold") or part.column("raters") or part.column("votes") for part in parts.values()):
+    if not any(
+        part.column("gold") or part.column("raters") or part.column("votes") for part in parts.values()
+    ):
         _take_lone_label(draft, list(filter(_is_label, rest)))
 
 
@@ -49,19 +59,29 @@ def _is_label(column: Column) -> bool:
 
 def _topics(draft: Draft) -> list[Topic]:
     """The criteria that the names show, if there are several."""
-    columns = [each for each in draft.candidates() if each.is_verdicts and not (each.is_measure or each.is_wordy)]
+    columns = [
+        each for each in draft.candidates() if each.is_verdicts and not (each.is_measure or each.is_wordy)
+    ]
     labels = [column for column in columns if is_human(column)] or list(filter(_is_label, columns))
-    verdicts = [each for each in columns if not (_is_label(each) or each.says(names.COMPARISONS | names.FLAGS))]
+    verdicts = [
+        each for each in columns if not (_is_label(each) or each.says(names.COMPARISONS | names.FLAGS))
+    ]
     labelled = [topic for topic in dict.fromkeys(map(topic_of, labels)) if topic and _having(topic, verdicts)]
     if labels and not labelled:
         return []
     qualities = ((word,) for column in verdicts for word in column.words if word in names.QUALITIES)
-    unlabelled = [topic for topic in dict.fromkeys(qualities) if not any(topic[0] in each for each in labelled)]
+    unlabelled = [
+        topic for topic in dict.fromkeys(qualities) if not any(topic[0] in each for each in labelled)
+    ]
     has_overall = any(not topic_of(label) for label in labels) and any(
-        each.is_judge_named and not any(_having(topic, [each]) for topic in (*labelled, *unlabelled)) for each in verdicts
+        each.is_judge_named and not any(_having(topic, [each]) for topic in (*labelled, *unlabelled))
+        for each in verdicts
     )
     # With no labels to go by, a verdict on the whole outranks those on its parts.
-    is_outranked = not labels and any(not each.says(names.QUALITIES) and (each.says(names.ROLES) or each.header in names.VERDICTS) for each in verdicts)
+    is_outranked = not labels and any(
+        not each.says(names.QUALITIES) and (each.says(names.ROLES) or each.header in names.VERDICTS)
+        for each in verdicts
+    )
     topics = [*labelled, *unlabelled]
     return topics if len(topics) + has_overall > 1 and not is_outranked else []
 
@@ -76,7 +96,9 @@ def _grouped(draft: Draft, topics: Sequence[Topic]) -> dict[str, list[Column]]:
     for column in draft.candidates():
         if own := [topic for topic in topics if _having(topic, [column])]:
             topic = max(own, key=len)
-            groups["_".join(topic)].append(replace(column, label=names.without(column.label, topic) or "verdict"))
+            groups["_".join(topic)].append(
+                replace(column, label=names.without(column.label, topic) or "verdict")
+            )
     return groups
 
 
@@ -107,7 +129,12 @@ def _take_lone_label(draft: Draft, labels: Sequence[Column]) -> None:
     if len(criteria) == 1:
         draft.give("gold", labels[:1])
         return
-    readings = [Hint(f"if it labels {name}, and the others can wait", map={"criteria": name, "gold": gold}) for name in criteria]
+    readings = [
+        Hint(f"if it labels {name}, and the others can wait", map={"criteria": name, "gold": gold})
+        for name in criteria
+    ]
     readings.append(Hint("if it labels all of them", map={"gold": gold}))
     readings.append(Hint("if it labels none of them", map={"gold": ""}))
-    raise draft.ambiguity(f"there are verdicts on {listed(criteria)}, and {gold} labels only one thing", readings)
+    raise draft.ambiguity(
+        f"there are verdicts on {listed(criteria)}, and {gold} labels only one thing", readings
+    )

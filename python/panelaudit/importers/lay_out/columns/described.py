@@ -11,7 +11,17 @@ from panelaudit.importers.lay_out.columns.people import is_human
 from panelaudit.importers.lay_out.columns.profile import Column
 
 _ORDERS = ("order", "ordering", "presentation_order", "swapped", "is_swapped", "flipped")
-_PLAIN_FIELDS = ("aliases", "options", "n_options", "category", "twin_id", "group_id", "answer_type", "tolerance", "epoch")
+_PLAIN_FIELDS = (
+    "aliases",
+    "options",
+    "n_options",
+    "category",
+    "twin_id",
+    "group_id",
+    "answer_type",
+    "tolerance",
+    "epoch",
+)
 
 
 def read_by(rule: Callable[[str], object]) -> Fits:
@@ -24,12 +34,16 @@ def read_by(rule: Callable[[str], object]) -> Fits:
             return False
         return True
 
-    return lambda column: 2 * sum(n for text, n in column.values.items() if is_read(text)) >= column.values.total()
+    return lambda column: (
+        2 * sum(n for text, n in column.values.items() if is_read(text)) >= column.values.total()
+    )
 
 
 def take_described(draft: Draft) -> None:
     draft.take("question_id", NAMES["question_id"])
-    draft.take("task_class", ("task_class", "task"), lambda column: column.header != "task" or not _has_prose(column))
+    draft.take(
+        "task_class", ("task_class", "task"), lambda column: column.header != "task" or not _has_prose(column)
+    )
     draft.take("question", (*NAMES["question"], "task"))
     draft.take("difficulty", NAMES["difficulty"], read_by(read_difficulty))
     for name in _PLAIN_FIELDS:

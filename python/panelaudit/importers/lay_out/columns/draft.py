@@ -20,7 +20,9 @@ class Draft:
     settings: Settings
     is_questions: bool  # whether it was given as a table of questions, and so has no answers
     layout: Layout = field(default_factory=Layout)
-    judges: list[Column] = field(default_factory=list)  # the columns of verdicts or answers, once they are known
+    judges: list[Column] = field(
+        default_factory=list
+    )  # the columns of verdicts or answers, once they are known
     passed_over: set[str] = field(default_factory=set)  # the columns that a rule found to be no judge's
 
     def free(self) -> list[Column]:
@@ -52,7 +54,9 @@ class Draft:
     def one_of(self, name: str, columns: Sequence[Column]) -> Column:
         if len(columns) > 1:
             readings = [Hint(f"if it is {column.name}", map={name: column.name}) for column in columns]
-            raise self.ambiguity(f"each of {listed(column.name for column in columns)} may be the {name}", readings)
+            raise self.ambiguity(
+                f"each of {listed(column.name for column in columns)} may be the {name}", readings
+            )
         return columns[0]
 
     def ambiguity(self, cause: str, readings: Sequence[Hint]) -> Ambiguity:

@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 
 from panelaudit.errors import Hint
-from panelaudit.files.tables.headers import ANSWER_FIELDS, CRITERIA, MODEL_LABELS, NAMES, REPLIES, SCORES
+from panelaudit.files.tables.headers import (
+    ANSWER_FIELDS,
+    CRITERIA,
+    INDEX,
+    MODEL_LABELS,
+    NAMES,
+    REPLIES,
+    SCORES,
+)
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft, preferring
 from panelaudit.importers.lay_out.columns.people import MAYBE_GOLDS, is_human, is_truth
@@ -40,18 +48,28 @@ def take_judges(draft: Draft) -> None:
         chosen = preferring(fitting, lambda column: column.is_judge_named)
     draft.judges = _on_the_labels(_without_flags(_one_for_each_judge(chosen, draft), draft), draft)
     _ask_about_lists(draft)
-    left = (column for column in candidates if column not in draft.judges and not _is_last_resort(column, draft))
+    left = (
+        column for column in candidates if column not in draft.judges and not _is_last_resort(column, draft)
+    )
     draft.layout.doubtful = [
         column.name
         for column in left
-        if column in fitting and not _has_namesake(column, draft.judges)
-        or (column.is_judge_named and column.is_verdicts and not column.says(names.QUALITIES) and not _has_namesake(column, draft.judges))
+        if column in fitting
+        and not _has_namesake(column, draft.judges)
+        or (
+            column.is_judge_named
+            and column.is_verdicts
+            and not column.says(names.QUALITIES)
+            and not _has_namesake(column, draft.judges)
+        )
     ]
 
 
 def answer_headers(draft: Draft) -> tuple[str, ...]:
     """Beside a gold, `answer` comes first, unless judges speak: then it is what they judged."""
-    is_judged = any(column.says(names.ROLES) or column.header in ("rater", "verdict") for column in draft.columns)
+    is_judged = any(
+        column.says(names.ROLES) or column.header in ("rater", "verdict") for column in draft.columns
+    )
     scores = SCORES if draft.settings.has_scores else ()
     first = ("answer",) if draft.labels and not is_judged else ()
     last = ("grade",) if any(map(is_human, draft.labels)) or is_judged else ()
@@ -61,7 +79,11 @@ def answer_headers(draft: Draft) -> tuple[str, ...]:
 def _may_answer(column: Column, draft: Draft) -> bool:
     if column.is_measure or column.lists or column.header in _OF_ANSWERS or column.says(names.COMPARISONS):
         return False
-    if column.header.endswith("_id") or re.fullmatch(r"(?:column|unnamed)_\d+", column.header):
+    if (
+        column.name == INDEX
+        or column.header.endswith("_id")
+        or re.fullmatch(r"(?:column|unnamed)_\d+", column.header)
+    ):
         return False
     if names.split_part(column.label)[1] == "confidence" or _holds_systems(column, draft):
         return False
@@ -73,18 +95,28 @@ def _holds_systems(column: Column, draft: Draft) -> bool:
     """Whether verdicts name the column, as they do `model_a`, which holds what was compared."""
     naming = [other for other in draft.columns if other.is_few and one_spelling(column.label) in other.keys]
     is_compared = bool(naming) and column not in naming and not column.share_in(naming)
-    return is_compared or (column.is_few and all(map(names.names_a_model, column.values)) and not column.share_in(draft.labels))
+    return is_compared or (
+        column.is_few and all(map(names.names_a_model, column.values)) and not column.share_in(draft.labels)
+    )
 
 
 def _is_a_models_own(column: Column, draft: Draft) -> bool:
     """`grok-reasoning` is a model, and `gpt_reasoning` beside `gpt` is what that model wrote."""
     others = [other for other in draft.columns if other is not column]
-    return names.names_a_model(column.label) and not column.says(names.NOTES) and not _has_namesake(column, others)
+    return (
+        names.names_a_model(column.label)
+        and not column.says(names.NOTES)
+        and not _has_namesake(column, others)
+    )
 
 
 def _judge_of(column: Column) -> tuple[str, ...]:
     """The words of a name that say whose column it is. There are none in `judge_score` or `verdict`."""
-    said = names.VALUES | names.EXPLANATIONS | {*names.OUTPUTS, "judge", "llm", "model", "predicted", "pred", "correct"}
+    said = (
+        names.VALUES
+        | names.EXPLANATIONS
+        | {*names.OUTPUTS, "judge", "llm", "model", "predicted", "pred", "correct"}
+    )
     return tuple(word for word in column.words if word not in said)
 
 
@@ -95,21 +127,36 @@ def _has_namesake(column: Column, others: Sequence[Column]) -> bool:
 def _fitting(candidates: Sequence[Column], labels: Sequence[Column], draft: Draft) -> list[Column]:
     labels = [label for label in labels if label.counts]
     if scale := draft.settings.scale:
-        return [each for each in candidates if _gives_scores(each, scale) or (each.is_judge_named and each.is_wordy)]
+        return [
+            each
+            for each in candidates
+            if _gives_scores(each, scale) or (each.is_judge_named and each.is_wordy)
+        ]
     if labels and not all(label.is_few for label in labels):
         return _open_answers(candidates, [*labels, *candidates], draft)
     shared = [each for each in candidates if each.share_in(labels) >= (0.8 if each.scores else 0.5)]
     named = [each for each in candidates if each.is_judge_named]
-    scored = [each for each in candidates if each.scores and (each in named or each.says(frozenset(SCORES)) or draft.settings.pass_at)]
+    scored = [
+        each
+        for each in candidates
+        if each.scores and (each in named or each.says(frozenset(SCORES)) or draft.settings.pass_at)
+    ]
     replies = [each for each in named if each.is_wordy and each.mentioning(labels) >= 0.8]
     found = [each for each in candidates if each in (*shared, *scored, *replies)]
     if labels and found:
         return found
     # There are no labels yet, or they are spelled in another way than the verdicts.
     few = [each for each in candidates if each.is_few]
-    are_verdicts = [each for each in few if each in named or each.share_in(few) >= 0.5 or (labels and each.is_two_sided)]
+    are_verdicts = [
+        each for each in few if each in named or each.share_in(few) >= 0.5 or (labels and each.is_two_sided)
+    ]
     found = [each for each in candidates if each in (*are_verdicts, *scored)]
-    return found if any(each in named for each in found) or (found and labels) else found + _open_answers([each for each in candidates if each not in found], candidates, draft) * (not found)
+    return (
+        found
+        if any(each in named for each in found) or (found and labels)
+        else found
+        + _open_answers([each for each in candidates if each not in found], candidates, draft) * (not found)
+    )
 
 
 def _open_answers(candidates: Sequence[Column], others: Sequence[Column], draft: Draft) -> list[Column]:
@@ -119,7 +166,9 @@ def _open_answers(candidates: Sequence[Column], others: Sequence[Column], draft:
             return any(column.share_in([label]) >= 0.5 for label in draft.labels)
         if column.is_judge_named or draft.sheet.n_rows < _FEW_ROWS and not draft.find(answer_headers(draft)):
             return True
-        return any(column.agreement(rival) for rival in rivals) or any(column.quoting(label) >= 0.3 for label in draft.labels)
+        return any(column.agreement(rival) for rival in rivals) or any(
+            column.quoting(label) >= 0.3 for label in draft.labels
+        )
 
     return list(filter(answers, candidates))
 
@@ -133,18 +182,29 @@ def _gives_scores(column: Column, scale: Sequence[float]) -> bool:
 def _is_last_resort(column: Column, draft: Draft) -> bool:
     """Whether its name is that of something else which holds verdicts, such as a majority or a tick box."""
     is_tick_box = column.is_two_sided and (
-        column.says(names.FLAGS) or (column.words[:1] in (["is"], ["has"], ["needs"]) and not column.is_judge_named)
+        column.says(names.FLAGS)
+        or (column.words[:1] in (["is"], ["has"], ["needs"]) and not column.is_judge_named)
     )
     is_output = not column.is_verdicts and column.says(frozenset(names.OUTPUTS)) and not _judge_of(column)
-    return is_tick_box or is_output or column.says(_DERIVED) or column.header in MAYBE_GOLDS or _is_grade(column, draft)
+    return (
+        is_tick_box
+        or is_output
+        or column.says(_DERIVED)
+        or column.header in MAYBE_GOLDS
+        or _is_grade(column, draft)
+    )
 
 
 def _is_grade(column: Column, draft: Draft) -> bool:
     """`m1_correct` tells whether m1 was right, but beside `human_correct` it is what m1 says."""
     if names.split_part(column.label)[1] != "grade" and column.header not in NAMES["grade"]:
         return False
-    is_asked = any(is_human(label) and label.is_two_sided for label in draft.labels) or column.says(names.ROLES)
-    rivals = [other for other in draft.candidates() if other is not column and other.is_few and not is_truth(other)]
+    is_asked = any(is_human(label) and label.is_two_sided for label in draft.labels) or column.says(
+        names.ROLES
+    )
+    rivals = [
+        other for other in draft.candidates() if other is not column and other.is_few and not is_truth(other)
+    ]
     return not is_asked or column.header in NAMES["grade"] or _has_namesake(column, rivals)
 
 
@@ -158,8 +218,19 @@ def _with_documented(others: list[Column], documented: list[Column], draft: Draf
     if not (others and documented):
         return others or documented
     (own,) = documented
-    has_speakers = bool(draft.layout.column("model")) or any(each.header in NAMES["model"] and each.name in draft.passed_over for each in draft.columns)
-    is_outweighed = any(other.is_verdicts and (other.says(names.ROLES) or not own.is_verdicts and draft.labels and other.share_in(draft.labels) >= 0.5) for other in others)
+    has_speakers = bool(draft.layout.column("model")) or any(
+        each.header in NAMES["model"] and each.name in draft.passed_over for each in draft.columns
+    )
+    is_outweighed = any(
+        other.is_verdicts
+        and (
+            other.says(names.ROLES)
+            or not own.is_verdicts
+            and draft.labels
+            and other.share_in(draft.labels) >= 0.5
+        )
+        for other in others
+    )
     if has_speakers and not is_outweighed:
         return documented
     if not own.is_verdicts:
@@ -167,7 +238,10 @@ def _with_documented(others: list[Column], documented: list[Column], draft: Draf
     if own.header in (*MAYBE_GOLDS, *REPLIES):
         return others if len(others) > 1 or others[0].is_judge_named or not draft.labels else documented
     # Beside several judges, a plain `verdict` is what the panel made of it.
-    is_panels = sum(other.is_judge_named or other.is_spelled_like([own]) for other in others) > 1 and not own.is_judge_named
+    is_panels = (
+        sum(other.is_judge_named or other.is_spelled_like([own]) for other in others) > 1
+        and not own.is_judge_named
+    )
     return [column for column in draft.columns if column in others or (column is own and not is_panels)]
 
 
@@ -181,7 +255,11 @@ def _one_for_each_judge(columns: Sequence[Column], draft: Draft) -> list[Column]
     def is_outranked(column: Column, by: Column) -> bool:
         if _judge_of(column) not in ((), _judge_of(by)):
             return False
-        is_copy = _judge_of(column) == _judge_of(by) and column.agreement(by) == 1 and columns.index(by) < columns.index(column)
+        is_copy = (
+            _judge_of(column) == _judge_of(by)
+            and column.agreement(by) == 1
+            and columns.index(by) < columns.index(column)
+        )
         return rank(by) < rank(column) or (rank(by) == rank(column) and is_copy)
 
     return [column for column in columns if not any(is_outranked(column, by) for by in columns)]
@@ -190,7 +268,9 @@ def _one_for_each_judge(columns: Sequence[Column], draft: Draft) -> list[Column]
 def _without_flags(columns: Sequence[Column], draft: Draft) -> list[Column]:
     """Any yes or no could be a verdict. Beside judges that are marked as such, another must behave like one."""
     marked = [column for column in columns if column.says(names.JUDGES) or column.header in NAMES["answer"]]
-    sure = marked or [column for column in columns if column.is_judge_named or column.is_spelled_like(draft.labels)]
+    sure = marked or [
+        column for column in columns if column.is_judge_named or column.is_spelled_like(draft.labels)
+    ]
 
     def is_judge(column: Column) -> bool:
         if not sure or column in sure or column.is_judge_named or not column.is_verdicts:
@@ -200,14 +280,23 @@ def _without_flags(columns: Sequence[Column], draft: Draft) -> list[Column]:
         if column.says(names.VALUES - {"pass", "passed"}) and not column.is_graded:
             return True
         is_described = bool(re.search(r"(?:ed|_ok|_hit|_found|_present)$", column.header))
-        return not is_described and any(column.kappa(other) >= _LEAST_KAPPA for other in (*sure, *draft.labels))
+        return not is_described and any(
+            column.kappa(other) >= _LEAST_KAPPA for other in (*sure, *draft.labels)
+        )
 
     return list(filter(is_judge, columns))
 
 
 def _is_ticked(column: Column) -> bool:
     """Whether it is spelled as anything may be: in numbers, as true and false, or as yes and no."""
-    return bool(column.scores) or {text.lower() for text in column.values} <= {"true", "false", "yes", "no", "y", "n"}
+    return bool(column.scores) or {text.lower() for text in column.values} <= {
+        "true",
+        "false",
+        "yes",
+        "no",
+        "y",
+        "n",
+    }
 
 
 def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
@@ -220,10 +309,14 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
     if overall or len(qualities) < 2 or not draft.labels:
         return overall or columns
     all_names = ",".join(column.name for column in columns)
-    readings = [Hint(f"if the labels are of {column.name}", map={"models": column.name}) for column in columns]
+    readings = [
+        Hint(f"if the labels are of {column.name}", map={"models": column.name}) for column in columns
+    ]
     readings.append(Hint("if each is a judge of the same thing", map={"models": all_names}))
     shown = listed(column.name for column in columns)
-    raise draft.ambiguity(f"{shown} judge different things, and {draft.labels[0].name} labels only one", readings)
+    raise draft.ambiguity(
+        f"{shown} judge different things, and {draft.labels[0].name} labels only one", readings
+    )
 
 
 def _ask_about_lists(draft: Draft) -> None:

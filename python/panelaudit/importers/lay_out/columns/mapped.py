@@ -11,7 +11,18 @@ from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.names import split_part
 from panelaudit.wording import listed
 
-_SEVERAL = ("question_id", "question", "task_class", "model", "models", "options", "raters", "metadata", "output", "reference")
+_SEVERAL = (
+    "question_id",
+    "question",
+    "task_class",
+    "model",
+    "models",
+    "options",
+    "raters",
+    "metadata",
+    "output",
+    "reference",
+)
 _OF_ANSWERS = ("models", "model", "order", *ANSWER_FIELDS)
 
 
@@ -27,7 +38,9 @@ def error_beside(path: str) -> str:
 def take_mapped(draft: Draft) -> None:
     """With a table of questions, a column need be in only one of the two tables."""
     settings, fields, table = draft.settings, draft.layout.fields, draft.sheet.table
-    by_name = {plain_name(column): column for column in table.columns} | {each: each for each in table.columns}
+    by_name = {plain_name(column): column for column in table.columns} | {
+        each: each for each in table.columns
+    }
     for name, wanted in settings.columns.items():
         if name == "criteria" or (draft.is_questions and name in _OF_ANSWERS):
             continue
@@ -36,7 +49,9 @@ def take_mapped(draft: Draft) -> None:
         if not all(found):
             if settings.questions and name not in _OF_ANSWERS:
                 continue
-            cause = f"there is no column {parts[found.index('')]!r}; the columns are {', '.join(table.columns)}"
+            cause = (
+                f"there is no column {parts[found.index('')]!r}; the columns are {', '.join(table.columns)}"
+            )
             nested = dict.fromkeys(".".join(steps) for _, row in islice(table, 5) for steps, _ in leaves(row))
             raise UsageError(cause + f", and inside them {listed(nested, 20)}" * bool(nested))
         if len(found) > 1 and name not in _SEVERAL:

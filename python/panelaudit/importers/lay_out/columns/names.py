@@ -12,7 +12,9 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-PEOPLE = _set("human humans annotator annotators annotation annotations expert experts sme reviewer manual hand crowd")
+PEOPLE = _set(
+    "human humans annotator annotators annotation annotations expert experts sme reviewer manual hand crowd"
+)
 # A model may go by one of these too.
 MAYBE_PEOPLE = _set("rater raters coder labeler labeller person worker author user my")
 TRUTH = _set("gold golden ground truth groundtruth true gt expected reference ref target oracle")
@@ -23,7 +25,9 @@ VALUES = _set(
     "label labels verdict verdicts judgment judgement judgments decision vote votes prediction score scores rating "
     "ratings answer result value choice winner preference class pass passed binary raw eval assessment"
 )
-SUMMARIES = _set("majority consensus mean average avg median total sum final adjudicated ensemble panel jury best")
+SUMMARIES = _set(
+    "majority consensus mean average avg median total sum final adjudicated ensemble panel jury best"
+)
 COMPARISONS = _set(
     "agree agrees agreed agreement disagree disagrees disagreement unanimous match matches matched mismatch diff "
     "delta same aligned"
@@ -38,9 +42,21 @@ FLAGS = _set(
     "flag flagged checked verified reviewed done cached truncated skipped used called fallback parsed parse error "
     "failed failure timeout"
 )
-EXPLANATIONS = _set("explanation reason reasons reasoning rationale justification critique analysis feedback thought")
+EXPLANATIONS = _set(
+    "explanation reason reasons reasoning rationale justification critique analysis feedback thought"
+)
 NOTES = _set("note notes comment comments remark remarks source url date prompt rubric criteria instructions")
-OUTPUTS = ("output", "response", "answer", "completion", "candidate", "generation", "summary", "reply", "prediction")
+OUTPUTS = (
+    "output",
+    "response",
+    "answer",
+    "completion",
+    "candidate",
+    "generation",
+    "summary",
+    "reply",
+    "prediction",
+)
 REFERENCES = (
     *("reference", "truth", "expected", "gold", "golden", "target", "ideal"),
     *("context", "contexts", "document", "passage", "article", "evidence", "knowledge", "source"),

@@ -11,7 +11,9 @@ from panelaudit.importers.lay_out.columns.profile import Column
 MAYBE_GOLDS = ("label", "answer", "answer_key", "key", "correct", "actual", "final_label")
 
 _GOLDS = NAMES["gold"]
-_NO_LABELS = names.COMPARISONS | names.FLAGS | names.NOTES | names.EXPLANATIONS | {"needs", "confidence", "id", "name"}
+_NO_LABELS = (
+    names.COMPARISONS | names.FLAGS | names.NOTES | names.EXPLANATIONS | {"needs", "confidence", "id", "name"}
+)
 _NO_TOPIC = names.PEOPLE | names.MAYBE_PEOPLE | names.TRUTH | names.VALUES | names.SUMMARIES | {"judge", "is"}
 
 
@@ -30,14 +32,18 @@ def is_truth(column: Column) -> bool:
 
 def topic_of(column: Column) -> tuple[str, ...]:
     """The words of a name that say what was labelled, as `tone` does in `human_tone_2`."""
-    return tuple(word for word in column.words if word not in _NO_TOPIC and len(word) > 1 and not word.isdigit())
+    return tuple(
+        word for word in column.words if word not in _NO_TOPIC and len(word) > 1 and not word.isdigit()
+    )
 
 
 def set_references_aside(draft: Draft) -> None:
     """A text that judges were shown is no gold for their yes and no, whatever its header."""
     others = draft.judges or [each for each in draft.candidates() if not (is_human(each) or is_truth(each))]
     if not (draft.settings.is_open_form or draft.layout.column("options")):
-        for column in draft.find(_GOLDS, lambda each: bool(each.counts) and not (each.is_few or is_human(each))):
+        for column in draft.find(
+            _GOLDS, lambda each: bool(each.counts) and not (each.is_few or is_human(each))
+        ):
             if _are_verdicts_on(column, others, draft):
                 draft.passed_over.add(column.name)
 
@@ -55,7 +61,9 @@ def take_people(draft: Draft) -> None:
     if any(rater.header not in _GOLDS and (len(raters) > 1 or _is_numbered(rater)) for rater in raters):
         draft.give("raters", raters)
         chosen = [column for column in chosen if column not in raters]
-        chosen += draft.find(("final_label", "label"), lambda column: column.share_in(raters) >= 0.5) * (len(others) > 1)
+        chosen += draft.find(("final_label", "label"), lambda column: column.share_in(raters) >= 0.5) * (
+            len(others) > 1
+        )
     if chosen and "gold" not in draft.layout.fields:
         first = min(chosen, key=_rank)
         alike = [column for column in chosen if _rank(column) == _rank(first)]
@@ -68,7 +76,9 @@ def take_votes(draft: Draft) -> None:
     """A list of labels is people's votes. In open form, a list is of answers that are all right."""
     for gold in draft.of("gold"):
         has_repeats = any(len(set(items)) < len(items) for items in gold.lists)
-        are_votes = gold.is_verdicts and (is_human(gold) or gold.is_two_sided or (has_repeats and gold.is_few))
+        are_votes = gold.is_verdicts and (
+            is_human(gold) or gold.is_two_sided or (has_repeats and gold.is_few)
+        )
         if are_votes and any(len(items) > 1 for items in gold.lists) and not draft.settings.is_open_form:
             draft.layout.fields["votes"] = draft.layout.fields.pop("gold")
 
@@ -80,11 +90,15 @@ def take_unnamed_gold(draft: Draft) -> None:
         if column.header == "label":
             return True
         if column.header == "answer" and draft.layout.column("model"):
-            return all(judge.header.startswith(("pred", "model_")) for judge in judges) and _may_be_key(column, judges)
+            return all(judge.header.startswith(("pred", "model_")) for judge in judges) and _may_be_key(
+                column, judges
+            )
         if column.header == "answer":
             return _may_be_key(column, judges)
         # Beside several judges, these may be what the panel made of it, or whether it was right.
-        is_derived = (column.header == "correct" and column.is_two_sided) or (column.header == "final_label" and len(judges) > 1)
+        is_derived = (column.header == "correct" and column.is_two_sided) or (
+            column.header == "final_label" and len(judges) > 1
+        )
         return not (is_derived or draft.layout.column("model")) and column.share_in(judges) >= 0.5
 
     if (judges := draft.judges) and not draft.labels:
@@ -96,7 +110,9 @@ def _may_be_key(answer: Column, judges: Sequence[Column]) -> bool:
     """Beside verdicts, a column `answer` is more often what was judged."""
     if any(judge.says(names.ROLES) or judge.header in names.VERDICTS for judge in judges):
         return answer.is_few and not answer.is_wordy and answer.is_spelled_like(judges)
-    return not all(judge.is_few for judge in judges) or (answer.share_in(judges) >= 0.5 and not answer.is_wordy)
+    return not all(judge.is_few for judge in judges) or (
+        answer.share_in(judges) >= 0.5 and not answer.is_wordy
+    )
 
 
 def _are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -> bool:
@@ -111,8 +127,14 @@ def _are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) 
     ]
     if any(other.says(names.ROLES) or other.header in names.VERDICTS for other in verdicts):
         return True
-    attempts = [other for other in others if other not in verdicts and (other.is_judge_named or other.quoting(reference))]
-    if len(attempts) > 1 or any(attempt.is_judge_named and attempt.header not in REPLIES for attempt in attempts):
+    attempts = [
+        other
+        for other in others
+        if other not in verdicts and (other.is_judge_named or other.quoting(reference))
+    ]
+    if len(attempts) > 1 or any(
+        attempt.is_judge_named and attempt.header not in REPLIES for attempt in attempts
+    ):
         return False
     sides = [other for other in verdicts if other.is_two_sided]
     is_named = any(other.is_judge_named or other in draft.judges for other in sides)
@@ -125,7 +147,11 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
     verdicts = preferring(verdicts, lambda other: other.is_judge_named or other.header in NAMES["answer"])
     met = [column for column in people if any(_are_alike(verdict, column) for verdict in verdicts)]
     if not met:
-        plain = [column for column in people if column.header in _GOLDS or (is_human(column) and not topic_of(column))]
+        plain = [
+            column
+            for column in people
+            if column.header in _GOLDS or (is_human(column) and not topic_of(column))
+        ]
         labels = [column for column in people if is_human(column) and column.is_verdicts]
         return (labels if any(verdict.is_judge_named for verdict in verdicts) else []) or plain or labels
     # Where people checked a judge, the dataset's own key may lie beside their labels.
@@ -138,14 +164,22 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
         column
         for column in met
         if _are_alike(column, leader)
-        and (topic_of(column) in topics or (are_named and is_human(column) and not column.says(names.QUALITIES)))
+        and (
+            topic_of(column) in topics
+            or (are_named and is_human(column) and not column.says(names.QUALITIES))
+        )
     ]
 
 
 def _are_alike(one: Column, other: Column) -> bool:
     if one is other or (one.is_graded and other.is_graded):
         return True
-    return one.is_verdicts and other.is_verdicts and one.is_graded == other.is_graded and one.share_in([other]) >= 0.5
+    return (
+        one.is_verdicts
+        and other.is_verdicts
+        and one.is_graded == other.is_graded
+        and one.share_in([other]) >= 0.5
+    )
 
 
 def _is_numbered(column: Column) -> bool:
@@ -154,4 +188,6 @@ def _is_numbered(column: Column) -> bool:
 
 def _rank(column: Column) -> tuple[int, bool]:
     """The surest gold has the lowest."""
-    return _GOLDS.index(column.header) if column.header in _GOLDS else len(_GOLDS), not column.says(names.SUMMARIES)
+    return _GOLDS.index(column.header) if column.header in _GOLDS else len(_GOLDS), not column.says(
+        names.SUMMARIES
+    )

@@ -14,9 +14,8 @@ from panelaudit.files.tables import plain_name
 from panelaudit.importers.lay_out.cells import Array
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.sheet import Sheet
-from panelaudit.rules.labels import VERDICT_WORDS, Key, is_no_label, label_key, score_in
+from panelaudit.rules.labels import FEW_LABELS, VERDICT_WORDS, Key, is_no_label, label_key, score_in
 
-FEW_LABELS = 12
 _SAMPLE_ROWS = 2000
 _MAX_COUNTED = 1500  # A column with more values than this is known by the sample alone.
 _KEPT_CHARACTERS = 300  # of each end of a cell
@@ -58,7 +57,11 @@ class Column:
         found = {text: items for text in self.counts if (items := read_list(text)) is not None}
         if 2 * sum(map(self.counts.__getitem__, found)) <= self.counts.total():
             return []
-        return [list(map(str, items)) for items in found.values() if not any(isinstance(item, dict) for item in items)]
+        return [
+            list(map(str, items))
+            for items in found.values()
+            if not any(isinstance(item, dict) for item in items)
+        ]
 
     @cached_property
     def values(self) -> Counter[str]:
@@ -91,7 +94,10 @@ class Column:
         common = [
             n
             for key, n in self.keys.most_common(FEW_LABELS)
-            if isinstance(key, bool) or key in VERDICT_WORDS or len(key) == 1 or (n > 1 and len(key.split()) <= 4)
+            if isinstance(key, bool)
+            or key in VERDICT_WORDS
+            or len(key) == 1
+            or (n > 1 and len(key.split()) <= 4)
         ]
         return bool(common) and sum(common) >= 0.8 * self.keys.total()
 
@@ -112,7 +118,9 @@ class Column:
     def is_measure(self) -> bool:
         """Whether its numbers are counts, times and the like, which may look like scores."""
         words = self.words or [""]
-        return bool(self.scores) and (words[-1] in names.MEASURES or (words[0] in ("n", "num") and len(words) > 1))
+        return bool(self.scores) and (
+            words[-1] in names.MEASURES or (words[0] in ("n", "num") and len(words) > 1)
+        )
 
     @cached_property
     def is_wordy(self) -> bool:
@@ -123,7 +131,9 @@ class Column:
         known = [other.keys for other in others if other is not self]
         # A judge that always says the opposite still gives verdicts.
         sides = {key: (True, False) if isinstance(key, bool) else (key,) for key in self.keys}
-        shared = (n for key, n in self.keys.items() if any(side in own for own in known for side in sides[key]))
+        shared = (
+            n for key, n in self.keys.items() if any(side in own for own in known for side in sides[key])
+        )
         return sum(shared) / max(1, self.keys.total())
 
     def is_spelled_like(self, others: Iterable["Column"]) -> bool:
@@ -156,7 +166,9 @@ class Column:
     def mentioning(self, others: Sequence["Column"]) -> float:
         """The share of the cells that have one of the others' labels among their words."""
         labels = {f" {_spaced(text)} " for other in others for text in other.values if len(text) > 1}
-        n_cells = sum(n for text, n in self.values.items() if any(map(f" {_spaced(text)} ".__contains__, labels)))
+        n_cells = sum(
+            n for text, n in self.values.items() if any(map(f" {_spaced(text)} ".__contains__, labels))
+        )
         return n_cells / max(1, self.values.total())
 
 
@@ -170,7 +182,9 @@ def key_of(text: str) -> Key:
 
 def _spaced(text: str, is_for_letter: bool = False) -> str:
     """Its words in lower case. Where a letter is looked for, the article "a" is left out."""
-    return " ".join(word.lower() for word in re.findall(r"[^\W_]+", text) if not (is_for_letter and word == "a"))
+    return " ".join(
+        word.lower() for word in re.findall(r"[^\W_]+", text) if not (is_for_letter and word == "a")
+    )
 
 
 def profile(sheet: Sheet) -> list[Column]:
@@ -178,7 +192,9 @@ def profile(sheet: Sheet) -> list[Column]:
     for column in columns:
         column.criterion, column.label = sheet.table.parts.get(column.name, (None, column.name))
     # An even stride could meet the same model in every row of a long table.
-    places = np.sort(np.random.default_rng(0).choice(sheet.n_rows, min(sheet.n_rows, _SAMPLE_ROWS), replace=False))
+    places = np.sort(
+        np.random.default_rng(0).choice(sheet.n_rows, min(sheet.n_rows, _SAMPLE_ROWS), replace=False)
+    )
     counted, n_before = set(columns), 0
     for cells in sheet:
         sampled = cells.take(places[(places >= n_before) & (places < n_before + len(cells))] - n_before)
@@ -208,4 +224,8 @@ def _count(column: Column, texts: Array) -> bool:
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= 2 * _KEPT_CHARACTERS else f"{text[:_KEPT_CHARACTERS]} … {text[-_KEPT_CHARACTERS:]}"
+    return (
+        text
+        if len(text) <= 2 * _KEPT_CHARACTERS
+        else f"{text[:_KEPT_CHARACTERS]} … {text[-_KEPT_CHARACTERS:]}"
+    )

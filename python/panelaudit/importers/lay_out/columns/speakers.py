@@ -27,20 +27,42 @@ def set_speakers_aside(draft: Draft) -> None:
 
 def take_speakers(draft: Draft) -> None:
     judge, model, person = (
-        draft.find(headers, lambda column: column.name in draft.passed_over) for headers in (_JUDGES, _MODELS, _PEOPLE)
+        draft.find(headers, lambda column: column.name in draft.passed_over)
+        for headers in (_JUDGES, _MODELS, _PEOPLE)
     )
     has_own_labels = bool(draft.labels) or any(part.column("gold") for part in draft.layout.criteria.values())
-    has_one_column = all(len(part.answer_columns()) < 2 for part in draft.layout.criteria.values()) and len(draft.judges) < 2
+    has_one_column = (
+        all(len(part.answer_columns()) < 2 for part in draft.layout.criteria.values())
+        and len(draft.judges) < 2
+    )
     is_named = any(names.names_a_model(column.label) for column in draft.judges)
     if judge and has_one_column and (len(judge[0].counts) > 1 or not is_named):
         draft.give("model", judge[:1])
     is_judged = any(column.is_judge_named or column.header in names.VERDICTS for column in draft.judges)
-    if person and has_own_labels and (is_judged or model or judge or not has_one_column or draft.layout.criteria or _labels_differ(draft, person[0])):
-        if _repeats(draft, draft.layout.fields.get("model", ())) or draft.sheet.table.parts or any(not cell for cell in person[0].sample) and draft.layout.column("model"):
+    if (
+        person
+        and has_own_labels
+        and (
+            is_judged
+            or model
+            or judge
+            or not has_one_column
+            or draft.layout.criteria
+            or _labels_differ(draft, person[0])
+        )
+    ):
+        if (
+            _repeats(draft, draft.layout.fields.get("model", ()))
+            or draft.sheet.table.parts
+            or any(not cell for cell in person[0].sample)
+            and draft.layout.column("model")
+        ):
             draft.give("rater", person[:1])
     elif person and has_one_column and not model:
         draft.give("model", person[:1])
-    if model and (draft.layout.column("model") or not has_one_column or is_named or _names_systems(model[0], draft)):
+    if model and (
+        draft.layout.column("model") or not has_one_column or is_named or _names_systems(model[0], draft)
+    ):
         draft.give("system", draft.find(("system",), _is_a_name) or model[:1])
     else:
         draft.give("model", model[:1])
@@ -52,12 +74,23 @@ def take_speakers(draft: Draft) -> None:
 def part_repeated_ids(draft: Draft) -> None:
     """Rows that share an id may be about other criteria, or about other systems' outputs."""
     fields, settings = draft.layout.fields, draft.settings
-    if not draft.identity or draft.is_questions and not draft.find(CRITERIA) or (settings.duplicates and not settings.scale):
+    if (
+        not draft.identity
+        or draft.is_questions
+        and not draft.find(CRITERIA)
+        or (settings.duplicates and not settings.scale)
+    ):
         return
     # A policy for one criterion must not route another's rows, even where they come alone.
-    is_expected = settings.expected_task_class not in (None, DEFAULT_TASK_CLASS) and not fields.get("task_class")
+    is_expected = settings.expected_task_class not in (None, DEFAULT_TASK_CLASS) and not fields.get(
+        "task_class"
+    )
     criteria = draft.find(CRITERIA) + [each for each in draft.free() if _names_criteria(each)]
-    if criteria and "task_class" not in settings.columns and (is_expected and criteria[0].header in CRITERIA or _parts_rows(draft, criteria[0])):
+    if (
+        criteria
+        and "task_class" not in settings.columns
+        and (is_expected and criteria[0].header in CRITERIA or _parts_rows(draft, criteria[0]))
+    ):
         fields["task_class"] = [*fields.get("task_class", ()), criteria[0].name]
     if not fields.get("question_id") or "question_id" in settings.columns or draft.is_questions:
         return
@@ -73,17 +106,39 @@ def readings_of_repeats(draft: Draft) -> tuple[str, list[Hint]] | None:
     if not draft.identity or not _repeats(draft, _speaking(draft)):
         return None
     described = draft.of("metadata", "system", "category", "group_id", "question", "output")
-    varying = [each for each in described if each.name not in key and _parts_rows(draft, each) and not each.says(names.EXPLANATIONS | names.NOTES - {"prompt", "rubric"})]
+    varying = [
+        each
+        for each in described
+        if each.name not in key
+        and _parts_rows(draft, each)
+        and not each.says(names.EXPLANATIONS | names.NOTES - {"prompt", "rubric"})
+    ]
     candidates = sorted(varying, key=lambda each: (each.is_wordy, len(each.counts)))[:_MAX_CANDIDATES]
     for size in range(1, _MAX_PARTS + 1):
         for columns in combinations((each.name for each in candidates), size):
             if sheet.n_distinct([*key, *columns]) == sheet.n_rows:
                 ids = layout.fields.get("question_id") or layout.fields["question"]
                 readings = [Hint("if each is another item", map={"question_id": "+".join([*ids, *columns])})]
-                if size == 1 and len(candidates[0].counts) <= sheet.n_rows / 2 and columns[0] in layout.fields.get("metadata", ()):
-                    readings.append(Hint("if each is another criterion", map={"task_class": "+".join([*layout.fields.get("task_class", ()), *columns])}))
-                    readings.append(Hint("if each is another judge", map={"model": "+".join([*layout.fields.get("model", ()), *columns])}))
-                    readings.append(Hint("if each is another run, of which the first is taken", map={"epoch": columns[0]}))
+                if (
+                    size == 1
+                    and len(candidates[0].counts) <= sheet.n_rows / 2
+                    and columns[0] in layout.fields.get("metadata", ())
+                ):
+                    readings.append(
+                        Hint(
+                            "if each is another criterion",
+                            map={"task_class": "+".join([*layout.fields.get("task_class", ()), *columns])},
+                        )
+                    )
+                    readings.append(
+                        Hint(
+                            "if each is another judge",
+                            map={"model": "+".join([*layout.fields.get("model", ()), *columns])},
+                        )
+                    )
+                    readings.append(
+                        Hint("if each is another run, of which the first is taken", map={"epoch": columns[0]})
+                    )
                 return f"rows that share an id differ in {' and '.join(columns)}", readings
     return None
 
@@ -100,7 +155,10 @@ def _holds_names(column: Column, draft: Draft) -> bool:
     )
     if column.scores or all(len(text) == 1 for text in column.values):
         return has_values
-    return not column.is_two_sided and column.share_in(other for other in draft.columns if other.header not in NAMES["model"]) < 0.5
+    return (
+        not column.is_two_sided
+        and column.share_in(other for other in draft.columns if other.header not in NAMES["model"]) < 0.5
+    )
 
 
 def _is_a_name(column: Column) -> bool:
@@ -113,7 +171,9 @@ def _names_criteria(column: Column) -> bool:
 
 
 def _speaking(draft: Draft) -> list[str]:
-    return [name for field in ("model", "rater", "order", "epoch") for name in draft.layout.fields.get(field, ())]
+    return [
+        name for field in ("model", "rater", "order", "epoch") for name in draft.layout.fields.get(field, ())
+    ]
 
 
 def _repeats(draft: Draft, more: Sequence[str]) -> bool:
@@ -132,22 +192,41 @@ def _labels_differ(draft: Draft, person: Column) -> bool:
 def _names_systems(model: Column, draft: Draft) -> bool:
     """Whether the column names those whose outputs were judged, and not those who answer."""
     verdicts = [each for each in draft.judges if each.is_verdicts]
-    is_judged = any(each.is_judge_named and not each.header.startswith(("pred", "model_")) or each.header in names.VERDICTS for each in verdicts)
+    is_judged = any(
+        each.is_judge_named
+        and not each.header.startswith(("pred", "model_"))
+        or each.header in names.VERDICTS
+        for each in verdicts
+    )
     if "model" in draft.layout.fields or draft.layout.criteria:
         return len(model.counts) > 1 and not draft.sheet.table.parts
-    if len(model.counts) < 2 or not draft.identity or not (is_judged or (verdicts and any(map(is_human, draft.labels)))):
+    if (
+        len(model.counts) < 2
+        or not draft.identity
+        or not (is_judged or (verdicts and any(map(is_human, draft.labels))))
+    ):
         return False
     outputs = [
-        each for each in draft.free() if each.says(frozenset(names.OUTPUTS)) and not each.is_verdicts and each.quoting(verdicts[0]) < 0.8
+        each
+        for each in draft.free()
+        if each.says(frozenset(names.OUTPUTS)) and not each.is_verdicts and each.quoting(verdicts[0]) < 0.8
     ]
     if not _repeats(draft, ()):
         return bool(outputs) or any(each.says(names.ROLES) for each in verdicts)
-    differing = max((draft.sheet.share_differing(each.name, draft.identity) for each in (*draft.labels, *outputs)), default=0)
+    differing = max(
+        (draft.sheet.share_differing(each.name, draft.identity) for each in (*draft.labels, *outputs)),
+        default=0,
+    )
     if 0 < differing < _MANY_ITEMS:
         ids = "+".join([*draft.identity[:1], model.name])
         readings = [
-            Hint("if it names those who were judged", map={"model": "", "system": model.name, "question_id": ids}),
+            Hint(
+                "if it names those who were judged",
+                map={"model": "", "system": model.name, "question_id": ids},
+            ),
             Hint("if it names the judges", map={"model": model.name}),
         ]
-        raise draft.ambiguity(f"the rows of one id differ in {model.name}, and a few of them in their label", readings)
+        raise draft.ambiguity(
+            f"the rows of one id differ in {model.name}, and a few of them in their label", readings
+        )
     return differing > 0

@@ -163,7 +163,7 @@ def _question(instance: Json, mapping: Json | None, method: str) -> Question:
     right = [at for at, reference in enumerate(references) if "correct" in reference.get("tags", ())]
     question = Question(as_text(instance["id"]), text=as_text(instance["input"].get("text")))
     question.record = digest(instance["input"], sorted(options))
-    if (mapping or "multiple_choice" in method) and 2 <= len(options) <= limits.MAX_OPTIONS:
+    if (mapping or "multiple_choice" in method) and 2 <= len(options) <= limits.MAX_LETTERED_OPTIONS:
         question.options, question.gold = options, [LETTERS[at] for at in right]
     else:
         question.gold = [options[at] for at in right if options[at]]
@@ -212,7 +212,7 @@ def _likeliest(state: Json, seen: Json, logged: Json, method: str) -> str | None
     if predicted is None and any(map(math.isnan, scores)):
         return None
     best = scores.index(max(scores)) if predicted is None else int(predicted)
-    return LETTERS[best] if len(references) <= limits.MAX_OPTIONS else references[best]
+    return LETTERS[best] if len(references) <= limits.MAX_LETTERED_OPTIONS else references[best]
 
 
 def _likelihood(state: Json, reference: str) -> tuple[float, int]:

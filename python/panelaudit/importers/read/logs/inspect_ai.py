@@ -243,7 +243,9 @@ def _question(sample: Json, spec: Json, line: int | None) -> Question:
     if options and len(gold) == 1 and option_index(gold[0], options) is None:
         letters = re.sub(r"[\s,]", "", gold[0])
         gold = list(letters) if set(letters) <= set(LETTERS[: len(options)]) else gold
-    if len(options) > limits.MAX_OPTIONS or any(option_index(each, options) is None for each in gold):
+    if len(options) > limits.MAX_LETTERED_OPTIONS or any(
+        option_index(each, options) is None for each in gold
+    ):
         options = []
     metadata = sample.get("metadata") or {}
     category = next((metadata[key] for key in ("category", "subject", "topic") if metadata.get(key)), "")

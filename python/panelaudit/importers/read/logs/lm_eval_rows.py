@@ -60,7 +60,7 @@ def _options(doc: Json) -> dict[str, str]:
         value = doc.get(name)
         if isinstance(value, dict) and "text" in value:
             return dict(zip(value.get("label") or LETTERS, map(as_text, value["text"]), strict=False))
-        if isinstance(value, list) and len(value) <= limits.MAX_OPTIONS:
+        if isinstance(value, list) and len(value) <= limits.MAX_LETTERED_OPTIONS:
             return dict(zip(LETTERS, map(as_text, value), strict=False))
     for stem in ("option", "choice"):
         if numbered := {str(n): as_text(doc[f"{stem}{n}"]) for n in range(1, 10) if f"{stem}{n}" in doc}:
@@ -125,7 +125,7 @@ def _read_likelihoods(
             each / size if size else -math.inf for each, size in zip(likelihoods, sizes, strict=True)
         ]
     options, best = [option.strip() for option in options], likelihoods.index(max(likelihoods))
-    if len(options) > limits.MAX_OPTIONS:
+    if len(options) > limits.MAX_LETTERED_OPTIONS:
         question.gold = [options[index] for index in indexes]
         return options[best], _has_no_best(likelihoods)
     question.options, question.gold = options, [LETTERS[index] for index in indexes]

@@ -20,7 +20,7 @@ select
     question, kind, model, has_swapped,
     coalesce(ab.is_error, true) and not has_swapped as is_error,
     case when not (ab.is_error and has_swapped) then ab.answer end as answer,
-    shown.reply, shown.answer_key, shown.confidence, shown.metadata,
+    shown.reply, shown.answer_key, shown.confidence, shown.explanation, shown.metadata,
     case when has_swapped then ba.answer end as swapped_answer,
     case when has_swapped then ba.reply end as swapped_reply,
     ab.is_error is not null as is_joined,

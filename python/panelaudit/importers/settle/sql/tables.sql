@@ -18,8 +18,13 @@ create table short_replies (text varchar);
 -- One row per beginning of an answer that is a score.
 create table scores (beginning varchar, score double);
 
+-- One row per judge whose verdicts mean the opposite of the labels.
+create table inverted_models (model smallint);
+
 -- One row per task class and answer that is not spelled as its label is.
-create table spelled (task_class varchar, text varchar, label varchar, keeps_reply boolean, reads_scores boolean);
+create table spelled (
+    task_class varchar, is_inverted boolean, text varchar, label varchar, keeps_reply boolean, reads_scores boolean
+);
 
 -- One row per distinct answer to shuffled options, with its letter in the collection's order.
 create table unshuffled (kind bigint, option_order varchar, text varchar, answer_key varchar, letter varchar);

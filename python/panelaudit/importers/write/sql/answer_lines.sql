@@ -16,6 +16,7 @@ select concat(
     json_member('confidence', confidence),
     text_member('answer_key', answer_key),
     text_member('reply', reply),
+    text_member('explanation', explanation),
     json_member('metadata', metadata),
     case when is_error then ', "status": "error"' end,
     case when has_swapped then nullable_member('swapped_answer', swapped_answer) end,

@@ -1,0 +1,111 @@
+"""Where the data can be read in several ways, finds those that work, and has the user choose."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from panelaudit.errors import Ambiguity, DataError, Hint, PanelAuditError, UsageError
+from panelaudit.files.writing import written_aside
+from panelaudit.importers.settings import Settings
+
+_Result = TypeVar("_Result")
+Attempt = Callable[[Settings, bool], _Result]  # It is told whether it is only a trial.
+
+_MAX_READINGS = 8
+_MAX_DEPTH = 3
+
+
+class Works(Exception):
+    """Ends a trial that came through."""
+
+
+@dataclass(frozen=True)
+class Chooser:
+    ask: Callable[[Ambiguity], Hint] | None = None
+    memory: Path | None = None  # the file that keeps the answers
+
+    def answers(self) -> dict[str, dict[str, Any]]:
+        """The options that were chosen, by the cause of each ambiguity."""
+        if not (self.memory and self.memory.is_file()):
+            return {}
+        try:
+            return {cause: dict(options) for cause, options in json.loads(self.memory.read_bytes()).items()}
+        except (ValueError, TypeError, AttributeError):
+            raise UsageError(
+                "no audit wrote this; mend it, or delete it to be asked again", self.memory
+            ) from None
+
+    def remember(self, cause: str, reading: Hint) -> None:
+        if self.memory:
+            answers = self.answers() | {cause: reading.options}
+            with written_aside(self.memory) as aside:
+                aside.write_text(json.dumps(answers, indent=2) + "\n", "utf-8")
+
+
+def with_choices(
+    attempt: Attempt[_Result], settings: Settings, chooser: Chooser
+) -> tuple[_Result, list[tuple[str, Hint]]]:
+    """Also gives a note for each choice that was made on the way."""
+    notes: dict[str, tuple[str, Hint]] = {}
+    while True:
+        try:
+            return attempt(settings, False), list(notes.values())
+        except Ambiguity as ambiguity:
+            if ambiguity.cause in notes:
+                raise
+            why, reading = _choose(ambiguity, attempt, settings, chooser)
+            notes[ambiguity.cause] = f"{ambiguity.cause}; {why}", Hint(**reading.options)
+            settings = settings.given(reading.options)
+
+
+def _choose(
+    ambiguity: Ambiguity, attempt: Attempt[Any], settings: Settings, chooser: Chooser
+) -> tuple[str, Hint]:
+    if (options := chooser.answers().get(ambiguity.cause)) is not None:
+        return f"your earlier answer was taken, which {chooser.memory} holds", Hint(**options)
+    faults: list[PanelAuditError] = []
+    offered = ambiguity.hints
+    ambiguity.hints = list(islice(_working(offered, attempt, settings, faults), _MAX_READINGS))
+    if not ambiguity.hints:
+        cause = (
+            f"{ambiguity.cause}, and no reading of that works: {faults[0].cause}"
+            if faults
+            else ambiguity.cause
+        )
+        raise DataError(
+            cause, *((faults[0].file or ambiguity.file, faults[0].line) if faults else (ambiguity.file, None))
+        )
+    if len(offered) > 1 and len(ambiguity.hints) == 1:
+        return "only one reading of that works", ambiguity.hints[0]
+    if not chooser.ask:
+        raise ambiguity
+    chooser.remember(ambiguity.cause, reading := chooser.ask(ambiguity))
+    return "your answer was taken", reading
+
+
+def _working(
+    readings: Sequence[Hint],
+    attempt: Attempt[Any],
+    settings: Settings,
+    faults: list[PanelAuditError],
+    depth: int = 1,
+) -> Iterator[Hint]:
+    """The readings under which the import comes through. One that leads to another choice is joined with each."""
+    for reading in readings:
+        own = settings.given(reading.options)
+        try:
+            attempt(own, True)
+        except Works:
+            yield reading
+        except Ambiguity as further:
+            for other in (
+                _working(further.hints, attempt, own, faults, depth + 1) if depth < _MAX_DEPTH else ()
+            ):
+                mapped = reading.options.get("map", {}) | other.options.get("map", {})
+                options = reading.options | other.options | ({"map": mapped} if mapped else {})
+                yield Hint(f"{reading.purpose}, and {other.purpose}", **options)
+        except PanelAuditError as fault:
+            faults.append(fault)

@@ -1,0 +1,14 @@
+-- One row per open-form task class in which next to no answer matches its gold, with an example.
+select
+    task_class,
+    sum(graded.n) as n_labelled,
+    coalesce(sum(graded.n) filter (where grade = 'correct'), 0) as n_correct,
+    arg_min(answer, (question, name)) as answer,
+    arg_min(golds ->> 0, (question, name)) as gold
+from graded
+inner join kinds using (kind)
+where n_options is null and scale is null and golds is not null and grade != 'error'
+group by task_class
+having n_labelled >= 10 and n_correct < 0.01 * n_labelled and count(logged) = 0
+qualify count(*) over () = (select count(distinct task_class) from kinds where gold is not null)
+order by task_class
