@@ -33,9 +33,9 @@ class Imported:
         return {question: value for (question, name), value in self.of(field).items() if name == model}
 
     def line_of(self, model):
-        return next(
-            " ".join(line.split()) for line in self.output.splitlines() if line.startswith(f"{model} ")
-        )
+        """Its line in the table of models, which follows the table of columns."""
+        lines = [line for line in self.output.splitlines() if line.startswith(f"{model} ")]
+        return " ".join(lines[-1].split())
 
 
 class Desk:

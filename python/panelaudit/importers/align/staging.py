@@ -27,6 +27,7 @@ class Staging:
             settings.raters or settings.scale or settings.judges or settings.columns.get("raters")
         )
         self.has_verdicts = False  # whether a table has judges' verdicts or scores
+        self.has_scores = False  # whether a table's names show that its numbers are scores
         self.rater_runs: set[int] = set()  # These have a row for each rater, and so repeat each verdict.
         self._spellings: dict[str, str] = {}
         database.view("statements", "questions", "answers")

@@ -13,13 +13,15 @@ class Layout:
     doubtful: list[str] = field(default_factory=list)  # columns that might have been meant as models
     faults: set[str] = field(default_factory=set)  # error columns that are filled only where a call failed
     confidence_scale: float | None = None  # where the values show it
-    are_outputs_in_ids: bool = False  # In a long table without ids, a question may have several.
-    has_verdicts: bool = False  # whether judges' verdicts or scores stand beside people's
+    id_texts: list[str] = field(default_factory=list)  # texts that part the items of one id or question
+    has_row_per_item: bool = False  # true of a table that has no ids, and names one judge in every row
+    has_verdicts: bool = False  # whether the answers are verdicts or scores on something that was judged
+    has_scores: bool = False  # whether the names, or several raters, show that numbers are scores
 
     @property
     def is_long(self) -> bool:
         """Whether several rows may speak of one question."""
-        return bool(self.column("model") or self.column("rater"))
+        return bool(self.column("model") or self.column("rater")) and not self.has_row_per_item
 
     @property
     def has_answers(self) -> bool:

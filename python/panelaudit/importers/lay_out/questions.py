@@ -67,6 +67,9 @@ class QuestionReader:
         self._check_ids(cells, said)
         if "id" not in said:
             said |= self._made_ids(cells, said)
+        elif layout.id_texts:
+            endings = cells.each(self._remembering(_id_ending), TEXT, *map(cells.text, layout.id_texts))
+            said["id"] = concat(said["id"], "/", endings)
         if layout.is_long:
             said["key"] = _key([said[name] for name in ("id", "task", "options") if name in said])
         if (task_class := self._staging.settings.task_class) or "task" in said:
@@ -151,9 +154,7 @@ class QuestionReader:
         """For a table without ids."""
         text, options, gold = (said.get(name, cells.constant(None)) for name in ("text", "options", "gold"))
         if self._layout.is_long:
-            outputs = [
-                said[name] for name in TEXT_FIELDS[:3] if name in said and self._layout.are_outputs_in_ids
-            ]
+            outputs = map(cells.text, self._layout.id_texts)
             return {"id": cells.each(self._remembering(_id_by_content), TEXT, text, options, *outputs)}
 
         def identify(place: int, text: str | None, options: str | None, gold: str | None) -> tuple[Any, ...]:
@@ -200,6 +201,10 @@ def _key(parts: list[Array]) -> Array:
 def _id_by_content(text: str | None, options: str | None, *outputs: str | None) -> str:
     names = sorted(json.loads(options or "[]"))
     return "q-" + digest(tidy(text or ""), names, *(tidy(output or "") for output in outputs))[:12]
+
+
+def _id_ending(*texts: str) -> str:
+    return digest(*map(tidy, texts))[:8]
 
 
 def _options(n_text: str, *cells: Any) -> tuple[str | None, int | None]:

@@ -32,7 +32,8 @@ _MEANINGS = {
 
 
 def describe(draft: Draft) -> Reading:
-    layout, meanings = draft.layout, {}
+    layout = draft.layout
+    meanings: dict[str, str] = {}
     for criterion, part in [(None, layout), *layout.criteria.items()]:
         for column, meaning in _meanings(part, layout.has_verdicts):
             meanings.setdefault(column, meaning + f" on {criterion}" * bool(criterion))

@@ -47,13 +47,17 @@ class Sheet:
     def is_filled(self, column: str) -> bool:
         return bool(self._hashed([column]).all())
 
-    def share_differing(self, column: str, key: Sequence[str]) -> float:
-        """About the share of the keys whose rows differ in the column. An empty cell differs from none."""
+    def count_repeats(self, column: str, key: Sequence[str]) -> tuple[int, int]:
+        """The filled cells whose key an earlier one has, and those of them that say something new."""
         is_filled = self._hashed([column]) != 0
         n_keys, n_pairs = (
             len(np.unique(self._hashed(own)[is_filled], sorted=False)) for own in (key, [*key, column])
         )
-        return (n_pairs - n_keys) / max(1, n_keys)
+        return int(is_filled.sum()) - n_keys, n_pairs - n_keys
+
+    def differs(self, column: str, key: Sequence[str]) -> bool:
+        """Whether rows with one key differ in the column. An empty cell differs from none."""
+        return self.count_repeats(column, key)[1] > 0
 
     def counts_rows(self, column: str) -> bool:
         """Whether its cells are the rows' places, from 0 or from 1."""
@@ -96,4 +100,4 @@ class Sheet:
 
 def _hashes(texts: Array) -> np.ndarray:
     encoded = texts.dictionary_encode()
-    return np.fromiter(map(hash, encoded.dictionary.to_pylist()), np.int64)[encoded.indices.to_numpy()]
+    return np.fromiter(map(hash, encoded.dictionary.to_pylist()), np.int64).take(np.asarray(encoded.indices))

@@ -15,8 +15,8 @@ from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.answers import AnswerReader
 from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, is_filled
 from panelaudit.importers.lay_out.columns.draft import Draft
+from panelaudit.importers.lay_out.columns.repeats import readings_of_repeats
 from panelaudit.importers.lay_out.columns.rules import lay_out
-from panelaudit.importers.lay_out.columns.speakers import readings_of_repeats
 from panelaudit.importers.lay_out.judged_labels import on_items
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.nesting import flattened
@@ -33,6 +33,7 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     staging.tally.readings.append(describe(draft))
     _check(draft, staging)
     staging.has_verdicts |= layout.has_verdicts
+    staging.has_scores |= layout.has_scores
     if layout.column("rater"):
         staging.rater_runs.add(run.number)
         staging.expects_raters = True
@@ -64,7 +65,7 @@ def _check(draft: Draft, staging: Staging) -> None:
     """Stops where the layout lacks something, and tells of what was assumed."""
     layout, table, settings, tally = draft.layout, draft.sheet.table, draft.settings, staging.tally
     name, has_answers = table.path.name, layout.has_answers and not draft.is_questions
-    if not (draft.identity and (layout.column("question_id") or layout.column("question"))):
+    if not (layout.column("question_id") or layout.column("question") or layout.id_texts):
         if layout.is_long or not has_answers or settings.append:
             raise _no_column("question_id", table)
         if not layout.column("row_name"):
@@ -88,12 +89,8 @@ def _check(draft: Draft, staging: Staging) -> None:
             f"{name} names no model, so its answers are those of {_stem(table.path)!r}", 0, Hint(model=...)
         )
     if settings.columns.get("models") and not (draft.is_questions or layout.models):
-        tally.warn(
-            "the columns named as models are ignored beside a column of models or of answers, which is for a table"
-            " with a row for each answer",
-            0,
-            Hint(map=...),
-        )
+        cause = "the columns named as models are ignored, since each row has one answer"
+        tally.warn(cause, 0, Hint(map=...))
     if layout.doubtful:
         judges = ",".join([*layout.answer_columns(), *layout.doubtful])
         hint = Hint(

@@ -129,7 +129,9 @@ def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new:
                     n,
                     Hint("to name the true ones", labels=...),
                 )
-        if len(labels.options) > FEW_LABELS:  # Some of many classes are always rare.
+        # Some of many classes are always rare, and so are the ends of a scale.
+        scores = set(map(score_in, labels.options))
+        if len(labels.options) > FEW_LABELS or not (None in scores or scores <= {0, 1}):
             return
         given = {labels.of_answer(text) for text in survey.answers}
         for gold, n in survey.golds.items() if survey.n_answers > 100 and not labels.are_letters else ():

@@ -8,9 +8,9 @@ from panelaudit.files.cells import is_nothing, number, truth
 from panelaudit.files.tables.headers import MODEL_LABELS, NAMES
 from panelaudit.importers.lay_out import answer_cells
 from panelaudit.importers.lay_out.columns import names
+from panelaudit.importers.lay_out.columns.candidates import answer_headers
 from panelaudit.importers.lay_out.columns.described import read_by
 from panelaudit.importers.lay_out.columns.draft import Draft
-from panelaudit.importers.lay_out.columns.judges import answer_headers
 from panelaudit.importers.lay_out.columns.mapped import error_beside
 from panelaudit.importers.lay_out.columns.profile import Column, key_of
 
@@ -142,9 +142,7 @@ def _is_grade_of(verdict: Column | None, column: Column, draft: Draft) -> bool:
 
 
 def _ask_about_grade(draft: Draft, verdict: Column | None) -> None:
-    is_judged = (
-        verdict and verdict.is_two_sided and (verdict.says(names.ROLES) or verdict.header in names.VERDICTS)
-    )
+    is_judged = verdict and verdict.is_two_sided and verdict.is_verdict_named
     if not is_judged or draft.labels or {"grade", "gold"} & draft.layout.fields.keys():
         return
     for column in draft.find(NAMES["grade"], lambda each: each.is_two_sided):

@@ -67,6 +67,7 @@ def _topics(draft: Draft) -> list[Topic]:
         each for each in columns if not (_is_label(each) or each.says(names.COMPARISONS | names.FLAGS))
     ]
     labelled = [topic for topic in dict.fromkeys(map(topic_of, labels)) if topic and _having(topic, verdicts)]
+    labelled += [topic for topic in _twin_topics(columns) if topic not in labelled]
     if labels and not labelled:
         return []
     qualities = ((word,) for column in verdicts for word in column.words if word in names.QUALITIES)
@@ -79,11 +80,25 @@ def _topics(draft: Draft) -> list[Topic]:
     )
     # With no labels to go by, a verdict on the whole outranks those on its parts.
     is_outranked = not labels and any(
-        not each.says(names.QUALITIES) and (each.says(names.ROLES) or each.header in names.VERDICTS)
-        for each in verdicts
+        not each.says(names.QUALITIES) and each.is_verdict_named for each in verdicts
     )
     topics = [*labelled, *unlabelled]
     return topics if len(topics) + has_overall > 1 and not is_outranked else []
+
+
+def _twin_topics(columns: Sequence[Column]) -> list[Topic]:
+    """What is named alike after a judge and after people is a criterion, even with a word such as `match`."""
+    judged = {
+        tuple(word for word in each.words if word not in names.JUDGES)
+        for each in columns
+        if each.is_judge_named
+    }
+    labelled = [
+        tuple(word for word in each.words if word not in names.PEOPLE)
+        for each in columns
+        if each.says(names.PEOPLE)
+    ]
+    return [topic for topic in labelled if topic in judged and not names.VALUES.issuperset(topic)]
 
 
 def _having(topic: Topic, columns: Sequence[Column]) -> list[Column]:
@@ -113,7 +128,7 @@ def _as_exported(draft: Draft, asked: Sequence[str]) -> dict[str, list[Column]]:
 def _part(draft: Draft, columns: Sequence[Column], lay_out: Callable[[Draft], None]) -> Layout:
     if not any(each.is_verdicts and not (each.lists or each.is_wordy or _is_label(each)) for each in columns):
         return Layout()
-    settled = {name: [] for name in ("gold", "raters") if name in draft.layout.fields}
+    settled: dict[str, list[str]] = {name: [] for name in ("gold", "raters") if name in draft.layout.fields}
     part = Draft(draft.sheet, list(columns), draft.settings, False, Layout(settled))
     lay_out(part)
     part.layout.fields = {name: own for name, own in part.layout.fields.items() if own}

@@ -20,9 +20,7 @@ class Draft:
     settings: Settings
     is_questions: bool  # whether it was given as a table of questions, and so has no answers
     layout: Layout = field(default_factory=Layout)
-    judges: list[Column] = field(
-        default_factory=list
-    )  # the columns of verdicts or answers, once they are known
+    judges: list[Column] = field(default_factory=list)  # the columns of verdicts or answers
     passed_over: set[str] = field(default_factory=set)  # the columns that a rule found to be no judge's
 
     def free(self) -> list[Column]:
@@ -31,8 +29,7 @@ class Draft:
 
     def of(self, *fields: str) -> list[Column]:
         """The columns that these fields have."""
-        taken = [name for each in fields for name in self.layout.fields.get(each, ())]
-        return [column for name in taken for column in self.columns if column.name == name]
+        return [column for name in self.names_of(*fields) for column in self.columns if column.name == name]
 
     def give(self, name: str, columns: Iterable[Column]) -> None:
         """Gives the field these columns, unless it is settled. The user may have settled it as having none."""
@@ -62,15 +59,41 @@ class Draft:
     def ambiguity(self, cause: str, readings: Sequence[Hint]) -> Ambiguity:
         return Ambiguity(cause, self.sheet.path, None, readings)
 
+    def names_of(self, *fields: str) -> list[str]:
+        return [name for each in fields for name in self.layout.fields.get(each, [])]
+
     @property
     def identity(self) -> list[str]:
         """The columns that tell which item a row speaks of."""
-        fields = self.layout.fields
-        return [*(fields.get("question_id") or fields.get("question", ())), *fields.get("task_class", ())]
+        ids = self.names_of("question_id") or self.names_of("question")
+        return [*ids, *self.layout.id_texts, *self.names_of("task_class")]
+
+    @property
+    def row_key(self) -> list[str]:
+        """The columns in which no two rows should be alike: the item, and who speaks of it in which run."""
+        return [*self.identity, *self.names_of("model", "rater", "order", "epoch")]
+
+    def repeats(self, key: Sequence[str]) -> bool:
+        return self.sheet.n_distinct(key) < self.sheet.n_rows
 
     @property
     def labels(self) -> list[Column]:
         return self.of("gold", "raters", "votes")
+
+    def on_any_criterion(self, pick: Callable[[Layout], Iterable[str]]) -> list[Column]:
+        picked = {name for part in self.layout.parts().values() for name in pick(part)}
+        return [column for column in self.columns if column.name in picked]
+
+    @property
+    def all_labels(self) -> list[Column]:
+        fields = ("gold", "raters", "votes")
+        return self.on_any_criterion(
+            lambda part: (name for each in fields for name in part.fields.get(each, []))
+        )
+
+    @property
+    def all_verdicts(self) -> list[Column]:
+        return self.judges or self.on_any_criterion(Layout.answer_columns)
 
     def candidates(self) -> list[Column]:
         """The columns that may still turn out to be a judge's."""

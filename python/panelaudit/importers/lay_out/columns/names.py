@@ -1,4 +1,4 @@
-"""What a column's name suggests. A name never outweighs the values; it tells apart columns that hold the same."""
+"""What a column's name suggests. A name only tells apart columns that hold the same kind of values."""
 
 import re
 from collections.abc import Sequence
@@ -8,64 +8,63 @@ from panelaudit.files.tables import plain_name
 Words = Sequence[str]
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+def _set(*lines: str) -> frozenset[str]:
+    return frozenset(" ".join(lines).split())
 
 
 PEOPLE = _set(
-    "human humans annotator annotators annotation annotations expert experts sme reviewer manual hand crowd"
+    "human humans annotator annotators annotation annotations expert experts sme reviewer manual hand crowd",
+    "teacher clinician physician",
 )
 # A model may go by one of these too.
-MAYBE_PEOPLE = _set("rater raters coder labeler labeller person worker author user my")
+MAYBE_PEOPLE = _set("rater raters coder labeler labeller person worker author user my owner")
 TRUTH = _set("gold golden ground truth groundtruth true gt expected reference ref target oracle")
 ROLES = _set("judge judges judged grader evaluator")
 JUDGES = ROLES | _set("llm model auto automated ai machine predicted pred")
 VERDICTS = ("verdict", "judgment", "judgement")
-VALUES = _set(
-    "label labels verdict verdicts judgment judgement judgments decision vote votes prediction score scores rating "
-    "ratings answer result value choice winner preference class pass passed binary raw eval assessment"
+SCORES = _set("score scores rating ratings")
+VALUES = SCORES | _set(
+    "label labels verdict verdicts judgment judgement judgments decision vote votes prediction answer result",
+    "value choice winner preference class pass passed binary raw eval assessment",
 )
 SUMMARIES = _set(
     "majority consensus mean average avg median total sum final adjudicated ensemble panel jury best"
 )
 COMPARISONS = _set(
-    "agree agrees agreed agreement disagree disagrees disagreement unanimous match matches matched mismatch diff "
-    "delta same aligned"
+    "agree agrees agreed agreement disagree disagrees disagreement unanimous match matches matched mismatch",
+    "diff delta same aligned",
 )
 MEASURES = _set(
-    "count counts turn turns round run seed fold batch rank order position level length len row item doc tokens "
-    "words chars latency duration elapsed time timestamp cost usd ms s sec seconds index idx id step steps attempt "
-    "attempts retries temperature threshold weight uncertainty entropy probability prob logprob std variance errors "
-    "error k version year calls confidence conf"
+    "count counts turn turns round run seed fold batch rank order position level length len row item doc",
+    "tokens words chars latency duration elapsed time timestamp cost usd ms s sec seconds index idx id step",
+    "steps attempt attempts retries temperature threshold weight uncertainty entropy probability prob",
+    "logprob std variance errors error k version year calls confidence conf",
 )
 FLAGS = _set(
-    "flag flagged checked verified reviewed done cached truncated skipped used called fallback parsed parse error "
-    "failed failure timeout"
+    "flag flagged checked verified reviewed done cached truncated skipped used called fallback parsed parse",
+    "error failed failure timeout",
 )
 EXPLANATIONS = _set(
     "explanation reason reasons reasoning rationale justification critique analysis feedback thought"
 )
-NOTES = _set("note notes comment comments remark remarks source url date prompt rubric criteria instructions")
+REMARKS = _set("note notes comment comments remark remarks")
+NOTES = REMARKS | _set("source url date prompt rubric criteria instructions")
+QUESTIONS = _set("question query prompt input instruction message request")
 OUTPUTS = (
-    "output",
-    "response",
-    "answer",
-    "completion",
-    "candidate",
-    "generation",
-    "summary",
-    "reply",
-    "prediction",
+    *("output", "response", "answer", "completion", "candidate"),
+    *("generation", "summary", "reply", "prediction"),
 )
 REFERENCES = (
     *("reference", "truth", "expected", "gold", "golden", "target", "ideal"),
     *("context", "contexts", "document", "passage", "article", "evidence", "knowledge", "source"),
 )
 SYSTEMS = ("system", "model", "model_name", "generator", "system_name", "variant", "arm", "method", "config")
+# Rows that differ in one of these may be about one output, which was judged again in another way.
+SETUPS = JUDGES | _set("prompt template version rubric run rep repetition attempt seed temperature round")
 QUALITIES = _set(
-    "accuracy clarity coherence completeness conciseness consistency correctness empathy factuality facts faithful "
-    "faithfulness fluency format grounded groundedness grounding hallucination harmfulness helpful helpfulness "
-    "informativeness precision readability recall relevance relevancy safety style tone toxicity"
+    "accuracy clarity coherence completeness conciseness consistency correctness empathy factuality facts",
+    "faithful faithfulness fluency format grounded groundedness grounding hallucination harmfulness helpful",
+    "helpfulness informativeness precision readability recall relevance relevancy safety style tone toxicity",
 )
 
 _FAMILIES = re.compile(r"gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|mistral|qwen|deepseek|grok|openai")

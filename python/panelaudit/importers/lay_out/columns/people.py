@@ -1,5 +1,6 @@
 """Finds people's labels: a gold, a column for each rater, or a list of votes."""
 
+import re
 from collections.abc import Sequence
 
 from panelaudit.files.tables.headers import NAMES, REPLIES
@@ -14,6 +15,7 @@ _GOLDS = NAMES["gold"]
 _NO_LABELS = (
     names.COMPARISONS | names.FLAGS | names.NOTES | names.EXPLANATIONS | {"needs", "confidence", "id", "name"}
 )
+_GRADER = re.compile(r"(?:grader|evaluator|assessor|marker|examiner)_?(?:\d+|[a-z])(?:_score|_label)?")
 _NO_TOPIC = names.PEOPLE | names.MAYBE_PEOPLE | names.TRUTH | names.VALUES | names.SUMMARIES | {"judge", "is"}
 
 
@@ -49,27 +51,36 @@ def set_references_aside(draft: Draft) -> None:
 
 
 def take_people(draft: Draft) -> None:
+    if draft.layout.criteria:
+        return
     free = [column for column in draft.free() if column.name not in draft.passed_over]
     people = [column for column in free if is_human(column) or is_truth(column)]
     others = draft.judges or [column for column in draft.candidates() if column not in people]
     if not (draft.is_questions or any(other.is_verdicts for other in others) or draft.find(REPLIES)):
         # Models may be called `rater_1` and `rater_2`, where no other column can be one.
-        others += [column for column in people if column.says(names.MAYBE_PEOPLE)]
+        others = [*others, *(column for column in people if column.says(names.MAYBE_PEOPLE))]
         people = [column for column in people if column not in others]
-    chosen = _on_one_matter(people, others, draft.settings.has_scores)
+    chosen = _with_fellow_raters(_on_one_matter(people, others, draft.settings.has_scores), people)
     raters = [column for column in chosen if is_human(column) and not column.says(names.SUMMARIES)]
     if any(rater.header not in _GOLDS and (len(raters) > 1 or _is_numbered(rater)) for rater in raters):
         draft.give("raters", raters)
         chosen = [column for column in chosen if column not in raters]
-        chosen += draft.find(("final_label", "label"), lambda column: column.share_in(raters) >= 0.5) * (
-            len(others) > 1
-        )
+        if len(others) > 1:
+            chosen += draft.find(("final_label", "label"), lambda column: column.share_in(raters) >= 0.5)
     if chosen and "gold" not in draft.layout.fields:
-        first = min(chosen, key=_rank)
-        alike = [column for column in chosen if _rank(column) == _rank(first)]
-        draft.give("gold", [draft.one_of("gold", alike)])
+        surest = min(map(_rank, chosen))
+        draft.give("gold", [draft.one_of("gold", [column for column in chosen if _rank(column) == surest])])
     draft.passed_over |= {column.name for column in people}
     take_votes(draft)
+
+
+def take_numbered_graders(draft: Draft) -> None:
+    """Where the models go by their own names and nobody else gave labels, `grader_1` is a person."""
+    verdicts = [column for column in draft.candidates() if column.is_verdicts]
+    models = [column for column in verdicts if names.names_a_model(column.label)]
+    if models and not (draft.all_labels or draft.judges):
+        numbered = [column for column in verdicts if _GRADER.fullmatch(column.header)]
+        draft.give("raters", [each for each in numbered if any(_are_alike(each, model) for model in models)])
 
 
 def take_votes(draft: Draft) -> None:
@@ -89,12 +100,9 @@ def take_unnamed_gold(draft: Draft) -> None:
     def fits(column: Column) -> bool:
         if column.header == "label":
             return True
-        if column.header == "answer" and draft.layout.column("model"):
-            return all(judge.header.startswith(("pred", "model_")) for judge in judges) and _may_be_key(
-                column, judges
-            )
         if column.header == "answer":
-            return _may_be_key(column, judges)
+            is_beside_predictions = all(judge.header.startswith(("pred", "model_")) for judge in judges)
+            return _may_be_key(column, judges) and (is_beside_predictions or not draft.layout.column("model"))
         # Beside several judges, these may be what the panel made of it, or whether it was right.
         is_derived = (column.header == "correct" and column.is_two_sided) or (
             column.header == "final_label" and len(judges) > 1
@@ -108,7 +116,7 @@ def take_unnamed_gold(draft: Draft) -> None:
 
 def _may_be_key(answer: Column, judges: Sequence[Column]) -> bool:
     """Beside verdicts, a column `answer` is more often what was judged."""
-    if any(judge.says(names.ROLES) or judge.header in names.VERDICTS for judge in judges):
+    if any(judge.is_verdict_named for judge in judges):
         return answer.is_few and not answer.is_wordy and answer.is_spelled_like(judges)
     return not all(judge.is_few for judge in judges) or (
         answer.share_in(judges) >= 0.5 and not answer.is_wordy
@@ -120,12 +128,12 @@ def _are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) 
     verdicts = [
         other
         for other in others
-        if (other.is_few or (other.scores and other.says(names.ROLES | {"score", "rating"})))
+        if (other.is_few or (other.scores and other.says(names.ROLES | names.SCORES)))
         and not (other.is_measure or other.header in (*NAMES["model"], *NAMES["grade"]))
         and other.quoting(reference) < 0.1
         and not (reference.scores and (other.is_graded or draft.settings.has_scores))
     ]
-    if any(other.says(names.ROLES) or other.header in names.VERDICTS for other in verdicts):
+    if any(other.is_verdict_named for other in verdicts):
         return True
     attempts = [
         other
@@ -171,6 +179,18 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
     ]
 
 
+def _with_fellow_raters(chosen: Sequence[Column], people: Sequence[Column]) -> list[Column]:
+    """`human_2` goes with `human_1`, whatever it holds."""
+
+    def without_number(column: Column) -> list[str]:
+        return [word for word in column.words if not word.isdigit()]
+
+    series = [without_number(column) for column in chosen if _is_numbered(column)]
+    return [
+        each for each in people if each in chosen or (_is_numbered(each) and without_number(each) in series)
+    ]
+
+
 def _are_alike(one: Column, other: Column) -> bool:
     if one is other or (one.is_graded and other.is_graded):
         return True
@@ -188,6 +208,5 @@ def _is_numbered(column: Column) -> bool:
 
 def _rank(column: Column) -> tuple[int, bool]:
     """The surest gold has the lowest."""
-    return _GOLDS.index(column.header) if column.header in _GOLDS else len(_GOLDS), not column.says(
-        names.SUMMARIES
-    )
+    place = _GOLDS.index(column.header) if column.header in _GOLDS else len(_GOLDS)
+    return place, not column.says(names.SUMMARIES)

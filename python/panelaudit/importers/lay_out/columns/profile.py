@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow.compute as pc
 
-from panelaudit.files.cells import is_nothing, plain_label, read_list
+from panelaudit.files.cells import VERDICT_PAIRS, is_nothing, plain_label, read_list
 from panelaudit.files.tables import plain_name
 from panelaudit.importers.lay_out.cells import Array
 from panelaudit.importers.lay_out.columns import names
@@ -30,7 +30,7 @@ _FIRST_WORD = re.compile(
 @dataclass(eq=False)
 class Column:
     name: str
-    label: str  # The rules go by this name, which for one of several criteria lacks the criterion's.
+    label: str  # The rules go by this name. For one of several criteria, it lacks the criterion's.
     counts: Counter[str]  # of the cells that are filled
     sample: list[str]  # Every column's sample is of the same rows, from all over the table.
     criterion: str | None = None  # where an export tells it
@@ -44,12 +44,17 @@ class Column:
     def words(self) -> list[str]:
         return names.words_of(self.label)
 
-    def says(self, words: frozenset[str]) -> bool:
-        return not words.isdisjoint(self.words)
+    def says(self, words: Collection[str]) -> bool:
+        return any(word in words for word in self.words)
 
     @cached_property
     def is_judge_named(self) -> bool:
         return self.says(names.JUDGES) or "judge" in self.label.lower() or names.names_a_model(self.label)
+
+    @property
+    def is_verdict_named(self) -> bool:
+        """Whether the name says that something was judged, which `model_answer` does not."""
+        return self.says(names.ROLES) or self.header in names.VERDICTS
 
     @cached_property
     def lists(self) -> list[list[str]]:
@@ -72,7 +77,7 @@ class Column:
 
     @cached_property
     def keys(self) -> Counter[Key]:
-        """The labels that the values spell or start with. Failures and marks are left out, unless they abound."""
+        """The labels that the values spell or start with, without failures and marks where others remain."""
         keys: Counter[Key] = Counter()
         said = {text: n for text, n in self.values.items() if not is_no_label(text)}
         for text, n in (said if len(said) > 1 else self.values).items():
@@ -90,7 +95,7 @@ class Column:
 
     @cached_property
     def is_few(self) -> bool:
-        """Whether a few short labels make up the column. In a handful of rows, only a verdict's words count."""
+        """Whether a few short labels make up the column. Of those said once, only verdicts' words count."""
         common = [
             n
             for key, n in self.keys.most_common(FEW_LABELS)
@@ -139,7 +144,13 @@ class Column:
     def is_spelled_like(self, others: Iterable["Column"]) -> bool:
         """`TRUE` and `pass` are one label, but a tick box is seldom spelled as the verdicts are."""
         known = {plain_label(text) for other in others if other is not self for text in other.values}
+        known.update(word for pair in VERDICT_PAIRS if known.intersection(pair) for word in pair)
         return any(plain_label(text) in known for text in self.values)
+
+    @property
+    def variety(self) -> float:
+        """The chance that two cells, taken at random, differ."""
+        return 1 - sum(n * n for n in self.counts.values()) / max(1, self.counts.total() ** 2)
 
     def beside(self, other: "Column") -> list[tuple[str, str]]:
         """The two cells of each sampled row in which both are filled."""

@@ -1,6 +1,5 @@
-"""The rules that decide what each column of a table is, in their order. A column goes to the first that takes it."""
+"""The rules that decide what each column of a table is. A column goes to the first rule that takes it."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -16,16 +15,23 @@ from panelaudit.importers.lay_out.columns.described import (
     take_option_columns,
 )
 from panelaudit.importers.lay_out.columns.draft import Draft
+from panelaudit.importers.lay_out.columns.items import (
+    part_repeated_ids,
+    release_trials,
+    take_criterion,
+    take_own_id,
+)
 from panelaudit.importers.lay_out.columns.judges import take_judges
 from panelaudit.importers.lay_out.columns.mapped import take_mapped
 from panelaudit.importers.lay_out.columns.people import (
     is_human,
     set_references_aside,
+    take_numbered_graders,
     take_people,
     take_unnamed_gold,
 )
 from panelaudit.importers.lay_out.columns.profile import profile
-from panelaudit.importers.lay_out.columns.speakers import part_repeated_ids, set_speakers_aside, take_speakers
+from panelaudit.importers.lay_out.columns.speakers import set_speakers_aside, take_model, take_speakers
 from panelaudit.importers.lay_out.columns.texts import take_texts
 from panelaudit.importers.lay_out.sheet import Sheet
 from panelaudit.importers.settings import Settings
@@ -40,52 +46,24 @@ def apply(rules: Sequence[Rule], draft: Draft) -> None:
         rule(draft)
 
 
-def _take_labels(draft: Draft) -> None:
-    if not draft.layout.criteria:
-        take_people(draft)
-
-
 def _notice_verdicts(draft: Draft) -> None:
     """Judges give verdicts on something, where other models answer the question itself."""
-    has_verdicts = any(judge.is_verdicts for judge in draft.judges) or draft.settings.has_scores
+    layout, judges = draft.layout, draft.judges
+    if layout.column("options") or layout.column("n_options") or draft.settings.is_open_form:
+        return
     is_judged = (
         any(map(is_human, draft.labels))
-        or any(judge.is_two_sided or judge.says(names.ROLES | {"score", "rating"}) for judge in draft.judges)
-        or any(column.says(names.ROLES) or column.header in names.VERDICTS for column in draft.columns)
-        or draft.settings.has_scores
-        or all(judge.is_few and not judge.scores for judge in draft.judges)
+        or any(judge.is_two_sided or judge.says(names.SCORES) for judge in judges)
+        or any(column.is_verdict_named for column in draft.columns)
+        or all(judge.is_few and not judge.scores for judge in judges)
     )
-    is_asked = (
-        draft.layout.column("options") or draft.layout.column("n_options") or draft.settings.is_open_form
+    layout.has_verdicts |= draft.settings.has_scores or (
+        is_judged and any(each.is_verdicts for each in judges)
     )
-    draft.layout.has_verdicts |= has_verdicts and is_judged and not is_asked
-
-
-def _take_own_ids(draft: Draft) -> None:
-    """For a table with no documented id. An index or a column such as `pair_id` names its rows."""
-    layout, sheet = draft.layout, draft.sheet
-    if "question_id" in layout.fields:
-        return
-    speaking = [column.name for column in draft.of("model", "rater", "order", "epoch", "task_class")]
-    for column in sorted(draft.free(), key=lambda column: column.words[-1:] != ["id"]):
-        is_named = (
-            column.words[-1:] in (["id"], ["idx"], ["index"])
-            or re.fullmatch(r"column_1|unnamed_0", column.header)
-            or column.name == INDEX
-        )
-        if not is_named or column.is_wordy or not sheet.is_filled(column.name):
-            continue
-        if not layout.is_long and sheet.n_distinct([column.name]) == sheet.n_rows:
-            return draft.give("row_name", [column])
-        is_needed = not draft.identity or sheet.n_distinct([*draft.identity, *speaking]) < sheet.n_rows
-        is_shared = sheet.n_distinct([column.name]) < sheet.n_rows or column.words[-1:] == ["id"]
-        if (
-            layout.is_long
-            and is_needed
-            and is_shared
-            and sheet.n_distinct([column.name, *speaking]) == sheet.n_rows
-        ):
-            return draft.give("question_id", [column])
+    layout.has_scores = layout.has_verdicts and (
+        bool(layout.criteria or draft.of("raters", "votes"))
+        or any(each.says(names.SCORES | names.ROLES | names.QUALITIES) for each in (*judges, *draft.labels))
+    )
 
 
 def _refuse_totals(draft: Draft) -> None:
@@ -109,7 +87,7 @@ def _keep_the_rest(draft: Draft) -> None:
     # A row's name is part of its content, unless it only counts the rows.
     rest += [column for column in draft.of("row_name") if not sheet.counts_rows(column.name)]
     if layout.column("rater") and not layout.column("model") and draft.identity:
-        rest = [column for column in rest if not sheet.share_differing(column.name, draft.identity)]
+        rest = [column for column in rest if not sheet.differs(column.name, draft.identity)]
     draft.give("metadata", sorted(rest, key=draft.columns.index))
     layout.doubtful = [name for name in layout.doubtful if name in layout.fields.get("metadata", ())]
 
@@ -117,22 +95,30 @@ def _keep_the_rest(draft: Draft) -> None:
 _OF_ONE_CRITERION: Sequence[Rule] = (take_people, take_judges, _notice_verdicts, name_models, take_companions)
 
 _OF_ANSWERS: Sequence[Rule] = (
+    # What the user and the documented headers say
     take_mapped,
     take_described,
     take_option_columns,
     set_speakers_aside,
     set_references_aside,
+    # Verdicts and labels
     partial(take_criteria, lay_out=partial(apply, _OF_ONE_CRITERION)),
-    _take_labels,
+    take_people,
+    take_numbered_graders,
     take_judges,
     _notice_verdicts,
+    # Who speaks in a row, and of which item
     take_speakers,
+    take_model,
     take_unnamed_gold,
     name_models,
     take_companions,
-    part_repeated_ids,
+    take_criterion,
+    release_trials,
     _refuse_totals,
-    _take_own_ids,
+    take_own_id,
+    part_repeated_ids,
+    # All else
     take_texts,
     _keep_the_rest,
 )
@@ -143,7 +129,7 @@ _OF_QUESTIONS: Sequence[Rule] = (
     take_option_columns,
     take_people,
     take_golds_of_questions,
-    part_repeated_ids,
+    take_criterion,
     _keep_the_rest,
 )
 

@@ -1,22 +1,17 @@
-"""The columns that name who speaks in a row, and those that part the rows of one id."""
-
-from collections.abc import Sequence
-from itertools import combinations
+"""The columns that name who speaks in a row: a judge, a person, or a model that may be what was judged."""
 
 from panelaudit.errors import Hint
-from panelaudit.files.tables.headers import CRITERIA, NAMES, REPLIES, SCORES
+from panelaudit.files.tables.headers import NAMES, REPLIES, SCORES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.people import is_human
 from panelaudit.importers.lay_out.columns.profile import Column
-from panelaudit.importers.settle.questions import DEFAULT_TASK_CLASS
+from panelaudit.importers.lay_out.columns.repeats import Rows, compare_rows, judged_texts, parting_columns
 
 _PEOPLE = NAMES["rater"]
 _JUDGES = tuple(header for header in NAMES["model"] if header.startswith(("judge", "evaluat", "grader")))
 _MODELS = tuple(header for header in NAMES["model"] if header not in (*_JUDGES, *_PEOPLE))
-_MAX_CANDIDATES = 12
-_MAX_PARTS = 3
-_MANY_ITEMS = 0.1  # A slip of the hand makes fewer of the items differ.
+_SAID = (*NAMES["answer"], *SCORES, "grade")
 
 
 def set_speakers_aside(draft: Draft) -> None:
@@ -26,207 +21,117 @@ def set_speakers_aside(draft: Draft) -> None:
 
 
 def take_speakers(draft: Draft) -> None:
-    judge, model, person = (
-        draft.find(headers, lambda column: column.name in draft.passed_over)
-        for headers in (_JUDGES, _MODELS, _PEOPLE)
-    )
-    has_own_labels = bool(draft.labels) or any(part.column("gold") for part in draft.layout.criteria.values())
-    has_one_column = (
-        all(len(part.answer_columns()) < 2 for part in draft.layout.criteria.values())
-        and len(draft.judges) < 2
-    )
-    is_named = any(names.names_a_model(column.label) for column in draft.judges)
-    if judge and has_one_column and (len(judge[0].counts) > 1 or not is_named):
-        draft.give("model", judge[:1])
-    is_judged = any(column.is_judge_named or column.header in names.VERDICTS for column in draft.judges)
-    if (
-        person
-        and has_own_labels
-        and (
-            is_judged
-            or model
-            or judge
-            or not has_one_column
-            or draft.layout.criteria
-            or _labels_differ(draft, person[0])
-        )
-    ):
-        if (
-            _repeats(draft, draft.layout.fields.get("model", ()))
-            or draft.sheet.table.parts
-            or any(not cell for cell in person[0].sample)
-            and draft.layout.column("model")
-        ):
-            draft.give("rater", person[:1])
-    elif person and has_one_column and not model:
-        draft.give("model", person[:1])
-    if model and (
-        draft.layout.column("model") or not has_one_column or is_named or _names_systems(model[0], draft)
-    ):
-        draft.give("system", draft.find(("system",), _is_a_name) or model[:1])
-    else:
-        draft.give("model", model[:1])
+    judge, model, person = (_speaker(draft, headers) for headers in (_JUDGES, _MODELS, _PEOPLE))
+    if judge and _has_one_answer(draft) and (len(judge.counts) > 1 or not _is_judge_named_after_model(draft)):
+        draft.give("model", [judge])
+    if person and _gives_the_labels(person, draft, has_other_speaker=bool(judge or model)):
+        if _has_rows_of_people(person, draft):
+            draft.give("rater", [person])
+    elif person and _has_one_answer(draft) and not model:
+        draft.give("model", [person])
+
+
+def take_model(draft: Draft) -> None:
+    """A column `model` names either those who answer, or those whose outputs were judged."""
+    if model := _speaker(draft, _MODELS):
+        is_settled = draft.layout.column("model") or not _has_one_answer(draft)
+        if is_settled or _is_judge_named_after_model(draft) or _names_systems(model, draft):
+            draft.give("system", draft.find(("system",), is_a_name) or [model])
+        elif len(model.counts) > 1 or not _is_judge_anonymous(draft):
+            draft.give("model", [model])
     if draft.layout.column("model") and len(draft.judges) > 1:
         draft.judges = [draft.one_of("answer", draft.judges)]
     draft.take("system", ("system",))
 
 
-def part_repeated_ids(draft: Draft) -> None:
-    """Rows that share an id may be about other criteria, or about other systems' outputs."""
-    fields, settings = draft.layout.fields, draft.settings
-    if (
-        not draft.identity
-        or draft.is_questions
-        and not draft.find(CRITERIA)
-        or (settings.duplicates and not settings.scale)
-    ):
-        return
-    # A policy for one criterion must not route another's rows, even where they come alone.
-    is_expected = settings.expected_task_class not in (None, DEFAULT_TASK_CLASS) and not fields.get(
-        "task_class"
-    )
-    criteria = draft.find(CRITERIA) + [each for each in draft.free() if _names_criteria(each)]
-    if (
-        criteria
-        and "task_class" not in settings.columns
-        and (is_expected and criteria[0].header in CRITERIA or _parts_rows(draft, criteria[0]))
-    ):
-        fields["task_class"] = [*fields.get("task_class", ()), criteria[0].name]
-    if not fields.get("question_id") or "question_id" in settings.columns or draft.is_questions:
-        return
-    systems = draft.of("system") or draft.find(names.SYSTEMS, _is_a_name) * draft.layout.has_verdicts
-    if systems and _parts_rows(draft, systems[0]) and _repeats(draft, _speaking(draft)):
-        fields.setdefault("group_id", fields["question_id"])
-        fields["question_id"], fields["system"] = [*fields["question_id"], systems[0].name], [systems[0].name]
+def is_a_name(column: Column) -> bool:
+    return not (column.is_wordy or column.is_two_sided)
 
 
-def readings_of_repeats(draft: Draft) -> tuple[str, list[Hint]] | None:
-    """Which columns tell apart the rows that still share an id, and what those rows may then be."""
-    key, sheet, layout = [*draft.identity, *_speaking(draft)], draft.sheet, draft.layout
-    if not draft.identity or not _repeats(draft, _speaking(draft)):
-        return None
-    described = draft.of("metadata", "system", "category", "group_id", "question", "output")
-    varying = [
-        each
-        for each in described
-        if each.name not in key
-        and _parts_rows(draft, each)
-        and not each.says(names.EXPLANATIONS | names.NOTES - {"prompt", "rubric"})
-    ]
-    candidates = sorted(varying, key=lambda each: (each.is_wordy, len(each.counts)))[:_MAX_CANDIDATES]
-    for size in range(1, _MAX_PARTS + 1):
-        for columns in combinations((each.name for each in candidates), size):
-            if sheet.n_distinct([*key, *columns]) == sheet.n_rows:
-                ids = layout.fields.get("question_id") or layout.fields["question"]
-                readings = [Hint("if each is another item", map={"question_id": "+".join([*ids, *columns])})]
-                if (
-                    size == 1
-                    and len(candidates[0].counts) <= sheet.n_rows / 2
-                    and columns[0] in layout.fields.get("metadata", ())
-                ):
-                    readings.append(
-                        Hint(
-                            "if each is another criterion",
-                            map={"task_class": "+".join([*layout.fields.get("task_class", ()), *columns])},
-                        )
-                    )
-                    readings.append(
-                        Hint(
-                            "if each is another judge",
-                            map={"model": "+".join([*layout.fields.get("model", ()), *columns])},
-                        )
-                    )
-                    readings.append(
-                        Hint("if each is another run, of which the first is taken", map={"epoch": columns[0]})
-                    )
-                return f"rows that share an id differ in {' and '.join(columns)}", readings
-    return None
+def _speaker(draft: Draft, headers: tuple[str, ...]) -> Column | None:
+    return next(iter(draft.find(headers, lambda column: column.name in draft.passed_over)), None)
 
 
 def _holds_names(column: Column, draft: Draft) -> bool:
     if not column.is_verdicts or len(column.words) > 1:
         return True
-    said = (*NAMES["answer"], *SCORES, "grade")
-    if column.header in _MODELS and draft.find((*said, *REPLIES)):
+    if column.header in _MODELS and draft.find((*_SAID, *REPLIES)):
         return True
-    is_person = column.header in _PEOPLE
-    has_values = bool(draft.find((*said, "label") if is_person or column.scores else said)) or (
-        is_person and any(other is not column and is_human(other) for other in draft.columns)
+    others = [other for other in draft.columns if other.header not in NAMES["model"]]
+    is_unlike_others = not column.is_two_sided and column.share_in(others) < 0.5
+    if not (column.scores or all(len(text) == 1 for text in column.values)):
+        return is_unlike_others
+    # Numbers and letters may be verdicts or names. They are names if the verdicts stand elsewhere.
+    if column.header in _PEOPLE:
+        return bool(draft.find((*_SAID, "label"))) or any(map(is_human, others))
+    if column.scores:
+        return bool(draft.find((*_SAID, "label")))
+    return bool(draft.find(_SAID)) or (column.header in _MODELS and is_unlike_others)
+
+
+def _has_one_answer(draft: Draft) -> bool:
+    """Whether a row has only one judge's column, for each criterion if there are several."""
+    parts = draft.layout.criteria.values()
+    return len(draft.judges) < 2 and all(len(part.answer_columns()) < 2 for part in parts)
+
+
+def _is_judge_named_after_model(draft: Draft) -> bool:
+    return any(names.names_a_model(column.label) for column in draft.judges)
+
+
+def _is_judge_anonymous(draft: Draft) -> bool:
+    """Beside a column such as `judge`, one model in every row may as well be the one that was judged."""
+    return any(column.says(names.ROLES) and column.header not in _SAID for column in draft.judges)
+
+
+def _gives_the_labels(person: Column, draft: Draft, has_other_speaker: bool) -> bool:
+    """Otherwise a column such as `rater` names whoever gave the row's answer."""
+    if not draft.all_labels:
+        return False
+    if has_other_speaker or draft.layout.criteria or not _has_one_answer(draft):
+        return True
+    if any(column.is_judge_named or column.is_verdict_named for column in draft.judges):
+        return True
+    return any(map(is_human, draft.labels)) and bool(draft.identity) and len(person.counts) > 1
+
+
+def _has_rows_of_people(person: Column, draft: Draft) -> bool:
+    """Where each item has one row, its label is simply the gold, whoever gave it."""
+    if draft.sheet.table.parts or (draft.layout.column("model") and not all(person.sample)):
+        return True
+    parts = [] if draft.identity else parting_columns(draft, [*draft.row_key, person.name])
+    key = [*draft.row_key, *(column.name for column in parts)]
+    if not (draft.identity or parts):
+        return False
+    # People who shared the work out have different items, which a judge's verdicts soon show.
+    return draft.repeats(key) and (
+        bool(draft.identity) or compare_rows(draft, draft.all_verdicts, key) is Rows.ALIKE
     )
-    if column.scores or all(len(text) == 1 for text in column.values):
-        return has_values
-    return (
-        not column.is_two_sided
-        and column.share_in(other for other in draft.columns if other.header not in NAMES["model"]) < 0.5
-    )
-
-
-def _is_a_name(column: Column) -> bool:
-    return not (column.is_wordy or column.is_two_sided)
-
-
-def _names_criteria(column: Column) -> bool:
-    qualities = [text for text in column.counts if not names.QUALITIES.isdisjoint(names.words_of(text))]
-    return column.is_few and 2 * len(qualities) > len(column.counts) and not column.is_wordy
-
-
-def _speaking(draft: Draft) -> list[str]:
-    return [
-        name for field in ("model", "rater", "order", "epoch") for name in draft.layout.fields.get(field, ())
-    ]
-
-
-def _repeats(draft: Draft, more: Sequence[str]) -> bool:
-    """Whether two rows are alike in their item and in these columns."""
-    return bool(draft.identity) and draft.sheet.n_distinct([*draft.identity, *more]) < draft.sheet.n_rows
-
-
-def _parts_rows(draft: Draft, column: Column) -> bool:
-    return draft.sheet.share_differing(column.name, [*draft.identity, *_speaking(draft)]) > 0
-
-
-def _labels_differ(draft: Draft, person: Column) -> bool:
-    return any(is_human(label) for label in draft.labels) and bool(draft.identity) and len(person.counts) > 1
 
 
 def _names_systems(model: Column, draft: Draft) -> bool:
-    """Whether the column names those whose outputs were judged, and not those who answer."""
-    verdicts = [each for each in draft.judges if each.is_verdicts]
-    is_judged = any(
-        each.is_judge_named
-        and not each.header.startswith(("pred", "model_"))
-        or each.header in names.VERDICTS
-        for each in verdicts
-    )
-    if "model" in draft.layout.fields or draft.layout.criteria:
-        return len(model.counts) > 1 and not draft.sheet.table.parts
-    if (
-        len(model.counts) < 2
-        or not draft.identity
-        or not (is_judged or (verdicts and any(map(is_human, draft.labels))))
-    ):
+    if len(model.counts) < 2 or model.counts.keys() & set(draft.settings.expected_models):
         return False
-    outputs = [
-        each
-        for each in draft.free()
-        if each.says(frozenset(names.OUTPUTS)) and not each.is_verdicts and each.quoting(verdicts[0]) < 0.8
-    ]
-    if not _repeats(draft, ()):
-        return bool(outputs) or any(each.says(names.ROLES) for each in verdicts)
-    differing = max(
-        (draft.sheet.share_differing(each.name, draft.identity) for each in (*draft.labels, *outputs)),
-        default=0,
+    if "model" in draft.layout.fields or draft.sheet.table.parts:
+        return not draft.sheet.table.parts
+    verdicts = [column for column in draft.all_verdicts if column.is_verdicts]
+    is_judged = any(
+        column.is_verdict_named
+        or (column.is_judge_named and not column.header.startswith(("pred", "model_")))
+        for column in verdicts
     )
-    if 0 < differing < _MANY_ITEMS:
-        ids = "+".join([*draft.identity[:1], model.name])
+    if not (is_judged or (verdicts and any(map(is_human, draft.all_labels)))):
+        return False
+    parts = parting_columns(draft, [*draft.row_key, model.name])
+    key = [*draft.row_key, *(column.name for column in parts)]
+    has_role = any(column.says(names.ROLES) for column in verdicts) or bool(draft.layout.criteria)
+    if not (key and draft.repeats(key)):
+        return has_role or bool(judged_texts(draft)) or not draft.identity
+    rows = compare_rows(draft, [*draft.all_labels, *judged_texts(draft)], key)
+    if rows is Rows.NEARLY_ALIKE or (rows is Rows.UNKNOWN and has_role):
         readings = [
-            Hint(
-                "if it names those who were judged",
-                map={"model": "", "system": model.name, "question_id": ids},
-            ),
+            Hint("if it names those who were judged", map={"model": "", "system": model.name}),
             Hint("if it names the judges", map={"model": model.name}),
         ]
-        raise draft.ambiguity(
-            f"the rows of one id differ in {model.name}, and a few of them in their label", readings
-        )
-    return differing > 0
+        raise draft.ambiguity(f"the rows of one item differ in {model.name}", readings)
+    return rows is Rows.DIFFERENT

@@ -19,48 +19,38 @@ def take_texts(draft: Draft) -> None:
     replies = [column for column in texts if _is_reply(column, draft)]
     if draft.layout.column("answer"):
         draft.give("explanation", replies[:1])
-    if draft.layout.is_long and draft.identity:
-        # Without ids, it is the output that tells the items of one question apart.
-        draft.layout.are_outputs_in_ids = not draft.of("question_id") and _repeats_for_one_speaker(draft)
-        if not draft.layout.are_outputs_in_ids:
-            texts = [each for each in texts if not draft.sheet.share_differing(each.name, draft.identity)]
+    if draft.layout.is_long:
+        texts = [column for column in texts if not draft.sheet.differs(column.name, draft.identity)]
     texts = [column for column in texts if column not in replies]
     references = _named(texts, names.REFERENCES)
     outputs = _named([column for column in texts if column not in references], names.OUTPUTS)
-    if pair := _pair(outputs or texts):
+    others = [each for each in texts if each.is_wordy and each not in (*references, *outputs)]
+    if not draft.layout.is_long:  # There, the question is a part of the id.
+        draft.give("question", [column for column in others if column.words[-1] in names.QUESTIONS][:1])
+    if pair := _pair(outputs or others):
         draft.give("output_a", pair[:1])
         draft.give("output_b", pair[1:])
+    elif outputs:
+        draft.give("output", outputs[:1])
     else:
         unnamed = [
-            each
-            for each in texts
-            if each.is_wordy and not (each.is_few or each.says(_NOT_SHOWN) or each in references)
+            each for each in others if each in draft.free() and not (each.is_few or each.says(_NOT_SHOWN))
         ]
-        draft.give("output", outputs[:1] or unnamed * (len(unnamed) == 1 and bool(draft.of("question"))))
+        draft.give("output", unnamed if len(unnamed) == 1 else [])
     draft.give("reference", references[:1])
 
 
 def _is_text(column: Column) -> bool:
-    is_about = column.says(names.EXPLANATIONS | names.ROLES | names.PEOPLE) or column.words[-1:] in (
-        ["id"],
-        ["model"],
-    )
-    return (
-        bool(column.counts)
-        and not is_about
-        and (column.is_wordy or not column.is_verdicts or column.header in names.OUTPUTS)
-    )
+    if not (column.counts and column.words) or column.words[-1] in ("id", "model"):
+        return False
+    is_free_text = column.is_wordy or not column.is_verdicts or column.header in names.OUTPUTS
+    return is_free_text and not column.says(names.EXPLANATIONS | names.ROLES | names.PEOPLE)
 
 
 def _is_reply(column: Column, draft: Draft) -> bool:
     """Whether it is the judge's whole reply, from which its verdict was taken."""
-    is_named = column.says(frozenset(names.OUTPUTS))
+    is_named = column.says(names.OUTPUTS)
     return is_named and len(draft.judges) == 1 and column.quoting(draft.judges[0]) >= 0.9
-
-
-def _repeats_for_one_speaker(draft: Draft) -> bool:
-    speaking = [column.name for column in draft.of("model", "rater", "order", "epoch")]
-    return draft.sheet.n_distinct([*draft.identity, *speaking]) < draft.sheet.n_rows
 
 
 def _named(columns: Sequence[Column], words: Sequence[str]) -> list[Column]:
@@ -68,9 +58,9 @@ def _named(columns: Sequence[Column], words: Sequence[str]) -> list[Column]:
     found = [
         each
         for each in columns
-        if each.says(frozenset(words)) and (each.is_wordy or each.words[-1] in words or _side(each))
+        if each.says(words) and (each.is_wordy or each.words[-1] in words or _side(each))
     ]
-    found = [each for each in found if each.is_wordy or not each.says(frozenset(("source", "document")))]
+    found = [each for each in found if each.is_wordy or not each.says(("source", "document"))]
     return sorted(found, key=lambda column: min(words.index(word) for word in column.words if word in words))
 
 

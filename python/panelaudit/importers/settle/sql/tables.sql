@@ -18,6 +18,9 @@ create table short_replies (text varchar);
 -- One row per beginning of an answer that is a score.
 create table scores (beginning varchar, score double);
 
+-- One row per task class whose scores came without a scale.
+create table guessed_scales (task_class varchar, guessed_scale varchar);
+
 -- One row per judge whose verdicts mean the opposite of the labels.
 create table inverted_models (model smallint);
 
