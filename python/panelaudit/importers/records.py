@@ -130,7 +130,7 @@ def texts(value: Any) -> list[str]:
 
 
 def option_index(text: str, options: Sequence[str], n_options: int | None = None) -> int | None:
-    """The option that a gold label names: by its key or its text, and among many options by its text first."""
+    """The option that a gold names by its key or its text. Among many options, the text comes first."""
     keys = OPTION_KEYS[: n_options or len(options)]
     if text in (plainest := options if goes_by_name(options) else keys):
         return plainest.index(text)

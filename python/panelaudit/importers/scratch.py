@@ -57,7 +57,7 @@ class Scratch:
         return self._run(f"create or replace table {name} as {step(name)}", parameters)
 
     def view(self, *names: str) -> None:
-        self._run("; ".join(f"create view {name} as {step(name)}" for name in names))
+        self._run("; ".join(f"create or replace view {name} as {step(name)}" for name in names))
 
     def extend(self, name: str, **parameters: Any) -> None:
         """Adds the step's rows to those that it gave before.

@@ -68,7 +68,9 @@ class Settings:
         is_for_routing=True,
         default={},
     )
-    sheet: str | None = _option("The sheet of a workbook.", "NAME", is_for_routing=True)
+    sheet: str | None = _option(
+        "The sheet of a workbook, or the list of a JSON file.", "NAME", is_for_routing=True
+    )
     confidence_scale: float | None = _option(
         "The confidence that means certain, such as 1 or 100.", "TOP", values.positive, is_for_routing=True
     )

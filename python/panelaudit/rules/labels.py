@@ -21,10 +21,11 @@ VERDICT_WORDS = {
     *("second", "left", "win", "lose", "loss", "relevant", "irrelevant", "supported", "unsupported"),
 }
 
-# A script writes one of these where it got no verdict, and a person one of the marks where they give no label.
+# A script writes a failure where it got no verdict, and a person a mark where they give no label.
 _FAILURE = re.compile(
-    r"(?:(?:pars(?:e|ing)|api|judge|json|llm) )?(?:error|failure|exception)(?::.*)?|(?:pars(?:e|ing)|judge) fail(?:ed)?"
-    r"|failed to parse.*|time ?out|timed out|invalid|unknown|undefined|unpars(?:ed|e?able)|#n/a|#value|<na>"
+    r"(?:(?:pars(?:e|ing)|api|judge|json|llm) )?(?:error|failure|exception)(?::.*)?"
+    r"|(?:pars(?:e|ing)|judge) fail(?:ed)?|failed to parse.*"
+    r"|time ?out|timed out|invalid|unknown|undefined|unpars(?:ed|e?able)|#n/a|#value|<na>"
 )
 _MARK = re.compile(
     r"unsure|not sure|uncertain|unclear|undecided|ambiguous|(?:can't|cannot) tell|don't know|abstain"

@@ -85,7 +85,7 @@ def test_an_edit_is_neither_a_vote_nor_a_label(desk, edited_log):
     assert votes(edited_log) == [("j", "incorrect"), ("j", None), ("j", "incorrect"), ("j", "correct")]
     assert records(edited_log)[0].explanation == "Too dark."
     imported = desk.imports(edited_log, "--judges")
-    assert "give labels with --questions (5)" in " ".join(imported.output.split())
+    assert "(5); to give labels, give --questions" in " ".join(imported.output.split())
     assert not any("gold" in question for question in imported.questions.values())
 
 
@@ -178,7 +178,7 @@ def test_a_list_with_a_vote_missing_is_given_to_nobody(desk):
     path = log(desk, joined(member("j"), member("k")), sample({"multi_scorer": {"value": ["C"]}}))
     assert votes(path) == [("j", None), ("k", None)]
     assert "does not tell whose votes" in desk.imports(path, "--judges").output
-    assert "import the graders with --judges" in desk.refuses(path, "--force", exit_code=2)
+    assert "to import the graders, give --judges" in desk.refuses(path, "--force", exit_code=2)
 
 
 def test_a_cascades_grader_votes_only_where_it_was_asked(desk):

@@ -75,7 +75,7 @@ def test_a_tick_box_is_no_judge(desk):
     path = sheet(desk, "j1,j2,human,is_urgent,reviewed", "pass,pass,pass,TRUE,yes", "fail,pass,fail,0,yes")
     imported = desk.imports(path)
     assert models(imported) == {"j1", "j2"}
-    assert "is_urgent, reviewed" in imported.output
+    assert {imported.reading[name] for name in ("is_urgent", "reviewed")} == {"nothing, and kept as metadata"}
 
 
 def test_letters_against_numbered_golds_ask_to_be_paired(desk):

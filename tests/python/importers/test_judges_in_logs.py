@@ -47,7 +47,7 @@ def test_a_joined_verdict_is_not_given_to_one_of_its_graders(desk):
 
 
 def test_a_log_without_graders_and_a_table_are_refused(desk):
-    assert "finds no judge" in desk.refuses(log(desk, "s", {"match": {"value": "C"}}), "--judges")
+    assert "there is no judge in it" in desk.refuses(log(desk, "s", {"match": {"value": "C"}}), "--judges")
     assert "needs no option" in desk.refuses(desk.write("a.csv", "id,a,b\n1,x,y\n"), "--judges", exit_code=2)
 
 

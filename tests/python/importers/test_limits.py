@@ -32,7 +32,7 @@ def test_too_many_panels(desk):
 
 def test_too_many_options(desk):
     path = desk.write("a.csv", f"id,model,answer,options\n1,a,x,{'|'.join(map(str, range(1001)))}\n")
-    assert "line 2: the question's 1001 options" in desk.refuses(path)
+    assert "line 2: the question's 1,001 options" in desk.refuses(path)
 
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "PACKING_RATIO_FROM_BYTES"])

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import unicodedata
 import zipfile
 
@@ -106,10 +105,6 @@ def test_two_unicode_forms_are_one_name(desk):
     assert (len(imported.questions), {model for _, model in imported.of()}) == (2, {"élan", "b", "c"})
 
 
-def suggested(message):
-    return shlex.split(re.search(r"read them with ([^;\n]*)", message)[1])
-
-
 def judgebench(desk):
     rows = [
         {"pair_id": "p", "question": "?", "label": "A>B", "judge_name": judge, "response_A": "x"}
@@ -126,11 +121,9 @@ def judgebench(desk):
 
 def test_judgebench(desk):
     path = judgebench(desk)
-    flags = suggested(desk.refuses(path))
-    assert flags[:2] == ["--map", "answer=judgments.0.decision"]
-    imported = desk.imports(
-        path, *flags, "--map", "question_id=pair_id", "--map", "swapped_answer=judgments[1].decision"
-    )
+    in_two_orders = ["--map", "answer=judgments.0.decision", "--map", "swapped_answer=judgments.1.decision"]
+    assert in_two_orders in desk.readings(path)
+    imported = desk.imports(path, *in_two_orders, "--map", "question_id=pair_id")
     assert imported.of() == {("p", "j1"): "A", ("p", "j2"): "B"}
     assert (imported.by("j1", "swapped_answer"), imported.questions["p"]["gold"]) == ({"p": "B"}, "A")
 
@@ -138,7 +131,7 @@ def test_judgebench(desk):
 @pytest.mark.parametrize(
     ("path", "exit_code", "message"),
     [
-        ("judgments.0.verdict", 2, "inside them judgments.0.judgment.judge_model and judgments.0.decision"),
+        ("judgments.0.verdict", 2, "inside them judgments.0.judgment.judge_model, judgments.0.decision"),
         ("judgments.decision", 1, "line 1: a list of 2 stands before 'decision'"),
         ("judgments.*.judgment.*", 2, "only one list"),
     ],
@@ -147,58 +140,10 @@ def test_wrong_paths(desk, path, exit_code, message):
     assert message in desk.refuses(judgebench(desk), "--map", f"answer={path}", exit_code=exit_code)
 
 
-@pytest.mark.parametrize("is_latest", [False, True])
-def test_deepeval(desk, is_latest):
-    def metric(judge, success, **fields):
-        return {"name": "Correctness", "success": success, "evaluationModel": judge, **fields}
-
-    cases = [
-        {
-            "name": "t0",
-            "input": "?",
-            "success": False,
-            "metricsData": [metric("a", True), metric("b", False)],
-        },
-        {"name": "t1", "input": "!", "success": False, "metricsData": [metric("a", False, error="429")]},
-        {"name": "t2", "input": ".", "success": True, "metricsData": []},
-    ]
-    run = {"testCases": cases, "conversationalTestCases": [], "metricsScores": [{"metric": "Correctness"}]}
-    path = desk.write("run.json", {"testRunData": run} if is_latest else run)
-    imported = desk.imports(path, *suggested(desk.refuses(path)), "--map", "question_id=name")
-    assert (imported.by("b"), imported.by("a", "status")) == ({"t0": "false"}, {"t0": None, "t1": "error"})
-    assert "metricsData is empty were passed over (1)" in imported.output
-
-
-def test_a_test_runs_overall_result_and_duration_are_no_models(desk):
-    metrics = [{"success": True, "evaluationModel": judge} for judge in "ab"]
-    cases = [
-        {"input": f"{n}?", "success": n % 2 == 0, "runDuration": 1, "metricsData": metrics} for n in range(30)
-    ]
-    assert "answer=metricsData.*.success" in suggested(desk.refuses(desk.write("run.json", cases)))
-
-
-def test_label_studio(desk):
-    def chose(label, **fields):
-        return {"result": [{"from_name": "tone", "type": "choices", "value": {"choices": [label]}}], **fields}
-
-    guesses = [chose("pass", model_version="v1.5"), chose("fail", model_version="v2")]
-    tasks = [
-        {"id": 1, "data": {"text": "?"}, "annotations": [chose("fail")], "predictions": guesses},
-        {"id": 2, "data": {"text": "!"}, "annotations": [], "predictions": guesses[::-1]},
-    ]
-    path = desk.write("export.json", tasks)
-    imported = desk.imports(path, *suggested(desk.refuses(path)), "--map", "question=data.text")
-    assert imported.by("v1.5") == {"1": "pass", "2": "pass"}
-    assert [(row["question"], row.get("gold")) for row in imported.questions.values()] == [
-        ("?", "B"),
-        ("!", None),
-    ]
-
-
 def test_a_model_for_each_key_of_json_in_a_csv(desk):
     cell = json.dumps({"gpt-4.1": "pass", "b": "fail"}).replace('"', '""')
     path = desk.write("a.csv", f'id,label,verdicts\n1,pass,"{cell}"\n')
-    assert desk.imports(path, *suggested(desk.refuses(path))).of() == {
+    assert desk.imports(path).of() == {
         ("1", "gpt-4.1"): "pass",
         ("1", "b"): "fail",
     }
@@ -217,7 +162,7 @@ def test_models_are_ignored_in_a_table_that_is_mapped_as_long(desk, mapped, mode
     path = desk.write("a.csv", "id,gpt,claude,who,final,answer\n1,x,y,m,z,z\n")
     imported = desk.imports(path, "--map", "models=gpt,claude", "--map", mapped)
     assert imported.of() == {("1", model): "z"}
-    assert "--map models is ignored" in imported.output
+    assert "the columns named as models are ignored" in imported.output
 
 
 def test_golds_that_may_count_from_0_or_1_are_shown_by_a_line(desk):

@@ -43,7 +43,10 @@ def test_raters_may_be_rows_of_a_long_sheet(desk):
     ("rows", "words"),
     [
         ("1,gpt,4,4,7", "s.csv, line 2: the rating '7' is not a score from 1 to 5"),
-        ("1,gpt,4,good,4", "s.csv, line 2: the gold 'good' is not a score from 1 to 5"),
+        (
+            "1,gpt,4,4,4\n2,gpt,4,5,4\n3,gpt,4,good,4",
+            "s.csv, line 4: the gold 'good' is not a score from 1 to 5",
+        ),
         ("1,gpt,4,4,4\n1,claude,4,4,5", "two ratings from human_1"),
     ],
 )
@@ -73,10 +76,10 @@ def test_scores_without_a_scale_get_a_warning_that_names_both_flags(desk):
 
 
 def test_ratings_take_the_answers_spelling_and_may_add_a_label(desk):
-    text = "id,gpt,claude,human_1,human_2\n1,pass,pass,TRUE,1\n2,fail,pass,no,unsure\n"
+    text = "id,gpt,claude,human_1,human_2\n1,pass,pass,TRUE,1\n2,fail,pass,no,borderline\n"
     imported = desk.imports(desk.write("s.csv", text))
-    assert list(ratings(imported).values()) == ["pass", "pass", "fail", "unsure"]
-    assert imported.questions["1"]["options"] == ["pass", "fail", "unsure"]
+    assert list(ratings(imported).values()) == ["pass", "pass", "fail", "borderline"]
+    assert imported.questions["1"]["options"] == ["pass", "fail", "borderline"]
 
 
 def test_pass_at_reads_the_ratings_too(desk):
@@ -91,11 +94,11 @@ def test_people_who_graded_free_answers_give_no_gold(desk, second):
     assert not ratings(imported) and "rater" in imported.output
 
 
-def test_a_column_that_is_read_as_a_model_stays_one(desk):
-    imported = desk.imports(
-        desk.write("s.csv", "id,gpt,rater_1,gold\n1,yes,yes,no\n2,no,no,no\n3,no,no,yes\n")
-    )
-    assert imported.by("rater_1") and "rater_1 may be people" in imported.output
+def test_a_rater_is_a_model_only_where_nothing_else_can_be_one(desk):
+    rows = "1,yes,yes,no\n2,no,no,no\n3,no,no,yes\n"
+    assert ratings(desk.imports(desk.write("s.csv", f"id,gpt,rater_1,gold\n{rows}")))["1", "rater_1"] == "yes"
+    imported = desk.imports(desk.write("s.csv", f"id,rater_1,rater_2,gold\n{rows}"), "--force")
+    assert imported.by("rater_1") and "rater_1 and rater_2 may be people" in imported.output
 
 
 def test_appended_judges_and_ratings_keep_the_scale(desk):
@@ -114,23 +117,6 @@ def test_force_keeps_other_files_in_the_ratings_folder(desk):
     theirs = desk.write("out/ratings/films.jsonl", [{"film": "x", "stars": 3}])
     assert len(ratings(desk.imports(desk.folder / "s.csv", "--scale", "1-5", "--force"))) == 2
     assert theirs.exists()
-
-
-@pytest.mark.parametrize(
-    ("header", "rows", "words"),
-    [
-        ("id,system,gpt,claude", "1,s,yes,no\n1,t,no,no", "--map question_id=id+system"),
-        (
-            "id,judge,rubric,note,verdict",
-            "1,j,x,a,yes\n1,j,y,b,no\n2,j,x,c,no\n2,j,y,d,no",
-            "task_class=rubric",
-        ),
-        ("id,gpt,claude,p,q", "1,no,no,u,k\n1,no,no,u,l\n1,no,no,v,k", "question_id=id+p+q"),
-    ],
-)
-def test_a_refusal_for_repeated_ids_names_the_column_that_parts_them(desk, header, rows, words):
-    flags = ("--map", "models=gpt,claude") if "gpt" in header else ()
-    assert words in desk.refuses(desk.write("s.csv", f"{header}\n{rows}\n"), *flags)
 
 
 def test_the_two_orders_become_one_row(desk):
@@ -155,4 +141,4 @@ def test_one_order_alone_is_restated_if_the_golds_or_the_user_say_so(desk, gold,
 
 def test_an_order_that_only_counts_rows_is_not_read(desk):
     imported = desk.imports(desk.write("s.csv", "id,judge,order,verdict\n1,j,1,A\n2,j,2,B\n"))
-    assert imported.by("j") == {"1": "A", "2": "B"} and "kept as metadata: order" in imported.output
+    assert imported.by("j") == {"1": "A", "2": "B"} and "metadata" in imported.reading["order"]

@@ -82,13 +82,14 @@ def test_a_column_named_system_is_whose_output_it_is_unless_it_holds_answers(des
 
 def test_a_spreadsheet_of_judges(desk):
     imported = table(desk, WIDE)
-    assert imported.by("Claude") == {"1": "pass", "2": "pass", "3": "fail", "4": "pass", "5": "ERROR"}
+    assert imported.by("Claude") == {"1": "pass", "2": "pass", "3": "fail", "4": "pass", "5": None}
+    assert imported.by("Claude", "reply")["5"] == "ERROR"
     assert [row.get("gold") for row in imported.questions.values()] == ["A", "B", None, None, None]
     assert imported.questions["5"]["options"] == ["pass", "fail"]
     assert {model for _, model in imported.of()} == {"GPT-4o", "Claude", "Gemini"}
     assert imported.line_of("Gemini") == "Gemini 5 4 1 (empty cell) 2/2 = 100.0% 2 without gold"
     assert imported.line_of("Claude") == "Claude 5 5 0 1/2 = 50.0% 2 without gold, 1 unreadable"
-    assert "not taken as models, by their names or values: Customer" in imported.output
+    assert "verdict" not in imported.reading["Customer"]
 
 
 def test_in_a_long_table_of_judges_the_answer_column_is_what_was_judged(desk):
@@ -98,10 +99,9 @@ def test_in_a_long_table_of_judges_the_answer_column_is_what_was_judged(desk):
     assert imported.questions["1"]["gold"] == "A"
 
 
-def test_a_model_column_beside_a_judge_column_is_ambiguous(desk):
-    text = rows("id,model,judge,verdict", "1,x,a,pass", "1,y,a,fail")
-    assert "--map model=COLUMN" in refusal(desk, text)
-    imported = table(desk, text, "--map", "model=judge", "--map", "question_id=id+model")
+def test_a_model_column_beside_a_judge_column_is_the_system(desk):
+    imported = table(desk, rows("id,model,judge,verdict", "1,x,a,pass", "1,y,a,fail"))
+    assert imported.questions["1/y"]["system"] == "y"
     assert imported.by("a") == {"1/x": "pass", "1/y": "fail"}
 
 
@@ -272,12 +272,14 @@ def test_duplicates_need_a_choice(desk):
         (rows("id,model,answer", "1,a,x", ",b,x"), "line 3: the row has no id"),
         (rows("id,model,answer", "1,,x"), "line 2: the row names no model"),
         (rows("id,model,answer,confidence", "1,a,x,140"), "line 2: the confidence 140 is outside"),
-        (rows("id,model,answer,confidence", "1,a,x,high"), "line 2: the confidence 'high' is not a number"),
+        (
+            rows("id,model,answer,confidence", "1,a,x,high", "2,a,x,90"),
+            "line 2: the confidence 'high' is not",
+        ),
         (rows("id,model,answer,correct", "1,a,x,Oslo"), "--map gold=correct"),
-        (rows("id,model,said", "1,a,x"), "--map answer=COLUMN"),
+        (rows("id,model,seconds", "1,a,4"), "--map answer=COLUMN"),
         (rows("id,model,answer"), "no rows"),
         (rows("id,model,answer,gold", "1,a,first,A", "2,a,second,B"), "no label in common"),
-        (rows("id,judge,verdict,reference", "1,a,pass,It is Oslo", "2,a,fail,It is Rome"), "--map gold="),
         (
             rows("id,m1,m2,gold", "1,1,0,1", "2,1,1,0", "Total,2,1,1"),
             "line 4: this looks like a row of totals",

@@ -1,6 +1,8 @@
 """Runs `panel-audit import` as a user would, and writes small invented logs for it."""
 
 import json
+import re
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +33,12 @@ class Imported:
 
     def by(self, model, field="answer"):
         return {question: value for (question, name), value in self.of(field).items() if name == model}
+
+    @property
+    def reading(self):
+        """What each column was taken for, as the import prints it."""
+        table = self.output.partition("column of ")[2].partition("\n\n")[0]
+        return dict(re.split(" {2,}", line)[:2] for line in table.splitlines()[2:])
 
     def line_of(self, model):
         """Its line in the table of models, which follows the table of columns."""
@@ -65,6 +73,17 @@ class Desk:
         assert result.exit_code == exit_code, result.output
         assert self.contents() == before
         return result.output
+
+    def readings(self, *arguments):
+        """The flags of each command that an import prints where it cannot choose."""
+        given = ["panel-audit", "import", *map(str, arguments), "-o", str(self.out)]
+        commands = [
+            shlex.split(line)
+            for line in self.refuses(*arguments).splitlines()
+            if line.startswith("  panel-audit")
+        ]
+        assert commands and all(command[: len(given)] == given for command in commands)
+        return [command[len(given) :] for command in commands]
 
     def contents(self):
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}

@@ -44,4 +44,4 @@ def read_table(path: Input, expect: Collection[str] = (), sheet: str | None = No
     is_json = start.startswith(('{"', "[{", "{}", "[]")) or (
         bool(start) and path.suffix.lower() in (".json", ".jsonl", ".ndjson")
     )
-    return read_json(path, encoding) if is_json else read_delimited(path, encoding, expected)
+    return read_json(path, encoding, expected, sheet) if is_json else read_delimited(path, encoding, expected)

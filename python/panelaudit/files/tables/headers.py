@@ -12,8 +12,8 @@ _NAMES = {
     "custom_id prompt_id problem_id trace_id id task_id uid uuid",
     "model": "model judge model_name judge_name judge_model model_id judge_id llm rater evaluator annotator "
     "evaluator_model grader_model",
-    "rater": "rater annotator rater_id annotator_id annotator_name reviewer reviewer_id labeler labeller labeled_by "
-    "labelled_by worker_id",
+    "rater": "rater annotator rater_id annotator_id annotator_name reviewer reviewer_id labeler labeller "
+    "labeled_by labelled_by worker_id",
     "answer": "verdict judge_verdict judgment judgement decision vote prediction predicted pred model_answer "
     "predicted_answer predicted_label judge_label answer winner preference",
     "gold": "gold gold_answer gold_label gold_verdict ground_truth groundtruth truth true_label true_answer "
@@ -23,7 +23,8 @@ _NAMES = {
     "expected expected_answer expected_label "
     "expected_output reference reference_answer target best_answer",
     "aliases": "aliases correct_answers accepted_answers gold_answers golds",
-    "question": "question question_text prompt query problem instruction input inputs user_input user_query request claim text",
+    "question": "question question_text prompt query problem instruction input inputs "
+    "user_input user_query request claim text",
     "options": "options choices",
     "n_options": "n_options num_options",
     "task_class": "task_class",

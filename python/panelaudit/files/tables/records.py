@@ -1,17 +1,19 @@
 """Tables that store records: JSON and JSONL."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any
 
 from panelaudit import limits
-from panelaudit.errors import DataError
+from panelaudit.errors import Ambiguity, DataError, Hint, UsageError
 from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
-from panelaudit.files.tables.table import Input, Row, Table, check_columns, column_name, in_blocks
+from panelaudit.files.tables.table import Input, Row, Table, check_columns, column_name, in_blocks, plain_name
 from panelaudit.files.text import open_text
+from panelaudit.wording import listed
 
-Records = Iterator[tuple[int, Row]]
+Records = Iterator[tuple[str, int, Row]]  # each with the name of its list, and its line
 
 _WRAPPERS = ("data", "rows", "records", "items", "results", "answers", "questions", "examples", "samples")
 _DEEPEVAL_CASES = ("testCases", "conversationalTestCases")
@@ -21,23 +23,47 @@ _OPENED: list[Keys] = [
 ]
 
 
-def read_json(path: Path, encoding: str) -> Table:
-    read = _list_items if _is_one_document(path, encoding) else read_objects
-    columns: dict[str, None] = {}
-    for line, record in read(path, encoding):
-        if not record.keys() <= columns.keys():
-            columns.update(dict.fromkeys(record))
-            check_columns(list(columns), path, line)
-    if not columns:
+def read_json(path: Path, encoding: str, expected: Set[str] = frozenset(), sheet: str | None = None) -> Table:
+    """Of a document's several lists, it reads `sheet`, or else the one with the most `expected` keys."""
+
+    def read() -> Records:
+        if _is_one_document(path, encoding):
+            return _list_items(path, encoding)
+        return (("", line, record) for line, record in read_objects(path, encoding))
+
+    lists: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, line, record in read():
+        if not record.keys() <= lists[name].keys():
+            lists[name].update(dict.fromkeys(record))
+            check_columns(list(lists[name]), path, line)
+    if not any(lists.values()):
         raise DataError("the table is empty", path)
+    chosen = _choose_list(lists, expected, sheet, path)
+    columns = lists.pop(chosen)
 
     def rows() -> Iterator[tuple[int, list[Any]]]:
-        for line, record in read(path, encoding):
-            if any(cells := [as_cell(record.get(key)) for key in columns]):
+        for name, line, record in read():
+            if name == chosen and any(cells := [as_cell(record.get(key)) for key in columns]):
                 yield line, cells
 
     names = column_names(columns, path)
-    return Table(path, names, lambda: in_blocks(rows()), shaped=names)
+    notes = [f"the list {chosen!r} was read, and not {listed(map(repr, lists))}"] if lists else []
+    return Table(path, names, lambda: in_blocks(rows()), shaped=names, notes=notes)
+
+
+def _choose_list(
+    lists: Mapping[str, Iterable[str]], expected: Set[str], sheet: str | None, path: Path
+) -> str:
+    if len(lists) == 1:
+        return next(iter(lists))
+    if sheet is not None and sheet not in lists:
+        raise UsageError(f"there is no list {sheet!r}; the lists are {', '.join(lists)}", path)
+    fits = {name: len(expected & set(map(plain_name, keys))) for name, keys in lists.items()}
+    best = [name for name, fit in fits.items() if fit == max(fits.values())]
+    if sheet is None and len(best) > 1:
+        readings = [Hint(f"if the rows are in {name}", sheet=name) for name in best]
+        raise Ambiguity("the file holds several lists", path, None, readings)
+    return sheet or best[0]
 
 
 def _is_one_document(path: Path, encoding: str) -> bool:
@@ -54,8 +80,8 @@ def _is_one_document(path: Path, encoding: str) -> bool:
 
 
 def _list_items(path: Path, encoding: str) -> Records:
-    """The objects of a list, which is the whole file or stands under one key of it."""
-    found: Keys | None = None
+    """The objects of each list, which is the whole file or stands under a key of it."""
+    has_list = False
     columns = None  # MLflow, and pandas with orient="split", list them once and give each row as a list.
     for keys, line, value in walk(path, _OPENED, encoding):
         if (
@@ -73,18 +99,16 @@ def _list_items(path: Path, encoding: str) -> Records:
             items = value
         else:
             continue
-        keys = tuple(_DEEPEVAL_CASES[0] if key in _DEEPEVAL_CASES else key for key in keys)
-        if found not in (None, keys):
-            raise DataError("the file holds several lists; save the table's rows as one list", path, line)
-        found = keys
+        name = ".".join(_DEEPEVAL_CASES[0] if key in _DEEPEVAL_CASES else key for key in keys if key != ITEM)
+        has_list = True
         for item in items:
             if columns and isinstance(item, list) and len(item) == len(columns):
                 check_columns(columns, path, line)
                 item = dict(zip(columns, item, strict=True))
             if not isinstance(item, dict):
                 raise DataError("a row is not a JSON object", path, line)
-            yield line, item
-    if found is None:
+            yield name, line, item
+    if not has_list:
         raise DataError('the file holds no list of objects (from pandas, save with orient="records")', path)
 
 

@@ -17,7 +17,8 @@ _FAULT = re.compile(
     re.I,
 )
 _OPENS_WITH_FAULT = re.compile(
-    r"\W*(?:(?:(?:api|judge|pars(?:e|ing)|json)[ _]?)(?:error|fail\w*)|error ?:|error (?:code|calling|parsing|during)"
+    r"\W*(?:(?:(?:api|judge|pars(?:e|ing)|json)[ _]?)(?:error|fail\w*)|error ?:"
+    r"|error (?:code|calling|parsing|during)"
     r"|(?:failed|unable|could not) (?:to )?(?:parse|extract score|score model))",
     re.I,
 )

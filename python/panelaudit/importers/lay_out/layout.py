@@ -30,6 +30,10 @@ class Layout:
     def column(self, name: str) -> str | None:
         return self.fields[name][0] if self.fields.get(name) else None
 
+    def release(self, column: str) -> None:
+        """Frees the field that has only this column."""
+        self.fields = {name: columns for name, columns in self.fields.items() if columns != [column]}
+
     def answer_columns(self) -> list[str]:
         return [
             *self.fields.get("answer", ()),

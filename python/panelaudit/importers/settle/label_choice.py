@@ -85,7 +85,7 @@ def choose_labels(survey: Survey, settings: Settings) -> Labels | None:
 
 
 def set_marks_aside(survey: Survey, settings: Settings) -> None:
-    """Moves golds such as `unsure` out of the survey's golds, where two classes remain and no judge says them."""
+    """Moves golds such as `unsure` out of the golds, where two classes remain and no judge says them."""
     marks = {text: n for text, n in survey.golds.items() if is_mark(text)}
     classes = {label_key(text): text for text in survey.golds if text not in marks}
     unsaid = [text for text in marks if not survey.recurrences[label_key(text)]]
@@ -128,8 +128,22 @@ def _two_sides(survey: Survey, golds: set[Key]) -> Labels | None:
     if are_numbers and any(number(text) not in (None, 0, 1) for text in said):
         return None  # among other numbers, 1 and 0 are numbers
     if (golds >= _SIDES and not are_numbers) or survey.share({*_SIDES, *UNDECIDED}) >= _MIN_SHARE:
-        return Labels([*pair, *(word for word in UNDECIDED if word in said)])
+        return Labels([*pair, *(word for word in UNDECIDED if word in said), *_further_verdicts(survey)])
     return None
+
+
+def _further_verdicts(survey: Survey) -> list[str]:
+    """A word that a judge gives again and again beside pass and fail is a verdict, which may be wrong."""
+    known = {*_SIDES, *UNDECIDED}
+    further = [
+        name
+        for key, name in _class_names(survey).items()
+        if key not in known
+        and survey.recurrences[key] > 1
+        and name.replace("_", "").isalpha()
+        and len(name) > 1
+    ]
+    return sorted(further) if len(further) <= FEW_LABELS else []
 
 
 def _letters(survey: Survey) -> Labels | None:
@@ -159,7 +173,7 @@ def _classes(survey: Survey, golds: set[Key]) -> Labels | None:
         len(name) > _MAX_NAME_LENGTH for name in names.values()
     ):
         return None
-    # Numbers and formulas are compared by value, which options are not. But a few small numbers may be classes.
+    # Numbers and formulas are compared by value, and options are not. A few small numbers may be classes.
     values = [
         name for key, name in names.items() if _NUMBER_OR_CODE.match(name) and not isinstance(key, bool)
     ]

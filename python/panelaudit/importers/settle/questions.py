@@ -14,9 +14,10 @@ from panelaudit.importers.align.alignment import conflict
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.records import option_at, option_index, show_gold, tidy, to_json
 from panelaudit.importers.scratch import Row, Scratch, step
+from panelaudit.importers.settle.doubts import as_option
 from panelaudit.importers.settle.scales import is_off_scale_mark
 from panelaudit.importers.tally import Tally
-from panelaudit.rules.labels import Labels
+from panelaudit.rules.labels import FEW_LABELS, Labels
 from panelaudit.wording import listed, shorten
 
 DEFAULT_TASK_CLASS = "default"
@@ -35,12 +36,14 @@ def split_mixed_classes(database: Scratch, tally: Tally) -> None:
         tally.note(f"{task_class} mixes choice and open form; questions moved to {name}", n_moved)
 
 
-def tell_of_mark(text: str, what: str, n_rows: int, tally: Tally) -> None:
+def tell_of_mark(text: str, what: str, n_rows: int, labels: Labels | None, tally: Tally) -> None:
     if is_nothing(text):
         tally.note(f"the {what} {text!r} means that there is none", n_rows)
     else:
-        hint = Hint("if it is a class of its own", labels=f"{text},OTHER,CLASSES")
-        tally.warn(f"the {what} {text!r} is read as a mark for no label", n_rows, hint)
+        is_listable = labels and len(labels.options) <= FEW_LABELS
+        classes = as_option([*labels.options, text]) if labels and is_listable else ...
+        hints = [Hint("if it is a class of its own", labels=classes)] if labels else []
+        tally.warn(f"the {what} {text!r} is read as a mark for no label", n_rows, *hints)
 
 
 def settle_golds(staging: Staging, labels: Mapping[str, Labels]) -> None:
@@ -59,7 +62,7 @@ def _settle(stated: list[Row], staging: Staging, labels: Mapping[str, Labels]) -
         if (gold := _read_gold(row, options, labels.get(kind.task_class), staging))
     ]
     if not read:
-        tell_of_mark(json.loads(kind.gold)[0], "gold", kind.n, staging.tally)
+        tell_of_mark(json.loads(kind.gold)[0], "gold", kind.n, labels.get(kind.task_class), staging.tally)
         return None
     first = read[0][1]
     for other in read[1:]:

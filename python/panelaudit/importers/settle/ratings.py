@@ -36,7 +36,7 @@ def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
     for (*kind, text, run, line, n), spelling in zip(kinds, spelled, strict=True):
         place = staging.place(run, line)
         if spelling is None and is_mark(text):
-            tell_of_mark(text, "rating", n, tally)
+            tell_of_mark(text, "rating", n, labels.get(kind[0]), tally)
         elif spelling is None:
             wanted = (
                 "a score from {:g} to {:g}".format(*json.loads(kind[3])) if kind[3] else "one of the labels"

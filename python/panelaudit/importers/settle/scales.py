@@ -24,6 +24,7 @@ def settle_scales(staging: Staging) -> None:
     has_scales = bool(asked or database.one("from stated_kinds where scale is not null"))
     has_scales |= bool(database.one("from guessed_scales"))
     database.build("class_scales", scale=asked, tolerance=staging.settings.tolerance, has_scales=has_scales)
+    database.view("scaled_kinds", "labelled_kinds")
     for row in database.rows("from class_scales"):
         if asked and row.is_sealed and asked != row.stored_scale:
             which = "another" if row.stored_scale else "no"

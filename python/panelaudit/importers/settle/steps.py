@@ -16,7 +16,6 @@ def settle(staging: Staging) -> dict[str, Labels]:
     database, settings, tally = staging.database, staging.settings, staging.tally
     questions.sort_into_kinds(database, questions.DEFAULT_TASK_CLASS)
     settle_scales(staging)
-    database.view("scaled_kinds", "labelled_kinds")
     labels = find_labels(database, settings, tally)
     notice_scores(staging, labels)
     questions.settle_golds(staging, labels)

@@ -109,6 +109,8 @@ def _is_scored(column: Column, draft: Draft) -> bool:
 
 
 def _gives_labels(column: Column, labels: Sequence[Column]) -> bool:
+    if labels and not column.scores and all(label.is_graded for label in labels) and column.is_two_sided:
+        return False  # TRUE is no score of 1.
     if column.share_in(labels) >= (0.8 if column.scores else 0.5):
         return True
     return column.is_judge_named and column.is_wordy and column.mentioning(labels) >= 0.8

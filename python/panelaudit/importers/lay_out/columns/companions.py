@@ -43,7 +43,13 @@ def name_models(draft: Draft) -> None:
         is_path = (
             judge.name in draft.sheet.table.nested and len(roots) == 1 and "." in stem and len(judges) > 1
         )
-        name = judge.label if stems.count(stem) > 1 else stem.partition(".")[2] if is_path else stem
+        name = (
+            judge.label
+            if stems.count(stem) > 1 or stem.isdigit()
+            else stem.partition(".")[2]
+            if is_path
+            else stem
+        )
         layout.models[name] = {"answer": judge.name}
     # A table may tell only whether each model was right.
     graded = [
@@ -177,7 +183,7 @@ def _take_confidence_scale(draft: Draft) -> None:
 
 
 def _notice_faults(draft: Draft) -> None:
-    """An error column may also say why an answer is wrong. One of faults stands beside only some of the fails."""
+    """An error column may also say why an answer is wrong. One of faults is beside only some fails."""
     by_name, layout = {column.name: column for column in draft.columns}, draft.layout
     own_fields = {name: columns[0] for name, columns in layout.fields.items() if columns}
     for own in layout.models.values() or [own_fields]:

@@ -44,7 +44,7 @@ def take_described(draft: Draft) -> None:
     draft.take(
         "task_class", ("task_class", "task"), lambda column: column.header != "task" or not _has_prose(column)
     )
-    draft.take("question", (*NAMES["question"], "task"))
+    draft.take("question", (*NAMES["question"], "task"), lambda column: not _names_prompts(column, draft))
     draft.take("difficulty", NAMES["difficulty"], read_by(read_difficulty))
     for name in _PLAIN_FIELDS:
         draft.take(name, NAMES[name])
@@ -72,6 +72,17 @@ def take_golds_of_questions(draft: Draft) -> None:
 
 def _has_prose(column: Column) -> bool:
     return any(len(text.split()) > 4 for text in column.values)
+
+
+def _names_prompts(column: Column, draft: Draft) -> bool:
+    """Beside ids, a `prompt` that is always one of a few words names a version of the prompt."""
+    is_named = column.is_few and all(" " not in text for text in column.counts)
+    return (
+        column.header == "prompt"
+        and is_named
+        and bool(draft.of("question_id"))
+        and draft.sheet.n_rows > 2 * len(column.counts)
+    )
 
 
 def _names_orders(column: Column) -> bool:

@@ -32,7 +32,7 @@ class Draft:
         return [column for name in self.names_of(*fields) for column in self.columns if column.name == name]
 
     def give(self, name: str, columns: Iterable[Column]) -> None:
-        """Gives the field these columns, unless it is settled. The user may have settled it as having none."""
+        """Gives the field these columns, unless it is settled, as when the user left it empty."""
         if given := [column.name for column in columns]:
             self.layout.fields.setdefault(name, given)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from panelaudit.files.tables.headers import CRITERIA, INDEX
+from panelaudit.files.tables.headers import CRITERIA, INDEX, NAMES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.profile import Column
@@ -34,15 +34,15 @@ def take_criterion(draft: Draft) -> None:
 
 
 def release_trials(draft: Draft) -> None:
-    """Where each trial has a label or an output of its own, it was the system that ran again, not the judge."""
+    """Where each trial has its own label or output, it was the system that ran again, and not the judge."""
     if not draft.layout.has_verdicts or "epoch" in draft.settings.columns or draft.settings.epoch > 1:
         return
     for trial in draft.of("epoch"):
         parts = parting_columns(draft, draft.row_key)
         key = [name for name in (*draft.row_key, *(each.name for each in parts)) if name != trial.name]
         rows = compare_rows(draft, [*draft.all_labels, *judged_texts(draft)], key)
-        if draft.identity and (rows is Rows.DIFFERENT or not draft.repeats(key)):
-            del draft.layout.fields["epoch"]
+        if draft.identity and (rows is Rows.DIFFERENT or not draft.repeats(draft.identity)):
+            draft.layout.release(trial.name)
 
 
 def take_own_id(draft: Draft) -> None:
@@ -72,8 +72,11 @@ def part_repeated_ids(draft: Draft) -> None:
         return
     systems = draft.of("system") or draft.find(names.SYSTEMS, is_a_name)
     systems = [column for column in systems[:1] if draft.sheet.differs(column.name, draft.row_key)]
-    others = parting_columns(draft, [*draft.row_key, *(column.name for column in systems)])
-    parts = [*systems, *others]
+    own_ids = (
+        [] if layout.is_long else draft.find(NAMES["question_id"], lambda each: _names_rows(each, draft))
+    )
+    others = own_ids[:1] or parting_columns(draft, [*draft.row_key, *(column.name for column in systems)])
+    parts = own_ids[:1] or [*systems, *others]
     if not parts or not _keeps_judges_together(parts, draft):
         return
     if draft.identity and not all(_parts_items(column, parts, draft) for column in others):
@@ -83,7 +86,7 @@ def part_repeated_ids(draft: Draft) -> None:
     is_by_content = not ids and bool(draft.of("question"))
     layout.id_texts = [column.name for column in parts if column.is_wordy or is_by_content]
     if id_parts := [column.name for column in parts if column.name not in layout.id_texts]:
-        is_an_id = len(parts) == 1 and _is_id_named(parts[0]) and not draft.repeats(id_parts)
+        is_an_id = len(parts) == 1 and _is_id_named(parts[0]) and _names_rows(parts[0], draft)
         layout.fields["question_id"] = id_parts if is_an_id else [*ids, *id_parts]
 
 
@@ -97,6 +100,10 @@ def _is_id_named(column: Column) -> bool:
     return not column.is_wordy and (
         is_named or column.name == INDEX or bool(_ROW_NAME.fullmatch(column.header))
     )
+
+
+def _names_rows(column: Column, draft: Draft) -> bool:
+    return draft.sheet.is_filled(column.name) and not draft.repeats([column.name])
 
 
 def _names_criteria(column: Column, draft: Draft) -> bool:
@@ -130,5 +137,7 @@ def _parts_items(column: Column, parts: Sequence[Column], draft: Draft) -> bool:
         or any(map(names.names_a_model, column.counts))
     ):
         return False
+    if column.is_wordy or column.header in NAMES["question_id"]:
+        return True
     n_repeats = draft.sheet.n_rows - draft.sheet.n_distinct(draft.row_key)
-    return column.is_wordy or (n_repeats >= _RARE * draft.sheet.n_rows and draft.repeats([column.name]))
+    return n_repeats >= _RARE * draft.sheet.n_rows and draft.repeats([column.name])

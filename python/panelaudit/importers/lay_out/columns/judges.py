@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from panelaudit.errors import Hint
+from panelaudit.errors import Ambiguity, Hint
 from panelaudit.files.tables.headers import NAMES, REPLIES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.candidates import (
@@ -38,7 +38,7 @@ def take_judges(draft: Draft) -> None:
     for narrow in (_one_for_each_judge, _without_flags, _on_one_matter, _on_the_labels):
         chosen = narrow(chosen, draft)
     draft.judges = chosen
-    _ask_about_lists(fit, draft)
+    _ask_about_lists(candidates, draft)
     left = [column for column in candidates if column not in chosen and not _is_last_resort(column, draft)]
     draft.layout.doubtful = [column.name for column in left if _is_doubtful(column, fit, chosen)]
     if not labels:
@@ -93,9 +93,9 @@ def _with_documented(others: list[Column], own: Column, draft: Draft) -> list[Co
         column.header in NAMES["model"] and column.name in draft.passed_over for column in draft.columns
     )
     verdicts = [other for other in others if other.is_verdicts]
-    is_outweighed = any(other.says(names.ROLES) for other in verdicts) or (
-        not own.is_verdicts and any(other.share_in(draft.labels) >= 0.5 for other in verdicts)
-    )
+    is_outweighed = any(
+        other.says(names.ROLES) or names.names_a_model(other.label) for other in verdicts
+    ) or (not own.is_verdicts and any(other.share_in(draft.labels) >= 0.5 for other in verdicts))
     if has_speakers and not is_outweighed:
         return [own]
     if not own.is_verdicts:
@@ -113,8 +113,8 @@ def _one_for_each_judge(columns: list[Column], draft: Draft) -> list[Column]:
     """A judge may have a column for its label, one for its score, and one for its whole reply."""
     wants_scores = draft.settings.has_scores or any(label.is_graded for label in draft.labels)
 
-    def rank(column: Column) -> tuple[bool, bool]:
-        return column.is_graded != wants_scores, column.is_wordy
+    def rank(column: Column) -> tuple[bool, ...]:
+        return column.is_graded != wants_scores, column.is_wordy, "raw" in column.words
 
     def is_outranked(column: Column, by: Column) -> bool:
         if rank(by) != rank(column):
@@ -170,6 +170,12 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
         for column in columns
     }
     overall = [column for column, own in qualities.items() if not own or own & labelled]
+    if (
+        not draft.labels
+        and 0 < len(overall) < len(columns)
+        and not any(each.is_judge_named or each.header in answer_headers(draft) for each in columns)
+    ):
+        raise _criteria_or_judges([column.name for column in columns], draft)
     if overall or len(frozenset().union(*qualities.values())) < 2 or not draft.labels:
         return overall or columns
     all_names = [column.name for column in columns]
@@ -179,22 +185,29 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
     raise draft.ambiguity(cause, readings)
 
 
+def _criteria_or_judges(columns: Sequence[str], draft: Draft) -> Ambiguity:
+    readings = [
+        Hint("if each is a criterion", map={"criteria": ",".join(columns)}),
+        Hint("if each is a judge", map={"models": ",".join(columns)}),
+    ]
+    return draft.ambiguity(f"{listed(columns)} hold verdicts, and no name says whose", readings)
+
+
 def _is_doubtful(column: Column, fit: Sequence[Column], judges: Sequence[Column]) -> bool:
-    """Whether the user should hear that it was left out. A judge's score, reply or copy goes without saying."""
+    """Whether the user should hear that it was left out, which is needless for a judge's score or reply."""
     for judge in judges:
-        is_rival = column.is_few and column.is_graded == judge.is_graded and column.agreement(judge) < 1
-        if has_namesake(column, [judge]) and not (is_rival and column.share_in([judge]) >= 0.5):
+        is_the_judges = has_namesake(column, [judge]) or set() < set(owner_of(judge)) < set(owner_of(column))
+        is_rival = column in fit and column.is_few and column.is_graded == judge.is_graded
+        if is_the_judges and not (is_rival and column.agreement(judge) < 1 and "raw" not in column.words):
             return False
-    return column in fit or (
-        column.is_judge_named and column.is_verdicts and not column.says(names.QUALITIES)
-    )
+    is_named = column.is_judge_named and column.is_verdicts and not column.says(names.QUALITIES)
+    return column in fit or is_named
 
 
-def _ask_about_lists(fit: Sequence[Column], draft: Draft) -> None:
+def _ask_about_lists(candidates: Sequence[Column], draft: Draft) -> None:
     """The verdicts in a list that names no judges may be one judge's, in two orders."""
     paths = {_LIST_PLACE.sub(".", judge.name) for judge in draft.judges}
-    columns = [each.name for each in draft.columns if each in (*fit, *draft.judges)]
-    columns = [name for name in columns if _LIST_PLACE.sub(".", name) in paths]
+    columns = [column.name for column in candidates if _LIST_PLACE.sub(".", column.name) in paths]
     if len(columns) > 1 and len(paths) == 1:
         readings = [Hint("if each is another judge's", map={"model": "", "models": ",".join(columns)})]
         if len(columns) == 2:

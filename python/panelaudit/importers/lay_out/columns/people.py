@@ -1,6 +1,5 @@
 """Finds people's labels: a gold, a column for each rater, or a list of votes."""
 
-import re
 from collections.abc import Sequence
 
 from panelaudit.files.tables.headers import NAMES, REPLIES
@@ -15,7 +14,6 @@ _GOLDS = NAMES["gold"]
 _NO_LABELS = (
     names.COMPARISONS | names.FLAGS | names.NOTES | names.EXPLANATIONS | {"needs", "confidence", "id", "name"}
 )
-_GRADER = re.compile(r"(?:grader|evaluator|assessor|marker|examiner)_?(?:\d+|[a-z])(?:_score|_label)?")
 _NO_TOPIC = names.PEOPLE | names.MAYBE_PEOPLE | names.TRUTH | names.VALUES | names.SUMMARIES | {"judge", "is"}
 
 
@@ -72,15 +70,6 @@ def take_people(draft: Draft) -> None:
         draft.give("gold", [draft.one_of("gold", [column for column in chosen if _rank(column) == surest])])
     draft.passed_over |= {column.name for column in people}
     take_votes(draft)
-
-
-def take_numbered_graders(draft: Draft) -> None:
-    """Where the models go by their own names and nobody else gave labels, `grader_1` is a person."""
-    verdicts = [column for column in draft.candidates() if column.is_verdicts]
-    models = [column for column in verdicts if names.names_a_model(column.label)]
-    if models and not (draft.all_labels or draft.judges):
-        numbered = [column for column in verdicts if _GRADER.fullmatch(column.header)]
-        draft.give("raters", [each for each in numbered if any(_are_alike(each, model) for model in models)])
 
 
 def take_votes(draft: Draft) -> None:
@@ -153,7 +142,7 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
     """People may have labelled several things. These are their columns on what the judges speak of."""
     verdicts = [other for other in others if other.is_verdicts and not other.is_measure]
     verdicts = preferring(verdicts, lambda other: other.is_judge_named or other.header in NAMES["answer"])
-    met = [column for column in people if any(_are_alike(verdict, column) for verdict in verdicts)]
+    met = [column for column in people if any(are_alike(verdict, column) for verdict in verdicts)]
     if not met:
         plain = [
             column
@@ -171,7 +160,7 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
     return [
         column
         for column in met
-        if _are_alike(column, leader)
+        if are_alike(column, leader)
         and (
             topic_of(column) in topics
             or (are_named and is_human(column) and not column.says(names.QUALITIES))
@@ -191,7 +180,7 @@ def _with_fellow_raters(chosen: Sequence[Column], people: Sequence[Column]) -> l
     ]
 
 
-def _are_alike(one: Column, other: Column) -> bool:
+def are_alike(one: Column, other: Column) -> bool:
     if one is other or (one.is_graded and other.is_graded):
         return True
     return (

@@ -23,10 +23,10 @@ from panelaudit.importers.lay_out.columns.items import (
 )
 from panelaudit.importers.lay_out.columns.judges import take_judges
 from panelaudit.importers.lay_out.columns.mapped import take_mapped
+from panelaudit.importers.lay_out.columns.neighbours import name_people, spell_out_initials
 from panelaudit.importers.lay_out.columns.people import (
     is_human,
     set_references_aside,
-    take_numbered_graders,
     take_people,
     take_unnamed_gold,
 )
@@ -102,9 +102,10 @@ _OF_ANSWERS: Sequence[Rule] = (
     set_speakers_aside,
     set_references_aside,
     # Verdicts and labels
+    spell_out_initials,
+    name_people,
     partial(take_criteria, lay_out=partial(apply, _OF_ONE_CRITERION)),
     take_people,
-    take_numbered_graders,
     take_judges,
     _notice_verdicts,
     # Who speaks in a row, and of which item

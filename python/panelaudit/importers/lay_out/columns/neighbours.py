@@ -1,0 +1,61 @@
+"""Names that only their neighbours explain. Such a column goes by a plainer name in the later rules."""
+
+import re
+from dataclasses import replace
+
+from panelaudit.importers.lay_out.columns import names
+from panelaudit.importers.lay_out.columns.draft import Draft
+from panelaudit.importers.lay_out.columns.people import are_alike, is_human, is_truth, topic_of
+from panelaudit.importers.lay_out.columns.profile import Column
+
+_INITIAL = re.compile(r"([hj])[\W_]+(\w.*)", re.I)
+_INITIALS = {"h": "human", "j": "judge"}
+_MAY_BE_LABELS = ("category", "difficulty")
+_GRADER = re.compile(r"(?:grader|evaluator|assessor|marker|examiner)_?(?:\d+|[a-z])(?:_score|_label)?")
+
+
+def spell_out_initials(draft: Draft) -> None:
+    """Beside `h_tone` or `tone`, `j_tone` is a judge's."""
+    verdicts = [column for column in draft.candidates() if column.is_verdicts]
+    initialled = {column: found for column in verdicts if (found := _INITIAL.fullmatch(column.label))}
+    topics = [initialled[column][2] if column in initialled else column.label for column in verdicts]
+    for column, found in initialled.items():
+        if topics.count(found[2]) > 1:
+            _rename(draft, column, f"{_INITIALS[found[1].lower()]}_{found[2]}")
+
+
+def name_people(draft: Draft) -> None:
+    """For a table in which no name says that people gave the labels."""
+    described = [
+        each for name in _MAY_BE_LABELS if name not in draft.settings.columns for each in draft.of(name)
+    ]
+    verdicts = [each for each in (*draft.candidates(), *described) if _holds_labels(each)]
+    is_named = any(is_human(column) or is_truth(column) for column in verdicts)
+    if is_named or draft.judges or draft.layout.fields.keys() & {"gold", "raters", "votes"}:
+        return
+    judges = [column for column in verdicts if column.is_judge_named]
+    for column in verdicts:
+        alike = [judge for judge in judges if judge is not column and are_alike(judge, column)]
+        if _is_numbered_grader(column, alike) or _is_bare_twin(column, alike):
+            _rename(draft, column, f"human_{names.without(column.label, sorted(names.ROLES))}")
+            draft.layout.release(column.name)
+
+
+def _holds_labels(column: Column) -> bool:
+    return column.is_verdicts and not column.is_measure
+
+
+def _is_numbered_grader(column: Column, judges: list[Column]) -> bool:
+    """Where the models go by their own names, `grader_1` is a person."""
+    return bool(_GRADER.fullmatch(column.header)) and any(names.names_a_model(each.label) for each in judges)
+
+
+def _is_bare_twin(column: Column, judges: list[Column]) -> bool:
+    """Beside `llm_sentiment`, `sentiment` holds the labels."""
+    if column.is_judge_named or not topic_of(column) or column.says(names.SUMMARIES | names.FLAGS):
+        return False
+    return any(set(column.words) < set(judge.words) and not judge.is_wordy for judge in judges)
+
+
+def _rename(draft: Draft, column: Column, label: str) -> None:
+    draft.columns[draft.columns.index(column)] = replace(column, label=label)
