@@ -115,7 +115,7 @@ def _batches(sheet: Sheet, whole: Layout, run: Run, staging: Staging) -> Iterato
     for cells in sheet:
         batches = []
         for at, (layout, questions, answers) in enumerate(readers):
-            own = cells.where(_speaks_of(cells, whole.criteria[name])) if (name := list(parts)[at]) else cells
+            own = cells.where(_speaks_of(cells, whole, name)) if (name := list(parts)[at]) else cells
             if len(own):
                 numbers = pc.add(
                     pc.multiply(pc.subtract(own.place, 1), len(parts)), staging.n_numbered + at + 1
@@ -126,8 +126,11 @@ def _batches(sheet: Sheet, whole: Layout, run: Run, staging: Staging) -> Iterato
         answers.check_confidences()
 
 
-def _speaks_of(cells: Cells, criterion: Layout) -> Array:
-    return reduce(pc.or_, (is_filled(cells.text(column)) for column in criterion.used()))
+def _speaks_of(cells: Cells, whole: Layout, criterion: str) -> Array:
+    columns = whole.criteria[criterion].used()
+    if whole.column("rater"):  # A person's row may hold only a label that all the criteria share.
+        columns.update(whole.fields.get("gold", ()))
+    return reduce(pc.or_, (is_filled(cells.text(column)) for column in columns))
 
 
 def _batch(
