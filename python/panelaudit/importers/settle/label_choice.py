@@ -118,6 +118,8 @@ def with_raters_labels(labels: Labels, survey: Survey) -> Labels:
 
 
 def _two_sides(survey: Survey, golds: set[Key]) -> Labels | None:
+    if not golds and set(map(label_key, survey.ratings)) == _SIDES:
+        refuse_scores(survey)
     said = survey.said()
     pair = next((pair for pair in VERDICT_PAIRS if said & set(pair)), None)
     if not pair or not golds <= {*_SIDES, *UNDECIDED}:
