@@ -56,6 +56,7 @@ class Table:
     parts: Mapping[str, tuple[str | None, str]] = field(
         default_factory=dict
     )  # in an export: criterion and part
+    known: Mapping[str, str] = field(default_factory=dict)  # in an export: the column of some fields
     refuses_cut_rows: bool = False  # else it warns, since a sealed file must keep opening
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:

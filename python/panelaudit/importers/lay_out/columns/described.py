@@ -40,6 +40,8 @@ def read_by(rule: Callable[[str], object]) -> Fits:
 
 
 def take_described(draft: Draft) -> None:
+    for name, known in draft.sheet.table.known.items():
+        draft.give(name, [column for column in draft.free() if column.name == known])
     draft.take("question_id", NAMES["question_id"])
     draft.take(
         "task_class", ("task_class", "task"), lambda column: column.header != "task" or not _has_prose(column)
