@@ -38,6 +38,12 @@ def may_differ(judged: str, labelled: str) -> bool:
     return bool(names.QUALITIES.intersection(_subject(labelled)) - set(_subject(judged)))
 
 
+def is_named_in(criterion: str, columns: Sequence[str]) -> bool:
+    """Whether one of the columns is named after the criterion, as `judge_tone` is after `tone`."""
+    subject = set(_subject(criterion))
+    return bool(subject) and any(subject <= set(names.words_of(column)) for column in columns)
+
+
 def _subject(name: str) -> tuple[str, ...]:
     """The words that say what is judged, and not who judges it."""
     return tuple(word for word in names.words_of(name) if word not in _OF_SPEAKERS)

@@ -8,12 +8,13 @@ from typing import Any
 from panelaudit.errors import Ambiguity, DataError, Hint
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table
+from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.files.tables.table import Row, check_columns, in_blocks
 from panelaudit.importers.lay_out.columns.mapped import parts_of
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.importers.lay_out.exported import tidying
 from panelaudit.importers.lay_out.exported.annotated import annotated_columns
-from panelaudit.importers.lay_out.exported.pairing import may_differ
+from panelaudit.importers.lay_out.exported.pairing import is_named_in, may_differ
 from panelaudit.importers.lay_out.exported.votes import Record, Vote, own_columns, read_records
 from panelaudit.importers.read.exports import COLUMN, Export
 from panelaudit.importers.settings import Settings
@@ -23,6 +24,7 @@ _JUDGE, _PERSON = "judge_name", "annotator"
 _SAMPLE_RECORDS = 2000
 
 Part = tuple[str, str]  # This is a criterion, and one of verdict, human, explanation and error.
+Meanings = dict[str, tuple[str | None, str]]  # See `Table.parts`.
 
 
 def as_table(table: Table, export: Export, settings: Settings) -> Table:
@@ -35,12 +37,16 @@ def as_table(table: Table, export: Export, settings: Settings) -> Table:
 
     items = _filled_columns(record.item for record in records)
     own = _own_names(items, export)
+    # These need no guess, so that a reference such as "yes" is never a label, and a person is never a judge.
+    known = {name: name for name in TEXT_FIELDS if name in export.item} | {"rater": _PERSON}
     parts = _column_names(records, items, export)
     columns = [*items, *[_JUDGE] * bool(judged), *[_PERSON] * bool(labelled), *parts.values()]
     check_columns(columns, table.path, None)
     _ask_about_parts(records, settings, table)
     if not {"gold", "answer", "models"} & settings.columns.keys():
         _ask_what_is_labelled(judged, labelled, parts, table)
+    if not judged and "gold" not in settings.columns:
+        _ask_which_labels(records, items, parts, table)
 
     def rows() -> Iterator[tuple[int, list[Any]]]:
         for record in records:
@@ -55,6 +61,7 @@ def as_table(table: Table, export: Export, settings: Settings) -> Table:
         nested=list(own),
         shaped=items,
         parts=own | _meanings(parts, judged, labelled, settings),
+        known=known,
     )
 
 
@@ -63,18 +70,13 @@ def as_questions(table: Table, export: Export, settings: Settings) -> Table:
     left_out: Counter[str] = Counter()
     export, kept = _with_kept_columns(table, export, settings)
     records = read_records(table, export, kept, left_out)
-    for record in records:
-        labels = [vote for vote in record.votes if vote.is_persons]
-        left_out["the judges' verdicts"] += len(record.votes) - len(labels)
-        record.votes[:] = labels
+    left_out["the judges' verdicts"] += tidying.keep(records, lambda vote: vote.is_persons)
     tidying.tidy(records, export, settings, left_out)
     _, labelled = tidying.criteria_of(records)
     items = _filled_columns(record.item for record in records)
     parts = _column_names(records, items, export)
     if len(labelled) > 1 and "gold" not in settings.columns:
-        readings = [Hint(f"if they judged {name}", map={"gold": parts[name, "human"]}) for name in labelled]
-        cause = f"people labelled {listed(labelled)}, and it is not known which of these the judges judged"
-        raise Ambiguity(cause, table.path, None, readings)
+        raise _several_labels(labelled, parts, table)
     columns = [*items, *parts.values()]
     check_columns(columns, table.path, None)
 
@@ -86,8 +88,6 @@ def as_questions(table: Table, export: Export, settings: Settings) -> Table:
             cells = group[0].item | labels
             yield group[0].line, [cells.get(column, "") for column in columns]
 
-    # Only the chosen column is named as people's, or the others would be taken for more raters.
-    golds = [name for name in parts.values() if settings.columns.get("gold", name) == name]
     return replace(
         table,
         columns=columns,
@@ -95,7 +95,7 @@ def as_questions(table: Table, export: Export, settings: Settings) -> Table:
         notes=[*table.notes, *_notes(export, left_out, labelled)],
         nested=(),
         shaped=columns,
-        parts={name: (None, "human" if name in golds else "other") for name in parts.values()},
+        parts={name: (None, _name_for_rules(part, name)) for part, name in parts.items()},
     )
 
 
@@ -161,7 +161,7 @@ def _rows_of(record: Record, parts: Mapping[Part, str]) -> list[Row]:
     return list(rows.values()) or [record.item]
 
 
-def _own_names(items: Sequence[str], export: Export) -> dict[str, tuple[str | None, str]]:
+def _own_names(items: Sequence[str], export: Export) -> Meanings:
     """The rules for columns know `data.judge_reason` as `judge_reason`, which is what the user called it."""
     return {
         name: (None, name.partition(".")[2])
@@ -172,19 +172,22 @@ def _own_names(items: Sequence[str], export: Export) -> dict[str, tuple[str | No
 
 def _meanings(
     parts: Mapping[Part, str], judged: Sequence[str], labelled: Sequence[str], settings: Settings
-) -> dict[str, tuple[str | None, str]]:
+) -> Meanings:
     """Gives each column its criterion, if that is known, and the name that the rules for columns go by."""
     if not judged or {"answer", "models"} & settings.columns.keys():
-        return {
-            name: (None, f"{criterion} (human)" if part == "human" else name)
-            for (criterion, part), name in parts.items()
-        }
+        return {name: (None, _name_for_rules(part, name)) for part, name in parts.items()}
     # Labels under another name than the verdicts belong to no criterion yet, and the rules will place them.
     is_paired = not set(judged).isdisjoint(labelled)
     return {
         name: (criterion, part) if criterion in judged or is_paired else (None, part)
         for (criterion, part), name in parts.items()
     }
+
+
+def _name_for_rules(part: Part, column: str) -> str:
+    """The rules for columns know people's labels by the word human, which a flat export's names lack."""
+    criterion, kind = part
+    return f"{criterion} (human)" if kind == "human" else column
 
 
 def _check_has_verdicts(records: Sequence[Record], export: Export, settings: Settings, table: Table) -> None:
@@ -250,3 +253,19 @@ def _ask_what_is_labelled(
         ]
     cause = f"the verdicts are on {listed(judged)}, but people's labels are on {listed(labelled)}"
     raise Ambiguity(cause, table.path, None, readings)
+
+
+def _ask_which_labels(
+    records: Sequence[Record], items: Sequence[str], parts: Mapping[Part, str], table: Table
+) -> None:
+    """Verdicts in the user's own columns have no criterion, so any of the labels may be on them."""
+    labels = tidying.profiles(records, are_peoples=True)
+    alike = [name for name, column in labels.items() if column.share_in(labels.values()) >= 0.5]
+    if len(alike) > 1 and not all(is_named_in(name, items) for name in alike):
+        raise _several_labels(alike, parts, table)
+
+
+def _several_labels(labelled: Sequence[str], parts: Mapping[Part, str], table: Table) -> Ambiguity:
+    readings = [Hint(f"if they judged {name}", map={"gold": parts[name, "human"]}) for name in labelled]
+    cause = f"people labelled {listed(labelled)}, and it is not known which of these the judges judged"
+    return Ambiguity(cause, table.path, None, readings)

@@ -1,14 +1,16 @@
 """Tidies an export's votes in place, so that each speaker has a name, and one vote on each thing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from panelaudit.errors import DataError
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.importers.lay_out.exported.pairing import OVERALL, shared_criteria
 from panelaudit.importers.lay_out.exported.votes import Record, Vote
 from panelaudit.importers.read.exports import Export
 from panelaudit.importers.settings import Settings
+from panelaudit.importers.settle.questions import DEFAULT_TASK_CLASS
 from panelaudit.wording import listed
 
 _MAX_VALUES = 1000  # This many values are enough to tell labels from texts.
@@ -22,6 +24,9 @@ def tidy(records: list[Record], export: Export, settings: Settings, left_out: Co
     for group in groups:
         left_out["scores that a later one replaces"] += _keep_the_latest(group)
     notes = [] if {"answer", "models"} & settings.columns.keys() else _join_criteria(records, settings)
+    if settings.expected_task_class:
+        _keep_only(settings.expected_task_class, records, left_out)
+    _keep_chosen_labels(settings.columns.get("gold", ""), records, left_out)
     for group in groups:
         _give_seats(group)
     if export.part_id and any("group_id" in record.item for record in records):
@@ -31,6 +36,16 @@ def tidy(records: list[Record], export: Export, settings: Settings, left_out: Co
         # Each record was one vote, so one that has lost it says nothing.
         records[:] = [record for record in records if record.votes]
     return notes
+
+
+def keep(records: Sequence[Record], stays: Callable[[Vote], bool]) -> int:
+    """Takes the other votes away, and gives their number."""
+    n_gone = 0
+    for record in records:
+        staying = list(filter(stays, record.votes))
+        n_gone += len(record.votes) - len(staying)
+        record.votes[:] = staying
+    return n_gone
 
 
 def criteria_of(records: Sequence[Record]) -> tuple[list[str], list[str]]:
@@ -117,12 +132,7 @@ def _keep_the_latest(group: Sequence[Record]) -> int:
         return (vote.is_persons, vote.criterion, vote.speaker) if vote.time and vote.speaker else None
 
     latest = {slot_of(vote): vote for vote in sorted(_votes(group), key=lambda vote: vote.time)}
-    n_gone = 0
-    for record in group:
-        staying = [vote for vote in record.votes if slot_of(vote) is None or latest[slot_of(vote)] is vote]
-        n_gone += len(record.votes) - len(staying)
-        record.votes[:] = staying
-    return n_gone
+    return keep(group, lambda vote: slot_of(vote) is None or latest[slot_of(vote)] is vote)
 
 
 def _join_criteria(records: Sequence[Record], settings: Settings) -> list[str]:
@@ -147,6 +157,27 @@ def _join_criteria(records: Sequence[Record], settings: Settings) -> list[str]:
             taken += f", and {listed(people)} for people's labels"
         notes.append(f"these names were taken to mean one criterion: {taken}")
     return notes
+
+
+def _keep_only(criterion: str, records: Sequence[Record], left_out: Counter[str]) -> None:
+    """A policy for one criterion must never route by the verdicts on another."""
+    judged, _ = criteria_of(records)
+    if criterion not in judged:
+        if criterion == DEFAULT_TASK_CLASS or not judged:
+            return
+        raise DataError(f"the policy is for {criterion}, but the verdicts are on {listed(judged)}")
+    left_out["verdicts and labels on other criteria"] += keep(
+        records, lambda vote: vote.criterion == criterion
+    )
+
+
+def _keep_chosen_labels(gold: str, records: Sequence[Record], left_out: Counter[str]) -> None:
+    """Once the user has chosen the gold, labels on other things must not pass for raters or judges."""
+    judged, labelled = criteria_of(records)
+    chosen = [name for name in labelled if gold == f"{name} (human)" or (gold == name and name not in judged)]
+    if chosen:
+        n_gone = keep(records, lambda vote: not vote.is_persons or vote.criterion in chosen)
+        left_out["labels on other criteria"] += n_gone
 
 
 def _give_seats(group: Sequence[Record]) -> None:

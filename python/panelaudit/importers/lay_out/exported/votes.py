@@ -43,7 +43,7 @@ class Record(NamedTuple):
 
 
 def export_of(table: Table) -> Export | None:
-    rows = [row for _, row in islice(table, _SAMPLE_ROWS)]
+    rows = [row for _, row in islice(_unpaged(table), _SAMPLE_ROWS)]
     for export in EXPORTS:
         if all(_is_shown(sign, rows) for sign in export.signs):
             return export
@@ -65,14 +65,14 @@ def own_columns(table: Table, export: Export) -> list[str]:
 def read_records(table: Table, export: Export, kept: Sequence[str], left_out: Counter[str]) -> list[Record]:
     """Each item has the `kept` columns as they are. What is not read is counted in `left_out`."""
     records, seen = [], set()
-    for number, (line, row) in enumerate(table, 1):
+    for number, (line, row) in enumerate(_unpaged(table), 1):
         if record_id := _text_at(row, export.record_id):
             if record_id in seen:
                 left_out["second copies of records"] += 1
                 continue
             seen.add(record_id)
         try:
-            item = _item(row, export, number) | {column: row[column] for column in kept}
+            item = _item(row, export, number) | {column: row.get(column, "") for column in kept}
             votes = [vote for kind in export.votes for vote in _votes(row, kind, left_out)]
         except DataError as error:
             raise DataError(error.cause, table.path, line) from None
@@ -82,6 +82,16 @@ def read_records(table: Table, export: Export, kept: Sequence[str], left_out: Co
     if export.repeated_ids == "different":
         _number_repeated_ids(records)
     return records
+
+
+def _unpaged(table: Table) -> Iterator[tuple[int, Row]]:
+    """A script may save each page of an API's answer whole, as one row."""
+    if set(table.columns) != {"data", "meta"}:
+        yield from table
+        return
+    for line, page in table:
+        if isinstance(page["data"], list):
+            yield from ((line, row) for row in page["data"] if isinstance(row, dict))
 
 
 def _is_shown(sign: str, rows: Sequence[Row]) -> bool:
