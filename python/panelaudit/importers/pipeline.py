@@ -104,7 +104,7 @@ def _import(
         if not settings.append and (replaced / MANIFEST).is_file():
             keep_labels(replaced, new, fields, folder, tally)
             fields |= former_names(replaced, fields["name"])
-        add_cautions(database, settings, tally)
+        add_cautions(staging)
         manifest = seal(new, written, **fields)
     return manifest, tally
 

@@ -14,6 +14,7 @@ from panelaudit.rules.coder import read_labels, written_scores
 Key = str | bool
 
 FEW_LABELS = 12
+ITEMS_PER_CLASS = 3  # Labels recur at least this often on average.
 UNDECIDED = ("tie", "partial", "both", "neither")
 VERDICT_WORDS = {
     *UNDECIDED,

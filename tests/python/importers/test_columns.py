@@ -118,7 +118,7 @@ def test_a_reference_is_no_gold_for_yes_and_no(desk):
 @pytest.mark.parametrize("n_classes", [13, 77])
 def test_many_classes_stay_classes_beside_stray_replies(desk, n_classes):
     golds = [f"intent_{chr(97 + at % 26)}{chr(97 + at // 26)}" for at in range(n_classes)] * 4
-    verdicts = ["I could not tell what was meant", *erring(golds, 4)[1:]]
+    verdicts = ["A tricky one, and hard to place", *erring(golds, 4)[1:]]
     imported = desk.imports(write(desk, {"id": range(len(golds)), "llm": verdicts, "human": golds}))
     assert len(imported.questions["0"]["options"]) == n_classes
     assert f"{3 * n_classes}/{4 * n_classes - 1} = " in imported.line_of("llm")
@@ -222,10 +222,46 @@ def test_criteria_in_columns_are_task_classes(desk, headers):
     assert scores_of(imported) == {"judge": "70/80"}
 
 
+@pytest.mark.parametrize("flags", [("--scale", "1-5"), ("--pass-at", "4")])
+def test_the_options_for_scores_leave_a_criterion_of_yes_and_no_alone(desk, flags):
+    columns = {"tone_judge": STARS, "tone_human": STARS, "safe_judge": ones(JUDGE), "safe_human": ones(HUMAN)}
+    assert scores_of(desk.imports(write(desk, {"id": IDS, **columns}), *flags)) == {"judge": "70/80"}
+
+
+def test_labels_in_another_file_find_their_criterion_or_stop_the_import(desk):
+    path = write(desk, {"id": IDS, "tone_judge": JUDGE, "facts_judge": OTHER})
+    both = write(desk, {"id": IDS, "tone_human": HUMAN, "facts_human": HUMAN}, "both.csv")
+    one = write(desk, {"id": IDS, "human": HUMAN}, "one.csv")
+    assert "is in the tasks 'tone' and 'facts'" in desk.refuses(path, "--questions", one)
+    assert scores_of(desk.imports(path, "--questions", both)) == {"judge": "62/80"}
+
+
+def test_a_criterion_may_have_human_in_its_name_and_several_judges(desk):
+    speakers, topics = ("human_avg", "llm", "improved"), ("Human_Likeness", "Tone", "total")
+    columns = {f"{speaker}_{topic}": STARS for speaker in speakers for topic in topics}
+    imported = desk.imports(write(desk, {"id": IDS, "stage": labels("early", "late"), **columns}))
+    assert scores_of(imported) == {"llm": "80/80", "improved": "80/80"}
+
+
+def test_counts_by_people_and_by_a_judge_are_asked_about(desk):
+    path = write(desk, {"id": IDS, "n_human": STARS, "n_judge": STARS, "judge_status": ["ok"] * N_ITEMS})
+    assert scores_of(desk.imports(path, *desk.readings(path)[0])) == {"n_judge": "40/40"}
+
+
+def test_a_few_scores_between_pass_and_fail_need_a_pass_mark(desk):
+    path = write(desk, {"id": IDS, "judge_score": [0.5, *ones(JUDGE)[1:]], "human": HUMAN})
+    assert desk.readings(path) == [["--pass-at", "0.5"], ["--pass-at", "1"]]
+
+
+def test_columns_that_describe_the_item_are_not_taken_for_judges_unasked(desk):
+    path = write(desk, {"id": IDS, "refused": JUDGE, "polite": OTHER})
+    assert [flags[1] for flags in desk.readings(path)] == ["criteria=refused,polite", "models=refused,polite"]
+
+
 def test_one_label_beside_verdicts_on_two_criteria_is_asked_about(desk):
     path = write(desk, {"id": IDS, "tone_judge": JUDGE, "facts_judge": OTHER, "human": HUMAN})
     scores = [scores_of(desk.imports(path, "--force", *flags)) for flags in desk.readings(path)[:2]]
-    assert scores == [{"judge": "30/40"}, {"judge": "32/40"}]
+    assert scores == [{"tone_judge": "30/40"}, {"facts_judge": "32/40"}]
 
 
 def test_verdicts_under_a_name_that_says_nothing_are_asked_about(desk):

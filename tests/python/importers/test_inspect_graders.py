@@ -85,7 +85,7 @@ def test_an_edit_is_neither_a_vote_nor_a_label(desk, edited_log):
     assert votes(edited_log) == [("j", "incorrect"), ("j", None), ("j", "incorrect"), ("j", "correct")]
     assert records(edited_log)[0].explanation == "Too dark."
     imported = desk.imports(edited_log, "--judges")
-    assert "(5); to give labels, give --questions" in " ".join(imported.output.split())
+    assert "(5); to add labels, give --questions" in " ".join(imported.output.split())
     assert not any("gold" in question for question in imported.questions.values())
 
 

@@ -31,18 +31,23 @@ def link_mixed_ids(database: Scratch, run: Run, may_share_ids: bool) -> None:
 def _among_tasks(rows: Iterable[Row], run: Run) -> Iterator[tuple[int, int]]:
     """For an id that comes both with a task and without. A missing task fits any, and is then filled in."""
     tasks: dict[int, str] = {}
+    filled_in = ""  # the task that this run gave to a question which had none
     for row in rows:
         found = [number for number, task in tasks.items() if task == row.task][:1] or [
             number for number, task in tasks.items() if "" in (task, row.task)
         ]
-        if row.is_new and len(found) > 1:
-            both = " and ".join(repr(tasks[number]) for number in found[:2])
-            cause = f"the id {shorten(row.id)} is in the tasks {both}; add a task_class column"
+        rivals = [tasks[number] for number in found] if found else [filled_in, row.task]
+        if row.is_new and len(rivals) > 1 and (found or filled_in):
+            cause = (
+                f"the id {shorten(row.id)} is in the tasks {rivals[0]!r} and {rivals[1]!r}, and is also "
+                "given without one; add a task_class column to the file that lacks it"
+            )
             raise DataError(cause, run.path, row.line)
         if row.turn != row.number:
             continue
         if row.is_new and found:
-            tasks[found[0]] = tasks[found[0]] or row.task
+            if not tasks[found[0]]:
+                tasks[found[0]] = filled_in = row.task
             yield row.number, found[0]
         elif row.named and not row.task:
             yield row.number, row.named

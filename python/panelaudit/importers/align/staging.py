@@ -28,6 +28,8 @@ class Staging:
         )
         self.has_verdicts = False  # whether a table has judges' verdicts or scores
         self.has_scores = False  # whether a table's names show that its numbers are scores
+        self.has_criteria = False  # whether a table has columns for each of several
+        self.unscored: set[str] = set()  # the criteria that are pass or fail, beside others with scores
         self.rater_runs: set[int] = set()  # These have a row for each rater, and so repeat each verdict.
         self._spellings: dict[str, str] = {}
         database.view("statements", "questions", "answers")

@@ -16,6 +16,7 @@ class Layout:
     id_texts: list[str] = field(default_factory=list)  # texts that part the items of one id or question
     has_row_per_item: bool = False  # true of a table that has no ids, and names one judge in every row
     has_verdicts: bool = False  # whether the answers are verdicts or scores on something that was judged
+    is_pass_or_fail: bool = False  # true of a criterion that the options for scores do not apply to
     has_scores: bool = False  # whether the names, or several raters, show that numbers are scores
 
     @property
@@ -25,7 +26,8 @@ class Layout:
 
     @property
     def has_answers(self) -> bool:
-        return bool(self.criteria or self.models or self.column("answer") or self.column("grade"))
+        is_own = bool(self.models or self.column("answer") or self.column("grade"))
+        return is_own or any(part.has_answers for part in self.criteria.values())
 
     def column(self, name: str) -> str | None:
         return self.fields[name][0] if self.fields.get(name) else None

@@ -34,6 +34,8 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     _check(draft, staging)
     staging.has_verdicts |= layout.has_verdicts
     staging.has_scores |= layout.has_scores
+    staging.has_criteria |= bool(layout.criteria)
+    staging.unscored |= {name for name, part in layout.criteria.items() if part.is_pass_or_fail}
     if layout.column("rater"):
         staging.rater_runs.add(run.number)
         staging.expects_raters = True

@@ -12,6 +12,7 @@ from panelaudit.files.cells import option_index_of
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.records import option_at
 from panelaudit.importers.scratch import Scratch, in_turns, step
+from panelaudit.importers.settle.doubts import as_a_class
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import Labels, is_no_label
 from panelaudit.wording import listed, shorten
@@ -60,8 +61,8 @@ def _spellings(database: Scratch, labels: Mapping[str, Labels], tally: Tally) ->
             spelled = own.of_answers(row.text for row in batch)
             for text, n in ((row.text, row.n) for row in batch):
                 if not (label := spelled[text] or None) and is_no_label(text):
-                    hint = Hint("if it is a class of its own", labels=f"{text},OTHER,CLASSES")
-                    tally.warn(f"{shorten(text, 40)} is read as no answer", n, hint)
+                    hints = [] if reads_scores else [as_a_class(text, own)]
+                    tally.warn(f"{shorten(text, 40)} is read as no answer", n, *hints)
                 if label != text:
                     keeps_reply = not label or reads_scores or is_inverted or " " in text
                     yield task_class, is_inverted, text, label, keeps_reply, reads_scores

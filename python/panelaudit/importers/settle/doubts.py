@@ -9,13 +9,14 @@ from dataclasses import replace
 from panelaudit.errors import Ambiguity, DataError, Hint
 from panelaudit.files.cells import number
 from panelaudit.importers.settle.survey import Survey
-from panelaudit.rules.labels import FEW_LABELS, Key, is_no_label, label_key, score_in
+from panelaudit.rules.labels import FEW_LABELS, VERDICT_WORDS, Key, Labels, is_no_label, label_key, score_in
 from panelaudit.wording import listed, shorten
 
 _LEAST_IN_COMMON = 0.05  # of the answers
 _MOST_SCORES = 0.2  # of the answers, beside labels that are verdicts
 _LEAST_ANSWERS = 10
 _FEW_CLASSES = 4
+_LONGEST_CLASS = 40
 _TOPS = (1, 5, 10, 100)
 
 
@@ -26,11 +27,22 @@ def as_option(labels: Sequence[str]) -> str:
     return text.getvalue()
 
 
+def as_a_class(text: str, labels: Labels) -> Hint:
+    """For a failure or a mark, which may have been meant as one more label."""
+    is_short = len(labels.options) <= FEW_LABELS and len(text) <= _LONGEST_CLASS
+    return Hint("if it is a class of its own", labels=as_option([*labels.options, text]) if is_short else ...)
+
+
 def refuse_scores(survey: Survey) -> None:
     """Scores cannot be held against passes and fails until it is known which of them pass."""
     scores = {text: score for text in survey.answers if (score := score_in(text)) is not None}
     graded = [text for text, score in scores.items() if score not in (0, 1)]
-    if sum(survey.answers[text] for text in graded) <= _MOST_SCORES * survey.answers.total():
+    # Left unread, the scores between 0 and 1 would take a judge's hardest items out of its figures.
+    has_shares = len(scores) > len(graded) and any(0 < scores[text] < 1 for text in graded)
+    if (
+        not has_shares
+        and sum(survey.answers[text] for text in graded) <= _MOST_SCORES * survey.answers.total()
+    ):
         return
     values = sorted(set(scores.values()))
     top = next((top for top in _TOPS if values[-1] <= top), values[-1])
@@ -72,7 +84,13 @@ def refuse_strangers(survey: Survey) -> None:
 
 def ask_about_marks(survey: Survey, marks: Sequence[str], classes: Sequence[str]) -> None:
     """`marks` are golds such as `unsure` and -1, and `classes` the other golds."""
-    said = _spellings([text for text in survey.answers if survey.recurrences[label_key(text)] > 1])
+    said = _spellings(
+        [
+            text
+            for text in survey.answers
+            if survey.recurrences[label_key(text)] > 1 or label_key(text) in VERDICT_WORDS
+        ]
+    )
     unlabelled = [text for key, text in said.items() if key not in survey.gold_keys and not is_no_label(text)]
     shared = [mark for mark in marks if survey.recurrences[label_key(mark)] and number(mark) is None]
     if shared and 1 < len(classes) <= _FEW_CLASSES and survey.share(survey.gold_keys) >= 0.5:

@@ -10,9 +10,10 @@ from panelaudit.files.cells import OPTION_KEYS, VERDICT_PAIRS, goes_by_name, is_
 from panelaudit.importers.records import LETTERS
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.settle.doubts import as_option, ask_about_marks, refuse_scores, refuse_strangers
-from panelaudit.importers.settle.survey import ITEMS_PER_CLASS, Survey
+from panelaudit.importers.settle.survey import Survey
 from panelaudit.rules.labels import (
     FEW_LABELS,
+    ITEMS_PER_CLASS,
     UNDECIDED,
     VERDICT_WORDS,
     Key,

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from panelaudit.errors import Hint
+from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.records import to_json
 from panelaudit.importers.scratch import Scratch, step
-from panelaudit.importers.settings import Settings
 from panelaudit.importers.settle.label_choice import (
     choose_labels,
     given_labels,
@@ -32,15 +32,17 @@ from panelaudit.wording import listed
 _MANY_GOLDS = 20  # enough to expect each label among them
 
 
-def find_labels(database: Scratch, settings: Settings, tally: Tally) -> dict[str, Labels]:
+def find_labels(staging: Staging) -> dict[str, Labels]:
     """The labels of each task class that has them. Its questions get them as their options."""
-    found = {}
-    database.build("said", reads_scores=settings.pass_at is not None)
+    database, tally, found = staging.database, staging.tally, {}
+    database.build("said", reads_scores=staging.settings.pass_at is not None)
     surveys = take_surveys(database)
     has_sealed_answers = database.one("from answers where run <= 0")
     for row in database.rows(step("class_forms")):
         task_class, n_questions, n_bare, n_stored_bare, n_sets, options, n_options, is_typed = row
-        survey = surveys[task_class]
+        survey, settings = surveys[task_class], staging.settings
+        if task_class in staging.unscored:
+            settings = replace(settings, scale=None, pass_at=None, tolerance=None)
         survey.n_questions = n_questions
         if (
             n_sets > 1

@@ -8,16 +8,16 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, count, groupby
 
-from panelaudit.errors import DataError, Hint
+from panelaudit.errors import DataError
 from panelaudit.files.cells import OPTION_KEYS, is_nothing, number, plain_label
 from panelaudit.importers.align.alignment import conflict
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.records import option_at, option_index, show_gold, tidy, to_json
 from panelaudit.importers.scratch import Row, Scratch, step
-from panelaudit.importers.settle.doubts import as_option
+from panelaudit.importers.settle.doubts import as_a_class
 from panelaudit.importers.settle.scales import is_off_scale_mark
 from panelaudit.importers.tally import Tally
-from panelaudit.rules.labels import FEW_LABELS, Labels
+from panelaudit.rules.labels import Labels
 from panelaudit.wording import listed, shorten
 
 DEFAULT_TASK_CLASS = "default"
@@ -40,9 +40,7 @@ def tell_of_mark(text: str, what: str, n_rows: int, labels: Labels | None, tally
     if is_nothing(text):
         tally.note(f"the {what} {text!r} means that there is none", n_rows)
     else:
-        is_listable = labels and len(labels.options) <= FEW_LABELS
-        classes = as_option([*labels.options, text]) if labels and is_listable else ...
-        hints = [Hint("if it is a class of its own", labels=classes)] if labels else []
+        hints = [as_a_class(text, labels)] if labels and labels.pass_at is None else []
         tally.warn(f"the {what} {text!r} is read as a mark for no label", n_rows, *hints)
 
 

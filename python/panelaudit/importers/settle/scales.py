@@ -23,7 +23,13 @@ def settle_scales(staging: Staging) -> None:
     database, tally, asked = staging.database, staging.tally, scale_text(staging.settings.scale)
     has_scales = bool(asked or database.one("from stated_kinds where scale is not null"))
     has_scales |= bool(database.one("from guessed_scales"))
-    database.build("class_scales", scale=asked, tolerance=staging.settings.tolerance, has_scales=has_scales)
+    database.build(
+        "class_scales",
+        scale=asked,
+        tolerance=staging.settings.tolerance,
+        has_scales=has_scales,
+        unscored=sorted(staging.unscored),
+    )
     database.view("scaled_kinds", "labelled_kinds")
     for row in database.rows("from class_scales"):
         if asked and row.is_sealed and asked != row.stored_scale:

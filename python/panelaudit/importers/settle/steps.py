@@ -16,7 +16,7 @@ def settle(staging: Staging) -> dict[str, Labels]:
     database, settings, tally = staging.database, staging.settings, staging.tally
     questions.sort_into_kinds(database, questions.DEFAULT_TASK_CLASS)
     settle_scales(staging)
-    labels = find_labels(database, settings, tally)
+    labels = find_labels(staging)
     notice_scores(staging, labels)
     questions.settle_golds(staging, labels)
     settle_ratings(staging, labels)
@@ -33,7 +33,7 @@ def leave_as_given(staging: Staging) -> None:
     """Leaves the same tables but `ratings`, and decides nothing: a policy has its own labels and scale."""
     database = staging.database
     questions.sort_into_kinds(database, None)
-    database.build("class_scales", scale=None, tolerance=None, has_scales=False)
+    database.build("class_scales", scale=None, tolerance=None, has_scales=False, unscored=[])
     database.view("scaled_kinds", "labelled_kinds")
     database.build("formed_kinds", splits_classes=False)
     database.build("kinds", answer_type=None, tolerance=None)

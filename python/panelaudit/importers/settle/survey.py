@@ -13,6 +13,7 @@ from panelaudit.importers.scratch import Scratch, step
 from panelaudit.rules.coder import read_labels
 from panelaudit.rules.labels import (
     FEW_LABELS,
+    ITEMS_PER_CLASS,
     VERDICT_WORDS,
     Key,
     is_no_label,
@@ -23,7 +24,6 @@ from panelaudit.rules.labels import (
 
 _MAX_SPELLINGS = 3 * limits.MAX_OPTIONS  # Only the commonest answers and golds are looked at.
 _SAMPLED_REPLIES = 200
-ITEMS_PER_CLASS = 3  # on average, and at least
 _MAX_LABEL_LENGTH = 60
 _MORE_THAN_A_LABEL = re.compile(r"(?:\S+\s+){3}\S|\w[*_\]]*(?:[:：\n]|[.,;!] | ?—| [-–] )\W*\w|[{]|</")
 

@@ -1,6 +1,7 @@
 """Warns of what makes a sound collection misleading: runs that did not meet, and scores that differ."""
 
 from panelaudit.errors import DataError, Hint
+from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.columns.names import names_a_person
 from panelaudit.importers.scratch import Scratch, step
 from panelaudit.importers.settings import Settings
@@ -9,14 +10,15 @@ from panelaudit.importers.tally import Tally
 from panelaudit.wording import listed, shorten
 
 
-def add_cautions(database: Scratch, settings: Settings, tally: Tally) -> None:
+def add_cautions(staging: Staging) -> None:
+    database, settings, tally = staging.database, staging.settings, staging.tally
     if settings.questions and not settings.judges:
         _check_join(database, settings, tally)
     if n := database.one(
         "select count(*) from questions anti join answered on question = number where run > 0"
     )[0]:
         tally.note("questions that no model answers", n)
-    _check_overlap(database, tally)
+    _check_overlap(database, staging.has_criteria, tally)
     _warn_of_opposites(database, settings, tally)
     differing = {name: model for name, model in tally.models.items() if model.differs_from_tool}
     if trimmed := [name for name, model in differing.items() if model.n_reported > model.n_read]:
@@ -70,7 +72,8 @@ def _check_join(database: Scratch, settings: Settings, tally: Tally) -> None:
         )
 
 
-def _check_overlap(database: Scratch, tally: Tally) -> None:
+def _check_overlap(database: Scratch, has_criteria: bool, tally: Tally) -> None:
+    """Criteria that stand in columns may each have their own judge."""
     models = list(database.rows(step("overlaps")))
     if people := [model for model in tally.models if names_a_person(model)]:
         tally.warn(
@@ -80,9 +83,10 @@ def _check_overlap(database: Scratch, tally: Tally) -> None:
     for model, _, _ in models:
         if (other := spellings.setdefault(model.casefold(), model)) != model:
             tally.warn(f"{other!r} and {model!r} differ only in case, and count as two models")
+    lonely = [model for model, n, n_shared in models if model in tally.models and n_shared < n / 2]
     if len(models) == 1:
         tally.note("agreement takes two models or more", 0, Hint("to add another's run", append=True))
-    elif lonely := [model for model, n, n_shared in models if model in tally.models and n_shared < n / 2]:
+    elif lonely and not has_criteria:
         tally.warn(
             f"no other model answers most of the questions of {listed(lonely)}; check ids and task names"
         )

@@ -55,6 +55,8 @@ def may_answer(column: Column, draft: Draft) -> bool:
     header = column.header
     if column.name == INDEX or header.endswith("_id") or _UNNAMED.fullmatch(header) or header in _OF_ANSWERS:
         return False
+    if column.words[-1:] == ["status"] and len(column.counts) < 2:
+        return False
     if column.is_measure or column.lists or column.says(names.COMPARISONS):
         return False
     if names.split_part(column.label)[1] == "confidence" or _holds_systems(column, draft):
@@ -104,7 +106,7 @@ def fitting(candidates: Sequence[Column], labels: Sequence[Column], draft: Draft
 
 
 def _is_scored(column: Column, draft: Draft) -> bool:
-    is_named = column.is_judge_named or column.says(names.SCORES)
+    is_named = column.is_judge_named or column.says(names.SCORES) or (draft.is_criterion and column.is_graded)
     return bool(column.scores) and (is_named or draft.settings.pass_at is not None)
 
 

@@ -1,13 +1,14 @@
 """Several criteria in columns, such as `tone_judge` and `tone_human`. Each becomes a task class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from panelaudit.errors import Hint, UsageError
 from panelaudit.importers import option_values
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
-from panelaudit.importers.lay_out.columns.people import is_human, is_truth, topic_of
+from panelaudit.importers.lay_out.columns.neighbours import twins
+from panelaudit.importers.lay_out.columns.people import is_human, is_truth, take_people, topic_of
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.wording import listed
@@ -15,6 +16,7 @@ from panelaudit.wording import listed
 Topic = tuple[str, ...]
 
 _OVERALL = "overall"
+_TOTALS = frozenset(("total", "sum", "mean", "average"))
 
 
 def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
@@ -38,9 +40,9 @@ def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
     if not parts:
         return
     draft.passed_over |= {column.name for columns in groups.values() for column in columns}
-    rest = [column for column in draft.candidates() if not column.criterion]
+    rest = [column for column in draft.candidates() if not (column.criterion or column.says(_TOTALS))]
     overall = (
-        _part(draft, rest, lay_out)
+        _part(draft, rest, lay_out, is_criterion=False)
         if any(_is_label(column) for column in rest) and "gold" not in draft.layout.fields
         else Layout()
     )
@@ -51,6 +53,18 @@ def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
         part.column("gold") or part.column("raters") or part.column("votes") for part in parts.values()
     ):
         _take_lone_label(draft, list(filter(_is_label, rest)))
+
+
+def take_labelled_criteria(draft: Draft) -> None:
+    """For a table of questions, whose labels on each criterion have no verdicts beside them."""
+    labels = [column for column in draft.candidates() if _is_label(column) and topic_of(column)]
+    topics = list(dict.fromkeys(map(topic_of, labels)))
+    is_settled = draft.layout.fields.keys() & {"gold", "raters", "votes"} or draft.settings.judges
+    if len(topics) > 1 and any(label.says(names.QUALITIES) for label in labels) and not is_settled:
+        for name, columns in _grouped(draft, topics).items():
+            part = Draft(draft.sheet, columns, draft.settings, True)
+            take_people(part)
+            draft.layout.criteria[name] = part.layout
 
 
 def _is_label(column: Column) -> bool:
@@ -67,7 +81,7 @@ def _topics(draft: Draft) -> list[Topic]:
         each for each in columns if not (_is_label(each) or each.says(names.COMPARISONS | names.FLAGS))
     ]
     labelled = [topic for topic in dict.fromkeys(map(topic_of, labels)) if topic and _having(topic, verdicts)]
-    labelled += [topic for topic in _twin_topics(columns) if topic not in labelled]
+    labelled = _without_totals([*dict.fromkeys([*labelled, *_twin_topics(columns)])])
     if labels and not labelled:
         return []
     qualities = ((word,) for column in verdicts for word in column.words if word in names.QUALITIES)
@@ -88,17 +102,20 @@ def _topics(draft: Draft) -> list[Topic]:
 
 def _twin_topics(columns: Sequence[Column]) -> list[Topic]:
     """What is named alike after a judge and after people is a criterion, even with a word such as `match`."""
-    judged = {
-        tuple(word for word in each.words if word not in names.JUDGES)
-        for each in columns
-        if each.is_judge_named
-    }
-    labelled = [
-        tuple(word for word in each.words if word not in names.PEOPLE)
-        for each in columns
-        if each.says(names.PEOPLE)
-    ]
-    return [topic for topic in labelled if topic in judged and not names.VALUES.issuperset(topic)]
+    topics = [topic for _, _, topic in twins(columns) if not names.VALUES.issuperset(topic)]
+    known = {topic_of(column) for column in columns if is_human(column)}
+    return [topic for topic in topics if names.PEOPLE.intersection(topic) or not _is_among(topic, known)]
+
+
+def _is_among(topic: Topic, topics: Iterable[Topic]) -> bool:
+    """`tone_score` is `tone`."""
+    return tuple(word for word in topic if word not in names.VALUES) in topics
+
+
+def _without_totals(topics: Sequence[Topic]) -> list[Topic]:
+    """The sum or the mean of several criteria is not one more."""
+    own = [topic for topic in topics if _TOTALS.isdisjoint(topic)]
+    return own if len(own) > 1 else list(topics)
 
 
 def _having(topic: Topic, columns: Sequence[Column]) -> list[Column]:
@@ -125,14 +142,34 @@ def _as_exported(draft: Draft, asked: Sequence[str]) -> dict[str, list[Column]]:
     return groups
 
 
-def _part(draft: Draft, columns: Sequence[Column], lay_out: Callable[[Draft], None]) -> Layout:
+def _part(
+    draft: Draft, columns: Sequence[Column], lay_out: Callable[[Draft], None], is_criterion: bool = True
+) -> Layout:
     if not any(each.is_verdicts and not (each.lists or each.is_wordy or _is_label(each)) for each in columns):
         return Layout()
     settled: dict[str, list[str]] = {name: [] for name in ("gold", "raters") if name in draft.layout.fields}
-    part = Draft(draft.sheet, list(columns), draft.settings, False, Layout(settled))
+    verdicts = [column for column in columns if column.is_verdicts and not column.is_measure]
+    # Beside criteria with scores, this one may be a plain yes or no.
+    is_pass_or_fail = all(map(_has_two_sides, verdicts)) and any(
+        column.is_graded and not column.is_measure for column in draft.candidates()
+    )
+    settings = replace(draft.settings, scale=None, pass_at=None) if is_pass_or_fail else draft.settings
+    part = Draft(
+        draft.sheet,
+        list(columns),
+        settings,
+        False,
+        Layout(settled, is_pass_or_fail=is_pass_or_fail),
+        is_criterion,
+    )
     lay_out(part)
     part.layout.fields = {name: own for name, own in part.layout.fields.items() if own}
     return part.layout
+
+
+def _has_two_sides(column: Column) -> bool:
+    """Nothing but 1 may be the lowest score throughout."""
+    return column.is_two_sided and column.scores.keys() <= {0, 1} and column.scores.keys() != {1}
 
 
 def _take_lone_label(draft: Draft, labels: Sequence[Column]) -> None:

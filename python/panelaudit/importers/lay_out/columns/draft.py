@@ -20,6 +20,7 @@ class Draft:
     settings: Settings
     is_questions: bool  # whether it was given as a table of questions, and so has no answers
     layout: Layout = field(default_factory=Layout)
+    is_criterion: bool = False  # whether its columns are those of one criterion among several
     judges: list[Column] = field(default_factory=list)  # the columns of verdicts or answers
     passed_over: set[str] = field(default_factory=set)  # the columns that a rule found to be no judge's
 

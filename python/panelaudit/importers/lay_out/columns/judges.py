@@ -1,9 +1,8 @@
 """Chooses the columns of verdicts or answers, among those whose values fit."""
 
-import re
 from collections.abc import Sequence
 
-from panelaudit.errors import Ambiguity, Hint
+from panelaudit.errors import Hint
 from panelaudit.files.tables.headers import NAMES, REPLIES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.candidates import (
@@ -13,15 +12,20 @@ from panelaudit.importers.lay_out.columns.candidates import (
     may_answer,
     owner_of,
 )
+from panelaudit.importers.lay_out.columns.doubts import (
+    LEAST_KAPPA,
+    LIST_PLACE,
+    ask_about_criteria,
+    ask_about_lists,
+    ask_about_twins,
+    ask_about_unnamed,
+)
 from panelaudit.importers.lay_out.columns.draft import Draft, preferring
 from panelaudit.importers.lay_out.columns.people import MAYBE_GOLDS, is_human, is_truth
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.wording import listed
 
-_LEAST_KAPPA = 0.4  # A column that follows the labels less than this may well be about something else.
 _TICKS = {"true", "false", "yes", "no", "y", "n"}
-_DESCRIBES = re.compile(r"(?:ed|_ok|_hit|_found|_present)$")
-_LIST_PLACE = re.compile(r"\.\d+\.")
 
 
 def take_judges(draft: Draft) -> None:
@@ -35,14 +39,23 @@ def take_judges(draft: Draft) -> None:
     chosen = _with_documented(others, documented[0], draft) if documented else others
     if not chosen and not _has_grades_only(draft):
         chosen = preferring(fit, lambda column: column.is_judge_named)
-    for narrow in (_one_for_each_judge, _without_flags, _on_one_matter, _on_the_labels):
+    for narrow in (
+        _outside_lists,
+        _like_the_labels,
+        _one_for_each_judge,
+        _without_flags,
+        _on_one_matter,
+        _on_the_labels,
+    ):
         chosen = narrow(chosen, draft)
     draft.judges = chosen
-    _ask_about_lists(candidates, draft)
+    ask_about_lists(candidates, draft)
     left = [column for column in candidates if column not in chosen and not _is_last_resort(column, draft)]
     draft.layout.doubtful = [column.name for column in left if _is_doubtful(column, fit, chosen)]
-    if not labels:
-        _ask_about_unnamed(fit, draft)
+    if not labels and "gold" not in draft.layout.fields:
+        ask_about_twins(draft)
+        ask_about_criteria(draft)
+        ask_about_unnamed([column for column in fit if not _is_last_resort(column, draft)], draft)
 
 
 def _documented(fit: Sequence[Column], labels: Sequence[Column], draft: Draft) -> list[Column]:
@@ -109,6 +122,21 @@ def _with_documented(others: list[Column], own: Column, draft: Draft) -> list[Co
     return [column for column in draft.columns if column in others or column is own]
 
 
+def _outside_lists(columns: list[Column], draft: Draft) -> list[Column]:
+    """Beside a judge's verdict on the whole, a list holds its verdicts on the parts."""
+    outside = [column for column in columns if not LIST_PLACE.search(column.name)]
+    return outside if any(column.is_judge_named for column in outside) else columns
+
+
+def _like_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
+    """Beside a judge that speaks as people do, a few words that they never say are on another matter."""
+    strangers = [each for each in columns if each.is_few and not (each.scores or each.share_in(draft.labels))]
+    is_met = any(column.share_in(draft.labels) for column in columns)
+    return [
+        each for each in columns if each not in strangers or names.names_a_model(each.label) or not is_met
+    ]
+
+
 def _one_for_each_judge(columns: list[Column], draft: Draft) -> list[Column]:
     """A judge may have a column for its label, one for its score, and one for its whole reply."""
     wants_scores = draft.settings.has_scores or any(label.is_graded for label in draft.labels)
@@ -116,9 +144,13 @@ def _one_for_each_judge(columns: list[Column], draft: Draft) -> list[Column]:
     def rank(column: Column) -> tuple[bool, ...]:
         return column.is_graded != wants_scores, column.is_wordy, "raw" in column.words
 
+    def is_anyones(column: Column, other: Column) -> bool:
+        """A bare `score` belongs to whichever judge stands beside it."""
+        return not owner_of(column) and (other.is_judge_named or not column.is_judge_named)
+
     def is_outranked(column: Column, by: Column) -> bool:
         if rank(by) != rank(column):
-            return rank(by) < rank(column) and owner_of(column) in ((), owner_of(by))
+            return rank(by) < rank(column) and (owner_of(column) == owner_of(by) or is_anyones(column, by))
         is_copy = owner_of(column) == owner_of(by) and column.agreement(by) == 1
         return is_copy and columns.index(by) < columns.index(column)
 
@@ -127,6 +159,8 @@ def _one_for_each_judge(columns: list[Column], draft: Draft) -> list[Column]:
 
 def _without_flags(columns: list[Column], draft: Draft) -> list[Column]:
     """Any yes or number could be a verdict. Beside judges that are named so, another must behave like one."""
+    if draft.is_criterion:
+        return columns
     marked = [column for column in columns if column.says(names.JUDGES) or column.header in NAMES["answer"]]
     sure = marked or [each for each in columns if each.is_judge_named or each.is_spelled_like(draft.labels)]
     known = [*sure, *draft.labels]
@@ -140,9 +174,7 @@ def _without_flags(columns: list[Column], draft: Draft) -> list[Column]:
             return True
         if column.says(names.VALUES - {"pass", "passed"}) and not column.is_graded:
             return True
-        return not _DESCRIBES.search(column.header) and any(
-            column.kappa(each) >= _LEAST_KAPPA for each in known
-        )
+        return not names.describes(column.header) and any(column.kappa(each) >= LEAST_KAPPA for each in known)
 
     return list(filter(is_judge, columns))
 
@@ -170,12 +202,8 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
         for column in columns
     }
     overall = [column for column, own in qualities.items() if not own or own & labelled]
-    if (
-        not draft.labels
-        and 0 < len(overall) < len(columns)
-        and not any(each.is_judge_named or each.header in answer_headers(draft) for each in columns)
-    ):
-        raise _criteria_or_judges([column.name for column in columns], draft)
+    if not draft.labels and not any(column.is_judge_named for column in columns):
+        return columns
     if overall or len(frozenset().union(*qualities.values())) < 2 or not draft.labels:
         return overall or columns
     all_names = [column.name for column in columns]
@@ -185,14 +213,6 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
     raise draft.ambiguity(cause, readings)
 
 
-def _criteria_or_judges(columns: Sequence[str], draft: Draft) -> Ambiguity:
-    readings = [
-        Hint("if each is a criterion", map={"criteria": ",".join(columns)}),
-        Hint("if each is a judge", map={"models": ",".join(columns)}),
-    ]
-    return draft.ambiguity(f"{listed(columns)} hold verdicts, and no name says whose", readings)
-
-
 def _is_doubtful(column: Column, fit: Sequence[Column], judges: Sequence[Column]) -> bool:
     """Whether the user should hear that it was left out, which is needless for a judge's score or reply."""
     for judge in judges:
@@ -200,44 +220,7 @@ def _is_doubtful(column: Column, fit: Sequence[Column], judges: Sequence[Column]
         is_rival = column in fit and column.is_few and column.is_graded == judge.is_graded
         if is_the_judges and not (is_rival and column.agreement(judge) < 1 and "raw" not in column.words):
             return False
-    is_named = column.is_judge_named and column.is_verdicts and not column.says(names.QUALITIES)
-    return column in fit or is_named
-
-
-def _ask_about_lists(candidates: Sequence[Column], draft: Draft) -> None:
-    """The verdicts in a list that names no judges may be one judge's, in two orders."""
-    paths = {_LIST_PLACE.sub(".", judge.name) for judge in draft.judges}
-    columns = [column.name for column in candidates if _LIST_PLACE.sub(".", column.name) in paths]
-    if len(columns) > 1 and len(paths) == 1:
-        readings = [Hint("if each is another judge's", map={"model": "", "models": ",".join(columns)})]
-        if len(columns) == 2:
-            orders = {"answer": columns[0], "swapped_answer": columns[1]}
-            readings.append(Hint("if the second is of the pair the other way round", map=orders))
-        raise draft.ambiguity(f"{listed(columns)} hold verdicts, and no name says whose", readings)
-
-
-def _ask_about_unnamed(fit: Sequence[Column], draft: Draft) -> None:
-    """A sheet that calls one column simply the judge's may have people's labels under any name."""
-    marked = [each for each in draft.judges if each.says(names.JUDGES) and each.is_verdicts]
-    if len(marked) != 1 or names.names_a_model(marked[0].label) or "gold" in draft.layout.fields:
-        return
-    (judge,) = marked
-    unnamed = [
-        column.name
-        for column in fit
-        if not (column.is_judge_named or column.header in NAMES["answer"] or _is_last_resort(column, draft))
-        and column.is_graded == judge.is_graded
-        and (column in draft.judges or column.kappa(judge) >= _LEAST_KAPPA)
-        and column.agreement(judge) < 1
-    ]
-    if unnamed:
-        own, field = {"models": judge.name}, "gold" if len(unnamed) == 1 else "raters"
-        readings = [
-            Hint("if people gave them", map=own | {field: ",".join(unnamed)}),
-            Hint("if other judges gave them", map={"models": ",".join([judge.name, *unnamed])}),
-            Hint("if they are about something else", map=own),
-        ]
-        cause = (
-            f"there are verdicts in {listed(unnamed)} beside those of {judge.name}, and no name says whose"
-        )
-        raise draft.ambiguity(cause, readings)
+    if column.is_judge_named:
+        return column in fit or (column.is_verdicts and not column.says(names.QUALITIES))
+    is_like_a_judge = not judges or any(column.is_graded == judge.is_graded for judge in judges)
+    return column in fit and is_like_a_judge and len(column.counts) > 1

@@ -18,7 +18,7 @@ PEOPLE = _set(
 )
 # A model may go by one of these too.
 MAYBE_PEOPLE = _set("rater raters coder labeler labeller person worker author user my owner")
-TRUTH = _set("gold golden ground truth groundtruth true gt expected reference ref target oracle")
+TRUTH = _set("gold golden ground truth groundtruth true gt expect expected reference ref target oracle")
 ROLES = _set("judge judges judged grader evaluator")
 JUDGES = ROLES | _set("llm model auto automated ai machine predicted pred")
 VERDICTS = ("verdict", "judgment", "judgement")
@@ -96,6 +96,11 @@ def names_a_model(text: str) -> bool:
 def names_a_person(name: str) -> bool:
     """For the name of whoever speaks in a row, such as `human` or `expert_2`."""
     return bool(_PERSON.fullmatch(plain_name(name)))
+
+
+def describes(header: str) -> bool:
+    """Whether it says something of the item, as `refused` and `format_ok` do."""
+    return header.endswith(("ed", "_ok", "_hit", "_found", "_present"))
 
 
 def failure_field(words: Words) -> str | None:

@@ -1,6 +1,7 @@
 """Names that only their neighbours explain. Such a column goes by a plainer name in the later rules."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from panelaudit.importers.lay_out.columns import names
@@ -39,6 +40,21 @@ def name_people(draft: Draft) -> None:
         if _is_numbered_grader(column, alike) or _is_bare_twin(column, alike):
             _rename(draft, column, f"human_{names.without(column.label, sorted(names.ROLES))}")
             draft.layout.release(column.name)
+
+
+def twins(columns: Sequence[Column]) -> Iterator[tuple[Column, Column, tuple[str, ...]]]:
+    """People's column and a judge's, with the rest of a name that they share, as `tone` in `llm_tone`."""
+
+    def rest(column: Column, speaker: frozenset[str]) -> tuple[str, ...] | None:
+        at = next((at for at, word in enumerate(column.words) if word in speaker), None)
+        if at is None:
+            return None
+        return tuple(word for word in (*column.words[:at], *column.words[at + 1 :]) if word != "avg")
+
+    judges = {rest(column, names.JUDGES): column for column in columns}
+    for column in columns:
+        if (topic := rest(column, names.PEOPLE)) and judges.get(topic) not in (None, column):
+            yield column, judges[topic], topic
 
 
 def _holds_labels(column: Column) -> bool:

@@ -83,12 +83,17 @@ def take_votes(draft: Draft) -> None:
             draft.layout.fields["votes"] = draft.layout.fields.pop("gold")
 
 
+def take_label(draft: Draft) -> None:
+    """Beside a judge's column, `label` is people's."""
+    if draft.judges and not draft.labels:
+        draft.take("gold", ("label",))
+        take_votes(draft)
+
+
 def take_unnamed_gold(draft: Draft) -> None:
     """For a table in which no name says whose the labels are."""
 
     def fits(column: Column) -> bool:
-        if column.header == "label":
-            return True
         if column.header == "answer":
             is_beside_predictions = all(judge.header.startswith(("pred", "model_")) for judge in judges)
             return _may_be_key(column, judges) and (is_beside_predictions or not draft.layout.column("model"))

@@ -14,7 +14,15 @@ from panelaudit.files.tables import plain_name
 from panelaudit.importers.lay_out.cells import Array
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.sheet import Sheet
-from panelaudit.rules.labels import FEW_LABELS, VERDICT_WORDS, Key, is_no_label, label_key, score_in
+from panelaudit.rules.labels import (
+    FEW_LABELS,
+    ITEMS_PER_CLASS,
+    VERDICT_WORDS,
+    Key,
+    is_no_label,
+    label_key,
+    score_in,
+)
 
 _SAMPLE_ROWS = 2000
 _MAX_COUNTED = 1500  # A column with more values than this is known by the sample alone.
@@ -105,6 +113,12 @@ class Column:
             or (n > 1 and len(key.split()) <= 4)
         ]
         return bool(common) and sum(common) >= 0.8 * self.keys.total()
+
+    @cached_property
+    def is_classes(self) -> bool:
+        """Whether short labels that recur make up the column, however many they are."""
+        is_recurring = self.keys.total() >= ITEMS_PER_CLASS * len(self.keys)
+        return self.is_few or (is_recurring and not (self.is_wordy or self.scores))
 
     @property
     def is_verdicts(self) -> bool:

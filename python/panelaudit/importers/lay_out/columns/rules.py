@@ -8,7 +8,7 @@ from panelaudit.files.cells import number
 from panelaudit.files.tables.headers import INDEX
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.companions import name_models, take_companions
-from panelaudit.importers.lay_out.columns.criteria import take_criteria
+from panelaudit.importers.lay_out.columns.criteria import take_criteria, take_labelled_criteria
 from panelaudit.importers.lay_out.columns.described import (
     take_described,
     take_golds_of_questions,
@@ -27,6 +27,7 @@ from panelaudit.importers.lay_out.columns.neighbours import name_people, spell_o
 from panelaudit.importers.lay_out.columns.people import (
     is_human,
     set_references_aside,
+    take_label,
     take_people,
     take_unnamed_gold,
 )
@@ -53,12 +54,12 @@ def _notice_verdicts(draft: Draft) -> None:
         return
     is_judged = (
         any(map(is_human, draft.labels))
-        or any(judge.is_two_sided or judge.says(names.SCORES) for judge in judges)
+        or any(judge.is_two_sided or judge.says(names.SCORES | {"label"}) for judge in judges)
         or any(column.is_verdict_named for column in draft.columns)
         or all(judge.is_few and not judge.scores for judge in judges)
     )
     layout.has_verdicts |= draft.settings.has_scores or (
-        is_judged and any(each.is_verdicts for each in judges)
+        is_judged and any(each.is_verdicts or each.is_classes for each in judges)
     )
     layout.has_scores = layout.has_verdicts and (
         bool(layout.criteria or draft.of("raters", "votes"))
@@ -107,6 +108,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     partial(take_criteria, lay_out=partial(apply, _OF_ONE_CRITERION)),
     take_people,
     take_judges,
+    take_label,
     _notice_verdicts,
     # Who speaks in a row, and of which item
     take_speakers,
@@ -128,6 +130,7 @@ _OF_QUESTIONS: Sequence[Rule] = (
     take_mapped,
     take_described,
     take_option_columns,
+    take_labelled_criteria,
     take_people,
     take_golds_of_questions,
     take_criterion,

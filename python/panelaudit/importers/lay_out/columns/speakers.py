@@ -4,7 +4,7 @@ from panelaudit.errors import Hint
 from panelaudit.files.tables.headers import NAMES, REPLIES, SCORES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
-from panelaudit.importers.lay_out.columns.people import is_human
+from panelaudit.importers.lay_out.columns.people import is_human, is_truth
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.importers.lay_out.columns.repeats import Rows, compare_rows, judged_texts, parting_columns
 
@@ -53,8 +53,10 @@ def _speaker(draft: Draft, headers: tuple[str, ...]) -> Column | None:
 
 
 def _holds_names(column: Column, draft: Draft) -> bool:
-    if not column.is_verdicts or len(column.words) > 1:
+    if len(column.words) > 1:
         return True
+    if not column.is_verdicts:
+        return column.share_in(each for each in draft.columns if is_human(each) or is_truth(each)) < 0.5
     if column.header in _MODELS and draft.find((*_SAID, *REPLIES)):
         return True
     others = [other for other in draft.columns if other.header not in NAMES["model"]]

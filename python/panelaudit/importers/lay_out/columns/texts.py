@@ -26,7 +26,8 @@ def take_texts(draft: Draft) -> None:
     outputs = _named([column for column in texts if column not in references], names.OUTPUTS)
     others = [each for each in texts if each.is_wordy and each not in (*references, *outputs)]
     if not draft.layout.is_long:  # There, the question is a part of the id.
-        draft.give("question", [column for column in others if column.words[-1] in names.QUESTIONS][:1])
+        asking = names.QUESTIONS | {"text"} if outputs else names.QUESTIONS
+        draft.give("question", [column for column in others if column.words[-1] in asking][:1])
     if pair := _pair(outputs or others):
         draft.give("output_a", pair[:1])
         draft.give("output_b", pair[1:])

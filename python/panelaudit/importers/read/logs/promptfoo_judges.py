@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from panelaudit.errors import Hint
 from panelaudit.files.cells import number
 from panelaudit.files.json import as_text
 from panelaudit.importers.read.logs.judged import distinct_names, judged_item
@@ -183,9 +184,9 @@ def _vote(check: Json, is_negated: bool, settings: Settings, tally: Tally) -> st
     passes = _passes_by_score(score, check["assertion"])
     if passes is None:
         tally.warn(
-            "a weight of 0 hides a grader's verdict, and scores other than 0 and 1 do not tell it; "
-            "they are left out, unless --pass-at sets a bar",
+            "verdicts are left out where a weight of 0 hides them, and the score does not tell them",
             1,
+            Hint("to state the lowest score that passes", pass_at="SCORE"),
         )
         return None
     tally.note("a weight of 0 makes promptfoo log a pass, so the verdict was taken from the score", 1)

@@ -18,7 +18,7 @@ select
     not min(is_new) as is_sealed
 from stated_kinds
 left join guessed_scales using (task_class)
-where $has_scales
+where $has_scales and not list_contains($unscored::varchar[], task_class)
 group by task_class
 having new_scale is not null and (max(is_new) or max(kind in (select kind from touched where $has_scales)))
 order by task_class

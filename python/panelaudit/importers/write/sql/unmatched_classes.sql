@@ -1,4 +1,5 @@
--- One row per open-form task class in which next to no answer matches its gold, with an example.
+-- One row per task class whose answers hardly ever match an open-form gold, or can hardly ever be read as one of
+-- the labels. It has an example.
 select
     task_class,
     sum(graded.n) as n_labelled,
@@ -7,8 +8,9 @@ select
     arg_min(golds ->> 0, (question, name)) as gold
 from graded
 inner join kinds using (kind)
-where n_options is null and scale is null and golds is not null and grade != 'error'
+where scale is null and golds is not null and grade != 'error'
 group by task_class
-having n_labelled >= 10 and n_correct < 0.01 * n_labelled and count(logged) = 0
+having n_labelled >= 10 and n_correct < 0.01 * n_labelled
+    and count(logged) = 0 and bool_and(n_options is null or grade != 'incorrect')
 qualify count(*) over () = (select count(distinct task_class) from kinds where gold is not null)
 order by task_class
