@@ -94,7 +94,7 @@ def notice_scores(staging: Staging, labels: Collection[str]) -> None:
 
 def _fine_scores(database: Scratch, classes: Sequence[Row]) -> dict[str, tuple[float, float]]:
     """The range of each task class with scores such as 3.67 or 85, which are seldom exactly equal."""
-    values = {row.task_class: {row.lowest, row.highest} for row in classes}
+    values = {row.task_class: {row.lowest_score, row.highest} for row in classes}
     if not values:
         return {}
     has_fractions = {row.task_class for row in classes if row.has_fractions}

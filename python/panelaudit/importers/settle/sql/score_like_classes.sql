@@ -1,5 +1,11 @@
--- One row per task class whose answers are nearly all small numbers, and not only 1 and 0.
-select task_class, min(score) as lowest, max(score) as highest, bool_or(score % 1 != 0) as has_fractions
+-- One row per task class whose answers are nearly all small numbers, and not only 1 and 0. Among scores, -1 often
+-- stands for a failure.
+select
+    task_class,
+    min(score) as lowest,
+    min(score) filter (where score != -1) as lowest_score,
+    max(score) as highest,
+    bool_or(score % 1 != 0) as has_fractions
 from said
 left join scores on beginning = left(text, 50)
 where text is not null

@@ -1,5 +1,5 @@
 -- One row per task class whose answers hardly ever match an open-form gold, or can hardly ever be read as one of
--- the labels. It has an example.
+-- the labels. It has an example. A wrong number or formula is simply wrong.
 select
     task_class,
     sum(graded.n) as n_labelled,
@@ -8,7 +8,7 @@ select
     arg_min(golds ->> 0, (question, name)) as gold
 from graded
 inner join kinds using (kind)
-where scale is null and golds is not null and grade != 'error'
+where scale is null and coalesce(kinds.answer_type, 'text') = 'text' and golds is not null and grade != 'error'
 group by task_class
 having n_labelled >= 10 and n_correct < 0.01 * n_labelled
     and count(logged) = 0 and bool_and(n_options is null or grade != 'incorrect')
