@@ -108,6 +108,11 @@ class Scratch:
         """Unlike `delete`, this gives the rows' memory back."""
         self._run("; ".join(f"create or replace table {table} as from {table} limit 0" for table in tables))
 
+    def hashes(self, texts: pa.Array) -> np.ndarray:
+        """A number for each text. That of the empty text is 0."""
+        rows = self._connection.from_arrow(pa.table({"text": texts})).project("if(text = '', 0, hash(text))")
+        return np.asarray(self._aside(rows.to_arrow_table).column(0), np.uint64)
+
     def schema(self, table: str) -> pa.Schema:
         return self._aside(lambda: self._connection.table(table).limit(0).to_arrow_table()).schema
 

@@ -1,7 +1,6 @@
 """A table that has been read once into a file of Arrow batches, so that each later pass over it is quick."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,18 +11,20 @@ from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table
 from panelaudit.files.text import storable
-from panelaudit.importers.lay_out.cells import TEXT, Array, Cells
+from panelaudit.importers.lay_out.cells import TEXT, Cells
+from panelaudit.importers.scratch import Scratch
 
 _BATCH_BYTES = 2**24
 _MIXER = 1_000_003
 
 
 class Sheet:
-    def __init__(self, table: Table, spool: Path) -> None:
-        self.table, self.path, self.columns, self._spool = table, table.path, table.columns, spool
+    def __init__(self, table: Table, database: Scratch) -> None:
+        self.table, self.path, self.columns = table, table.path, table.columns
+        self._database, self._spool = database, database.folder / "sheet.arrow"
         self._shaped, self.n_rows = set(table.shaped), 0
         self._hashes: dict[str, np.ndarray] = {}
-        with pa.OSFile(bytes(spool), "wb") as file:
+        with pa.OSFile(bytes(self._spool), "wb") as file:
             for rows in self._read():
                 with pa.ipc.new_stream(file, rows.schema) as stream:
                     stream.write(rows)
@@ -42,7 +43,7 @@ class Sheet:
 
     def n_distinct(self, columns: Sequence[str]) -> int:
         """The number of rows that differ in these columns."""
-        return len(np.unique(self._hashed(columns), sorted=False))
+        return _n_distinct(self._hashed(columns))
 
     def is_filled(self, column: str) -> bool:
         return bool(self._hashed([column]).all())
@@ -50,9 +51,7 @@ class Sheet:
     def count_repeats(self, column: str, key: Sequence[str]) -> tuple[int, int]:
         """The filled cells whose key an earlier one has, and those of them that say something new."""
         is_filled = self._hashed([column]) != 0
-        n_keys, n_pairs = (
-            len(np.unique(self._hashed(own)[is_filled], sorted=False)) for own in (key, [*key, column])
-        )
+        n_keys, n_pairs = (_n_distinct(self._hashed(own)[is_filled]) for own in (key, [*key, column]))
         return int(is_filled.sum()) - n_keys, n_pairs - n_keys
 
     def differs(self, column: str, key: Sequence[str]) -> bool:
@@ -68,10 +67,12 @@ class Sheet:
 
     def _hashed(self, columns: Sequence[str]) -> np.ndarray:
         """A number for each row. That of one empty cell is 0."""
-        combined = np.zeros(self.n_rows, np.int64)
+        combined = np.zeros(self.n_rows, np.uint64)
         for column in columns:
             if column not in self._hashes:
-                self._hashes[column] = np.concatenate([_hashes(cells.text(column)) for cells in self])
+                self._hashes[column] = np.concatenate(
+                    [self._database.hashes(cells.text(column)) for cells in self]
+                )
             combined = combined * _MIXER + self._hashes[column]
         return combined
 
@@ -98,6 +99,6 @@ class Sheet:
         return pa.record_batch(batch)
 
 
-def _hashes(texts: Array) -> np.ndarray:
-    encoded = texts.dictionary_encode()
-    return np.fromiter(map(hash, encoded.dictionary.to_pylist()), np.int64).take(np.asarray(encoded.indices))
+def _n_distinct(numbers: np.ndarray) -> int:
+    """Sorting is many times quicker here than `np.unique`, which hashes."""
+    return int(np.count_nonzero(np.diff(np.sort(numbers)))) + bool(len(numbers))

@@ -59,7 +59,7 @@ def open_table(path: Input, settings: Settings, is_questions: bool = False) -> T
 
 
 def _laid_out(path: Input, staging: Staging, is_questions: bool) -> Draft:
-    sheet = Sheet(open_table(path, staging.settings, is_questions), staging.database.folder / "sheet.arrow")
+    sheet = Sheet(open_table(path, staging.settings, is_questions), staging.database)
     return lay_out(sheet, staging.settings, is_questions)
 
 
