@@ -20,6 +20,7 @@ from panelaudit.files.writing import locked, naming, written_aside
 FORMAT = 1
 LOCK = ".collect.lock"
 SPELLINGS = "imported_labels"  # the key under which `import` records how it turned replies into labels
+COLUMNS = "imported_columns"  # the key under which it records what it took each column for
 FORMER_NAMES = "former_names"  # the key that lists the collections that this one has replaced
 RANDOM_LABELS = "random_labels"  # the key that states that labels which lie together were drawn at random
 

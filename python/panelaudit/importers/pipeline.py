@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from panelaudit.collection.columns import with_columns
 from panelaudit.collection.layout import MANIFEST, data_files
 from panelaudit.collection.manifest import SPELLINGS, Manifest, read_manifest, seal
 from panelaudit.errors import DataError, Hint, UsageError
@@ -97,7 +98,7 @@ def _import(
         if settings.collected_at:
             fields["collected_at"] = settings.collected_at
         earlier = read_manifest(folder) if settings.append else {}
-        fields |= stated_randomness(earlier, settings, tally)
+        fields |= stated_randomness(earlier, settings, tally) | with_columns(earlier, tally.columns)
         if spellings := recorded_labels(database, labels, settings.invert):
             kept = earlier.get(SPELLINGS)
             fields[SPELLINGS] = [*(kept if isinstance(kept, list) else ()), *spellings]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from panelaudit import limits
+from panelaudit.collection.columns import Columns
 from panelaudit.errors import DataError, Hint, Spell, with_hints
 
 
@@ -60,6 +61,7 @@ class ModelTally:
 class Tally:
     models: dict[str, ModelTally] = field(default_factory=dict)
     readings: list[Reading] = field(default_factory=list)
+    columns: list[Columns] = field(default_factory=list)  # the same by field, for the manifest
     files: Counter[str] = field(default_factory=Counter)  # by format
     notes: Counter[str] = field(default_factory=Counter)  # what was chosen or assumed, and for how many rows
     warnings: Counter[str] = field(default_factory=Counter)  # what may make the figures wrong

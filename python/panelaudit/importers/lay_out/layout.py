@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from panelaudit.collection.columns import Columns
+
 
 @dataclass
 class Layout:
@@ -52,3 +54,15 @@ class Layout:
         return {
             name: replace(part, fields=self.fields | part.fields) for name, part in self.criteria.items()
         } or {None: self}
+
+    def recorded(self) -> list[Columns]:
+        return [
+            Columns(
+                criterion,
+                {name: own for name, own in part.fields.items() if own and name != "metadata"},
+                part.models,
+                sorted(part.faults),
+                self.has_verdicts,
+            )
+            for criterion, part in self.parts().items()
+        ]

@@ -31,6 +31,7 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     draft = _laid_out(run.path, staging, is_questions)
     sheet, layout = draft.sheet, draft.layout
     staging.tally.readings.append(describe(draft))
+    staging.tally.columns += layout.recorded()
     _check(draft, staging)
     staging.has_verdicts |= layout.has_verdicts
     staging.has_scores |= layout.has_scores
