@@ -2,5 +2,6 @@
 select count(*) as n
 from answers
 inner join asked using (question)
-inner join scaled_kinds using (kind)
-where grade is not null and scale is not null
+inner join stated_kinds using (kind)
+left join (from class_scales where not has_options) using (task_class)
+where grade is not null and coalesce(new_scale, scale) is not null
