@@ -3,16 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from panelaudit.collection.columns import Columns, recorded_columns
 from panelaudit.collection.layout import SHEET_RATINGS, data_files
 from panelaudit.collection.manifest import SPELLINGS, Manifest
 from panelaudit.collection.rows import Row, read_about, read_kind
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import plain_name
+from panelaudit.files.tables.headers import ANSWER_FIELDS, INDEX, TEXT_FIELDS
 
 IS_GOLD_APPENDED = "is_gold_appended"  # the field of a question whose gold came with --append
 
@@ -26,7 +28,12 @@ _FIELDS = (
     "twin_id",
     "group_id",
     "system",
+    *TEXT_FIELDS,
 )
+_OUTPUTS = ("output", "output_a", "output_b")
+_OF_SYSTEM = ("system", *_OUTPUTS)
+# These say what judges and people made of an item, and not what it is.
+_OPINIONS = (*ANSWER_FIELDS, "success", "gold", "raters", "votes", "rater")
 _ANYONE = ("judge", "grader", "human", "rater", "annotator", "reviewer")
 _REMARK = re.compile(
     r"notes?|comments?|reason(ing)?|rationale|explanation|justification|critique|feedback|confidence|"
@@ -46,35 +53,69 @@ _N_ROWS_SAMPLED = 2000
 class Item:
     question_id: str
     key: str  # its id in the sheet, or where the sheet has none, the hash of its question
-    content: dict[str, str]  # by column, but for the judges' and people's
+    content: dict[str, str]  # by field or by `cell_name`, without the judges' and people's columns
     has_text: bool  # whether the content is sure to change when the judged output does
     verdicts: dict[str, list[str]]  # by model
     options: list[str]
     has_own_options: bool  # False where the options are the labels of its whole task class
     pass_at: float | None
     sheet_labels: list[str]  # the sheet's own golds and ratings
+    # Another import may keep a column as metadata where this one has a use for it. These find it again.
+    columns: dict[str, str] = field(default_factory=dict)  # the `cell_name` of each field that has a column
+    others: dict[str, str | None] = field(
+        default_factory=dict
+    )  # by `cell_name`; None if the text is not kept
+    row_name: str | None = None  # where an index or the like gave it its id
+
+    def cells(self) -> dict[str, str | None]:
+        """Each text under every name that it may go by."""
+        by_column = {name: self.content.get(own, "") for own, name in self.columns.items()}
+        return {**self.others, **by_column, **self.content}
+
+
+def cell_name(column: str) -> str:
+    """What an item calls a column of the sheet, so that none is confused with a field."""
+    return f"metadata.{column}"
 
 
 def difference(earlier: Item, now: Item) -> str | None:
     """Why the two may not be the same item, or None if they are."""
-    has_other_options = earlier.options != now.options and (earlier.has_own_options or now.has_own_options)
+    has_other_options = earlier.options != now.options and any(
+        item.options and item.has_own_options for item in (earlier, now)
+    )
     # We advise appending the questions' texts to a sheet that has none, so the next sheet may lack them.
-    content = {"question": earlier.content.get("question")} | now.content
-    if has_other_options or not earlier.content.items() <= content.items():
+    lost = _lost(earlier, now) - ({"question"} - now.content.keys())
+    has_text = earlier.has_text and now.has_text
+    is_another_row = bool(earlier.row_name and now.row_name) and earlier.row_name != now.row_name
+    if has_other_options or lost or (is_another_row and not has_text):
         return "the item has changed"
     # The verdicts are the only other sign that the same output was judged. Judges may come or go.
     fewer, more = sorted((earlier.verdicts, now.verdicts), key=len)
     if fewer == more or (fewer and fewer.items() <= more.items()):
         return None
-    if now.content != earlier.content:
+    # An import may also have taken the judged output for an answer, and its system for the one who answers.
+    mistaken = {*earlier.verdicts, *(answer for answer, _ in earlier.verdicts.values() if answer)}
+    gained = {
+        name for name in _lost(now, earlier) if name not in _OF_SYSTEM or now.content[name] not in mistaken
+    }
+    if gained or _lost(earlier, now):
         return "the item has changed"
-    if not (earlier.has_text and now.has_text):
-        return "its verdicts have changed, and it has no text to tell by"
-    return None
+    return None if has_text else "its verdicts have changed, and it has no text to tell by"
+
+
+def _lost(item: Item, other: Item) -> set[str]:
+    """The parts of the item's content that the other lacks, whatever either import took their column for."""
+    cells = other.cells()
+
+    def is_found(name: str, text: str) -> bool:
+        known_as = name if name in cells else item.columns.get(name, name)
+        return known_as in cells and cells[known_as] in (text, None)
+
+    return {name for name, text in item.content.items() if not is_found(name, text)}
 
 
 def key_of(question: Row) -> str:
-    origin = question["origin"] if isinstance(question.get("origin"), dict) else {}
+    origin = _origin(question)
     return as_text(origin.get("content") or origin.get("id") or question.get("question_id"))
 
 
@@ -88,31 +129,104 @@ def read_items(
     sample, labelled_classes = _sample_metadata(folder), _labelled_classes(manifest)
     prose = {column for column, texts in sample.items() if _is_prose(texts)}
     # An empty cell is not stored, but an output that was empty is not the output that fills it later.
-    blanks = {f"metadata.{column}": "" for column in sample if _OUTPUT.fullmatch(plain_name(column))}
-    items = {}
+    blanks = {cell_name(column): "" for column in sample if _OUTPUT.fullmatch(plain_name(column))}
+    recorded, items = recorded_columns(manifest), {}
     for question in read_about(folder, data_files(folder, "questions"), ids):
         name, task_class = question["question_id"], question.get("task_class")
+        tables = [each for each in recorded if each.covers(as_text(task_class))]
+        sources = {own: column for own in _FIELDS if (column := _column_of(own, tables))}
         columns, doubtful = _own_columns(question, answers[name], ratings[name])
-        names_output = any(_OUTPUT.fullmatch(plain_name(column)) for column in columns)
-        has_prose = bool(question.get("question") or prose & columns.keys())
+        has_output = any(map(question.get, _OUTPUTS)) or any(
+            _OUTPUT.fullmatch(plain_name(column)) for column in columns
+        )
+        shared, is_explanation_doubtful = ({}, False) if has_output else _unowned(answers[name], tables)
+        has_prose = bool(question.get("question") or question.get("reference") or prose & columns.keys())
         items[name] = Item(
             name,
             key_of(question),
-            blanks | _content(question, columns),
-            has_text=names_output or (has_prose and not prose & doubtful),
+            blanks | _content(question, columns | shared, sources),
+            has_text=has_output or (has_prose and not (prose & doubtful or is_explanation_doubtful)),
             verdicts={row.get("model", ""): _verdict(row) for row in answers[name]},
             options=list(map(as_text, question.get("options") or ())),
             has_own_options=task_class not in labelled_classes,
             pass_at=labelled_classes.get(task_class),
             sheet_labels=_sheet_labels(question, ratings[name]),
+            columns={own: cell_name(column) for own, column in sources.items()},
+            others=_other_cells(question, answers[name], tables),
+            row_name=_row_name(question, tables),
         )
     return items
 
 
-def _content(question: Row, metadata: Row) -> dict[str, str]:
-    cells = {field: question.get(field) for field in _FIELDS}
-    cells |= {f"metadata.{column}": value for column, value in metadata.items()}
-    return {column: text for column, value in cells.items() if (text := _plain(value))}
+def place_of(question: Row) -> str | None:
+    """For a question from a sheet without ids, the id that it has if the sheet's rows have no names."""
+    origin = _origin(question)
+    return as_text(origin.get("id")) if origin.get("record") else None
+
+
+def _origin(question: Row) -> Row:
+    return question["origin"] if isinstance(question.get("origin"), dict) else {}
+
+
+def _row_name(question: Row, tables: Sequence[Columns]) -> str | None:
+    return question["question_id"] if _column_of("row_name", tables) else None
+
+
+def _column_of(name: str, tables: Sequence[Columns], model: str | None = None) -> str | None:
+    return next(filter(None, (table.column(name, model) for table in tables)), None)
+
+
+def _content(question: Row, metadata: Row, sources: Collection[str]) -> dict[str, str]:
+    """`sources` are the fields that came from a column."""
+    cells = {name: _plain(question.get(name)) for name in _FIELDS}
+    for name in TEXT_FIELDS:
+        # A question from a log quotes its output and its reference, so those add nothing to it.
+        if name not in sources and f": {cells[name]}\n" in cells["question"] + "\n":
+            del cells[name]
+    cells |= {cell_name(column): _plain(value) for column, value in metadata.items()}
+    return {name: text for name, text in cells.items() if text or (name in _OUTPUTS and name in sources)}
+
+
+def _explanations(answers: Sequence[Row], tables: Sequence[Columns]) -> dict[str, list[str]]:
+    """The judges' explanations, by the column that they came from."""
+    found = defaultdict(list)
+    for row in answers:
+        if row.get("explanation") and (column := _column_of("explanation", tables, row.get("model"))):
+            found[column].append(_plain(row["explanation"]))
+    return found
+
+
+def _unowned(answers: Sequence[Row], tables: Sequence[Columns]) -> tuple[Row, bool]:
+    """In a sheet with no output, what was taken for an explanation may be the text that was judged.
+
+    Gives the texts that are the same for several judges, and so are the item's, and whether a lone judge has
+    one that is not named after it.
+    """
+    names = {plain_name(as_text(row.get("model"))) for row in answers} - set(_ANYONE)
+    found = _explanations(answers, tables)
+    shared = {column: texts[0] for column, texts in found.items() if len(texts) > len(set(texts)) == 1}
+    return shared, len(answers) == 1 and not all(_is_remark_of(names, column) for column in found)
+
+
+def _other_cells(question: Row, answers: Sequence[Row], tables: Sequence[Columns]) -> dict[str, str | None]:
+    """The cells that are no part of the content: the id, and what judges and people said."""
+    cells: dict[str, str | None] = {}
+    for table in tables:
+        cells |= dict.fromkeys(column for name in _OPINIONS for column in table.fields.get(name, ()))
+        cells |= dict.fromkeys(
+            column for own in table.models.values() for name, column in own.items() if name in _OPINIONS
+        )
+    cells |= {column: texts[0] for column, texts in _explanations(answers, tables).items()}
+    if column := _column_of("row_name", tables):
+        cells[column] = _plain(question["question_id"])
+    elif column := _column_of("question_id", tables):
+        cells[column] = _plain(_origin(question).get("id") or question["question_id"])
+    return {cell_name(column): text for column, text in cells.items()}
+
+
+def is_remark(item: Item, name: str) -> bool:
+    """Whether the cell's name alone shows that it is a judge's, so that no import counts it as content."""
+    return _is_remark_of({*_ANYONE, *map(plain_name, item.verdicts)}, name.removeprefix(cell_name("")))
 
 
 def _verdict(answer: Row) -> list[str]:
@@ -140,13 +254,15 @@ def _own_columns(question: Row, answers: Sequence[Row], ratings: Sequence[Row]) 
         for column, value in _metadata(answer).items():
             values[column].append(value)
     for column, (first, *others) in values.items():
-        is_remark = bool(_REMARK.fullmatch(plain_name(column))) or _is_remark_of(_ANYONE, column)
+        is_named_so = bool(_REMARK.fullmatch(plain_name(column))) or _is_remark_of(_ANYONE, column)
         if any(other != first for other in others):
-            doubtful |= set() if is_remark else {column}
-        elif is_remark and not others:
+            doubtful |= set() if is_named_so else {column}
+        elif is_named_so and not others:
             doubtful.add(column)
         else:
             own[column] = first
+    # A frame's index names its rows, but any `reset_index` changes it.
+    own.pop(INDEX, None)
     return own, doubtful
 
 

@@ -159,7 +159,7 @@ def _check_alignment(row: SheetRow, subject: Subject) -> None:
     """Sorting only some columns would put each verdict on another row's subject."""
     shown_id = row.cells.get("question_id")
     is_same_text = squeezed(row.text("question")) == squeezed(subject.question.question) != ""
-    if shown_id is not None and not _may_be(shown_id, subject.question_id, is_same_text):
+    if shown_id is not None and not _may_be(shown_id, subject.place or subject.question_id, is_same_text):
         raise RowFault(
             f"the item is that of question {subject.question_id!r}, not {shown_id[:40]!r}; "
             "sort whole rows only, "

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from panelaudit.collection.inventory import list_manifests
+from panelaudit.collection.items import Item
 from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import FORMER_NAMES, holding, read_manifest
 from panelaudit.collection.rows import Row
@@ -14,7 +15,7 @@ from panelaudit.files.writing import naming
 from panelaudit.project import DEMO_DIR
 from panelaudit.review import sealing
 from panelaudit.review.filled import RowFault, SheetRow, opinion_of, option_letters, read_sheet
-from panelaudit.review.items import collection_digest, is_judged_alike, judged_digests
+from panelaudit.review.items import collection_digest, is_judged_alike, judged_items
 from panelaudit.review.subjects import (
     ReviewKey,
     Stored,
@@ -64,10 +65,9 @@ def import_sheet(
         stored = stored_reviews(folder, skip=unsealed)
         reviewed = {key[:2] for key in stored}
         subjects = find_subjects(folder, {row.item.subject for row in filled if row.item})
-        letters = option_letters(
-            [(row, subjects[row.item.subject]) for row in filled if row.item and row.item.subject in subjects]
-        )
-        judged = judged_digests(folder, {subject.question_id for subject in subjects.values()})
+        asked = [(row, each) for row in filled if row.item for each in subjects.get(row.item.subject, ())]
+        letters = option_letters(asked)
+        judged = judged_items(folder, {subject.question_id for _, subject in asked})
         faults = []
         for row in filled:
             try:
@@ -133,23 +133,27 @@ def _names_of(manifest: Row) -> list[str]:
 def _subject_of(
     row: SheetRow,
     names: Sequence[str],
-    subjects: Mapping[str, Subject],
-    judged: Mapping[str, tuple[str, bool]],
+    subjects: Mapping[str, Sequence[Subject]],
+    judged: Mapping[str, Item],
 ) -> tuple[str, Subject]:
     collection = names[0]
     if row.item is None:
         raise RowFault("the `item` cell is empty or was changed; it must stay as it was exported")
     if row.item.collection not in map(collection_digest, names):
         raise RowFault(f"the row was exported from another collection than {collection}")
-    subject = subjects.get(row.item.subject)
-    if not subject or (
-        row.item.judged and not is_judged_alike(row.item.judged, *judged[subject.question_id])
-    ):
+    fitting = [
+        subject
+        for subject in subjects.get(row.item.subject, ())
+        if subject.place in (None, subject.question_id) or judged[subject.question_id].row_name
+        if not row.item.judged
+        or is_judged_alike(row.item.judged, judged[subject.question_id], by_place=bool(subject.place))
+    ]
+    if len(fitting) != 1:
         raise RowFault(
             f"question {row.text('question_id')[:40]!r}, or its answer, is not in {collection} "
             "as it was exported; it has changed since, or the sheet is from another collection of that name"
         )
-    return row.item.kind, subject
+    return row.item.kind, fitting[0]
 
 
 def _signature(row: SheetRow, reviewer: str, grader: str) -> Row:

@@ -3,14 +3,16 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from panelaudit.collection.items import read_items
+from panelaudit.collection import items as stored
 from panelaudit.collection.layout import SHEET_ANSWERS
 from panelaudit.collection.manifest import read_manifest
 from panelaudit.files.cells import OPTION_KEYS
+from panelaudit.files.tables.headers import TEXT_FIELDS
 
 SUSPECT, UNRESOLVED, UNLABELLED = KINDS = ("suspect_gold", "unresolved", "unlabelled")
 VERDICTS = {
@@ -23,6 +25,7 @@ _LETTERS = dict(zip(KINDS, "gal", strict=True))
 _CODE = re.compile(r"r1([gal])-([0-9a-f]{8})-([0-9a-f]{16})(?:-([0-9a-f]{16}))?")
 # What readers of JSON and spreadsheets don't all keep alike.
 _UNSTABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff\ufffd]+")
+_MAX_MOVED_COLUMNS = 3
 
 
 class Item(NamedTuple):
@@ -65,24 +68,56 @@ def answer_digest(of_question: str, model: str, answer: str | None) -> str:
     return _digest(of_question, model, squeezed(answer))[:16]
 
 
-def judged_digests(folder: Path, question_ids: Collection[str]) -> dict[str, tuple[str, bool]]:
-    """Each question's `judged`, and whether it has a text. Appending a judge or a category leaves them."""
-    digests = {}
-    for name, item in read_items(
-        folder, read_manifest(folder), question_ids, only_from=SHEET_ANSWERS
-    ).items():
-        output = [
-            cell
-            for cell in sorted(item.content.items())
-            if cell[1] and cell[0].startswith(("metadata", "system"))
-        ]
-        digests[name] = _digest(output)[:8] + _digest(sorted(item.verdicts.items()))[:8], item.has_text
-    return digests
+def judged_items(folder: Path, question_ids: Collection[str]) -> dict[str, stored.Item]:
+    """As the imported sheet had them, so that appending a judge leaves their digests as they are."""
+    return stored.read_items(folder, read_manifest(folder), question_ids, only_from=SHEET_ANSWERS)
 
 
-def is_judged_alike(exported: str, now: str, has_text: bool) -> bool:
-    """Where a text shows that the output is the same, the judges may have judged it again."""
-    return exported == now or (has_text and exported[:8] == now[:8])
+def judged_digest(item: stored.Item) -> str:
+    """An item code's `judged`. Appending a category leaves it as it is."""
+    return _cells_digest(_judged_cells(item)) + _verdicts_digest(item)
+
+
+def is_judged_alike(exported: str, item: stored.Item, by_place: bool = False) -> bool:
+    """Where a text shows that the output is the same, the judges may have judged it again.
+
+    `by_place` says that the sheet knows the item by its row's place, and so may not know the row's name.
+    """
+    if not (item.has_text or exported[8:] == _verdicts_digest(item)):
+        return False
+    return exported[:8] in map(_cells_digest, _possible_cells(item, by_place))
+
+
+def _judged_cells(item: stored.Item) -> dict[str, str]:
+    """A text goes by its column's name, so that it counts alike as a field and as metadata."""
+    cells = {
+        item.columns.get(name, name) if name in TEXT_FIELDS else name: text
+        for name, text in item.content.items()
+        if name.startswith(("metadata", "system", *TEXT_FIELDS))
+    }
+    # Without this, the row named 5 could be taken for the fifth row of a sheet whose names were not read.
+    return cells | ({"row_name": item.row_name} if item.row_name else {})
+
+
+def _possible_cells(item: stored.Item, by_place: bool) -> Iterator[dict[str, str]]:
+    """The item's cells as they are, and as they were if an earlier import kept some columns as metadata."""
+    own, named = _judged_cells(item), item.cells()
+    ways = [own, {name: text for name, text in own.items() if name != "row_name"}] if by_place else [own]
+    moved = [name for name, text in named.items() if text and name.startswith("metadata") and name not in own]
+    moved = [name for name in moved if not stored.is_remark(item, name)]
+    for size in sorted({*range(_MAX_MOVED_COLUMNS + 1), len(moved)}):
+        for names in combinations(moved, size):
+            for cells in ways:
+                kept = {name: text for name, text in cells.items() if item.columns.get(name) not in names}
+                yield kept | {name: named[name] or "" for name in names}
+
+
+def _cells_digest(cells: Mapping[str, str]) -> str:
+    return _digest([cell for cell in sorted(cells.items()) if cell[1]])[:8]
+
+
+def _verdicts_digest(item: stored.Item) -> str:
+    return _digest(sorted(item.verdicts.items()))[:8]
 
 
 def squeezed(text: str | None) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import UsageError
+from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.files.writing import written_aside
 from panelaudit.review.items import VERDICTS
 
@@ -17,6 +18,7 @@ COLUMNS = {
     "kind": 13,
     "question_id": 14,
     "question": 56,
+    **dict.fromkeys(TEXT_FIELDS, 56),
     "options": 36,
     "gold": 24,
     "answer": 28,
@@ -65,8 +67,13 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _REWRITTEN.fullmatch(text) else text
 
 
-def _cells(row: Mapping[str, str]) -> list[str]:
-    texts = (_NOT_XML.sub("\ufffd", row.get(column, "")) for column in COLUMNS)
+def _columns(rows: Rows) -> list[str]:
+    """A judged text has a column only where some row has one."""
+    return [name for name in COLUMNS if name not in TEXT_FIELDS or any(row.get(name) for row in rows)]
+
+
+def _cells(row: Mapping[str, str], columns: Sequence[str]) -> list[str]:
+    texts = (_NOT_XML.sub("\ufffd", row.get(column, "")) for column in columns)
     return [
         text
         if len(text) <= _MAX_CELL_CHARACTERS
@@ -79,8 +86,8 @@ def _write_csv(path: Path, rows: Rows) -> None:
     # Excel needs the byte-order mark to read UTF-8.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(COLUMNS)
-        writer.writerows(map(guarded, _cells(row)) for row in rows)
+        writer.writerow(columns := _columns(rows))
+        writer.writerows(map(guarded, _cells(row, columns)) for row in rows)
 
 
 def _write_workbook(path: Path, rows: Rows) -> None:
@@ -91,10 +98,10 @@ def _write_workbook(path: Path, rows: Rows) -> None:
     book = Workbook()
     sheet = book.active
     sheet.title = "review"
-    sheet.append(list(COLUMNS))
-    for cell, width in zip(sheet[1], COLUMNS.values(), strict=True):
+    sheet.append(columns := _columns(rows))
+    for cell, column in zip(sheet[1], columns, strict=True):
         cell.font = Font(bold=True)
-        sheet.column_dimensions[cell.column_letter].width = width
+        sheet.column_dimensions[cell.column_letter].width = COLUMNS[column]
     wrapped, shaded = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FFF8DC")
     choices = {
         kind: DataValidation(type="list", formula1=f'"{",".join(words)}"', allow_blank=True)
@@ -105,7 +112,7 @@ def _write_workbook(path: Path, rows: Rows) -> None:
         if names := row.get(NAMES):
             pointer = f"One of {len(names.splitlines()):,} names: see the drop-down of new_gold."
             row = {**row, "options": pointer}
-        for place, (column, text) in enumerate(zip(COLUMNS, _cells(row), strict=True), 1):
+        for place, (column, text) in enumerate(zip(columns, _cells(row, columns), strict=True), 1):
             cell = sheet.cell(number, place, text or None)
             cell.alignment = wrapped
             if text:

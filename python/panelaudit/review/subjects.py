@@ -1,10 +1,12 @@
 """Finds in a collection the questions and answers that a sheet is about, and their earlier reviews."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from panelaudit.collection.items import place_of
 from panelaudit.collection.layout import data_files
 from panelaudit.collection.rows import Row
 from panelaudit.files.cells import read_scale
@@ -22,6 +24,7 @@ class Subject:
     question: Question
     model: str = ""  # set where an answer is under review
     is_random: bool = False  # a gold that was drawn at random, and not suspected
+    place: str | None = None  # This is set where the sheet's id is the row's place.
 
 
 class Stored(NamedTuple):
@@ -29,25 +32,30 @@ class Stored(NamedTuple):
     row: Row
 
 
-def find_subjects(folder: Path, digests: Set[str]) -> dict[str, Subject]:
-    found, questions = {}, {}
+def find_subjects(folder: Path, digests: Set[str]) -> dict[str, list[Subject]]:
+    """A digest has two subjects where the name of one row is the place of another with the same question."""
+    found, questions = defaultdict(list), defaultdict(list)
     for _, row in _rows(folder, "questions"):
-        subject = Subject(as_text(row.get("question_id")), _question(row))
-        question = subject.question
-        digest = question_digest(subject.question_id, question.question, question.options, question.golds)
-        questions[subject.question_id] = digest, subject
-        if digest in digests:
-            found[digest] = subject
-        if (drawn := drawn_digest(digest)) in digests:
-            found[drawn] = replace(subject, is_random=True)
+        question_id, question = as_text(row.get("question_id")), _question(row)
+        own_place = place_of(row)
+        for place in [own_place] if own_place in (None, question_id) else [None, own_place]:
+            subject = Subject(question_id, question, place=place)
+            digest = question_digest(
+                place or question_id, question.question, question.options, question.golds
+            )
+            questions[question_id].append((digest, subject))
+            if digest in digests:
+                found[digest].append(subject)
+            if (drawn := drawn_digest(digest)) in digests:
+                found[drawn].append(replace(subject, is_random=True))
     if len(found) < len(digests):
         for _, row in _rows(folder, "answers"):
-            if asked := questions.get(as_text(row.get("question_id"))):
+            for of_question, subject in questions.get(as_text(row.get("question_id")), ()):
                 model = as_text(row.get("model"))
-                digest = answer_digest(asked[0], model, as_text(row.get("answer")))
+                digest = answer_digest(of_question, model, as_text(row.get("answer")))
                 if digest in digests:
-                    found[digest] = replace(asked[1], model=model)
-    return found
+                    found[digest].append(replace(subject, model=model))
+    return dict(found)
 
 
 def stored_reviews(folder: Path, skip: Container[str] = ()) -> dict[ReviewKey, Stored]:

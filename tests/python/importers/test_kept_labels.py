@@ -1,10 +1,14 @@
 """Labels that people added outlive a new import, and never move to another item."""
 
+import csv
+
 import pytest
 
 from panelaudit.collection.layout import SET_ASIDE
-from panelaudit.collection.manifest import changes_since_sealed, seal
+from panelaudit.collection.manifest import COLUMNS, changes_since_sealed, read_manifest, seal, write_manifest
 from panelaudit.collection.rows import read_jsonl, read_kind, write_jsonl
+from support.history import QUICK
+from support.importing import run
 
 LABEL = {"question_id": "1", "gold_status": "ok", "gold": "B", "reviewer": "r", "grader": "human"}
 WIDE = "id,question,output,j1,j2,j1_explanation\n1,Sky?,blue,pass,fail,so\n2,Sea?,wet,fail,fail,no\n"
@@ -169,3 +173,167 @@ def test_appended_golds_and_ratings_stay_and_the_sheets_own_are_replaced(desk):
     assert [(row["rater"], why) for row, why in set_aside(desk)] == [
         ("ann", "the new sheet lacks that rater")
     ]
+
+
+def table(*rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def judged(header, cells, n_items=12):
+    """A sheet whose rows have these cells, with `#` for the row's number, and two judges' verdicts."""
+    said = ("pass", "fail")
+    rows = ((cells.replace("#", str(n)), said[n % 2], said[n % 3 % 2]) for n in range(n_items))
+    return table((header, "gpt", "claude"), *rows)
+
+
+def store_as_metadata(folder, **columns):
+    """Leaves the collection as an import does that has no use for these columns, which are given by field."""
+    questions, answers = (list(read_kind(folder, kind)) for kind in ("questions", "answers"))
+    for question in questions:
+        own = [row for row in answers if row["question_id"] == question["question_id"]]
+        cells = {
+            column: row.pop(name)
+            for row in (question, *own)
+            for name, column in columns.items()
+            if name in row
+        }
+        if "row_name" in columns:
+            cells |= {columns["row_name"]: question["question_id"]} if columns["row_name"] else {}
+            for row in (question, *own):
+                row["question_id"] = f"place {question['origin']['id']}"
+        question["metadata"] = question.get("metadata", {}) | cells
+    for kind, rows in (("questions", questions), ("answers/import-1", answers)):
+        renamed = (row | {"question_id": row["question_id"].removeprefix("place ")} for row in rows)
+        write_jsonl(folder / f"{kind}.jsonl", renamed)
+    write_manifest(folder, {key: value for key, value in read_manifest(folder).items() if key != COLUMNS})
+    seal(folder)
+
+
+def exported(desk, n_rows):
+    warehouse, sheet = desk.folder / "warehouse.duckdb", desk.folder / "review.csv"
+    variables = [f"--var={name}={value}" for name, value in QUICK.items()]
+    assert run("build", desk.out, "-w", warehouse, *variables).exit_code == 0
+    assert run("review", "export", "-w", warehouse, "-o", sheet, "--unlabelled", n_rows).exit_code == 0
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def handed_in(desk, rows):
+    with (sheet := desk.folder / "filled.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(row | {"new_gold": "pass"} for row in rows)
+    return run("review", "import", sheet, desk.out, "--reviewer", "r")
+
+
+def reviewed_places(desk):
+    places = {row["question_id"]: row["position"] for row in read_kind(desk.out, "questions")}
+    return sorted(places[row["question_id"]] for row in reviews(desk))
+
+
+TEXTS = judged(
+    "id,question,response,context,generator,gpt_thought",
+    "i#,What is part # for?,It holds wheel # on.,Part # is a nut for a wheel.,alder,I read reply # twice.",
+)
+TEXT_COLUMNS = {"output": "response", "reference": "context", "explanation": "gpt_thought"}
+PAIRS = judged("id,response_a,response_b", "i#,The first of reply #.,The second of reply #.")
+PAIR_COLUMNS = {"output_a": "response_a", "output_b": "response_b"}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "flags", "columns"),
+    [
+        (TEXTS, ["--map", "system=generator"], TEXT_COLUMNS | {"system": "generator"}),
+        (judged("pair_id", "p#"), [], {"row_name": "pair_id"}),
+        # The name of each row is the place of the row above it, and nothing else tells the rows apart.
+        (judged("index", "#"), [], {"row_name": ""}),
+    ],
+    ids=["texts and a system", "the rows' names", "an index that was dropped"],
+)
+def test_labels_and_sheets_that_are_out_outlive_a_new_use_for_a_column(desk, sheet, flags, columns):
+    desk.imports(desk.write("sheet.csv", sheet), *flags)
+    store_as_metadata(desk.out, **columns)
+    rows = exported(desk, 12)
+    assert handed_in(desk, rows[:4]).exit_code == 0
+    first = reviewed_places(desk)
+
+    assert "kept 4 labels" in again(desk, sheet, *flags).output
+    assert reviewed_places(desk) == first
+    # The first four rows are known as repeats only if they find the same items again.
+    assert (result := handed_in(desk, rows)).exit_code == 0, result.output
+    assert reviewed_places(desk) == list(range(1, 13))
+
+
+@pytest.mark.parametrize(
+    ("before", "columns", "after"),
+    [
+        (TEXTS, TEXT_COLUMNS, TEXTS.replace("holds wheel", "keeps wheel")),
+        (TEXTS, TEXT_COLUMNS, TEXTS.replace("response,context", "context,response")),
+        (PAIRS, PAIR_COLUMNS, PAIRS.replace("response_a,response_b", "response_b,response_a")),
+    ],
+    ids=["a new output", "the output and the reference swapped", "a pair swapped"],
+)
+def test_a_new_use_for_a_column_puts_no_label_on_another_output(desk, before, columns, after):
+    reviewed(desk, before, label=LABEL | {"question_id": "i1"})
+    store_as_metadata(desk.out, **columns)
+    assert "set aside 1 label" in again(desk, after).output
+    assert "kept 1 label" in again(desk, before).output
+
+
+@pytest.mark.parametrize(
+    ("sheet", "flags"),
+    [
+        (TEXTS, ["--open-form", "--map", "models=gpt,claude"]),
+        (
+            judged("id,question,response", "i#,What is part # for?,It holds wheel # on."),
+            ["--map", "models=gpt"],
+        ),
+        (
+            judged("id,question,response", "i#,What is part # for?,It holds wheel # on."),
+            ["--map", "answer=response"],
+        ),
+    ],
+    ids=["labels as free text", "a judge as metadata", "the output as the answer"],
+)
+def test_a_label_outlives_a_wrong_reading_of_the_same_sheet(desk, sheet, flags):
+    reviewed(desk, sheet, *flags, label=LABEL | {"question_id": "i1", "gold": "fail"})
+    assert "kept 1 label" in again(desk, sheet).output
+    assert reviews(desk)[0]["gold"] in ("B", "fail")
+
+
+def test_a_judges_explanation_is_no_part_of_an_item_that_has_an_output(desk):
+    reviewed(desk, TEXTS, label=LABEL | {"question_id": "i1"})
+    assert "kept 1 label" in again(desk, TEXTS.replace("twice.,fail", "once.,pass")).output
+
+
+def test_an_explanation_is_no_text_to_tell_an_item_by(desk):
+    sheet = judged("id,gpt_thought", "#,I read reply # twice.")
+    reviewed(desk, sheet)
+    again(desk, sheet.replace("twice.,fail", "twice.,pass"))
+    assert set_aside(desk) == [(LABEL, NO_TEXT)]
+
+
+def test_a_text_that_all_judges_share_is_the_items_whatever_its_name(desk):
+    sheet = "id,judge,verdict,explanation\n1,a,pass,it is blue\n1,b,fail,it is blue\n2,a,fail,x\n2,b,fail,x\n"
+    reviewed(desk, sheet)
+    again(desk, sheet.replace("blue", "green"))
+    assert set_aside(desk) == [(LABEL, "the item has changed")]
+
+
+def test_a_label_follows_its_rows_name_when_rows_above_it_are_dropped(desk):
+    header, *rows = judged("index", "#", 18).splitlines(keepends=True)
+    reviewed(desk, header + "".join(rows), label=LABEL | {"question_id": "7"})
+    again(desk, header + "".join(rows[6:]))  # The row named 13 now has its place, and the same verdicts.
+    assert reviews(desk) == [LABEL | {"question_id": "7"}]
+
+
+def test_a_review_sheet_shows_what_was_judged_and_nothing_that_a_judge_said(desk):
+    desk.imports(desk.write("sheet.csv", TEXTS))
+    rows = exported(desk, 12)
+    row = next(row for row in rows if row["question_id"] == "i3")
+    shown = {"question": "What is part 3 for?", "output": "It holds wheel 3 on."}
+    assert (shown | {"reference": "Part 3 is a nut for a wheel."}).items() <= row.items()
+    assert "output_a" not in row and "twice" not in str(rows)
+
+    again(desk, TEXTS.replace("holds wheel", "keeps wheel"))
+    assert "it has changed since" in handed_in(desk, [row]).output

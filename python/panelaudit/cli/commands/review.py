@@ -89,7 +89,7 @@ def export(
     force: bool,
 ) -> None:
     """Write a sheet to fill in within a spreadsheet."""
-    from panelaudit.review.export import OFFERS, RANDOM, select_rows
+    from panelaudit.review.export import NO_TEXT, OFFERS, RANDOM, select_rows
     from panelaudit.review.items import UNLABELLED
     from panelaudit.review.sheet import check_target, write_sheet
     from panelaudit.warehouse.freshness import moved_on, sources, warn_of_stale
@@ -145,7 +145,7 @@ def export(
         is_audit = name in audited_names(warehouse.parent)
         folder = str(warehouse.parent) if is_audit else "COLLECTION_FOLDER"
         click.echo(f"  panel-audit review import {shlex.join([str(output), folder])} --reviewer NAME")
-    if any(not row["question"] for row in selection.rows):
+    if any(NO_TEXT in row["to_do"] for row in selection.rows):
         click.echo(_JOINING_TEXT)
 
 

@@ -26,6 +26,8 @@ from panelaudit.wording import plural
 _GOLDS = "golds"  # the kind of a question's own gold; the other kinds are folders of a collection
 _GONE = "the item is gone"
 
+_Key = tuple[str, bool]  # The second part tells whether the first is a row's name.
+
 
 @dataclass
 class Label:
@@ -110,7 +112,9 @@ def _dropped_from_sheet(earlier: Path, new: Path) -> Iterator[Label]:
 
 def _fit(labels: Sequence[Label], folder: Path, manifest: Manifest) -> dict[str, list[Row]]:
     """The rows to add to the folder, by kind. Each label that does not fit is told why."""
-    by_key = _items_by_key(folder, manifest, {label.item.key for label in labels if label.item})
+    by_key = _items_by_key(
+        folder, manifest, {key for label in labels if label.item for key in _keys(label.item)}
+    )
     ids = {item.question_id for items in by_key.values() for item in items}
     standing = {_slot("ratings", row): row for row in _sheet_ratings(folder) if row["question_id"] in ids}
     kept = defaultdict(list)
@@ -118,7 +122,8 @@ def _fit(labels: Sequence[Label], folder: Path, manifest: Manifest) -> dict[str,
         if (earlier := label.item) is None:
             label.why = label.why or _GONE
             continue
-        now = _counterpart(earlier, by_key[earlier.key])
+        candidates = {item.question_id: item for key in _keys(earlier) for item in by_key[key]}
+        now = _counterpart(earlier, list(candidates.values()))
         label.why = now if isinstance(now, str) else _misfit(label, earlier, now)
         if isinstance(now, Item) and not label.why:
             row = _moved(label.row, earlier, now)
@@ -129,15 +134,21 @@ def _fit(labels: Sequence[Label], folder: Path, manifest: Manifest) -> dict[str,
     return kept
 
 
-def _items_by_key(folder: Path, manifest: Manifest, keys: set[str]) -> dict[str, list[Item]]:
+def _keys(item: Item) -> list[_Key]:
+    """A row's name finds it where rows above it have come or gone. It is never taken for a place."""
+    return [(item.key, False), *([(item.row_name, True)] if item.row_name else [])]
+
+
+def _items_by_key(folder: Path, manifest: Manifest, wanted: set[_Key]) -> dict[_Key, list[Item]]:
     found = defaultdict(list)
-    if keys:
+    if keys := {key for key, _ in wanted}:
         # Only a question with an origin has a key that is not its id.
         renamed = {
             row["question_id"] for row in _questions(folder, mentioning='"origin"') if key_of(row) in keys
         }
         for item in read_items(folder, manifest, keys | renamed).values():
-            found[item.key].append(item)
+            for key in _keys(item):
+                found[key].append(item)
     return found
 
 
@@ -158,7 +169,8 @@ def _counterpart(earlier: Item, candidates: Sequence[Item]) -> Item | str:
 def _misfit(label: Label, earlier: Item, now: Item) -> str | None:
     """Why the label would not mean what it meant, though the item is the same."""
     given = _meaning(_said(label.row), earlier)
-    if earlier.options != now.options and not (now.options and set(given) <= set(now.options)):
+    is_a_choice = now.options and set(given) <= set(now.options) and (earlier.options or len(given) < 2)
+    if earlier.options != now.options and not is_a_choice:
         return "the label is no longer among the choices"
     if earlier.pass_at != now.pass_at:
         return "the pass mark has changed"
