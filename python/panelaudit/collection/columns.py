@@ -9,13 +9,14 @@ from panelaudit.errors import DataError
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns of one table, or of one of its criteria. Those that are only kept as metadata are left out."""
+    """The columns of one table, or of one of its criteria, without those that are only kept as metadata."""
 
     criterion: str | None = None
     fields: dict[str, list[str]] = field(default_factory=dict)
     models: dict[str, dict[str, str]] = field(default_factory=dict)  # each model's own columns, by field
     faults: list[str] = field(default_factory=list)  # error columns that are filled only where a call failed
     has_verdicts: bool = False
+    id_texts: list[str] = field(default_factory=list)  # texts that part the items of one id or question
 
     def column(self, name: str, model: str | None = None) -> str | None:
         """The model's own column for the field, or else the table's. None where the field joins several."""
@@ -40,7 +41,7 @@ def recorded_columns(manifest: Manifest) -> list[Columns]:
 
 
 def with_columns(earlier: Manifest, added: Iterable[Columns]) -> Manifest:
-    """The manifest's field for the earlier tables and the added ones. Those that were read alike count once."""
+    """The manifest's field for the earlier tables and the added ones. Tables that are alike count once."""
     entries: list[Manifest] = []
     for entry in map(asdict, (*recorded_columns(earlier), *added)):
         if entry not in entries:

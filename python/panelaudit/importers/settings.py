@@ -10,6 +10,7 @@ from panelaudit.errors import UsageError
 from panelaudit.importers import option_values as values
 
 if TYPE_CHECKING:
+    from panelaudit.collection.columns import Columns
     from panelaudit.files.tables import Input
 
 
@@ -132,6 +133,7 @@ class Settings:
     # These are no options. They hold what a policy knows of a table that it is to route.
     expected_models: Sequence[str] = ()
     expected_task_class: str | None = None
+    expected_columns: "Sequence[Columns]" = ()
 
     def given(self, keywords: Mapping[str, Any]) -> Self:
         """These settings with the options that the keywords name. None is as if left out."""

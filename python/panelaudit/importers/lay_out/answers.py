@@ -111,6 +111,7 @@ class AnswerReader:
             raise DataError("the row names no model")
         # Beside a gold, people may be answering the questions, as the models are.
         may_be_people = (settings.scale or not layout.column("gold")) and "raters" not in settings.columns
+        may_be_people = may_be_people and name not in settings.expected_models
         if not name or (
             name in settings.raters if settings.raters else may_be_people and names_a_person(name)
         ):

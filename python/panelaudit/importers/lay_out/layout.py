@@ -63,6 +63,7 @@ class Layout:
                 part.models,
                 sorted(part.faults),
                 self.has_verdicts,
+                self.id_texts,
             )
             for criterion, part in self.parts().items()
         ]

@@ -164,11 +164,12 @@ class QuestionReader:
             return str(place), record, *digests(text or "", names, json.loads(gold or "[]"))
 
         made = cells.each(identify, [TEXT] * 4, cells.place, text, options, gold)
-        named = (
-            {"question_id": cells.text(column)}
-            if (column := self._layout.column("row_name")) and not self._criterion
-            else {}
-        )
+        named = {}
+        if column := self._layout.column("row_name"):
+            # A row has an item for each criterion, but a policy routes only one.
+            is_shared = self._criterion and not self._staging.settings.expected_task_class
+            names = cells.text(column)
+            named["question_id"] = concat(f"{self._criterion}/", names) if is_shared else names
         return dict(zip(("id", "record", "content", "gold_key"), made, strict=True)) | named
 
 

@@ -26,7 +26,7 @@ _ANYONES = {"judge", "llm", "model", "grader", "evaluator", "predicted", "pred",
 def name_models(draft: Draft) -> None:
     """A lone column with a documented header holds the answers of the row's model, or of the file's."""
     judges, layout = draft.judges, draft.layout
-    if layout.criteria:
+    if layout.criteria or layout.models:
         return
     is_plain = (
         len(judges) == 1

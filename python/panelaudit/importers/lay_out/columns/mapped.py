@@ -66,7 +66,7 @@ def take_mapped(draft: Draft) -> None:
     fields.pop("models", None)
     if draft.layout.column("answer") or draft.layout.column("model"):
         draft.judges = draft.of("answer")
-    elif not draft.is_questions:
+    elif not (draft.is_questions or draft.layout.models):
         known = [(column, *split_part(column.name)) for column in draft.free()]
         draft.judges = wide or [
             column

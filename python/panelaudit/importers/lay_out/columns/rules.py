@@ -22,6 +22,7 @@ from panelaudit.importers.lay_out.columns.items import (
     take_own_id,
 )
 from panelaudit.importers.lay_out.columns.judges import take_judges
+from panelaudit.importers.lay_out.columns.known import name_known_criterion, take_known
 from panelaudit.importers.lay_out.columns.mapped import take_mapped
 from panelaudit.importers.lay_out.columns.neighbours import name_people, spell_out_initials
 from panelaudit.importers.lay_out.columns.people import (
@@ -96,7 +97,8 @@ def _keep_the_rest(draft: Draft) -> None:
 _OF_ONE_CRITERION: Sequence[Rule] = (take_people, take_judges, _notice_verdicts, name_models, take_companions)
 
 _OF_ANSWERS: Sequence[Rule] = (
-    # What the user and the documented headers say
+    # What a policy, the user and the documented headers say
+    take_known,
     take_mapped,
     take_described,
     take_option_columns,
@@ -124,6 +126,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     # All else
     take_texts,
     _keep_the_rest,
+    name_known_criterion,
 )
 
 _OF_QUESTIONS: Sequence[Rule] = (
