@@ -22,16 +22,30 @@ def importing() -> Iterator[Ask | None]:
 
         def ask(ambiguity: Ambiguity) -> Hint:
             status.stop()
-            click.echo(printable(f"{_heading(ambiguity)} Which is it?"), err=True)
+            click.echo(printable(f"{_heading(ambiguity)} Which reading should be taken?"), err=True)
             for number, reading in enumerate(ambiguity.hints, 1):
-                click.echo(
-                    printable(f"  {number}. Take this {reading.purpose} ({reading.as_flags()})"), err=True
-                )
-            chosen = click.prompt("Your choice", type=click.IntRange(1, len(ambiguity.hints)), err=True)
+                click.echo(printable(f"  {number}. {_purpose(reading)} ({reading.as_flags()})"), err=True)
+            if (chosen := _number_up_to(len(ambiguity.hints))) is None:
+                raise ambiguity
             status.start()
-            return ambiguity.hints[int(chosen) - 1]
+            return ambiguity.hints[chosen - 1]
 
         yield ask if sys.stdin.isatty() and sys.stderr.isatty() else None
+
+
+def _number_up_to(last: int) -> int | None:
+    """None at the end of the input. Click's prompt would not tell that from Ctrl-C."""
+    numbers = {str(number): number for number in range(1, last + 1)}
+    while True:
+        click.echo(f"Type a number from 1 to {last}: ", nl=False, err=True)
+        line = b""
+        try:
+            line = sys.stdin.buffer.readline()
+        finally:
+            if not line.endswith(b"\n"):
+                click.echo(err=True)
+        if not line or (typed := line.decode(errors="replace").strip()) in numbers:
+            return numbers[typed] if line else None
 
 
 def with_commands(ambiguity: Ambiguity, arguments: Sequence[str]) -> str:
@@ -40,9 +54,20 @@ def with_commands(ambiguity: Ambiguity, arguments: Sequence[str]) -> str:
     end = arguments.index("--") if "--" in arguments else len(arguments)
     lines = [_heading(ambiguity)]
     for reading in ambiguity.hints:
-        command = shlex.join(["panel-audit", *arguments[:end], *reading.arguments(), *arguments[end:]])
-        lines += [f"{reading.purpose[0].upper()}{reading.purpose[1:]}:", f"  {command}"]
-    return "\n".join(lines)
+        words = ["panel-audit", *arguments[:end], *reading.arguments(), *arguments[end:]]
+        lines += [f"{_purpose(reading)}:", f"  {' '.join(map(_quoted, words))}"]
+    return "\n".join(map(printable, lines))
+
+
+def _quoted(word: str) -> str:
+    """A header may hold a line break, which is never printed as it is. Bash and zsh read this form."""
+    if printable(word) == word:
+        return shlex.quote(word)
+    return "$'" + printable(word.replace("\\", "\\\\").replace("'", "\\'")) + "'"
+
+
+def _purpose(reading: Hint) -> str:
+    return reading.purpose[:1].upper() + reading.purpose[1:]
 
 
 def _heading(ambiguity: Ambiguity) -> str:

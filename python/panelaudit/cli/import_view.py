@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from panelaudit.auditing.readings import shown_readings
 from panelaudit.cli.terminal import console, table
 from panelaudit.importers.tally import ModelTally, Tally
 from panelaudit.wording import percent, plural, printable
@@ -13,8 +14,6 @@ _UNGRADED = {
     "unresolved": "unresolved",
 }
 _MAX_NOTES = 30
-_MAX_READINGS = 5
-_MAX_COLUMNS = 60
 
 
 def show_import(tally: Tally) -> None:
@@ -27,18 +26,12 @@ def show_import(tally: Tally) -> None:
     say("Read " + ", ".join(f"{plural(n, 'file')} ({tool})" for tool, n in tally.files.items()) + ".")
     # In a log or a pipe, a row stays one line.
     out.width = out.width if out.is_terminal else 1000
-    readings = tally.distinct_readings()
-    for reading in readings[:_MAX_READINGS]:
-        rows = [
-            (name, taken_for, ", ".join(values)) for name, taken_for, values in reading.columns[:_MAX_COLUMNS]
-        ]
-        grid = table([f"column of {reading.table}", "taken for", "holds"], rows)
+    for headers, rows, remarks in shown_readings(tally):
+        grid = table(headers, rows)
         grid.collapse_padding = False
         out.print("", grid, sep="\n")
-        if n_more := len(reading.columns[_MAX_COLUMNS:]):
-            say(f"and {plural(n_more, 'more column')}")
-    if n_more := len(readings[_MAX_READINGS:]):
-        say(f"and {plural(n_more, 'more table')} with other columns")
+        for remark in remarks:
+            say(remark)
     columns = {
         "model": list(tally.models),
         "read": [f"{each.n_read:,}" for each in tally.models.values()],

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from panelaudit.auditing.readings import in_words
 from panelaudit.cli.terminal import warn
 from panelaudit.decide import Decision, Policy
 from panelaudit.decide.cases import Case, make_case
@@ -33,6 +34,7 @@ _COLUMNS = {
 
 
 def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["Raw", list[Case]]:
+    from panelaudit.importers.choosing import Chooser, Works, with_choices
     from panelaudit.importers.raw import read_raw
     from panelaudit.importers.settings import Settings
 
@@ -43,8 +45,18 @@ def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["R
         pass_at=next((each.pass_at for each in reading.spellings if each.pass_at is not None), None),
         expected_models=[*policy.members, *policy.scouts],
         expected_task_class=policy.scope.task_class,
+        expected_columns=reading.columns,
     )
-    raw = read_raw(paths, settings)
+
+    def attempt(own: Settings, is_trial: bool) -> "Raw":
+        raw = read_raw(paths, own)
+        if is_trial:
+            raise Works
+        return raw
+
+    raw, choices = with_choices(attempt, settings, Chooser())
+    for text, hint in choices:
+        raw.tally.note(text, 0, hint)
     # A table of bare letters does not say how many there are.
     usual = {"n_options": n_options[0]} if len(n_options) == 1 else {}
     return raw, [make_case(row if "options" in row else usual | row, answers) for row, answers in raw.cases]
@@ -85,7 +97,7 @@ def _write_csv(path: Path, decisions: Sequence[Decision], raw: "Raw | None") -> 
 def show_summary(
     policy: Policy, cases: Sequence[Case], decisions: Sequence[Decision], raw: "Raw | None"
 ) -> None:
-    for note in [*raw.tally.readings_in_words(), *raw.tally.worded(raw.tally.notes)] if raw else ():
+    for note in [*in_words(raw.tally), *raw.tally.worded(raw.tally.notes)] if raw else ():
         click.echo(f"Note: {printable(note)}", err=True)
     n_certified = sum(decision.is_certified for decision in decisions)
     click.echo(f"{n_certified:,} certified, {len(decisions) - n_certified:,} escalated.", err=True)

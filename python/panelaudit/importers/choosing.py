@@ -1,7 +1,7 @@
 """Where the data can be read in several ways, finds those that work, and has the user choose."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -64,26 +64,35 @@ def with_choices(
 def _choose(
     ambiguity: Ambiguity, attempt: Attempt[Any], settings: Settings, chooser: Chooser
 ) -> tuple[str, Hint]:
-    if (options := chooser.answers().get(ambiguity.cause)) is not None:
-        return f"your earlier answer was taken, which {chooser.memory} holds", Hint(**options)
     faults: list[PanelAuditError] = []
     offered = ambiguity.hints
+    # The sheet may have changed since. An answer holds only while it is a reading that is offered and works.
+    if (answer := chooser.answers().get(ambiguity.cause)) is not None:
+        leading = [reading for reading in offered if _pairs(reading.options) <= _pairs(answer)]
+        for reading in _working(leading, attempt, settings, []):
+            if _pairs(reading.options) == _pairs(answer):
+                return f"your earlier answer was taken, which {chooser.memory} holds", reading
     ambiguity.hints = list(islice(_working(offered, attempt, settings, faults), _MAX_READINGS))
     if not ambiguity.hints:
-        cause = (
-            f"{ambiguity.cause}, and no reading of that works: {faults[0].cause}"
-            if faults
-            else ambiguity.cause
-        )
-        raise DataError(
-            cause, *((faults[0].file or ambiguity.file, faults[0].line) if faults else (ambiguity.file, None))
-        )
+        if not faults:
+            raise DataError(ambiguity.cause, ambiguity.file)
+        cause = f"{ambiguity.cause}, and no reading of that works: {faults[0].cause}"
+        raise DataError(cause, faults[0].file or ambiguity.file, faults[0].line)
     if len(offered) > 1 and len(ambiguity.hints) == 1:
         return "only one reading of that works", ambiguity.hints[0]
     if not chooser.ask:
         raise ambiguity
     chooser.remember(ambiguity.cause, reading := chooser.ask(ambiguity))
     return "your answer was taken", reading
+
+
+def _pairs(options: Mapping[str, Any]) -> set[tuple[str, str]]:
+    """Each flag and its value, in a form that is the same after JSON has stored it."""
+    return {
+        (name, json.dumps(part))
+        for name, value in options.items()
+        for part in (value.items() if isinstance(value, Mapping) else [value])
+    }
 
 
 def _working(
@@ -93,7 +102,7 @@ def _working(
     faults: list[PanelAuditError],
     depth: int = 1,
 ) -> Iterator[Hint]:
-    """The readings under which the import comes through. One that leads to another choice is joined with each."""
+    """The readings that import without a fault. One that leads to another choice is joined with each."""
     for reading in readings:
         own = settings.given(reading.options)
         try:
@@ -101,9 +110,10 @@ def _working(
         except Works:
             yield reading
         except Ambiguity as further:
-            for other in (
-                _working(further.hints, attempt, own, faults, depth + 1) if depth < _MAX_DEPTH else ()
-            ):
+            if depth == _MAX_DEPTH:
+                faults.append(further)
+                continue
+            for other in _working(further.hints, attempt, own, faults, depth + 1):
                 mapped = reading.options.get("map", {}) | other.options.get("map", {})
                 options = reading.options | other.options | ({"map": mapped} if mapped else {})
                 yield Hint(f"{reading.purpose}, and {other.purpose}", **options)

@@ -97,13 +97,6 @@ class Tally:
         alike = {tuple(column[:2] for column in each.columns): each for each in reversed(self.readings)}
         return list(alike.values())[::-1]
 
-    def readings_in_words(self) -> list[str]:
-        return [
-            f"the columns of {table} were taken so: "
-            + "; ".join(f"{each.name} for {each.taken_for}" for each in columns)
-            for table, columns in self.distinct_readings()
-        ]
-
     def worded(self, remarks: Counter[str], spell: Spell = Hint.as_flags) -> list[str]:
         """The notes or the warnings, each with its number of rows if it has one, and its hints."""
         return [

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from panelaudit.cli.options import CollectionPath, UserPath, import_options
+from panelaudit.collection.audits import CHOICES, audited_collection
 from panelaudit.importers.settings import OPTIONS, Settings
 from panelaudit.wording import plural
 
@@ -38,8 +39,10 @@ def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     from panelaudit.importers.choosing import Chooser
     from panelaudit.importers.pipeline import import_collection
 
+    audit_choices = output.parent / CHOICES if audited_collection(output.parent) == output else None
     with importing() as ask:
-        manifest, tally = import_collection(list(paths), output, Settings(**flags), chooser=Chooser(ask))
+        chooser = Chooser(ask, audit_choices)
+        manifest, tally = import_collection(list(paths), output, Settings(**flags), chooser=chooser)
     show_import(tally)
     counts = ", ".join(plural(n, name[:-1]) for name, n in manifest["counts"].items())
     click.echo()
