@@ -16,7 +16,7 @@ import numpy as np
 
 from panelaudit.decide.examples import Example, Labelled, as_cells
 from panelaudit.decide.fitting import exceptions_above, fit_score, scope_of, votes_score
-from panelaudit.decide.policy import FORMAT, Evidence, Policy
+from panelaudit.decide.policy import FORMAT, INVERTING_FORMAT, Evidence, Policy
 from panelaudit.decide.score import Scope, Score, features
 from panelaudit.decide.slices import Exceptions, Slice
 from panelaudit.errors import DataError, UsageError
@@ -152,7 +152,7 @@ class Calibration:
             categories=dict(categories.most_common(_MAX_CATEGORIES_KEPT)),
         )
         return Policy(
-            format=FORMAT,
+            format=INVERTING_FORMAT if labelled.reading and labelled.reading.inverts else FORMAT,
             panel=labelled.panel,
             members=list(ballots[0].members),
             scouts=list(ballots[0].scouts) if route.n_fitted else [],

@@ -25,6 +25,9 @@ class Answer:
     given_key: str | None
     confidence: float | None
     swapped: str | None = None  # the verdict in the order BA
+    # A collection keeps these where its import made labels of them.
+    reply: str | None = None
+    swapped_reply: str | None = None
 
 
 @dataclass(frozen=True)
@@ -127,6 +130,8 @@ def _add_answer(case: Case, row: Row) -> None:
             _text(row, "answer_key"),
             _number(row, "confidence", 0, 100),
             _text(row, "swapped_answer"),
+            _text(row, "reply"),
+            _text(row, "swapped_reply"),
         )
     )
 

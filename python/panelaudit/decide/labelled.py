@@ -8,6 +8,7 @@ from typing import Any
 
 import duckdb
 
+from panelaudit.collection.columns import Columns, recorded_columns
 from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import SPELLINGS, Manifest, read_manifest
 from panelaudit.decide.ballots import Ballot, read_ballots
@@ -116,6 +117,7 @@ def read_warehouse(
         [case.question for case in cases],
         any(row["has_both_orders"] for row in rows),
         _spellings(manifest or {}, task_class, [*members, *scouts]),
+        _columns(manifest or {}, task_class),
     )
     ballots = read_ballots([reading.asked(case) for case in cases], members, scouts)
     counted = [
@@ -194,6 +196,12 @@ def _spellings(manifest: Manifest, task_class: str, voters: Sequence[str]) -> li
         for spelling in found
         if (models := [model for model in spelling.models if model in voters])
     ]
+
+
+def _columns(manifest: Manifest, task_class: str) -> list[Columns]:
+    """Other criteria's columns come too, so that their verdicts are never routed as this one's."""
+    found = sorted(recorded_columns(manifest), key=lambda each: not each.covers(task_class))
+    return found if found and found[0].covers(task_class) else []
 
 
 def _names(warehouse: duckdb.DuckDBPyConnection, column: str, table: str, **where: str) -> list[str]:

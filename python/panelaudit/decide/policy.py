@@ -23,6 +23,8 @@ from panelaudit.files.writing import written_aside
 from panelaudit.rules import rules_digest
 
 FORMAT: Final = 1
+# A version that cannot turn verdicts round would certify their opposites, so it must refuse such a policy.
+INVERTING_FORMAT: Final = 2
 
 
 class RulesChangedWarning(PanelAuditWarning):
@@ -71,7 +73,7 @@ class Evidence(Stored):
 class Policy(Stored):
     """Certifies answers so that, with `confidence`, at most `max_error` of those certified are wrong."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
     panel: str
     members: list[str] = Field(min_length=2)
     scouts: list[str]
@@ -90,9 +92,10 @@ class Policy(Stored):
         stored = read_document(Path(path))
         if not isinstance(stored, dict) or "threshold" not in stored:
             raise DataError("this is not a policy; `panel-audit calibrate` writes one", path)
-        if stored.get("format") != FORMAT:
+        if stored.get("format") not in (FORMAT, INVERTING_FORMAT):
             raise DataError(
-                f"the policy has format {stored.get('format')}; this version reads {FORMAT}", path
+                f"the policy has format {stored.get('format')}; this version reads 1 and 2",
+                path,
             )
         try:
             policy = cls.model_validate(stored)

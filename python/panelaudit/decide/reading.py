@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from string import ascii_uppercase
@@ -10,7 +10,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from panelaudit.decide.cases import Case
+from panelaudit.collection.columns import Columns
+from panelaudit.decide.cases import Answer, Case
 from panelaudit.files.cells import OPTION_KEYS, goes_by_name
 from panelaudit.rules import Question
 from panelaudit.rules.labels import Labels, label_key
@@ -52,9 +53,20 @@ class Reading(Stored):
     scale: tuple[float, float] | None = None
     has_both_orders: bool = False
     spellings: list[Spelling] = []  # for a model that is in several, the last holds
+    columns: list[Columns] = []  # of the calibration's tables; those of the policy's own criterion come first
+
+    @property
+    def inverts(self) -> bool:
+        return any(spelling.is_inverted for spelling in self.spellings)
 
     @classmethod
-    def of(cls, questions: Sequence[Question], has_both_orders: bool, spellings: Sequence[Spelling]) -> Self:
+    def of(
+        cls,
+        questions: Sequence[Question],
+        has_both_orders: bool,
+        spellings: Sequence[Spelling],
+        columns: Sequence[Columns] = (),
+    ) -> Self:
         orders = Counter(tuple(question.options or ()) for question in questions)
         commonest = min(orders, key=lambda order: (-orders[order], order), default=())
         names = {tuple(sorted(map(_name, order))) for order in orders}
@@ -64,6 +76,7 @@ class Reading(Stored):
             scale=next(((each.scale[0], each.scale[1]) for each in questions if each.scale), None),
             has_both_orders=has_both_orders,
             spellings=list(spellings),
+            columns=list(columns),
         )
 
     def asked(self, case: Case) -> Case:
@@ -94,6 +107,8 @@ class Reading(Stored):
     def spelled(self, cases: Sequence[Case]) -> list[Case]:
         """The cases with each raw reply, such as a score under `--pass-at`, turned into its label."""
         of_model = {model: at for at, spelling in enumerate(self.spellings) for model in spelling.models}
+        if inverted := {model for model, at in of_model.items() if self.spellings[at].is_inverted}:
+            cases = [_as_replied(case, inverted) for case in cases]
         texts: dict[int, set[str]] = defaultdict(set)
         for case in cases:
             for model in case.answers.keys() & of_model.keys():
@@ -114,6 +129,16 @@ class Reading(Stored):
             )
             for case in cases
         ]
+
+
+def _as_replied(case: Case, models: Collection[str]) -> Case:
+    """A collection's row holds a verdict that was turned round already. Its reply is what the judge said."""
+
+    def replied(given: Answer) -> Answer:
+        return replace(given, text=given.reply or given.text, swapped=given.swapped_reply or given.swapped)
+
+    own = {model: replied(given) for model, given in case.answers.items() if model in models}
+    return replace(case, answers=case.answers | own)
 
 
 @lru_cache(maxsize=256)

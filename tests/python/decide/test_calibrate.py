@@ -84,8 +84,8 @@ def test_categories_can_be_ignored(calibrate, panel):
         ("--panel nobody", "there is no panel 'nobody'"),
         ("--panel PANEL", "--task-class is needed; choose from: choice, open"),
         ("--panel PANEL --task-class open --scouts nobody", "there is no scout 'nobody'"),
-        ("--max-error 10", "give a fraction"),
-        ("--max-error nan", "give a fraction"),
+        ("--max-error 10", "must lie between 0 and 1"),
+        ("--max-error nan", "must lie between 0 and 1"),
         ("-o absent/policy.json", "no such folder"),
     ],
 )

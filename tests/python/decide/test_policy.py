@@ -134,7 +134,7 @@ def test_open_form_uses_the_string_rules_without_dbt(open_file):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "has format 2"),
+        ({"format": 3}, "has format 3"),
         ({"threshold": None}, "threshold: "),
         ({"score": {"intercept": 0, "weights": {"votes:3": "high"}}}, "score.weights.votes:3: "),
     ],
