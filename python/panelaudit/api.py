@@ -4,15 +4,16 @@ import atexit
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from panelaudit.auditing import readings
 from panelaudit.auditing.folder import AuditFolder, folder_for, name_for
-from panelaudit.auditing.frames import as_frame
+from panelaudit.auditing.frames import as_frame, caution_about_index
 from panelaudit.auditing.steps import build_and_report, import_answers
-from panelaudit.errors import Hint, PanelAuditError, UsageError, sending_warnings_to
+from panelaudit.errors import Ambiguity, Hint, PanelAuditError, UsageError, sending_warnings_to
 from panelaudit.files.tables import Input
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -25,18 +26,31 @@ from panelaudit.wording import listed, plural
 class Audit(Warehouse):
     """The tables as DataFrames, such as `audit.agreement_verdict`, and the paths of the files."""
 
-    def __init__(self, folder: AuditFolder, summary: Summary, notes: list[str], cautions: list[str]) -> None:
+    def __init__(
+        self,
+        folder: AuditFolder,
+        summary: Summary,
+        notes: list[str],
+        cautions: list[str],
+        shown: Sequence[readings.Shown] = (),
+    ) -> None:
         super().__init__(folder.warehouse)
         self.collection, self.warehouse, self.report = folder.collection, folder.warehouse, folder.report
         self.notes = notes  # what the import chose, such as the columns that it read
         self.warnings = cautions  # what may make the figures wrong
-        self._summary = summary
+        self._summary, self._shown = summary, shown
 
     def __repr__(self) -> str:
-        return self._summary.as_text(self.warnings, self.notes, self.report)
+        summary = self._summary.as_text(self.warnings, self._other_notes(), self.report)
+        return "\n\n".join([*map(readings.as_text, self._shown), summary])
 
     def _repr_html_(self) -> str:
-        return self._summary.as_html(self.warnings, self.notes, self.report)
+        summary = self._summary.as_html(self.warnings, self._other_notes(), self.report)
+        return "\n".join([*map(readings.as_html, self._shown), summary])
+
+    def _other_notes(self) -> list[str]:
+        """The first notes say in words what the tables of columns show."""
+        return self.notes[len(self._shown) :]
 
 
 def audit(
@@ -57,7 +71,8 @@ def audit(
     that lasts until Python exits. `max_error` is the share of the accepted items that may be wrong, 0.1 by
     default. `variables` are the build's, as in `{"seed": 2}`. The other options are those of `panel-audit
     import`, as in `scale=(1, 5)`, `map={"gold": "truth"}` or `panel={"jury": ["a", "b", "c"]}`. Wrong data
-    raises `DataError`, and wrong use `UsageError`.
+    raises `DataError`, and wrong use `UsageError`. Where the data can be read in several ways, the
+    `DataError` gives the keywords for each, which are also the `options` of each of its `hints`.
     """
     for key in options.keys() & default_variables().keys():
         raise UsageError(f"{key} is a variable: give variables={{{key!r}: {options[key]!r}}}")
@@ -79,11 +94,21 @@ def audit(
             tally = import_answers(inputs, folder, settings)
             summary = build_and_report(folder, typed)
             cautions = [*warned, *tally.worded(tally.warnings, Hint.as_keywords), *_left_out(tally)]
-            notes = [*tally.readings_in_words(), *tally.worded(tally.notes, Hint.as_keywords)]
-            return Audit(folder, summary, notes, cautions)
+            cautions += filter(None, (caution_about_index(each, tally) for each in inputs))
+            notes = [*readings.in_words(tally), *tally.worded(tally.notes, Hint.as_keywords)]
+            return Audit(folder, summary, notes, cautions, readings.shown_readings(tally))
     except PanelAuditError as error:
+        if isinstance(error, Ambiguity):
+            error.hints = [_with_map(hint, settings.columns) for hint in error.hints]
         error.spell = Hint.as_keywords
         raise
+
+
+def _with_map(reading: Hint, given: Mapping[str, str]) -> Hint:
+    """A call takes one `map`, so a reading's must repeat what the user has given."""
+    if "map" not in reading.options:
+        return reading
+    return Hint(reading.purpose, **reading.options | {"map": {**given, **reading.options["map"]}})
 
 
 def _left_out(tally: Tally) -> list[str]:
@@ -98,7 +123,11 @@ def _left_out(tally: Tally) -> list[str]:
 
 
 def _as_input(source: Any, name: str) -> Input:
-    return Path(source).expanduser() if isinstance(source, str | PathLike) else as_frame(source, name)
+    return (
+        Path(source).expanduser()
+        if isinstance(source, str | PathLike)
+        else as_frame(source, name, names_rows=name != "models")
+    )
 
 
 def _lasting_folder() -> Path:

@@ -98,7 +98,7 @@ def test_cells_that_arrow_cannot_hold_are_spelled_as_in_a_file(tmp_path):
 
 def test_notes_and_warnings_name_the_frame_and_no_file(monkeypatch):
     monkeypatch.setattr(api, "build_and_report", lambda *_: None)
-    monkeypatch.setattr(api, "Audit", lambda _folder, _summary, *said: said)
+    monkeypatch.setattr(api, "Audit", lambda _folder, _summary, *said: said[:2])
     frame = pd.DataFrame({"id": [1, 2], "answer": "pass", "human_1": "pass", "human_2": ["pass", "what"]})
     notes, cautions = panelaudit.audit(frame, labels="pass,fail")
     assert "frame names no model, so its answers are those of 'frame' (model=)" in notes
@@ -117,7 +117,7 @@ def test_notes_and_warnings_name_the_frame_and_no_file(monkeypatch):
         (SCORES, {"scale": 5}, panelaudit.UsageError, "scale=5"),
         (SCORES, {"duplicates": "both"}, panelaudit.UsageError, "'first' or 'last'"),
         (SCORES, {"variables": {"min_precision": 90}}, panelaudit.UsageError, "from 0 to 1"),
-        (pd.DataFrame([[1, 2]], columns=["a", "a"]), {}, panelaudit.DataError, "two columns"),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), {}, panelaudit.DataError, "2 columns are named 'a'"),
         (
             pd.DataFrame({"id": [1, 2], "a": [1, 2], "b": [2, 2], "gold": [1, 9]}),
             {"scale": (1, 5)},
@@ -131,7 +131,7 @@ def test_notes_and_warnings_name_the_frame_and_no_file(monkeypatch):
             "'x' in frame, row 1\n  'y' in frame, row 2$",
         ),
         (
-            pd.DataFrame({"model": ["a"], "answer": "x"}),
+            pd.DataFrame({"model": ["a", "b"], "answer": "x"}),
             {},
             panelaudit.DataError,
             "^frame: no column of.*, give map={'question_id': 'COLUMN'}$",
