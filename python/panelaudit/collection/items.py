@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -66,6 +66,9 @@ class Item:
         default_factory=dict
     )  # by `cell_name`; None if the text is not kept
     row_name: str | None = None  # where an index or the like gave it its id
+    replies: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # by model, where the import made labels of them
 
     def cells(self) -> dict[str, str | None]:
         """Each text under every name that it may go by."""
@@ -90,7 +93,8 @@ def difference(earlier: Item, now: Item) -> str | None:
     if has_other_options or lost or (is_another_row and not has_text):
         return "the item has changed"
     # The verdicts are the only other sign that the same output was judged. Judges may come or go.
-    fewer, more = sorted((earlier.verdicts, now.verdicts), key=len)
+    reread = {model: said for model, said in now.replies.items() if earlier.verdicts.get(model) == said}
+    fewer, more = sorted((earlier.verdicts, now.verdicts | reread), key=len)
     if fewer == more or (fewer and fewer.items() <= more.items()):
         return None
     # An import may also have taken the judged output for an answer, and its system for the one who answers.
@@ -130,7 +134,7 @@ def read_items(
     prose = {column for column, texts in sample.items() if _is_prose(texts)}
     # An empty cell is not stored, but an output that was empty is not the output that fills it later.
     blanks = {cell_name(column): "" for column in sample if _OUTPUT.fullmatch(plain_name(column))}
-    recorded, items = recorded_columns(manifest), {}
+    recorded, opposites, items = recorded_columns(manifest), _opposites(manifest), {}
     for question in read_about(folder, data_files(folder, "questions"), ids):
         name, task_class = question["question_id"], question.get("task_class")
         tables = [each for each in recorded if each.covers(as_text(task_class))]
@@ -146,7 +150,10 @@ def read_items(
             key_of(question),
             blanks | _content(question, columns | shared, sources),
             has_text=has_output or (has_prose and not (prose & doubtful or is_explanation_doubtful)),
-            verdicts={row.get("model", ""): _verdict(row) for row in answers[name]},
+            verdicts={
+                row.get("model", ""): _verdict(row, opposites.get((task_class, row.get("model")), {}))
+                for row in answers[name]
+            },
             options=list(map(as_text, question.get("options") or ())),
             has_own_options=task_class not in labelled_classes,
             pass_at=labelled_classes.get(task_class),
@@ -154,6 +161,7 @@ def read_items(
             columns={own: cell_name(column) for own, column in sources.items()},
             others=_other_cells(question, answers[name], tables),
             row_name=_row_name(question, tables),
+            replies={row.get("model", ""): _reply(row) for row in answers[name] if row.get("reply")},
         )
     return items
 
@@ -229,8 +237,29 @@ def is_remark(item: Item, name: str) -> bool:
     return _is_remark_of({*_ANYONE, *map(plain_name, item.verdicts)}, name.removeprefix(cell_name("")))
 
 
-def _verdict(answer: Row) -> list[str]:
-    return [_plain(answer.get("answer")), _plain(answer.get("swapped_answer"))]
+def _verdict(answer: Row, opposites: Mapping[str, str]) -> list[str]:
+    """A verdict that the import turned round is turned back, since the judge has not changed its mind."""
+    texts = (_plain(answer.get(name)) for name in ("answer", "swapped_answer"))
+    return [opposites.get(text, text) for text in texts]
+
+
+def _reply(answer: Row) -> list[str]:
+    return [_plain(answer["reply"]), _plain(answer.get("swapped_reply") or answer.get("swapped_answer"))]
+
+
+def _opposites(manifest: Manifest) -> dict[tuple[Any, Any], dict[str, str]]:
+    """By task class and model, the opposite of each verdict, where the import turned them round."""
+    return {
+        (entry.get("task_class"), model): dict(zip(entry["options"], entry["options"][::-1], strict=True))
+        for entry in _spellings(manifest)
+        if entry.get("is_inverted")
+        for model in entry["models"]
+    }
+
+
+def _spellings(manifest: Manifest) -> list[Row]:
+    entries = manifest.get(SPELLINGS)
+    return [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
 
 
 def _sheet_labels(question: Row, ratings: Sequence[Row]) -> list[str]:
@@ -290,9 +319,7 @@ def _is_prose(texts: Sequence[str]) -> bool:
 
 def _labelled_classes(manifest: Manifest) -> dict[Any, float | None]:
     """The task classes whose options the import made from the verdicts, each with its --pass-at."""
-    entries = manifest.get(SPELLINGS)
-    found = entries[::-1] if isinstance(entries, list) else ()
-    return {entry.get("task_class"): entry.get("pass_at") for entry in found if isinstance(entry, dict)}
+    return {entry.get("task_class"): entry.get("pass_at") for entry in reversed(_spellings(manifest))}
 
 
 def _by_question(rows: Iterable[Row]) -> dict[str, list[Row]]:

@@ -301,6 +301,17 @@ def test_a_label_outlives_a_wrong_reading_of_the_same_sheet(desk, sheet, flags):
     assert reviews(desk)[0]["gold"] in ("B", "fail")
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [([], ["--invert", "gpt"]), (["--labels", "pass,fail,UNKNOWN"], ["--labels", "pass,fail"])],
+    ids=["a judge turned round", "a failure that was a class"],
+)
+def test_an_item_without_text_keeps_its_label_when_the_same_verdicts_are_read_otherwise(desk, before, after):
+    sheet = judged("id", "#").replace("\n1,fail,fail", "\n1,fail,UNKNOWN")
+    reviewed(desk, sheet, *before)
+    assert "kept 1 label" in again(desk, sheet, *after).output
+
+
 def test_a_judges_explanation_is_no_part_of_an_item_that_has_an_output(desk):
     reviewed(desk, TEXTS, label=LABEL | {"question_id": "i1"})
     assert "kept 1 label" in again(desk, TEXTS.replace("twice.,fail", "once.,pass")).output
