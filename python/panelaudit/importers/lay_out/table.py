@@ -41,9 +41,8 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
         staging.rater_runs.add(run.number)
         staging.expects_raters = True
     elif any("rater" in known.fields for known in staging.settings.expected_columns):
-        staging.rater_runs.add(
-            run.number
-        )  # The rows may still repeat, though they no longer name the raters.
+        # The rows may still repeat, though they no longer name the raters.
+        staging.rater_runs.add(run.number)
     batches = _batches(sheet, layout, run, staging)
     is_of_logs = is_questions and staging.settings.judges
     staging.add(run, on_items(batches, staging) if is_of_logs else batches, layout.is_long)
