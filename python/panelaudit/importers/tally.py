@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from panelaudit import limits
+from panelaudit.collection.columns import Columns
 from panelaudit.errors import DataError, Hint, Spell, with_hints
 
 
@@ -60,6 +61,7 @@ class ModelTally:
 class Tally:
     models: dict[str, ModelTally] = field(default_factory=dict)
     readings: list[Reading] = field(default_factory=list)
+    columns: list[Columns] = field(default_factory=list)  # the same by field, for the manifest
     files: Counter[str] = field(default_factory=Counter)  # by format
     notes: Counter[str] = field(default_factory=Counter)  # what was chosen or assumed, and for how many rows
     warnings: Counter[str] = field(default_factory=Counter)  # what may make the figures wrong
@@ -94,13 +96,6 @@ class Tally:
         """The first of the tables that were read alike stands for them all."""
         alike = {tuple(column[:2] for column in each.columns): each for each in reversed(self.readings)}
         return list(alike.values())[::-1]
-
-    def readings_in_words(self) -> list[str]:
-        return [
-            f"the columns of {table} were taken so: "
-            + "; ".join(f"{each.name} for {each.taken_for}" for each in columns)
-            for table, columns in self.distinct_readings()
-        ]
 
     def worded(self, remarks: Counter[str], spell: Spell = Hint.as_flags) -> list[str]:
         """The notes or the warnings, each with its number of rows if it has one, and its hints."""

@@ -31,6 +31,7 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     draft = _laid_out(run.path, staging, is_questions)
     sheet, layout = draft.sheet, draft.layout
     staging.tally.readings.append(describe(draft))
+    staging.tally.columns += layout.recorded()
     _check(draft, staging)
     staging.has_verdicts |= layout.has_verdicts
     staging.has_scores |= layout.has_scores
@@ -39,6 +40,9 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     if layout.column("rater"):
         staging.rater_runs.add(run.number)
         staging.expects_raters = True
+    elif any("rater" in known.fields for known in staging.settings.expected_columns):
+        # The rows may still repeat, though they no longer name the raters.
+        staging.rater_runs.add(run.number)
     batches = _batches(sheet, layout, run, staging)
     is_of_logs = is_questions and staging.settings.judges
     staging.add(run, on_items(batches, staging) if is_of_logs else batches, layout.is_long)
