@@ -90,6 +90,9 @@ models:
       - name: metadata
         data_type: json
         description: "{{ doc('metadata') }}"
+      - name: explanation
+        data_type: varchar
+        description: Why the judge gave its verdict, in its own words; null where the collection does not say.
 
   - name: questions
     description: >-
@@ -147,7 +150,7 @@ models:
         data_type: varchar
         description: >-
           Shared by questions that come from one source, such as one document. Where none is given, questions
-          with the same text, options and text metadata share one.
+          with the same texts, options and text metadata share one.
       - name: system
         data_type: varchar
         description: Whose output the question asks about.
@@ -174,6 +177,18 @@ models:
       - name: position
         data_type: double
         description: Its place in the imported sheet; null where the collection does not say.
+      - name: output
+        data_type: varchar
+        description: The text that the judges gave their verdicts on.
+      - name: output_a
+        data_type: varchar
+        description: The first of two outputs that were compared.
+      - name: output_b
+        data_type: varchar
+        description: The second of them.
+      - name: reference
+        data_type: varchar
+        description: The reference answer or the context that the output was held against.
 
   - name: reading_issues
     description: >-

@@ -14,7 +14,7 @@ with labels as (
 select
     graded.* exclude (
         final_answer, rule_grade, is_rule_graded, score, score_offset, first_offset, is_regraded, is_left_out,
-        supplied_grade, metadata
+        supplied_grade, metadata, explanation
     ),
     labels.tier,
     labels.vendor,
@@ -26,7 +26,8 @@ select
     graded.score,
     graded.score_offset,
     graded.supplied_grade,
-    graded.metadata
+    graded.metadata,
+    graded.explanation
 from {{ ref('int_graded_answers') }} as graded
 left join labels using (collection, model)
 where not graded.is_left_out

@@ -1,5 +1,5 @@
 -- One row per question that has a copy in its task class: the group that the copies share.
--- Copies have the same text, options and text metadata. A number in the metadata, such as a run's, tells none apart.
+-- Copies have the same texts, options and text metadata. A number in the metadata, such as a run's, tells none apart.
 with questions as (
     select * from {{ ref('stg_questions') }}
     where question is not null and collection in (select collection from {{ ref('collections') }})
@@ -24,6 +24,7 @@ candidates as (
         question_id,
         question,
         options,
+        [output, output_a, output_b, reference] as judged_texts,
         metadata
     from questions
     where group_id is null and (collection, task_class, hash(question)) in (
@@ -47,5 +48,5 @@ select
     'copies of ' || min(question_id) over copies as group_id
 from candidates
 left join metadata_texts using (collection, question_id)
-window copies as (partition by collection, task_class, question, options, texts)
+window copies as (partition by collection, task_class, question, options, judged_texts, texts)
 qualify count(*) over copies > 1

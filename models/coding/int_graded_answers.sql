@@ -41,6 +41,7 @@ gathered as (
         answers.confidence,
         answers.is_error,
         answers.metadata,
+        answers.explanation,
         questions.category,
         questions.is_choice,
         questions.is_regraded,
@@ -133,5 +134,6 @@ select
     is_regraded,
     is_left_out,
     supplied_grade,
-    metadata
+    metadata,
+    explanation
 from graded

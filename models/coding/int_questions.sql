@@ -158,6 +158,10 @@ select
     case when is_disputed then tied_golds end as tied_golds,
     position,
     has_both_orders,
-    metadata
+    metadata,
+    output,
+    output_a,
+    output_b,
+    reference
 from flagged
 window task as (partition by collection, task_class)

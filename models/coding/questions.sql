@@ -39,6 +39,10 @@ select
     questions.n_ratings,
     questions.is_disputed,
     questions.metadata,
-    questions.position
+    questions.position,
+    questions.output,
+    questions.output_a,
+    questions.output_b,
+    questions.reference
 from {{ ref('int_questions') }} as questions
 left join counts using (collection, question_id)

@@ -4,7 +4,8 @@ with lines as (
         'question_id': 'varchar', 'task_class': 'varchar', 'question': 'varchar', 'gold': 'json',
         'options': 'json', 'n_options': 'varchar', 'category': 'varchar', 'difficulty': 'varchar',
         'twin_id': 'varchar', 'group_id': 'varchar', 'system': 'varchar', 'answer_type': 'varchar',
-        'tolerance': 'varchar', 'scale': 'json', 'position': 'varchar', 'metadata': 'json'
+        'tolerance': 'varchar', 'scale': 'json', 'position': 'varchar', 'metadata': 'json',
+        'output': 'varchar', 'output_a': 'varchar', 'output_b': 'varchar', 'reference': 'varchar'
     }) }}
 ),
 
@@ -14,6 +15,10 @@ typed as (
         {{ unless_blank('fields.question_id') }} as question_id,
         {{ unless_blank('fields.task_class') }} as task_class,
         {{ unless_blank('fields.question') }} as question,
+        fields.output,
+        fields.output_a,
+        fields.output_b,
+        fields.reference,
         {{ text_list('fields.gold') }} as golds,
         nullif(fields.options ->> '$[*]', []) as options,
         {{ number_columns('n_options', 'integer') }},

@@ -1,18 +1,15 @@
 """Chooses what goes on a review sheet."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
-from panelaudit.collection.layout import data_files
-from panelaudit.collection.rows import read_about
 from panelaudit.errors import UsageError
 from panelaudit.files.cells import goes_by_name
-from panelaudit.files.json import as_text
 from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.review import items
 from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
@@ -28,10 +25,6 @@ _TO_DO = {
     UNLABELLED: "Put the right answer in new_gold. If you cannot tell, give the verdict disputed.",
 }
 NO_TEXT = "The collection has no text for this item: join yours on by question_id, in a new column."
-_NO_FOLDER = (
-    "The collection has moved or changed since the build, so the sheet cannot show its outputs and"
-    " references. If it has any, build it again."
-)
 RANDOM = "random_gold"  # on the sheet, these are of the suspects' kind
 OFFERS = (SUSPECT, RANDOM, UNRESOLVED, UNLABELLED)
 
@@ -90,32 +83,21 @@ def select_rows(
     )
     folder = (folders or {}).get(names[0])
     ids = {row["question_id"] for row in chosen}
-    judged, texts = (items.judged_items(folder, ids), _judged_texts(folder, ids)) if folder else ({}, {})
+    judged = items.judged_items(folder, ids) if folder else {}
     digests = {name: items.judged_digest(item) for name, item in judged.items()}
     return Selection(
         names[0],
-        [
-            _sheet_row(names[0], row, digests.get(row["question_id"]), texts.get(row["question_id"], {}))
-            for row in chosen
-        ],
+        [_sheet_row(names[0], row, digests.get(row["question_id"])) for row in chosen],
         Counter(row["kind"] for row in chosen),
         dict.fromkeys(OFFERS, 0) | {row["kind"]: row["n_available"] for row in found},
-        [*lean_notes(fetch_rows(suspects)), *[_NO_FOLDER] * bool(chosen and not folder)],
+        lean_notes(fetch_rows(suspects)),
         plan.expectations,
     )
 
 
-def _judged_texts(folder: Path, ids: Collection[str]) -> dict[str, dict[str, str]]:
-    """What the judges were shown. Their explanations stay off the sheet, since they would sway a label."""
-    return {
-        row["question_id"]: {name: as_text(row[name]) for name in TEXT_FIELDS if row.get(name)}
-        for row in read_about(folder, data_files(folder, "questions"), ids)
-    }
-
-
-def _sheet_row(
-    collection: str, row: Mapping[str, Any], judged: str | None, texts: Mapping[str, str]
-) -> dict[str, str]:
+def _sheet_row(collection: str, row: Mapping[str, Any], judged: str | None) -> dict[str, str]:
+    # The judges' explanations stay off the sheet, since they would sway a label.
+    texts = {name: row[name] for name in TEXT_FIELDS if row[name]}
     kind = row["kind"]
     subject = items.question_digest(row["question_id"], row["question"], row["options"], row["stored_golds"])
     if kind == UNRESOLVED:

@@ -21,7 +21,9 @@ offered as (
     where kind != 'random_gold' or question_id not in (select question_id from candidates where kind = 'suspect_gold' and is_first)
 )
 
-select * from offered
+select offered.*, output, output_a, output_b, reference
+from offered
+left join (select collection, question_id, output, output_a, output_b, reference from main.questions) using (collection, question_id)
 where place <= $limits[list_position($kinds, kind)] or place = 1
 order by
     greatest(2, list_position($kinds, kind)),
