@@ -15,7 +15,7 @@ from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
 
 # A sort that fits in memory is much faster, but each part may have to scan all the answers.
-_ANSWERS_PER_PART, _MAX_PARTS = 600_000, 32
+_LINES_PER_PART, _MAX_PARTS = 400_000, 32
 
 
 def write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool) -> dict[Path, Written]:
@@ -49,9 +49,12 @@ def question_lines(database: Scratch, is_appended: bool = False) -> Iterator[byt
     )
     database.build("positions", n_stored=n_stored, is_listed_whole=is_listed_whole)
     gold_mark = f', "{IS_GOLD_APPENDED}": true' * is_appended
-    for settled, stored in (
-        database.rows(step("question_lines"), are_new=False, gold_mark=gold_mark) if n_stored else ()
-    ):
+    stored_rows = (
+        row
+        for part in _question_parts(database, are_new=False)
+        for row in database.rows(step("question_lines"), gold_mark=gold_mark, are_new=False, **part)
+    )
+    for settled, stored in stored_rows:
         row = json.loads(stored)
         filled = {
             name: value
@@ -61,13 +64,22 @@ def question_lines(database: Scratch, is_appended: bool = False) -> Iterator[byt
         if "gold" not in filled:
             filled.pop(IS_GOLD_APPENDED, None)
         yield json_line(row | filled)
-    yield from database.lines(step("question_lines"), are_new=True, gold_mark=gold_mark)
+    for part in _question_parts(database, are_new=True):
+        yield from database.lines(step("question_lines"), gold_mark=gold_mark, are_new=True, **part)
+
+
+def _question_parts(database: Scratch, are_new: bool) -> Iterator[dict[str, int]]:
+    sql = "select min(number), max(number), count(*) from first_statements where (run > 0) = $are_new"
+    return _parts(*database.one(sql, are_new=are_new))
 
 
 def answer_lines(database: Scratch) -> Iterator[bytes]:
-    lowest, highest, n_answers = database.one("select min(question), max(question), sum(n) from answered")
-    if not n_answers:
-        return
-    size = (highest - lowest) // min(n_answers // _ANSWERS_PER_PART + 1, _MAX_PARTS) + 1
-    for first in range(lowest, highest + 1, size):
-        yield from database.lines(step("answer_lines"), first=first, last=first + size - 1)
+    for part in _parts(*database.one("select min(question), max(question), sum(n) from answered")):
+        yield from database.lines(step("answer_lines"), **part)
+
+
+def _parts(lowest: int, highest: int, n_lines: int) -> Iterator[dict[str, int]]:
+    """Ranges of the questions' numbers, whose lines are sorted one range at a time."""
+    if n_lines:
+        size = (highest - lowest) // min(n_lines // _LINES_PER_PART + 1, _MAX_PARTS) + 1
+        yield from ({"first": first, "last": first + size - 1} for first in range(lowest, highest + 1, size))

@@ -5,12 +5,13 @@ openings as (
 ),
 
 namings as (
-    select model, row_number() over (order by name) as turn, text_member('model', name) as naming from models
+    select model, row_number() over (order by name) as turn, text_member('model', name) || ', "answer": ' as naming
+    from models
 )
 
 select concat(
     opening, naming,
-    nullable_member('answer', answer),
+    coalesce(to_json(answer)::varchar, 'null'),
     text_member('grade', grade),
     text_member('grader', grader),
     json_member('confidence', confidence),

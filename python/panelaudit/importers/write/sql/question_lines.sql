@@ -1,4 +1,4 @@
--- One row per question, new or stored: its line of JSON, and the stored row if there is one.
+-- One row per question in a range, new or stored: its line of JSON, and the stored row if there is one.
 with settled as (
     select *, case when json_array_length(gold) = 1 then gold[2:-2] else gold end as one_or_several from kinds
 )
@@ -38,5 +38,5 @@ from named_questions
 inner join asked on question = number
 inner join settled using (kind)
 left join positions using (number)
-where (run > 0) = $are_new
+where (run > 0) = $are_new and number between $first and $last
 order by number
