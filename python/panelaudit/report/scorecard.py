@@ -30,6 +30,8 @@ def weakness(judge: Row, classes: Sequence[Row]) -> str:
     if judge["mean_offset"] is not None:
         return f"{judge['mean_distance']:.2f} off, {judge['mean_offset']:+.2f} on average"
     own = [row for row in classes if judge_name(row) == judge_name(judge) and row["n_gold"]]
+    if not own:
+        return ""
     worst = min(own, key=lambda row: (row["recall"], -row["n_gold"]))
     name = _CLASSES.get(worst["gold"].lower(), f"“{worst['gold']}”")
     if percent(worst["recall"]) != percent(worst["n_caught"] / worst["n_gold"]):

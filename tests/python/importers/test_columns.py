@@ -181,6 +181,12 @@ def test_a_judge_that_runs_against_the_labels_can_be_turned_round(desk):
     assert scores_of(imported) == {"judge": "30/40"} and "runs against" not in imported.output
 
 
+def test_a_judge_that_runs_against_the_labels_is_not_taken_for_a_flag(desk):
+    opposed = [1 - side for side in ones(HUMAN)]
+    imported = desk.imports(write(desk, {"id": IDS, "gpt": JUDGE, "puffin": opposed, "human": HUMAN}))
+    assert "--invert puffin" in imported.output
+
+
 def ratings(imported):
     return [
         (row["question_id"], row["rater"], row["rating"]) for row in read_kind(imported.folder, "ratings")

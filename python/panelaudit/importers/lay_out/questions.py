@@ -95,7 +95,9 @@ class QuestionReader:
                     )
         if self._gold_column or column("aliases"):
             inputs = [*self._gold_cells(cells), *([] if self.first_option is None else [said["n_options"]])]
-            said["gold"], said["gold_cell"] = cells.each(self._remembering(self._gold), [TEXT, TEXT], *inputs)
+            said["gold"], lists = cells.each(self._remembering(self._gold), [TEXT, TEXT], *inputs)
+            if lists.null_count < len(lists):  # An empty column would take as much room as a full one.
+                said["gold_cell"] = lists
         return said
 
     def _options(self, cells: Cells) -> list[Array]:

@@ -73,7 +73,8 @@ class Sheet:
                 self._hashes[column] = np.concatenate(
                     [self._database.hashes(cells.text(column)) for cells in self]
                 )
-            combined = combined * _MIXER + self._hashes[column]
+            combined *= _MIXER
+            combined += self._hashes[column]
         return combined
 
     def _read(self) -> Iterator[Any]:

@@ -15,7 +15,7 @@ from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
 
 # A sort that fits in memory is much faster, but each part may have to scan all the answers.
-_LINES_PER_PART, _MAX_PARTS = 400_000, 32
+_LINES_PER_PART, _MAX_PARTS = 600_000, 32
 
 
 def write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool) -> dict[Path, Written]:

@@ -7,7 +7,13 @@ from panelaudit.files.tables.headers import CRITERIA, INDEX, NAMES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.profile import Column
-from panelaudit.importers.lay_out.columns.repeats import Rows, compare_rows, judged_texts, parting_columns
+from panelaudit.importers.lay_out.columns.repeats import (
+    Rows,
+    compare_rows,
+    judged_texts,
+    parting_columns,
+    spare_columns,
+)
 from panelaudit.importers.lay_out.columns.speakers import is_a_name
 from panelaudit.importers.settle.questions import DEFAULT_TASK_CLASS
 
@@ -68,7 +74,7 @@ def part_repeated_ids(draft: Draft) -> None:
     layout, ids = draft.layout, draft.names_of("question_id")
     if not layout.has_verdicts or "question_id" in draft.settings.columns or _are_repeats_settled(draft):
         return
-    if not (ids or layout.is_long) or not draft.repeats(draft.row_key):
+    if not ((ids or layout.is_long) and spare_columns(draft, draft.row_key) and draft.repeats(draft.row_key)):
         return
     systems = draft.of("system") or draft.find(names.SYSTEMS, is_a_name)
     systems = [column for column in systems[:1] if draft.sheet.differs(column.name, draft.row_key)]

@@ -168,13 +168,17 @@ def _without_flags(columns: list[Column], draft: Draft) -> list[Column]:
     def is_judge(column: Column) -> bool:
         if not sure or column in sure or column.is_judge_named or not (column.is_two_sided or column.scores):
             return True
+        if column.name in draft.settings.invert:
+            return True
         if column.is_spelled_like(known) and not (marked and _is_ticked(column)):
             return True
         if column.is_graded and not marked and draft.settings.has_scores:
             return True
         if column.says(names.VALUES - {"pass", "passed"}) and not column.is_graded:
             return True
-        return not names.describes(column.header) and any(column.kappa(each) >= LEAST_KAPPA for each in known)
+        return not names.describes(column.header) and any(
+            abs(column.kappa(each)) >= LEAST_KAPPA for each in known
+        )
 
     return list(filter(is_judge, columns))
 

@@ -64,10 +64,8 @@ def judged_texts(draft: Draft) -> list[Column]:
 
 def parting_columns(draft: Draft, key: Sequence[str]) -> list[Column]:
     """A few columns that leave no two rows alike when they join the key. There are none if nothing does."""
-    if not draft.repeats(key):
+    if not ((candidates := spare_columns(draft, key)) and draft.repeats(key)):
         return []
-    described = [*draft.of("system", "category", "question", "output", "metadata"), *draft.free()]
-    candidates = [column for column in described if column.name not in key and _may_part(column)]
     candidates = [
         column for column in candidates[: 5 * _MAX_CANDIDATES] if draft.sheet.differs(column.name, key)
     ]
@@ -78,6 +76,12 @@ def parting_columns(draft: Draft, key: Sequence[str]) -> list[Column]:
         if parts := _fewest(columns[:_MAX_CANDIDATES], key, draft):
             return sorted(parts, key=draft.columns.index)
     return []
+
+
+def spare_columns(draft: Draft, key: Sequence[str]) -> list[Column]:
+    """The columns outside the key that may describe an item, and not its verdict."""
+    described = [*draft.of("system", "category", "question", "output", "metadata"), *draft.free()]
+    return [column for column in described if column.name not in key and _may_part(column)]
 
 
 def _may_part(column: Column) -> bool:
