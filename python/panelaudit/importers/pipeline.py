@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -33,7 +34,7 @@ from panelaudit.importers.settle.steps import settle
 from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.cautions import add_cautions, refuse_nonsense
 from panelaudit.importers.write.destination import check_destination, replacing
-from panelaudit.importers.write.grading import count_grades
+from panelaudit.importers.write.grading import count_grades, prepare_grading
 from panelaudit.importers.write.kept_labels import keep_labels
 from panelaudit.importers.write.lines import write_rows
 from panelaudit.importers.write.manifest import former_names, stated_randomness
@@ -73,7 +74,9 @@ def _import(
     with (
         replacing(replaced, folder, settings.append) as new,
         scratch_database(new.parent / "staging", n_bytes) as database,
+        ThreadPoolExecutor(1) as aside,
     ):
+        grading = aside.submit(prepare_grading)
         staging = Staging(database, settings, tally)
         if settings.append:
             stage_collection(folder, staging)
@@ -88,6 +91,7 @@ def _import(
         write_labels(new, model_labels, models, tally)
         write_panels(new, settings.panels, models)
         _check_answers(database, settings, tally)
+        grading.result()
         labels = settle(staging)
         count_grades(database, tally)
         refuse_nonsense(database, settings, tally)

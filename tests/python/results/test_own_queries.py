@@ -94,3 +94,23 @@ def test_no_stored_function_calls_what_older_clients_lack(demo):
     """`.ci/check-install` has a real one call them."""
     found = "from duckdb_functions() where not internal and regexp_matches(macro_definition, ?)"
     assert query(demo.warehouse, found, r'\bif"?\(') == []
+
+
+@pytest.mark.slow
+def test_the_judged_texts_can_be_queried_and_tell_copies_apart(tmp_path):
+    rows = [
+        {"id": n, "question": f"Why {n // 4}?", "response": f"It is so in case {n // 2}.", "judge": verdict}
+        | {"judge_reason": f"Reason {n} seems a good one.", "human": verdict}
+        for n, verdict in enumerate(["pass"] * 4 + ["fail"] * 4)
+    ]
+    (tmp_path / "sheet.json").write_text(json.dumps(rows))
+    assert run("import", tmp_path / "sheet.json", "-o", tmp_path / "c").exit_code == 0
+    with temporary_warehouse(tmp_path / "c", ["questions"]) as path:
+        sql = "select output, explanation, group_id from questions join answer_grid using (question_id)"
+        assert query(path, f"{sql} where question_id = '3'") == [
+            {
+                "output": "It is so in case 1.",
+                "explanation": "Reason 3 seems a good one.",
+                "group_id": "copies of 2",
+            }
+        ]

@@ -1,6 +1,7 @@
 """Counts the grades for the tally. Each distinct case is graded once, by the warehouse's macros."""
 
 import json
+from typing import Any
 
 import pyarrow as pa
 
@@ -26,12 +27,21 @@ _CASE = pa.schema(
 )
 
 
+def prepare_grading() -> None:
+    """Takes half a second, which can pass while the files are read."""
+    _grade(_CASE.empty_table())
+
+
+def _grade(cases: pa.Table) -> list[tuple[Any, ...]]:
+    return repeated_query(render(step("grades")), cases=cases)
+
+
 def count_grades(database: Scratch, tally: Tally) -> None:
     database.build("outcomes")
     database.build("cases")
     for batch in in_turns(database.rows(step("cases_to_grade"))):
         cases = pa.table(list(zip(*batch, strict=True)), schema=_CASE)
-        database.insert("case_grades", repeated_query(render(step("grades")), cases=cases))
+        database.insert("case_grades", _grade(cases))
     database.build("graded")
     database.clear("outcomes", "cases", "case_grades")
     counts = (
