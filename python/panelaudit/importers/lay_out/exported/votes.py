@@ -20,9 +20,8 @@ _SAMPLE_ROWS = 50
 # A column with one of these words was added to the export by hand, and is kept.
 _ADDED = frozenset(("human", "expert", "gold", "label"))
 
-Binding = tuple[
-    tuple[str, str], ...
-]  # This holds what each variable stands for, in a form that can be cached.
+# This holds what each variable stands for, in a form that can be cached.
+Binding = tuple[tuple[str, str], ...]
 
 
 @dataclass(slots=True)
