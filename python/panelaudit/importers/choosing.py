@@ -7,8 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from panelaudit.errors import Ambiguity, DataError, Hint, PanelAuditError, UsageError
+from panelaudit.errors import Ambiguity, DataError, Hint, PanelAuditError, UsageError, place
 from panelaudit.files.writing import written_aside
+from panelaudit.importers.align.alignment import RepeatedId
 from panelaudit.importers.settings import Settings
 
 _Result = TypeVar("_Result")
@@ -78,11 +79,19 @@ def _choose(
             raise DataError(ambiguity.cause, ambiguity.file)
         cause = f"{ambiguity.cause}, and no reading of that works: {faults[0].cause}"
         raise DataError(cause, faults[0].file or ambiguity.file, faults[0].line)
+    question = ambiguity
     if len(offered) > 1 and len(ambiguity.hints) == 1:
-        return "only one reading of that works", ambiguity.hints[0]
+        # A reading that fails at one line may be the right one, with a slip in that line.
+        slip = next((fault for fault in faults if fault.line and not isinstance(fault, RepeatedId)), None)
+        if not slip:
+            return "only one reading of that works", ambiguity.hints[0]
+        cause = (
+            f"{ambiguity.cause}. Another reading fails at {place(slip.file, line=slip.line)}: {slip.cause}"
+        )
+        question = Ambiguity(cause, ambiguity.file, ambiguity.line, ambiguity.hints)
     if not chooser.ask:
-        raise ambiguity
-    chooser.remember(ambiguity.cause, reading := chooser.ask(ambiguity))
+        raise question
+    chooser.remember(ambiguity.cause, reading := chooser.ask(question))
     return "your answer was taken", reading
 
 

@@ -81,6 +81,9 @@ def test_a_task_keeps_its_labels_when_a_judge_explains(desk, reply, score, is_al
         desk, [(gold, reply.format(other, gold)) for gold, other in zip(golds, golds[::-1], strict=True)]
     )
     plain = table(desk, zip(golds, golds, strict=True), "b.jsonl", "plain")
+    if is_alone and score == "none":
+        assert "0 match it" in (message := desk.refuses(wordy)) and "against 'A: factual'" in message
+        return
     imported = desk.imports(wordy, *[plain] * (not is_alone))
     assert imported.questions["q0"]["options"] == ["factual", "hallucinated"]
     assert f" {score}" in imported.line_of("m")

@@ -249,9 +249,28 @@ def test_a_criterion_may_have_human_in_its_name_and_several_judges(desk):
     assert scores_of(imported) == {"llm": "80/80", "improved": "80/80"}
 
 
-def test_counts_by_people_and_by_a_judge_are_asked_about(desk):
+def test_counts_by_people_and_by_a_judge_are_paired_where_nothing_else_fits(desk):
     path = write(desk, {"id": IDS, "n_human": STARS, "n_judge": STARS, "judge_status": ["ok"] * N_ITEMS})
-    assert scores_of(desk.imports(path, *desk.readings(path)[0])) == {"n_judge": "40/40"}
+    assert scores_of(desk.imports(path)) == {"n_judge": "40/40"}
+
+
+def test_people_who_agree_or_disagree_with_a_judge_grade_it(desk):
+    said = ["disagree"] * 8 + ["agree"] * 32
+    assert scores_of(desk.imports(write(desk, {"id": IDS, "judge": JUDGE, "human_verdict": said}))) == {
+        "judge": "32/40"
+    }
+
+
+def test_what_a_judge_says_on_other_matters_makes_no_more_judges(desk):
+    others = {"judge_is_garbage": labels(seed=2), "judge_contains_link": labels(seed=3)}
+    imported = desk.imports(write(desk, {"id": IDS, "kimi_value": JUDGE, **others, "human_value": HUMAN}))
+    assert scores_of(imported) == {"kimi_value": "30/40"}
+
+
+def test_a_reading_that_fails_at_one_line_is_not_passed_over_in_silence(desk):
+    values = [at / 2 for at in IDS]
+    path = write(desk, {"id": IDS, "judge_score": values, "human_score": ["1O", *values[1:]]})
+    assert "sheet.csv, line 2: the gold '1O'" in desk.refuses(path)
 
 
 def test_a_few_scores_between_pass_and_fail_need_a_pass_mark(desk):

@@ -98,7 +98,7 @@ def test_batches_of_any_size_give_the_same_collection(desk, monkeypatch):
     desk.imports(*logs)
     whole = json.dumps(read_manifest(desk.out))
     monkeypatch.setattr(matching, "_BATCH_STATEMENTS", 2)
-    monkeypatch.setattr(lines, "_ANSWERS_PER_PART", 3)
+    monkeypatch.setattr(lines, "_LINES_PER_PART", 3)
     for name in ("_FETCHED_ROWS", "_BATCH_ROWS", "_RULES_ROWS"):
         monkeypatch.setattr(scratch, name, 2)
     assert len(desk.imports(*logs, "--force").questions) == 7

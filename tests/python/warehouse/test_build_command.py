@@ -126,7 +126,7 @@ def test_a_full_disk_changes_nothing(old):
         (["--var", "seed=1); drop table x"], "a whole number"),
         (["--var", "seed=1", "--var", "seed=2"], "given twice"),
         (["--var", "min_precision=90"], "from 0 to 1"),
-        (["--max-error", "5"], "give a fraction"),
+        (["--max-error", "5"], "such as 0.1 for 10% (--max-error)"),
         (["--max-error", "0.05", "--var", "min_precision=0.95"], "give one of them"),
         (["--var", "flip_rate=nan"], "from 0 to 1"),
         (["--var", "n_bootstrap=0"], "from 1 to"),

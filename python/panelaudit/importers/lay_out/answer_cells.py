@@ -30,7 +30,7 @@ def read_grade(cell: str, column: str) -> str | None:
         return None
     if plain_label(cell) in _REFUSED:
         return "refused"
-    is_right = {"c": True, "i": False}.get(plain_label(cell), truth(cell))
+    is_right = {"c": True, "i": False, "agree": True, "disagree": False}.get(plain_label(cell), truth(cell))
     if is_right is None:
         cause = f"{column} is {shorten(cell)}, which is not correct, incorrect or refused"
         raise DataError(

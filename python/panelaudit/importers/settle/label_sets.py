@@ -136,9 +136,14 @@ def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new:
         if len(labels.options) > FEW_LABELS or not (None in scores or scores <= {0, 1}):
             return
         given = {labels.of_answer(text) for text in survey.answers}
-        for gold, n in survey.golds.items() if survey.n_answers > 100 and not labels.are_letters else ():
+        is_telling = survey.n_answers > 100 or (len(labels.options) > 2 and survey.share({True, False}) == 1)
+        for gold, n in survey.golds.items() if is_telling and not labels.are_letters else ():
             if labels.of_gold(gold) not in (None, *given):
-                tally.warn(f"no model ever answers {gold!r}, so all are wrong where it is the gold", n)
+                tally.warn(
+                    f"no model ever answers {gold!r}, so all are wrong where it is the gold",
+                    n,
+                    Hint("if it spells another label", labels=...),
+                )
         right = {labels.of_gold(gold) for gold in survey.golds}
         for option in (
             labels.options if survey.golds.total() >= _MANY_GOLDS and not labels.are_letters else ()

@@ -1,8 +1,11 @@
 """Warns of what makes a sound collection misleading: runs that did not meet, and scores that differ."""
 
+import json
+
 from panelaudit.errors import DataError, Hint
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.columns.names import names_a_person
+from panelaudit.importers.records import show_gold
 from panelaudit.importers.scratch import Scratch, step
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.settle.doubts import as_option
@@ -36,9 +39,10 @@ def add_cautions(staging: Staging) -> None:
 def refuse_nonsense(database: Scratch, settings: Settings, tally: Tally) -> None:
     """Where hardly an answer of any model matches its gold, the columns were most likely mistaken."""
     if tally.readings and not settings.is_open_form and (row := database.one(step("unmatched_classes"))):
+        gold = show_gold(json.loads(row.golds), json.loads(row.options or "[]"))
         cause = (
             f"of {row.n_labelled:,} answers with a gold in {row.task_class!r}, {row.n_correct:,} match it: "
-            f"{shorten(row.answer or '', 40)} stands against {shorten(row.gold or '', 40)}"
+            f"{shorten(row.answer or '', 40)} stands against {shorten(gold, 40)}"
         )
         hints = [
             Hint("if the columns were mistaken", map={"answer": "COLUMN", "gold": "COLUMN"}),

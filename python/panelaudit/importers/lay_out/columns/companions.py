@@ -32,6 +32,7 @@ def name_models(draft: Draft) -> None:
         len(judges) == 1
         and judges[0].header in answer_headers(draft)
         and "models" not in draft.settings.columns
+        and not (draft.is_part and judges[0].says(names.ROLES))
     )
     if layout.column("model") or layout.column("answer") or is_plain:
         draft.give("answer", judges)

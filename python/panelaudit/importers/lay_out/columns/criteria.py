@@ -154,14 +154,8 @@ def _part(
         column.is_graded and not column.is_measure for column in draft.candidates()
     )
     settings = replace(draft.settings, scale=None, pass_at=None) if is_pass_or_fail else draft.settings
-    part = Draft(
-        draft.sheet,
-        list(columns),
-        settings,
-        False,
-        Layout(settled, is_pass_or_fail=is_pass_or_fail),
-        is_criterion,
-    )
+    layout = Layout(settled, is_pass_or_fail=is_pass_or_fail)
+    part = Draft(draft.sheet, list(columns), settings, False, layout, is_part=True, is_criterion=is_criterion)
     lay_out(part)
     part.layout.fields = {name: own for name, own in part.layout.fields.items() if own}
     return part.layout

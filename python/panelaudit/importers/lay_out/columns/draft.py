@@ -20,6 +20,7 @@ class Draft:
     settings: Settings
     is_questions: bool  # whether it was given as a table of questions, and so has no answers
     layout: Layout = field(default_factory=Layout)
+    is_part: bool = False  # whether it has only some of the table's columns
     is_criterion: bool = False  # whether its columns are those of one criterion among several
     judges: list[Column] = field(default_factory=list)  # the columns of verdicts or answers
     passed_over: set[str] = field(default_factory=set)  # the columns that a rule found to be no judge's
@@ -47,6 +48,8 @@ class Draft:
             alike = [column for column in found if column.header == found[0].header]
             # A header at the top of the table outranks the same one inside a cell.
             alike = preferring(alike, lambda column: column.name not in self.sheet.table.nested)
+            # `Claim #` has the same header as `Claim`, and only numbers the claims.
+            alike = preferring(alike, lambda column: "#" not in column.name)
             self.give(name, [self.one_of(name, alike)])
 
     def one_of(self, name: str, columns: Sequence[Column]) -> Column:

@@ -26,9 +26,12 @@ _RARE = 0.05  # So few repeats may be rows that were pasted twice.
 def take_criterion(draft: Draft) -> None:
     """A column that names each row's criterion is the task class, where an id has rows on several."""
     settings = draft.settings
-    if not draft.identity or "task_class" in settings.columns or _are_repeats_settled(draft):
+    if "task_class" in settings.columns or _are_repeats_settled(draft):
         return
     documented = draft.find(CRITERIA)
+    if not draft.identity:
+        draft.give("task_class", [each for each in documented if _names_criteria(each, draft)][:1])
+        return
     # A policy for one criterion must not route another's rows, even where they come alone.
     is_expected = settings.expected_task_class not in (None, DEFAULT_TASK_CLASS) and not draft.of(
         "task_class"

@@ -201,11 +201,12 @@ def _on_one_matter(columns: list[Column], draft: Draft) -> list[Column]:
 def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
     """Verdicts on single criteria are not verdicts on an overall label."""
     labelled = {word for label in draft.labels for word in label.words}
-    qualities = {
-        column: names.QUALITIES.intersection(column.words) if column.is_verdicts else frozenset()
-        for column in columns
-    }
-    overall = [column for column, own in qualities.items() if not own or own & labelled]
+    qualities = {column: _asked_by(column) for column in columns}
+    overall = [
+        column
+        for column, own in qualities.items()
+        if not own or own <= labelled or own & labelled & names.QUALITIES
+    ]
     if not draft.labels and not any(column.is_judge_named for column in columns):
         return columns
     if overall or len(frozenset().union(*qualities.values())) < 2 or not draft.labels:
@@ -217,6 +218,14 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
     raise draft.ambiguity(cause, readings)
 
 
+def _asked_by(column: Column) -> frozenset[str]:
+    """The words of a name that say what the column judges, if they are not those of a judge's name."""
+    topic = frozenset(owner_of(column)) - names.JUDGES - names.PREDICATES
+    if column.says(names.PREDICATES) and column.is_two_sided:
+        return topic
+    return topic & names.QUALITIES if column.is_verdicts else frozenset()
+
+
 def _is_doubtful(column: Column, fit: Sequence[Column], judges: Sequence[Column]) -> bool:
     """Whether the user should hear that it was left out, which is needless for a judge's score or reply."""
     for judge in judges:
@@ -224,7 +233,7 @@ def _is_doubtful(column: Column, fit: Sequence[Column], judges: Sequence[Column]
         is_rival = column in fit and column.is_few and column.is_graded == judge.is_graded
         if is_the_judges and not (is_rival and column.agreement(judge) < 1 and "raw" not in column.words):
             return False
-    if column.is_judge_named:
+    if column.is_judge_named and not column.says(names.PREDICATES):
         return column in fit or (column.is_verdicts and not column.says(names.QUALITIES))
     is_like_a_judge = not judges or any(column.is_graded == judge.is_graded for judge in judges)
     return column in fit and is_like_a_judge and len(column.counts) > 1

@@ -67,7 +67,12 @@ QUALITIES = _set(
     "helpfulness informativeness precision readability recall relevance relevancy safety style tone toxicity",
 )
 
-_FAMILIES = re.compile(r"gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|mistral|qwen|deepseek|grok|openai")
+# A name with one of these asks something of the item, as `judge_contains_answer` does.
+PREDICATES = _set("is has in contains supports contradicts mentions follows uses cites")
+
+_FAMILIES = re.compile(
+    r"gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|mi[sx]tral|kimi|qwen|deepseek|grok|openai"
+)
 _PARTS = {
     **dict.fromkeys(
         ("answer", "verdict", "label", "prediction", "pred", "vote", "judgment", "decision"), "answer"

@@ -14,6 +14,7 @@ _GOLDS = NAMES["gold"]
 _NO_LABELS = (
     names.COMPARISONS | names.FLAGS | names.NOTES | names.EXPLANATIONS | {"needs", "confidence", "id", "name"}
 )
+_AGREEING = {"agree", "disagree"}
 _NO_TOPIC = names.PEOPLE | names.MAYBE_PEOPLE | names.TRUTH | names.VALUES | names.SUMMARIES | {"judge", "is"}
 
 
@@ -54,6 +55,12 @@ def take_people(draft: Draft) -> None:
     free = [column for column in draft.free() if column.name not in draft.passed_over]
     people = [column for column in free if is_human(column) or is_truth(column)]
     others = draft.judges or [column for column in draft.candidates() if column not in people]
+    # People who agree or disagree with a judge grade it, and give no label of their own.
+    grades = [
+        each for each in people if each.keys and each.keys.keys() <= _AGREEING and not each.share_in(others)
+    ]
+    draft.give("grade", grades[:1] if not draft.is_questions else [])
+    people = [column for column in people if column not in draft.of("grade")]
     if not (draft.is_questions or any(other.is_verdicts for other in others) or draft.find(REPLIES)):
         # Models may be called `rater_1` and `rater_2`, where no other column can be one.
         others = [*others, *(column for column in people if column.says(names.MAYBE_PEOPLE))]

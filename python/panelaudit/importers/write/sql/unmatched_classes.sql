@@ -5,7 +5,8 @@ select
     sum(graded.n) as n_labelled,
     coalesce(sum(graded.n) filter (where grade = 'correct'), 0) as n_correct,
     arg_min(answer, (question, name)) as answer,
-    arg_min(golds ->> 0, (question, name)) as gold
+    arg_min(golds, (question, name)) as golds,
+    arg_min_null(options, (question, name)) as options
 from graded
 inner join kinds using (kind)
 where scale is null and coalesce(kinds.answer_type, 'text') = 'text' and golds is not null and grade != 'error'
