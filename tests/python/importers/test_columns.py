@@ -218,6 +218,7 @@ def test_a_list_of_votes_gives_ratings_but_lists_right_answers_in_open_form(desk
         ("tone_judge", "tone_human", "facts_judge", "facts_human"),
         ("judge_tone", "human_tone", "judge_facts", "human_facts"),
         ("j_tone", "h_tone", "j_facts", "h_facts"),
+        ("judgeTone", "humanTone", "judgeFacts", "humanFacts"),
         ("judge_tone", "tone", "judge_facts", "facts"),
     ],
 )
@@ -257,7 +258,7 @@ def test_counts_by_people_and_by_a_judge_are_paired_where_nothing_else_fits(desk
 def test_people_who_agree_or_disagree_with_a_judge_grade_it(desk):
     said = ["disagree"] * 8 + ["agree"] * 32
     assert scores_of(desk.imports(write(desk, {"id": IDS, "judge": JUDGE, "human_verdict": said}))) == {
-        "judge": "32/40"
+        "sheet": "32/40"
     }
 
 
@@ -390,3 +391,14 @@ def test_of_a_documents_lists_the_one_with_known_columns_is_read(desk):
     )
     path = desk.write("run.json", {"dev": rows[:10], "test": rows[10:]})
     assert desk.readings(path, "--force") == [["--sheet", "dev"], ["--sheet", "test"]]
+
+
+def test_a_document_may_have_a_list_for_each_column(desk):
+    path = desk.write("run.json", {"kappa": 0.5, "llm_predictions": JUDGE, "human_labels": HUMAN})
+    assert list(scores_of(desk.imports(path)).values()) == ["30/40"]
+
+
+def test_a_verdict_that_spells_a_header_does_not_make_its_row_the_header(desk):
+    golds = labels("correct", "incorrect", seed=4)
+    columns = {"review": IDS, "llm_says": erring(golds, 4), "annotatorA_says": golds}
+    assert scores_of(desk.imports(write(desk, columns))) == {"llm_says": "30/40"}

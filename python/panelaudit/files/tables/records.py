@@ -60,6 +60,7 @@ def _choose_list(
         raise UsageError(f"there is no list {sheet!r}; the lists are {', '.join(lists)}", path)
     fits = {name: len(expected & set(map(plain_name, keys))) for name, keys in lists.items()}
     best = [name for name, fit in fits.items() if fit == max(fits.values())]
+    best = [name for name in best if name in _WRAPPERS] or best
     if sheet is None and len(best) > 1:
         readings = [Hint(f"if the rows are in {name}", sheet=name) for name in best]
         raise Ambiguity("the file holds several lists", path, None, readings)
@@ -82,6 +83,7 @@ def _is_one_document(path: Path, encoding: str) -> bool:
 def _list_items(path: Path, encoding: str) -> Records:
     """The objects of each list, which is the whole file or stands under a key of it."""
     has_list = False
+    parallel: dict[str, list[Any]] = {}  # pandas with orient="list" gives a list for each column.
     columns = None  # MLflow, and pandas with orient="split", list them once and give each row as a list.
     for keys, line, value in walk(path, _OPENED, encoding):
         if (
@@ -98,6 +100,8 @@ def _list_items(path: Path, encoding: str) -> Records:
         elif isinstance(value, list) and value and isinstance(value[0], dict):
             items = value
         else:
+            if len(keys) == 1 and isinstance(value, list) and value:
+                parallel[str(keys[0])] = value
             continue
         name = ".".join(_DEEPEVAL_CASES[0] if key in _DEEPEVAL_CASES else key for key in keys if key != ITEM)
         has_list = True
@@ -108,8 +112,12 @@ def _list_items(path: Path, encoding: str) -> Records:
             if not isinstance(item, dict):
                 raise DataError("a row is not a JSON object", path, line)
             yield name, line, item
-    if not has_list:
+    if has_list:
+        return
+    if len(parallel) < 2 or len(set(map(len, parallel.values()))) > 1:
         raise DataError('the file holds no list of objects (from pandas, save with orient="records")', path)
+    for cells in zip(*parallel.values(), strict=True):
+        yield "", 1, dict(zip(parallel, cells, strict=True))
 
 
 def column_names(keys: Iterable[str], path: Input) -> list[str]:

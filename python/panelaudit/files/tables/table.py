@@ -111,11 +111,21 @@ def find_header(lines: Sequence[Line], expected: Set[str]) -> int:
         # The last columns of the data may have no name; a title such as "Model: x" is no header.
         is_header = named[by_names] > named[by_shape] and (named[by_names] > 1 or filled[by_names] >= least)
         return by_names if is_header else by_shape
+    if filled[by_names] <= filled[by_shape] and _is_data(lines[by_names][1], lines[by_shape + 1 :]):
+        return by_shape
     # One expected word in a lower row is more likely to be data, unless the rows above are narrower.
     is_header = named[by_names] > named[by_shape] + 1 or (
         named[by_names] > named[by_shape] and (filled[by_names] > filled[by_shape] or not named[by_shape])
     )
     return by_names if is_header else by_shape
+
+
+def _is_data(cells: Sequence[str], lines: Sequence[Line]) -> bool:
+    """A verdict such as `correct` spells a header too, but its row has cells that other rows have."""
+    others = [other for _, other in lines if other != cells]
+    return any(
+        cell.strip() and cell == own for other in others for cell, own in zip(cells, other, strict=False)
+    )
 
 
 def check_columns(columns: Sequence[str], path: Input, line: int | None) -> None:

@@ -34,7 +34,10 @@ def name_models(draft: Draft) -> None:
         and "models" not in draft.settings.columns
         and not (draft.is_part and judges[0].says(names.ROLES))
     )
-    if layout.column("model") or layout.column("answer") or is_plain:
+    if len(judges) > 1 and "grade" not in draft.settings.columns:
+        layout.release(layout.column("grade") or "")  # Nothing says which of them it grades.
+    is_graded = len(judges) == 1 and layout.column("grade")
+    if layout.column("model") or layout.column("answer") or is_plain or is_graded:
         draft.give("answer", judges)
         return
     stems = [names.split_part(judge.label)[0] for judge in judges]

@@ -81,10 +81,9 @@ def part_repeated_ids(draft: Draft) -> None:
         return
     systems = draft.of("system") or draft.find(names.SYSTEMS, is_a_name)
     systems = [column for column in systems[:1] if draft.sheet.differs(column.name, draft.row_key)]
-    own_ids = (
-        [] if layout.is_long else draft.find(NAMES["question_id"], lambda each: _names_rows(each, draft))
-    )
-    others = own_ids[:1] or parting_columns(draft, [*draft.row_key, *(column.name for column in systems)])
+    own_ids = [] if layout.is_long else _own_ids(draft)
+    by_system = [*draft.row_key, *(column.name for column in systems)]
+    others = (own_ids[:1] or parting_columns(draft, by_system)) if draft.repeats(by_system) else []
     parts = own_ids[:1] or [*systems, *others]
     if not parts or not _keeps_judges_together(parts, draft):
         return
@@ -109,6 +108,14 @@ def _is_id_named(column: Column) -> bool:
     return not column.is_wordy and (
         is_named or column.name == INDEX or bool(_ROW_NAME.fullmatch(column.header))
     )
+
+
+def _own_ids(draft: Draft) -> list[Column]:
+    """The columns such as `sample_id` that have another value in each row."""
+    named = [
+        each for each in draft.free() if each.header in NAMES["question_id"] or each.words[-1:] == ["id"]
+    ]
+    return [column for column in named if not column.says(names.SETUPS) and _names_rows(column, draft)]
 
 
 def _names_rows(column: Column, draft: Draft) -> bool:
@@ -146,7 +153,7 @@ def _parts_items(column: Column, parts: Sequence[Column], draft: Draft) -> bool:
         or any(map(names.names_a_model, column.counts))
     ):
         return False
-    if column.is_wordy or column.header in NAMES["question_id"]:
+    if column.is_wordy or column in _own_ids(draft):
         return True
     n_repeats = draft.sheet.n_rows - draft.sheet.n_distinct(draft.row_key)
     return n_repeats >= _RARE * draft.sheet.n_rows and draft.repeats([column.name])

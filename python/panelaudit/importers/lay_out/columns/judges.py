@@ -220,7 +220,7 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
 
 def _asked_by(column: Column) -> frozenset[str]:
     """The words of a name that say what the column judges, if they are not those of a judge's name."""
-    topic = frozenset(owner_of(column)) - names.JUDGES - names.PREDICATES
+    topic = frozenset(owner_of(column)) - names.JUDGES
     if column.says(names.PREDICATES) and column.is_two_sided:
         return topic
     return topic & names.QUALITIES if column.is_verdicts else frozenset()

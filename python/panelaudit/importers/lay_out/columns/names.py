@@ -58,7 +58,10 @@ REFERENCES = (
     *("reference", "truth", "expected", "gold", "golden", "target", "ideal"),
     *("context", "contexts", "document", "passage", "article", "evidence", "knowledge", "source"),
 )
-SYSTEMS = ("system", "model", "model_name", "generator", "system_name", "variant", "arm", "method", "config")
+SYSTEMS = (
+    *("system", "model", "model_name", "generator", "system_name", "variant", "arm", "method", "config"),
+    *(f"{role}_model" for role in ("answer", "response", "generator", "target", "candidate")),
+)
 # Rows that differ in one of these may be about one output, which was judged again in another way.
 SETUPS = JUDGES | _set("prompt template version rubric run rep repetition attempt seed temperature round")
 QUALITIES = _set(
@@ -73,6 +76,7 @@ PREDICATES = _set("is has in contains supports contradicts mentions follows uses
 _FAMILIES = re.compile(
     r"gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|mi[sx]tral|kimi|qwen|deepseek|grok|openai"
 )
+_CAPITAL_ENDING = re.compile(r"(?<=[a-z]{3})(?=[A-Z](?![^\W\d_]))")
 _PARTS = {
     **dict.fromkeys(
         ("answer", "verdict", "label", "prediction", "pred", "vote", "judgment", "decision"), "answer"
@@ -90,8 +94,8 @@ _SUCCEEDED = re.compile(r"parsed|(?:parse|parsing|api|call)_(?:ok|success|succee
 
 
 def words_of(name: str) -> list[str]:
-    """`Human2 label` has the words human, 2 and label."""
-    return re.findall(r"[^\W\d_]+|\d+", plain_name(name))
+    """`Human2 label` has the words human, 2 and label, and `annotatorA` has annotator and a."""
+    return re.findall(r"[^\W\d_]+|\d+", plain_name(_CAPITAL_ENDING.sub("_", name)))
 
 
 def names_a_model(text: str) -> bool:
@@ -126,6 +130,8 @@ def split_part(name: str) -> tuple[str, str | None]:
 
 def without(name: str, words: Words) -> str:
     """The name with these words taken out, and otherwise spelled as it was."""
+    if not all(word in re.findall(r"[^\W\d_]+|\d+", name.lower()) for word in words):
+        name = "_".join(words_of(name))  # Only capitals part its words, as in `humanTone`.
     for word in words:
         name = re.sub(rf"(?<![^\W\d_]){re.escape(word)}(?![^\W\d_])[\W_]*", "", name, count=1, flags=re.I)
     return re.sub(r"^[\W_]+|[\W_]+$", "", name)

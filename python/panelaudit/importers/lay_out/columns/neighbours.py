@@ -35,6 +35,9 @@ def name_people(draft: Draft) -> None:
     if is_named or draft.judges or draft.layout.fields.keys() & {"gold", "raters", "votes"}:
         return
     judges = [column for column in verdicts if column.is_judge_named]
+    # A judge's column that is often empty, such as the kind of a fault, is not its main verdict.
+    most = max((judge.counts.total() for judge in judges), default=0)
+    judges = [judge for judge in judges if judge.counts.total() >= 0.8 * most]
     for column in verdicts:
         alike = [judge for judge in judges if judge is not column and are_alike(judge, column)]
         if _is_numbered_grader(column, alike) or _is_bare_twin(column, alike):

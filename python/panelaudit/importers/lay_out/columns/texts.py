@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from panelaudit.importers.lay_out.columns import names
-from panelaudit.importers.lay_out.columns.draft import Draft
+from panelaudit.importers.lay_out.columns.draft import Draft, preferring
 from panelaudit.importers.lay_out.columns.profile import Column
 
 _NOT_SHOWN = (
     names.NOTES - {"source"} | names.EXPLANATIONS | names.ROLES | names.PEOPLE | {"id", "model", "name"}
 )
+_GENERATED = ("generated", "draft", "drafted", "model", "agent", "candidate", "system")
 
 
 def take_texts(draft: Draft) -> None:
@@ -32,7 +33,7 @@ def take_texts(draft: Draft) -> None:
         draft.give("output_a", pair[:1])
         draft.give("output_b", pair[1:])
     elif outputs:
-        draft.give("output", outputs[:1])
+        draft.give("output", preferring(outputs, lambda column: column.says(_GENERATED))[:1])
     else:
         unnamed = [
             each for each in others if each in draft.free() and not (each.is_few or each.says(_NOT_SHOWN))
