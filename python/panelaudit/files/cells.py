@@ -42,6 +42,9 @@ VERDICT_PAIRS = (
 )
 _TRUTH = {word: word == yes for yes, no in VERDICT_PAIRS for word in (yes, no)}
 _NUMBER = re.compile(r"[+-]?(?:\d{1,20}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
+_MAY_BE_WHOLE = re.compile(r"-?\d(?:[.,]\d+)?e\+0[01]")  # A spreadsheet's scientific format writes this.
+# Chinese and Japanese keyboards type Latin letters in a wide form, and word processors have their own minus.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-")}
 _LEVELS = {"very easy": 0, "easy": 1, "medium": 2, "moderate": 2, "hard": 3, "difficult": 3, "very hard": 4}
 _NOTHING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"}
 
@@ -53,13 +56,15 @@ def number(text: str) -> float | None:
 
 
 def plain_label(text: str) -> str:
-    """A label without case and wrapping: `**PASS.**` is `pass`, and `1.0` is `1`."""
+    """A label without case and wrapping: `**PASS.**` is `pass`, and `1.0` and `1E+00` are `1`."""
     label = (
-        " ".join(unicodedata.normalize("NFC", text).casefold().split())
+        " ".join(unicodedata.normalize("NFC", text).translate(_NARROW).casefold().split())
         .lstrip("*_`\"'([ ")
         .rstrip("*_`\"')].! ")
     )
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", label)
+    if _MAY_BE_WHOLE.fullmatch(label) and (value := number(label)) is not None and value.is_integer():
+        return str(int(value))
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", label)
 
 
 def truth(text: str) -> bool | None:

@@ -402,3 +402,19 @@ def test_a_verdict_that_spells_a_header_does_not_make_its_row_the_header(desk):
     golds = labels("correct", "incorrect", seed=4)
     columns = {"review": IDS, "llm_says": erring(golds, 4), "annotatorA_says": golds}
     assert scores_of(desk.imports(write(desk, columns))) == {"llm_says": "30/40"}
+
+
+@pytest.mark.parametrize("spell", ["{:.1f}".format, "{:.2E}".format, lambda n: str(n).replace("1", "１")])
+def test_labels_and_marks_are_read_however_a_program_spells_their_numbers(desk, spell):
+    golds = [-1] * 4 + ones(HUMAN)[4:]
+    columns = {"id": IDS, "judge": map(spell, ones(HUMAN)), "human": map(spell, golds)}
+    assert scores_of(desk.imports(write(desk, columns))) == {"judge": "36/36"}
+
+
+def test_a_row_of_totals_is_refused_in_a_sheet_without_ids(desk):
+    columns = {
+        "topic": [*labels("x", "y"), "Total"],
+        "judge": [*ones(JUDGE), 21],
+        "human": [*ones(HUMAN), 19],
+    }
+    assert "line 42: this looks like a row of totals" in desk.refuses(write(desk, columns))

@@ -37,6 +37,10 @@ class QuestionReader:
         # Where the rows name who gave each label, it is a rating.
         self._gold_column = None if layout.column("rater") else layout.column("gold")
         self._has_options = bool(layout.column("options") or layout.column("n_options"))
+        # In a table without ids, a row of totals says so in its first cell, unless that holds a criterion.
+        self._first_column = (
+            None if sheet.columns[0] in layout.fields.get("task_class", ()) else sheet.columns[0]
+        )
         self._known: dict[tuple[Any, ...], Any] = {}
         # Where golds are the options' numbers, this tells whether they count from 0 or from 1.
         self.first_option = self._first_option(sheet) if self._has_options and self._gold_column else None
@@ -143,11 +147,13 @@ class QuestionReader:
         return starts.pop() if first_line else None
 
     def _check_ids(self, cells: Cells, said: Columns) -> None:
-        if not (names := [said[name] for name in ("id", "text") if name in said]):
-            return
-        if self._layout.models:
+        names = [said[name] for name in ("id", "text") if name in said]
+        if not self._layout.is_long and (self._layout.models or self._layout.has_verdicts):
             cause = "this looks like a row of totals, not a question; delete it or rename it"
-            cells.refuse(pc.match_substring_regex(pc.coalesce(*names), _TOTAL), cause)
+            name = pc.coalesce(*names) if names else cells.text(self._first_column)
+            cells.refuse(pc.match_substring_regex(name, _TOTAL).fill_null(False), cause)
+        if not names:
+            return
         no_id = "the row has no id; a merged cell leaves the rows under its first empty"
         no_question = "the row has no question, and the table has no ids"
         cells.refuse(names[0].is_null(), no_id if "id" in said else no_question)
