@@ -76,6 +76,11 @@ def is_nothing(text: str) -> bool:
     return text.strip().casefold() in _NOTHING
 
 
+def split_votes(text: str) -> list[str]:
+    """`yes;no;yes`, `4|5` or `4, 5`. A comma between two digits is a decimal one."""
+    return [vote.strip() for vote in re.split(r"[;|]|(?<!\d),|,(?!\d)", text)]
+
+
 def read_list(cell: Any, quoted_only: bool = False) -> list[Any] | None:
     """A list, or one written into a cell as JSON or as Python prints it. `[1, 2]` may also be an answer."""
     if isinstance(cell, list):

@@ -30,7 +30,7 @@ _FAILURE = re.compile(
 )
 _MARK = re.compile(
     r"unsure|not sure|uncertain|unclear|undecided|ambiguous|(?:can't|cannot) tell|don't know|abstain"
-    r"|excluded?|skip(?:ped)?|(?:un|not )labell?ed|todo|tbd|pending"
+    r"|excluded?|skip(?:ped)?|(?:un|not )labell?ed|todo|tbd|pending|needs? review"
 )
 _CANDIDATE = re.compile(r"(?:model|response|assistant|output|answer|option|candidate) \(?([a-l])")
 _WINNER = re.compile(r"([ab]) ?>>? ?[ab]|[ab] ?<<? ?([ab])")
@@ -73,8 +73,8 @@ def is_no_label(text: str) -> bool:
 
 
 def is_mark(text: str) -> bool:
-    """For a gold or a rating that is none of the labels."""
-    return is_no_label(text) or number(text) == -1
+    """For a text that is none of the labels. Scripts and surveys write such numbers for a missing one."""
+    return is_no_label(text) or number(text) in (-1, -9, -99, -999)
 
 
 def cell_score(text: str) -> Score | None:
@@ -187,7 +187,7 @@ class Labels:
     def _of_word(self, text: str) -> str:
         if text in self.options or self._is_letter(text):
             return text
-        return self._spelled(text[:100]) or ("" if is_no_label(text) else text)
+        return self._spelled(text[:100]) or ("" if is_mark(text) else text)
 
     def knows(self, text: str) -> bool:
         return bool(self._spelled(text))

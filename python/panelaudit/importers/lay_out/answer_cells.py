@@ -22,7 +22,9 @@ _OPENS_WITH_FAULT = re.compile(
     r"|(?:failed|unable|could not) (?:to )?(?:parse|extract score|score model))",
     re.I,
 )
-_FAILED = ("error", "errored", "timeout", "timed out")
+_FAILED = re.compile(
+    r"(?:(?:api|parse|parsing|judge|http)[ _-])?error(?:ed)?|time[d]?[ _-]?out|rate[ _-]?limit(?:ed)?"
+)
 
 
 def read_grade(cell: str, column: str) -> str | None:
@@ -47,7 +49,7 @@ def read_grader(cell: str) -> str:
 
 
 def says_error(status: str) -> bool:
-    return plain_label(status) in _FAILED
+    return bool(_FAILED.fullmatch(plain_label(status)))
 
 
 def is_failure(error: str, answer: str, are_errors_faults: bool) -> bool:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from panelaudit.errors import DataError, Hint, UsageError, leaving_out
-from panelaudit.files.cells import read_list, truth
+from panelaudit.files.cells import read_list, split_votes, truth
 from panelaudit.files.tables.headers import ANSWER_FIELDS, MODEL_LABELS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out import answer_cells
@@ -202,7 +202,7 @@ class AnswerReader:
 def _votes(text: str, has_shape: bool) -> list[str]:
     """A missing vote keeps its seat, so that each seat stays one person's."""
     listed = read_list(cell_of(text, has_shape and bool(text)))
-    return [text] if listed is None else ["".join(texts_of(vote)) for vote in listed]
+    return split_votes(text) if listed is None else ["".join(texts_of(vote)) for vote in listed]
 
 
 def _placed(said: Columns, slot: int) -> Columns:

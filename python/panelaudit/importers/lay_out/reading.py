@@ -1,5 +1,7 @@
 """Says what each column of a table was taken for."""
 
+from collections import Counter
+
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.importers.lay_out.layout import Layout
@@ -25,6 +27,7 @@ _MEANINGS = {
     "aliases": "more right answers",
     "grade": "whether the answer is right",
     "error": "where the call failed",
+    "status": "whether the call failed",
     "success": "where the call did not fail",
     "swapped_answer": "the verdict in the other order",
     "metadata": "nothing, and kept as metadata",
@@ -34,9 +37,11 @@ _MEANINGS = {
 def describe(draft: Draft) -> Reading:
     layout = draft.layout
     meanings: dict[str, str] = {}
+    n_criteria = Counter(column for part in layout.criteria.values() for column in part.used())
     for criterion, part in [(None, layout), *layout.criteria.items()]:
         for column, meaning in _meanings(part, layout.has_verdicts):
-            meanings.setdefault(column, meaning + f" on {criterion}" * bool(criterion))
+            is_its_own = criterion and n_criteria[column] == 1
+            meanings.setdefault(column, f"{meaning} on {criterion}" if is_its_own else meaning)
     columns = [
         TakenColumn(each.name, meanings.get(each.name, "nothing"), _some_values(each))
         for each in draft.columns

@@ -14,7 +14,7 @@ from panelaudit.importers.records import option_at
 from panelaudit.importers.scratch import Scratch, in_turns, step
 from panelaudit.importers.settle.doubts import as_a_class
 from panelaudit.importers.tally import Tally
-from panelaudit.rules.labels import Labels, is_no_label
+from panelaudit.rules.labels import Labels, is_mark
 from panelaudit.wording import listed, shorten
 
 
@@ -60,7 +60,7 @@ def _spellings(database: Scratch, labels: Mapping[str, Labels], tally: Tally) ->
         for batch in in_turns(rows):
             spelled = own.of_answers(row.text for row in batch)
             for text, n in ((row.text, row.n) for row in batch):
-                if not (label := spelled[text] or None) and is_no_label(text):
+                if not (label := spelled[text] or None) and is_mark(text):
                     hints = [] if reads_scores else [as_a_class(text, own)]
                     tally.warn(f"{shorten(text, 40)} is read as no answer", n, *hints)
                 if label != text:

@@ -74,7 +74,7 @@ def refuse_strangers(survey: Survey) -> None:
         raise DataError(
             cause,
             hints=[
-                Hint("to pair them", labels="safe=1,unsafe=0"),
+                Hint("to say which mean the same", labels="LABEL=OTHER,LABEL=OTHER"),
                 Hint("to name another column", map={"gold": "COLUMN"}),
             ],
         )

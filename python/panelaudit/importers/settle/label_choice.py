@@ -25,6 +25,7 @@ from panelaudit.rules.labels import (
 )
 
 _MIN_SHARE = 0.8  # of the answers that are labels
+_MANY_LABELS = 10
 _SIDES = {True, False}
 _MAX_NAME_LENGTH = 100
 _SMALL_WHOLE = re.compile(r"-?\d|10")
@@ -95,6 +96,14 @@ def set_marks_aside(survey: Survey, settings: Settings) -> None:
     if len(classes) > 1 and not any((number(text) or 0) < 0 for text in classes.values()):
         for text in unsaid:
             survey.non_golds[text] = survey.golds.pop(text)
+
+
+def set_failures_aside(survey: Survey) -> None:
+    """A judge's -1 is a failure, where people's many labels have no negative number."""
+    said = survey.golds or survey.ratings
+    if said.total() >= _MANY_LABELS and not any((number(text) or 0) < 0 for text in said):
+        for text in [text for text in survey.answers if is_mark(text) and number(text) is not None]:
+            survey.n_answers -= survey.answers.pop(text)
 
 
 def with_raters_labels(labels: Labels, survey: Survey) -> Labels:

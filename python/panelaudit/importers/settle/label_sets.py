@@ -14,6 +14,7 @@ from panelaudit.importers.settle.label_choice import (
     choose_labels,
     given_labels,
     labels_fit,
+    set_failures_aside,
     set_marks_aside,
     with_raters_labels,
 )
@@ -52,6 +53,8 @@ def find_labels(staging: Staging) -> dict[str, Labels]:
         ):
             continue
         set_marks_aside(survey, settings)
+        if staging.has_verdicts and not (settings.labels or settings.has_scores):
+            set_failures_aside(survey)
         labels: Labels | None
         if n_sets:
             labels = given_labels(json.loads(options or "[]"), n_options, survey, settings)

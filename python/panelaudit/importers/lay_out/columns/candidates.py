@@ -55,7 +55,12 @@ def may_answer(column: Column, draft: Draft) -> bool:
     header = column.header
     if column.name == INDEX or header.endswith("_id") or _UNNAMED.fullmatch(header) or header in _OF_ANSWERS:
         return False
-    if column.words[-1:] == ["status"] and len(column.counts) < 2:
+    if column.words[-1:] == ["status"] and (
+        len(column.counts) < 2 or "ok" in column.keys or "success" in column.keys
+    ):
+        return False
+    is_error_named = names.failure_field([word for word in column.words if word not in names.JUDGES])
+    if is_error_named and not (column.is_two_sided or column.share_in(draft.labels)):
         return False
     if column.is_measure or column.lists or column.says(names.COMPARISONS):
         return False
@@ -115,7 +120,9 @@ def _gives_labels(column: Column, labels: Sequence[Column]) -> bool:
         return False  # TRUE is no score of 1.
     if column.share_in(labels) >= (0.8 if column.scores else 0.5):
         return True
-    return column.is_judge_named and column.is_wordy and column.mentioning(labels) >= 0.8
+    if not (column.is_wordy and column.mentioning(labels) >= 0.8):
+        return False
+    return column.is_judge_named or any(column.quoting(label) >= 0.4 for label in labels)
 
 
 def _gives_open_answers(column: Column, others: Sequence[Column], draft: Draft) -> bool:

@@ -112,6 +112,8 @@ def _field(
         return "grade" if is_own and _is_grade_of(verdict, column, draft) else None
     if verdict is None or not column.counts:
         return None
+    if rest == ["status"] and any(map(answer_cells.says_error, column.counts)):
+        return "status"
     if (field := names.failure_field(rest)) and _marks_failures(column, field, verdict):
         return field
     is_remark = bool(rest) and all(

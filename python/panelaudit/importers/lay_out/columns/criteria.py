@@ -31,7 +31,9 @@ def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
             [tuple(names.words_of(name)) for name in option_values.names(asked)] if asked else _topics(draft)
         )
         groups = _grouped(draft, topics)
-    parts = {name: _part(draft, columns, lay_out) for name, columns in groups.items()}
+    grouped = {column.name for columns in groups.values() for column in columns}
+    shared = [each for each in draft.candidates() if each.name not in grouped and _is_of_the_call(each)]
+    parts = {name: _part(draft, [*columns, *shared], lay_out) for name, columns in groups.items()}
     parts = {name: part for name, part in parts.items() if part.has_answers}
     if asked and not parts:
         raise UsageError(
@@ -39,7 +41,7 @@ def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
         )
     if not parts:
         return
-    draft.passed_over |= {column.name for columns in groups.values() for column in columns}
+    draft.passed_over |= grouped
     rest = [column for column in draft.candidates() if not (column.criterion or column.says(_TOTALS))]
     overall = (
         _part(draft, rest, lay_out, is_criterion=False)
@@ -65,6 +67,15 @@ def take_labelled_criteria(draft: Draft) -> None:
             part = Draft(draft.sheet, columns, draft.settings, True)
             take_people(part)
             draft.layout.criteria[name] = part.layout
+
+
+def _is_of_the_call(column: Column) -> bool:
+    """One call may judge every criterion, and then its failure and its explanation are those of each."""
+    words = [word for word in column.words if word not in names.JUDGES]
+    is_explanation = column.is_wordy and bool(words) and names.EXPLANATIONS.issuperset(words)
+    return not column.criterion and (
+        is_explanation or words == ["status"] or bool(names.failure_field(words))
+    )
 
 
 def _is_label(column: Column) -> bool:

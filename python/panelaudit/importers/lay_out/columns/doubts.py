@@ -84,3 +84,16 @@ def ask_about_criteria(draft: Draft) -> None:
             Hint("if each is a judge", map={"models": ",".join(columns)}),
         ]
         raise draft.ambiguity(f"{listed(columns)} hold verdicts, and no name says whose", readings)
+
+
+def ask_about_adjudicated(draft: Draft) -> None:
+    """A label that was adjudicated had raters, who may stand beside the models under their own names."""
+    models = [each.name for each in draft.judges if each.is_judge_named]
+    others = [each.name for each in draft.judges if not each.is_judge_named]
+    is_adjudicated = any("adjudicated" in label.words for label in draft.labels)
+    if models and others and is_adjudicated and not draft.of("raters"):
+        readings = [
+            Hint("if they are people", map={"models": ",".join(models), "raters": ",".join(others)}),
+            Hint("if they are judges", map={"models": ",".join([*models, *others])}),
+        ]
+        raise draft.ambiguity(f"{listed(others)} may be the people whose labels were adjudicated", readings)

@@ -15,13 +15,14 @@ from panelaudit.importers.lay_out.columns.candidates import (
 from panelaudit.importers.lay_out.columns.doubts import (
     LEAST_KAPPA,
     LIST_PLACE,
+    ask_about_adjudicated,
     ask_about_criteria,
     ask_about_lists,
     ask_about_twins,
     ask_about_unnamed,
 )
 from panelaudit.importers.lay_out.columns.draft import Draft, preferring
-from panelaudit.importers.lay_out.columns.people import MAYBE_GOLDS, is_human, is_truth
+from panelaudit.importers.lay_out.columns.people import MAYBE_GOLDS, are_verdicts_on, is_human, is_truth
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.wording import listed
 
@@ -32,7 +33,7 @@ def take_judges(draft: Draft) -> None:
     if draft.judges or draft.layout.criteria:
         return
     candidates = [column for column in draft.candidates() if may_answer(column, draft)]
-    labels = draft.labels or (draft.find(MAYBE_GOLDS)[:1] if len(candidates) > 1 else [])
+    labels = draft.labels or _likely_gold(candidates, draft)
     fit = fitting([column for column in candidates if column not in labels], labels, draft)
     documented = _documented(fit, labels, draft)
     others = [column for column in fit if column not in documented and not _is_last_resort(column, draft)]
@@ -50,6 +51,7 @@ def take_judges(draft: Draft) -> None:
         chosen = narrow(chosen, draft)
     draft.judges = chosen
     ask_about_lists(candidates, draft)
+    ask_about_adjudicated(draft)
     left = [column for column in candidates if column not in chosen and not _is_last_resort(column, draft)]
     draft.layout.doubtful = [column.name for column in left if _is_doubtful(column, fit, chosen)]
     if not labels and "gold" not in draft.layout.fields:
@@ -58,12 +60,37 @@ def take_judges(draft: Draft) -> None:
         ask_about_unnamed([column for column in fit if not _is_last_resort(column, draft)], draft)
 
 
+def _likely_gold(candidates: Sequence[Column], draft: Draft) -> list[Column]:
+    """Where no name says whose the labels are, one such as `answer` or `label` may still hold them."""
+    if len(candidates) < 2 or _is_label_the_speakers(draft):
+        return []
+    others = [column for column in candidates if column.header not in MAYBE_GOLDS]
+    return draft.find(MAYBE_GOLDS, lambda each: each.is_few or not are_verdicts_on(each, others, draft))[:1]
+
+
+def _is_label_the_speakers(draft: Draft) -> bool:
+    """With a row for each annotator and no other verdicts, `label` is what the row's annotator says."""
+    speakers = draft.find(
+        (*NAMES["rater"], "judge", "judge_name"), lambda each: each.name in draft.passed_over
+    )
+    verdicts = [each for each in draft.candidates() if each.is_verdicts and not each.is_measure]
+    is_alone = not any(each.is_judge_named or each.header in NAMES["answer"] for each in verdicts)
+    labels = [each for each in verdicts if each.header == "label"]
+    return bool(speakers and labels and is_alone and draft.identity) and draft.sheet.differs(
+        labels[0].name, draft.identity
+    )
+
+
 def _documented(fit: Sequence[Column], labels: Sequence[Column], draft: Draft) -> list[Column]:
     """The columns with a documented header, the surest first."""
     found = draft.find(answer_headers(draft), lambda column: column.name not in draft.passed_over)
+    if not draft.labels and _is_label_the_speakers(draft):
+        return draft.find(("label",))
     if not draft.labels and any(column not in labels for column in found):
         found = [column for column in found if column.header != "label"]
     if labels and all(label.is_verdicts for label in labels):
+        # A text that never speaks of the labels is what was judged, if anything else can be the verdict.
+        found = [each for each in found if not (fit and each.is_wordy and each.mentioning(labels) < 0.5)]
         return preferring(found, lambda column: column in fit or column in labels)
     if any(column.says(names.ROLES) for column in draft.columns):
         return preferring(found, lambda column: column.is_verdicts)
@@ -209,7 +236,7 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
     ]
     if not draft.labels and not any(column.is_judge_named for column in columns):
         return columns
-    if overall or len(frozenset().union(*qualities.values())) < 2 or not draft.labels:
+    if overall or len(set(qualities.values())) < 2 or not draft.labels:
         return overall or columns
     all_names = [column.name for column in columns]
     readings = [Hint(f"if the labels are of {name}", map={"models": name}) for name in all_names]

@@ -18,7 +18,9 @@ PEOPLE = _set(
 )
 # A model may go by one of these too.
 MAYBE_PEOPLE = _set("rater raters coder labeler labeller person worker author user my owner")
-TRUTH = _set("gold golden ground truth groundtruth true gt expect expected reference ref target oracle")
+TRUTH = _set(
+    "gold golden ground truth groundtruth true gt adjudicated expect expected reference ref target oracle"
+)
 ROLES = _set("judge judges judged grader evaluator")
 JUDGES = ROLES | _set("llm model auto automated ai machine predicted pred")
 VERDICTS = ("verdict", "judgment", "judgement")
@@ -42,7 +44,7 @@ MEASURES = _set(
 )
 FLAGS = _set(
     "flag flagged checked verified reviewed done cached truncated skipped used called fallback parsed parse",
-    "error failed failure timeout",
+    "error exception failed failure timeout",
 )
 EXPLANATIONS = _set(
     "explanation reason reasons reasoning rationale justification critique analysis feedback thought"
@@ -74,7 +76,7 @@ QUALITIES = _set(
 PREDICATES = _set("is has in contains supports contradicts mentions follows uses cites")
 
 _FAMILIES = re.compile(
-    r"gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|mi[sx]tral|kimi|qwen|deepseek|grok|openai"
+    r"gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|mi[sx]tral|\bo[134]\b|kimi|qwen|deepseek|grok|openai"
 )
 _CAPITAL_ENDING = re.compile(r"(?<=[a-z]{3})(?=[A-Z](?![^\W\d_]))")
 _PARTS = {
@@ -88,7 +90,7 @@ _PARTS = {
 }
 _PERSON = re.compile(rf"(?:{'|'.join(sorted(PEOPLE | MAYBE_PEOPLE))})(?:_?\d+|_[a-z])|human")
 _FAILED = re.compile(
-    r"(?:is_|(?:parse|parsing|api|call)_)?(?:error|failed|failure|timeout|timed_out)(?:_flag|_message|_msg)?"
+    r"(?:is_|(?:parse|parsing|api|call)_)?(?:error|exception|failed|failure|timeout|timed_out)(?:_flag|_message|_msg)?"
 )
 _SUCCEEDED = re.compile(r"parsed|(?:parse|parsing|api|call)_(?:ok|success|succeeded|valid)")
 

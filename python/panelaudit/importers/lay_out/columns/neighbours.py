@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from panelaudit.files.tables.headers import NAMES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.people import are_alike, is_human, is_truth, topic_of
@@ -35,12 +36,15 @@ def name_people(draft: Draft) -> None:
     if is_named or draft.judges or draft.layout.fields.keys() & {"gold", "raters", "votes"}:
         return
     judges = [column for column in verdicts if column.is_judge_named]
+    # Beside a judge's own column, a plain `rating` is that of the row's annotator.
+    has_raters = bool(draft.find(NAMES["rater"], lambda column: column.name in draft.passed_over))
     # A judge's column that is often empty, such as the kind of a fault, is not its main verdict.
     most = max((judge.counts.total() for judge in judges), default=0)
     judges = [judge for judge in judges if judge.counts.total() >= 0.8 * most]
     for column in verdicts:
         alike = [judge for judge in judges if judge is not column and are_alike(judge, column)]
-        if _is_numbered_grader(column, alike) or _is_bare_twin(column, alike):
+        is_raters = has_raters and bool(alike) and names.VALUES.issuperset(column.words)
+        if is_raters or _is_numbered_grader(column, alike) or _is_bare_twin(column, alike):
             _rename(draft, column, f"human_{names.without(column.label, sorted(names.ROLES))}")
             draft.layout.release(column.name)
 

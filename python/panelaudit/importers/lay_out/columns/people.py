@@ -28,7 +28,7 @@ def is_human(column: Column) -> bool:
 
 def is_truth(column: Column) -> bool:
     is_named = column.says(names.TRUTH) and not (column.is_judge_named or column.says(_NO_LABELS))
-    return column.header in _GOLDS or (is_named and column.is_verdicts and not column.is_measure)
+    return column.header in _GOLDS or (is_named and not (column.is_wordy or column.is_measure))
 
 
 def topic_of(column: Column) -> tuple[str, ...]:
@@ -45,7 +45,7 @@ def set_references_aside(draft: Draft) -> None:
         for column in draft.find(
             _GOLDS, lambda each: bool(each.counts) and not (each.is_few or is_human(each))
         ):
-            if _are_verdicts_on(column, others, draft):
+            if are_verdicts_on(column, others, draft):
                 draft.passed_over.add(column.name)
 
 
@@ -124,7 +124,7 @@ def _may_be_key(answer: Column, judges: Sequence[Column]) -> bool:
     )
 
 
-def _are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -> bool:
+def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -> bool:
     """Whether the table's answers are verdicts, and no attempts at the reference."""
     verdicts = [
         other
@@ -134,7 +134,13 @@ def _are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) 
         and other.quoting(reference) < 0.1
         and not (reference.scores and (other.is_graded or draft.settings.has_scores))
     ]
-    if any(other.is_verdict_named for other in verdicts):
+    sides = [other for other in verdicts if other.is_two_sided]
+    of_models = [
+        side
+        for side in sides
+        if names.names_a_model(side.label) and names.split_part(side.label)[1] != "grade"
+    ]
+    if of_models or any(other.is_verdict_named for other in verdicts):
         return True
     attempts = [
         other
@@ -145,7 +151,6 @@ def _are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) 
         attempt.is_judge_named and attempt.header not in REPLIES for attempt in attempts
     ):
         return False
-    sides = [other for other in verdicts if other.is_two_sided]
     is_named = any(other.is_judge_named or other in draft.judges for other in sides)
     return is_named or (len(sides) > 1 and not draft.find(NAMES["model"]))
 
@@ -156,13 +161,24 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
     verdicts = preferring(verdicts, lambda other: other.is_judge_named or other.header in NAMES["answer"])
     met = [column for column in people if any(are_alike(verdict, column) for verdict in verdicts)]
     if not met:
+        # Many classes are no verdicts by their looks, but another column shares them.
+        shared = [
+            each
+            for each in people
+            if not each.is_verdicts and any(other.share_in([each]) >= 0.5 for other in others)
+        ]
         plain = [
             column
             for column in people
             if column.header in _GOLDS or (is_human(column) and not topic_of(column))
         ]
         labels = [column for column in people if is_human(column) and column.is_verdicts]
-        return (labels if any(verdict.is_judge_named for verdict in verdicts) else []) or plain or labels
+        return (
+            (labels if any(verdict.is_judge_named for verdict in verdicts) else [])
+            or plain
+            or labels
+            or shared
+        )
     # Where people checked a judge, the dataset's own key may lie beside their labels.
     leaders = preferring(preferring(met, is_human), lambda column: column.is_graded == has_scores)
     leader = min(leaders, key=lambda column: (bool(topic_of(column)), _rank(column)))

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pyarrow.compute as pc
 
-from panelaudit.files.cells import VERDICT_PAIRS, is_nothing, plain_label, read_list
+from panelaudit.files.cells import VERDICT_PAIRS, is_nothing, plain_label, read_list, split_votes
 from panelaudit.files.tables import plain_name
 from panelaudit.importers.lay_out.cells import Array
 from panelaudit.importers.lay_out.columns import names
@@ -68,6 +68,8 @@ class Column:
     def lists(self) -> list[list[str]]:
         """The distinct lists of plain values, if most cells are such."""
         found = {text: items for text in self.counts if (items := read_list(text)) is not None}
+        if not found and self.says(names.PEOPLE | {"votes"}):
+            found = dict(_parted_votes(self.counts))
         if 2 * sum(map(self.counts.__getitem__, found)) <= self.counts.total():
             return []
         return [
@@ -190,10 +192,15 @@ class Column:
 
     def mentioning(self, others: Sequence["Column"]) -> float:
         """The share of the cells that have one of the others' labels among their words."""
-        labels = {f" {_spaced(text)} " for other in others for text in other.values if len(text) > 1}
-        n_cells = sum(
-            n for text, n in self.values.items() if any(map(f" {_spaced(text)} ".__contains__, labels))
-        )
+        texts = {text for other in others for text in other.values}
+        words = {f" {_spaced(text)} " for text in texts if len(text) > 1}
+        letters = {text.upper() for text in texts if len(text) == 1 and text.isalpha()}
+
+        def mentions(cell: str) -> bool:
+            has_letter = bool(letters) and not letters.isdisjoint(re.findall(r"\b[A-Z]\b", cell))
+            return has_letter or any(map(f" {_spaced(cell)} ".__contains__, words))
+
+        n_cells = sum(n for cell, n in self.values.items() if mentions(cell))
         return n_cells / max(1, self.values.total())
 
 
@@ -203,6 +210,17 @@ def key_of(text: str) -> Key:
         return label_key(f"{score:g}")
     word = _FIRST_WORD.match(text[:100])
     return label_key(word[1] if word else text[:100])
+
+
+def _parted_votes(counts: Counter[str]) -> dict[str, list[str]]:
+    """The cells as lists, if they are like `yes;no;yes`. Several ticked classes would seldom repeat."""
+    parted = {text: split_votes(text) for text in counts}
+    n_repeating = sum(counts[text] for text, votes in parted.items() if len(set(votes)) < len(votes))
+    n_values = len({vote for votes in parted.values() for vote in votes})
+    n_single = sum(counts[text] for text, votes in parted.items() if len(votes) < 2)
+    return (
+        parted if n_repeating > max(counts.total() / 3, 2 * n_single) and n_values <= 2 * FEW_LABELS else {}
+    )
 
 
 def _spaced(text: str, is_for_letter: bool = False) -> str:

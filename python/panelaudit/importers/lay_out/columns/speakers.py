@@ -1,5 +1,7 @@
 """The columns that name who speaks in a row: a judge, a person, or a model that may be what was judged."""
 
+from collections.abc import Sequence
+
 from panelaudit.errors import Hint
 from panelaudit.files.tables.headers import NAMES, REPLIES, SCORES
 from panelaudit.importers.lay_out.columns import names
@@ -130,10 +132,32 @@ def _names_systems(model: Column, draft: Draft) -> bool:
     if not (key and draft.repeats(key)):
         return has_role or bool(judged_texts(draft)) or not draft.identity
     rows = compare_rows(draft, [*draft.all_labels, *judged_texts(draft)], key)
-    if rows is Rows.NEARLY_ALIKE or (rows is Rows.UNKNOWN and has_role):
+    if (
+        rows is Rows.ALIKE
+        and draft.all_labels
+        and all(_is_patchy(each, key, draft) for each in draft.all_labels)
+    ):
+        rows = compare_rows(draft, judged_texts(draft), key)
+    if rows is Rows.NEARLY_ALIKE or (rows is Rows.UNKNOWN and _may_be_systems(has_role, key, draft)):
         readings = [
             Hint("if it names those who were judged", map={"model": "", "system": model.name}),
             Hint("if it names the judges", map={"model": model.name}),
         ]
         raise draft.ambiguity(f"the rows of one item differ in {model.name}", readings)
     return rows is Rows.DIFFERENT
+
+
+def _is_patchy(label: Column, key: Sequence[str], draft: Draft) -> bool:
+    """Whether an item that has a label mostly has it in only one of its rows."""
+    n_repeats, _ = draft.sheet.count_repeats(label.name, key)
+    share_of_rows = 1 - draft.sheet.n_distinct(key) / draft.sheet.n_rows
+    return n_repeats < 0.5 * share_of_rows * label.counts.total()
+
+
+def _may_be_systems(has_role: bool, key: Sequence[str], draft: Draft) -> bool:
+    """Labels that are too few to differ prove nothing. Judges of one output would at least tend to agree."""
+    if has_role or not draft.all_labels:
+        return has_role
+    verdict = draft.all_verdicts[0]
+    n_repeats, n_differing = draft.sheet.count_repeats(verdict.name, key)
+    return n_differing >= max(10, 0.5 * n_repeats * verdict.variety)

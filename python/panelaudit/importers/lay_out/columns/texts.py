@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from panelaudit.files.tables.headers import NAMES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft, preferring
 from panelaudit.importers.lay_out.columns.profile import Column
@@ -23,8 +24,11 @@ def take_texts(draft: Draft) -> None:
     if draft.layout.is_long:
         texts = [column for column in texts if not draft.sheet.differs(column.name, draft.identity)]
     texts = [column for column in texts if column not in replies]
-    references = _named(texts, names.REFERENCES)
-    outputs = _named([column for column in texts if column not in references], names.OUTPUTS)
+    references = _named(texts, names.REFERENCES) or [each for each in texts if each.header in NAMES["gold"]]
+    outputs = _named(
+        [column for column in texts if column not in references and not column.says(names.TRUTH)],
+        names.OUTPUTS,
+    )
     others = [each for each in texts if each.is_wordy and each not in (*references, *outputs)]
     if not draft.layout.is_long:  # There, the question is a part of the id.
         asking = names.QUESTIONS | {"text"} if outputs else names.QUESTIONS
