@@ -43,6 +43,7 @@ demo: $(INSTALLED)
 	$(BIN)/python -m panelaudit.simulate.demo
 	$(BIN)/python examples/write_judges.py
 	$(BIN)/python examples/write_scores.py
+	$(BIN)/python examples/write_one_judge.py
 
 smoke: $(INSTALLED)
 	$(BIN)/python examples/smoke/run.py

@@ -68,10 +68,6 @@
                 "format('model \"{}\" of panel \"{}\" has no answers', model, panel)"
             ) }},
             {{ finding(
-                'panel_too_small', 'panel_name is not null and count(*) over same_panel = 1',
-                "format('panel \"{}\" has one member; it needs two or more', panel)"
-            ) }},
-            {{ finding(
                 'panel_in_two_pools', 'panel_name is not null and pool != min(pool) over same_panel',
                 "format('panel \"{}\" is in two pools, \"{}\" and \"{}\"', panel, min(pool) over same_panel, pool)"
             ) }},

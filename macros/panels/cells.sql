@@ -127,12 +127,22 @@
     )
     select
         counted.* exclude (largest_group, is_tie, leader),
-        coalesce(medians.votes, case when is_tie then 1 else largest_group end) as votes,
+        -- A lone judge's refusal has no vote, which keeps it apart from the verdicts that could be accepted.
+        coalesce(
+            medians.votes,
+            case when is_tie then 1 when n_members = 1 and leader.answer_key is null then 0 else largest_group end
+        ) as votes,
         coalesce(medians.answer_key, leader.answer_key) as answer_key,
         coalesce(medians.is_right, leader.is_right) as is_right
     from counted
     left join medians using (collection, task_class, panel, question_id)
 {% endmacro %}
+
+
+{# Whether a row with `votes` has an answer that could be accepted: two members give it, or the only one. #}
+{% macro has_answer(row) -%}
+    ({{ row }}.votes >= least(2, {{ row }}.n_members))
+{%- endmacro %}
 
 
 {# The vote on a scale: the median, backed by the most members that fit in one window as wide as the tolerance. #}

@@ -5,7 +5,7 @@
     ),
     panels as (
         select collection, task_class, panel, count(graded_models.model) as n_inside
-        from {{ members }}
+        from {{ with_mates(members) }}
         left join graded_models using (collection, task_class, model)
         group by all
     )

@@ -44,9 +44,15 @@
 {% endmacro %}
 
 
-{# Each panel under its own name, and again under its pool's: `reported_as`. #}
+{# The rows of `members` whose panels have two or more. A measure of agreement says nothing of a lone judge. #}
+{% macro with_mates(members) -%}
+    (select * from {{ members }} where n_members > 1)
+{%- endmacro %}
+
+
+{# Each panel of two or more under its own name, and again under its pool's: `reported_as`. #}
 {% macro panel_groups(members) %}
-    select distinct collection, task_class, panel, panel as reported_as, false as is_pool from {{ members }}
+    select distinct collection, task_class, panel, panel as reported_as, false as is_pool from {{ with_mates(members) }}
     union all
-    select distinct collection, task_class, panel, pool, true from {{ members }} where pool is not null
+    select distinct collection, task_class, panel, pool, true from {{ with_mates(members) }} where pool is not null
 {% endmacro %}

@@ -1,11 +1,11 @@
 models:
   - name: agreement_verdict
     description: >-
-      One row per panel, number of votes and slice: whether to trust the panel's answer, judged from what is
-      known without the gold.
+      One row per panel, number of votes, band and slice: whether to trust the panel's answer, judged from what
+      is known without the gold.
     config:
       contract: {enforced: true}
-      meta: {key: [collection, task_class, panel, votes, slice_kind, slice]}
+      meta: {key: [collection, task_class, panel, votes, band, slice_kind, slice]}
     columns:
       - &collection
         name: collection
@@ -25,7 +25,7 @@ models:
         description: "{{ doc('n_members') }}"
       - name: votes
         data_type: integer
-        description: The size of the largest group of members that agree; 1 where two groups tie.
+        description: The size of the largest group of members that agree; 1 where two groups tie, and 0 where a lone judge refuses.
       - name: slice_kind
         data_type: varchar
         description: all, category, system, or answer (where every question has the same options or a scale).
@@ -118,6 +118,17 @@ models:
       - name: n_disputed
         data_type: bigint
         description: Questions with these votes on which people tie or could not tell. They are not in n_questions.
+      - name: band
+        data_type: integer
+        description: >-
+          How sure the judges look, from 1, the surest, down. A panel's bands go by its votes. A lone judge's are
+          the thirds of its confidence, then its answers without one, and last its refusals.
+      - name: confidence_from
+        data_type: double
+        description: The lowest confidence in a lone judge's band. Null for a band without confidences, and for a larger panel.
+      - name: confidence_to
+        data_type: double
+        description: The highest confidence in that band.
 
   - name: acceptance
     description: >-
@@ -451,10 +462,10 @@ models:
         description: The size of the panel.
       - name: votes
         data_type: integer
-        description: The size of the largest group that agrees; 1 for a tie.
+        description: The size of the largest group that agrees; 1 for a tie, and 0 where a lone judge refuses.
       - name: answer_key
         data_type: varchar
-        description: The key of the panel's answer; null where no answer leads with two votes.
+        description: The key of the panel's answer; null where the judges refuse, or where several give no answer twice.
       - name: answer
         data_type: varchar
         description: That answer as the option's text, the median score, or a member's own words.
@@ -494,3 +505,6 @@ models:
       - name: system_verdict
         data_type: varchar
         description: The verdict on the questions with these votes and this question's system.
+      - name: band
+        data_type: integer
+        description: The question's band in agreement_verdict.

@@ -35,7 +35,7 @@ sizes as (
 bands as (
     select
         {{ panel }},
-        votes_from,
+        band,
         among_certified
     from {{ ref('int_accept_rule') }}
     where slice_kind = 'all'
@@ -49,7 +49,7 @@ accepted as (
         if(is_unlabelled, among_certified.unlabelled_rate, among_certified.rate) as rate,
         accepted.certified_bound
     from {{ ref('int_accepted') }} as accepted
-    inner join bands using ({{ panel }}, votes_from)
+    inner join bands using ({{ panel }}, band)
     inner join sizes using ({{ panel }})
 )
 

@@ -1,6 +1,6 @@
--- One row per panel, number of votes and slice: its own counts, with the estimate and the verdict of its band.
+-- One row per panel, number of votes, band and slice: its own counts, with the estimate and the verdict of its band.
 {% set panel = 'collection, task_class, panel' %}
-{% set band = panel ~ ', votes_from, slice_kind, slice' %}
+{% set band = panel ~ ', band, slice_kind, slice' %}
 
 with first_golds as (
     select * from {{ ref('int_error_estimates') }}
@@ -25,7 +25,7 @@ select
     verdicts.labels_needed,
     reasons.reason,
     verdicts.doubt,
-    votes_from,
+    bands.votes_from,
     bands.votes_to,
     verdicts.standing.effective_size,
     coalesce(verdicts.standing.unseen_rate, 1) as unseen_rate,
@@ -34,10 +34,13 @@ select
     first_golds.high as first_error_high,
     verdicts.error_bound,
     verdicts.is_taken_out,
-    counts.n_disputed
+    counts.n_disputed,
+    band,
+    bands.confidence_from,
+    bands.confidence_to
 from {{ ref('int_vote_counts') }} as counts
-inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes, votes_from)
+inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes, band)
 inner join {{ ref('int_label_budgets') }} as verdicts using ({{ band }})
 inner join {{ ref('int_band_reasons') }} as reasons using ({{ band }})
 left join first_golds using ({{ band }})
-order by {{ panel }}, votes desc, slice_kind asc, slice asc
+order by {{ panel }}, votes desc, band asc, slice_kind asc, slice asc

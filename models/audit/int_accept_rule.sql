@@ -1,10 +1,10 @@
--- One row per panel, band of votes and slice: the rule for what to accept, in five steps.
+-- One row per panel, band and slice: the rule for what to accept, in five steps.
 --
 -- An item is accepted if its band, its answer or its category is certified, none of its slices is taken out, and its
 -- stratum has a label. With 95% confidence, the accepted unlabelled items are then wrong no more often than the limit,
 -- however often the user looked. int_accepted applies this to the items.
 {% set panel = 'collection, task_class, panel' %}
-{% set band = panel ~ ', votes_from' %}
+{% set band = panel ~ ', band' %}
 {% set row = band ~ ', slice_kind, slice' %}
 {% set limit = allowed_error() %}
 
@@ -25,10 +25,11 @@ counted as (
         {% for count in ['n_questions', 'n_wrong', 'n_unlabelled', 'n_unresolved', 'n_disputed'] %}
             sum({{ count }})::bigint as {{ count }},
         {% endfor %}
+        votes_from,
         is_constant,
         max(votes) filter (where own_low > {{ limit }}) as failing_votes
     from votes
-    group by {{ row }}, is_constant
+    group by {{ row }}, votes_from, is_constant
 ),
 
 -- Step 1. Share the risk of a false certificate. A band gets 3%, and its answers and categories share 2%. Its systems
@@ -127,7 +128,7 @@ judged as (
         end as own_doubt
     from risks
     left join tested using ({{ row }})
-    left join {{ ref('int_leniency') }} as leniency using ({{ band }})
+    left join {{ ref('int_leniency') }} as leniency using ({{ panel }}, votes_from)
     left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
     left join scorecard using ({{ panel }})
 ),
@@ -137,10 +138,10 @@ verdicts as (
     select
         *,
         not escalates and own_doubt is null as holds,
-        max(votes_from) filter (where slice_kind = 'all' and not holds) over (partition by {{ panel }}) as last_band,
+        min(band) filter (where slice_kind = 'all' and not holds) over (partition by {{ panel }}) as last_band,
         case
             when not holds then own_doubt
-            when votes_from < last_band or (votes_from = last_band and slice_kind = 'system') then 'not_reached'
+            when band > last_band or (band = last_band and slice_kind = 'system') then 'not_reached'
         end as doubt,
         case when escalates then 'escalate' when doubt is null then 'certify' else 'inconclusive' end as verdict
     from judged
@@ -150,7 +151,7 @@ verdicts as (
 items as (
     select
         *,
-        certified_bound is not null and votes > 1 as is_certified
+        certified_bound is not null and has_answer as is_certified
     from ({{ with_certificates(ref('int_label_cells'), 'verdicts', band) }})
     where is_counted or status = 'disputed'
     qualify bool_or(is_certified) over (partition by {{ band }})

@@ -1,6 +1,6 @@
 -- One row per panel and question whose answer int_accept_rule accepts, with the bound of its certificate.
 -- A tied vote has no answer to accept, and a question that people left in dispute has none that is right.
-{% set band = 'collection, task_class, panel, votes_from' %}
+{% set band = 'collection, task_class, panel, band' %}
 
 with certificates as (
     select * from {{ ref('int_accept_rule') }}
@@ -17,7 +17,7 @@ candidates as (
         system
     from {{ ref('int_panel_labels') }}
     semi join certificates using ({{ band }})
-    where votes > 1 and is_stratum_seen and status in ('graded', 'unlabelled', 'unresolved')
+    where has_answer and is_stratum_seen and status in ('graded', 'unlabelled', 'unresolved')
 ),
 
 certified as (

@@ -1,6 +1,6 @@
 -- One row per row of int_accept_rule: its verdict in words, and where it is open, the cheapest way to settle it.
 {% set allowed = 'internal.percent(' ~ allowed_error() ~ ')' %}
-{% set row = 'collection, task_class, panel, votes_from, slice_kind, slice' %}
+{% set row = 'collection, task_class, panel, band, slice_kind, slice' %}
 
 with first_golds as (
     select
@@ -13,9 +13,20 @@ with first_golds as (
     where reading = 'first_gold' and scope = 'all'
 ),
 
+sizes as (
+    select distinct
+        collection,
+        task_class,
+        panel,
+        n_members = 1 as is_alone
+    from {{ ref('panel_members') }}
+),
+
 phrases as (
     select
         *,
+        if(is_alone, 'judge', 'panel') as who,
+        if(is_alone, 'of this kind', 'with these votes') as like_these,
         -- The reason quotes the figure that decides: the lower end for an escalated row, and else the bound.
         if(
             verdict = 'escalate',
@@ -38,7 +49,7 @@ phrases as (
             nullif(concat_ws(
                 ' ',
                 'with ' || part.stratum.votes || ' votes',
-                'where the panel says "' || part.stratum.answer || '"',
+                'where the ' || who || ' says "' || part.stratum.answer || '"',
                 'in "' || part.stratum.category || '"',
                 'from "' || part.stratum.system || '"',
                 'with ' || ['low', 'middling', 'high'][part.stratum.confidence_third] || ' confidence',
@@ -59,6 +70,7 @@ phrases as (
             or 'position' in (part.stratum.gap, part.stratum.outside_runs)
         )) as is_unseen_by_place
     from {{ ref('int_label_budgets') }}
+    inner join sizes using (collection, task_class, panel)
     left join first_golds using ({{ row }})
 )
 
@@ -70,24 +82,29 @@ select
             when is_constant
                 then
                     coalesce(evidence || '. ', '')
-                    || 'The panel gives one answer to every question, so its agreement says nothing.'
+                    || printf(
+                        'The %s gives one answer to every question, so %s says nothing.',
+                        who, if(is_alone, 'that answer', 'its agreement')
+                    )
             when doubt = 'no_labels' and n_unlabelled = 0 then 'All these questions are unresolved. Grade them.'
-            when doubt = 'no_labels' then 'No labelled question has these votes. Label some of them.'
+            when doubt = 'no_labels' then 'No question ' || like_these || ' has a label. Label some of them.'
             when verdict = 'certify' then evidence || ': within the ' || {{ allowed }} || ' allowed.'
             when verdict = 'escalate' then evidence || ': more than the ' || {{ allowed }} || ' allowed.'
-            when doubt = 'not_reached' and votes_from = last_band
-                then evidence || ', but a system is trusted only once all the questions with these votes are.'
+            when doubt = 'not_reached' and band = last_band
+                then evidence || ', but a system is trusted only once all the questions ' || like_these || ' are.'
             when doubt = 'not_reached'
-                then evidence || ', but questions with more votes are not trusted yet. Settle those first.'
+                then
+                    evidence || ', but questions with more ' || if(is_alone, 'confidence', 'votes')
+                    || ' are not trusted yet. Settle those first.'
             when doubt = 'misread' then evidence || {{ misread_words() }}
             when doubt = 'lenient'
                 then
-                    evidence || ', but the panel ' || leniency
+                    evidence || ', but the ' || who || ' ' || leniency
                     || '. Its error may be low only because those are rare. Use stricter judges.'
             when doubt = 'uncorrelated'
                 then
-                    evidence || ', but the panel''s scores are not shown to rise with people''s, so they may be '
-                    || 'near only by the tolerance. Label more, or use judges that tell good items from bad.'
+                    evidence || ', but the ' || who || '''s scores are not shown to rise with people''s, so they may '
+                    || 'be near only by the tolerance. Label more, or use judges that tell good items from bad.'
             when doubt = 'one_sided_review'
                 then
                     evidence || ', but that rests on corrections, and no gold was looked at again at random. '

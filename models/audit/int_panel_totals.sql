@@ -15,8 +15,8 @@ by_votes as (
         sum(n_questions - n_wrong)::bigint as n_majority_correct,
         sum(n_unlabelled)::bigint as n_unlabelled,
         sum(n_unresolved)::bigint as n_unresolved,
-        list(n_questions order by votes) as labelled_mix,
-        list(n_unlabelled order by votes) as unlabelled_mix
+        list(n_questions order by votes, band) as labelled_mix,
+        list(n_unlabelled order by votes, band) as unlabelled_mix
     from {{ ref('int_vote_counts') }}
     where slice_kind = 'all'
     group by all
@@ -100,8 +100,8 @@ select
     best_members.n_majority_only,
     best_members.n_member_only as n_best_member_only,
     commonest_golds.accuracy as commonest_gold_accuracy,
-    (agreement.mean_mates / (panels.n_members - 1) - agreement.by_chance) / nullif(1 - agreement.by_chance, 0)
-        as fleiss_kappa,
+    (agreement.mean_mates / nullif(panels.n_members - 1, 0) - agreement.by_chance)
+    / nullif(1 - agreement.by_chance, 0) as fleiss_kappa,
     coalesce(by_votes.n_unresolved, 0) as n_unresolved,
     coalesce(by_votes.n_unlabelled, 0) as n_unlabelled,
     unlabelled.rate as unlabelled_error_rate,

@@ -78,7 +78,7 @@ disputed as (
         count(distinct question_id) as n_disputed
     from {{ ref('int_panel_labels') }}
     inner join rankings using (collection, task_class, panel)
-    where status = 'disputed' and votes > 1
+    where status = 'disputed' and has_answer
     group by all
 ),
 

@@ -1,4 +1,4 @@
--- One row per panel, number of votes and slice: the plain counts.
+-- One row per panel, number of votes, band and slice: the plain counts.
 {% set panel = 'collection, task_class, panel' %}
 {% set counts = ['n_questions', 'n_wrong', 'n_unlabelled', 'n_unresolved', 'n_disputed'] %}
 
@@ -6,6 +6,7 @@ with answers as (
     select
         {{ panel }},
         votes,
+        band,
         votes_from,
         answer,
         category,
@@ -31,6 +32,7 @@ flagged as (
 select
     {{ panel }},
     votes,
+    band,
     votes_from,
     slice_kind,
     slice,

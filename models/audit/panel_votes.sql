@@ -4,15 +4,15 @@
 with votes as (
     select
         asked.*,
+        {{ has_answer('asked') }} as has_answer,
+        bands.band,
         questions.category,
         questions.system,
         {{ answer_class('asked.answer_key', 'questions') }} as answer,
-        case
-            when questions.is_choice then {{ option_name('asked.answer_key', 'questions.options') }}
-            when rules.is_score(asked.answer_key) then printf('%.15g', rules.score_of(asked.answer_key))
-        end as known_answer
+        {{ known_answer('asked.answer_key', 'questions') }} as known_answer
     from {{ ref('int_panel_questions') }} as asked
     inner join {{ ref('int_questions') }} as questions using (collection, task_class, question_id)
+    inner join {{ ref('int_vote_bands') }} as bands on {{ is_in_band('asked', 'bands') }}
 ),
 
 -- In open form, the words of a member who gave that key.
@@ -30,7 +30,7 @@ worded as (
 
 judged as (
     {{ with_own_slices(
-        'votes', ref('agreement_verdict'), panel ~ ', votes', ['all', 'category', 'answer', 'system'], 'verdict'
+        'votes', ref('agreement_verdict'), panel ~ ', votes, band', ['all', 'category', 'answer', 'system'], 'verdict'
     ) }}
 )
 
@@ -39,17 +39,18 @@ select
     question_id,
     judged.n_members,
     judged.votes,
-    case when judged.votes > 1 then judged.answer_key end as answer_key,
-    case when judged.votes > 1 then coalesce(judged.known_answer, worded.words) end as answer,
+    case when judged.has_answer then judged.answer_key end as answer_key,
+    case when judged.has_answer then coalesce(judged.known_answer, worded.words) end as answer,
     judged.status,
-    case when judged.status = 'graded' and judged.votes > 1 then judged.is_right end as is_right,
+    case when judged.status = 'graded' and judged.has_answer then judged.is_right end as is_right,
     case when judged.status = 'graded' then judged.n_correct end as n_correct,
     judged.of_all as verdict,
     judged.of_category as category_verdict,
     judged.of_answer as answer_verdict,
     {{ rankings() | join('_quintile, ') ~ '_quintile' }},
     accepted.certified_bound is not null as is_accepted,
-    judged.of_system as system_verdict
+    judged.of_system as system_verdict,
+    judged.band
 from judged
 left join worded using ({{ panel }}, question_id)
 left join {{ ref('int_accepted') }} as accepted using ({{ panel }}, question_id)

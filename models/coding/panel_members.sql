@@ -33,7 +33,7 @@ dealt as (
         model,
         case when n_models > 5 then 'auto' end as pool
     from ranked
-    where n_models between 2 and 5 or place < n_models // 3 * 3
+    where n_models <= 5 or place < n_models // 3 * 3
 ),
 
 panels as (
@@ -44,7 +44,24 @@ panels as (
 
 members as (
     {{ members_by_task('panels', 'summaries') }}
+),
+
+-- Each criterion of a sheet may have one judge of its own, and so be answered by none of the dealt panels.
+lone_judges as (
+    select
+        collection,
+        task_class,
+        'all' as panel,
+        min(model) as model,
+        1 as n_members
+    from summaries
+    anti join declared using (collection)
+    anti join members using (collection, task_class)
+    group by collection, task_class
+    having count(*) = 1
 )
 
 select * from members
+union all by name
+select * from lone_judges
 order by collection, task_class, panel, model

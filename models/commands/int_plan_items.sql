@@ -28,7 +28,7 @@ select
     task_class,
     question_id,
     scored.system,
-    labels.votes_from,
+    labels.band,
     coalesce(labels.stratum::varchar, '') as stratum,
     ({{ waits_for_label() }}) = false as is_labelled,
     case

@@ -26,7 +26,7 @@ select
         when keeps_first_gold then (not labels.was_right or (labels.status = 'graded' and not labels.is_right))::integer
         else labels.outcome
     end as outcome,
-    unresolved.answer_key is not null and not labels.is_right and labels.votes > 1 as is_ungraded
+    unresolved.answer_key is not null and not labels.is_right and labels.has_answer as is_ungraded
 from {{ ref('int_panel_labels') }} as labels
 left join unresolved using (collection, question_id, answer_key)
 where labels.is_counted or labels.status in ('unresolved', 'disputed') or keeps_first_gold

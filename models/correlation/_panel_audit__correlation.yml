@@ -206,7 +206,7 @@ models:
 
   - name: panel_independence
     description: >-
-      One row per panel: how many independent votes its members are worth.
+      One row per panel of two or more: how many independent votes its members are worth.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, panel]}
@@ -241,3 +241,12 @@ models:
       - name: dependence_loss
         data_type: double
         description: independent_most_right_rate - most_right_rate.
+      - name: n_answered
+        data_type: bigint
+        description: The questions that every member answered, labelled or not.
+      - name: n_split
+        data_type: bigint
+        description: Those on which the members do not all agree. Among runs, that is where the judge changed its mind.
+      - name: runs_of
+        data_type: varchar
+        description: The judge whose runs the members are, as JUDGE#1, JUDGE#2 and so on. Null for any other panel.

@@ -1,4 +1,4 @@
--- One row per panel: how many independent votes its members are worth, and what independence would have bought.
+-- One row per panel of two or more: how many independent votes its members are worth, and what independence would have bought.
 {% set panel = 'collection, task_class, panel' %}
 
 with correlations as (
@@ -36,11 +36,22 @@ independent as (
 observed as (
     select
         {{ panel }},
-        count(*) as n_questions,
-        avg({{ majority_credit('n_correct', 'n_members') }}) as most_right_rate
+        count(*) filter (where status = 'graded') as n_questions,
+        avg({{ majority_credit('n_correct', 'n_members') }}) filter (where status = 'graded') as most_right_rate,
+        count(*) as n_answered,
+        count(*) filter (where votes < n_members) as n_split
     from {{ ref('int_panel_questions') }}
-    where status = 'graded'
     group by all
+),
+
+-- `import --epoch all` names a judge's runs JUDGE#1, JUDGE#2 and so on.
+runs as (
+    select
+        {{ panel }},
+        regexp_extract(min(model), '^(.+)#\d+$', 1) as judge
+    from {{ ref('panel_members') }}
+    group by all
+    having bool_and(regexp_matches(model, '.#\d+$')) and count(distinct regexp_replace(model, '#\d+$', '')) = 1
 )
 
 select
@@ -58,8 +69,12 @@ select
         range(means.n_members + 1),
         lambda n_right: independent.chances[n_right + 1] * {{ majority_credit('n_right', 'means.n_members') }}
     )) as independent_most_right_rate,
-    round(independent_most_right_rate - observed.most_right_rate, 10) + 0 as dependence_loss
+    round(independent_most_right_rate - observed.most_right_rate, 10) + 0 as dependence_loss,
+    coalesce(observed.n_answered, 0) as n_answered,
+    coalesce(observed.n_split, 0) as n_split,
+    runs.judge as runs_of
 from means
 left join observed using ({{ panel }})
 left join independent using ({{ panel }})
+left join runs using ({{ panel }})
 order by {{ panel }}

@@ -7,7 +7,7 @@ with cells as (
         {{ quintiles }}
     from {{ ref('int_panel_cells') }} as cells
     inner join {{ ref('int_panel_questions') }} using (collection, panel, question_id)
-    where cells.status = 'graded'
+    where cells.status = 'graded' and cells.n_members > 1
 )
 
 {% for coding in codings() %}

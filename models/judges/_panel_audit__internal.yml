@@ -15,3 +15,5 @@ models:
     description: One row per judge and rater, with how often each is nearer to the other raters.
   - name: int_slot_counts
     description: One row per model that judged pairs in both orders, with how often it kept its verdict or the slot.
+  - name: int_judge_contests
+    description: One row per pair of judges that is compared, with how they do on the questions that both answered.

@@ -238,3 +238,164 @@ models:
       - name: p_value
         data_type: double
         description: The two-sided exact binomial test of n_first against n_second; null where both are 0.
+
+  - name: judge_comparison
+    description: >-
+      One row per pair of judges or panels, on the labelled questions that both answered: whether one is right
+      more often. With over ten models, each is compared with the leading one alone, and so is each of over ten
+      panels. A panel of one has no rows, since its member has them.
+    config:
+      meta: {key: [collection, task_class, judge_a, is_panel_a, judge_b, is_panel_b]}
+    columns:
+      - *collection
+      - *task_class
+      - name: judge_a
+        data_type: varchar
+        description: The model or panel that is right more often.
+      - name: judge_b
+        data_type: varchar
+        description: The other one.
+      - name: leading_model
+        data_type: varchar
+        description: >-
+          The task class's first model by judge_quality's rank, or else by accuracy. It is clearly the best only if
+          it is judge_a, and is_different, beside every other model.
+      - name: n_questions
+        data_type: bigint
+        description: The labelled questions that both answered.
+      - name: n_only_a_right
+        data_type: bigint
+        description: Those that judge_a gets right and judge_b wrong. judge_differences lists them.
+      - name: n_only_b_right
+        data_type: bigint
+        description: Those that judge_b gets right and judge_a wrong.
+      - name: difference
+        data_type: double
+        description: The accuracy of judge_a less that of judge_b, with each label at its weight.
+      - name: difference_low
+        data_type: double
+        description: The lower end of its interval, for this pair alone. It allows for weights and groups.
+      - name: difference_high
+        data_type: double
+        description: The upper end of that interval.
+      - name: uncorrected_p_value
+        data_type: double
+        description: McNemar's exact test, on counts that allow for weights and groups.
+      - name: p_value
+        data_type: double
+        description: That, corrected by Holm for all the pairs of the task class's judges and panels.
+      - name: is_different
+        data_type: boolean
+        description: Whether p_value is under 0.05.
+      - name: is_panel_a
+        data_type: boolean
+        description: Whether judge_a is a panel.
+      - name: is_panel_b
+        data_type: boolean
+        description: Whether judge_b is a panel.
+
+  - name: judge_differences
+    description: >-
+      A stored macro. judge_differences(['v1', 'v2']) lists the labelled questions that only one of two judges or
+      panels gets right, with right_judge, wrong_judge, the gold, the wrong verdict, both explanations and the texts.
+    config: {materialized: panel_audit_table_macro}
+
+  - name: judge_errors
+    description: >-
+      One row per model and labelled question that it got wrong, with what it saw and what it said. It covers the
+      task classes with a scale, named labels or two options, and any model that is a panel of one.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, judge, question_id]}
+    columns:
+      - *collection
+      - *task_class
+      - name: judge
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: question_id
+        data_type: varchar
+        description: "{{ doc('question_id') }}"
+      - name: verdict
+        data_type: varchar
+        description: What the judge said, as the option's text, the score or its own words.
+      - name: gold
+        data_type: varchar[]
+        description: People's label, in the same form. Null where the answer was graded without one.
+      - name: confidence
+        data_type: double
+        description: The judge's confidence, from 0 to 100; null if it gave none.
+      - name: explanation
+        data_type: varchar
+        description: The reason that it gave, or else its whole reply where that says more than the verdict.
+      - name: question
+        data_type: varchar
+        description: "{{ doc('question') }}"
+      - name: output
+        data_type: varchar
+        description: The text that was judged.
+      - name: output_a
+        data_type: varchar
+        description: The first output of a pair.
+      - name: output_b
+        data_type: varchar
+        description: The second output of a pair.
+      - name: reference
+        data_type: varchar
+        description: The reference or the context that the output was held against.
+      - name: system
+        data_type: varchar
+        description: Whose output it is.
+      - name: category
+        data_type: varchar
+        description: "{{ doc('category') }}"
+
+  - name: judge_leans
+    description: >-
+      One row per model of judge_errors, measure and slice: whether its errors there differ from those on the
+      other items. A row needs ten labels in the slice and ten outside it.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, task_class, judge, slice_kind, measure, gold, slice]}
+    columns:
+      - *collection
+      - *task_class
+      - name: judge
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: slice_kind
+        data_type: varchar
+        description: system, category or length.
+      - name: measure
+        data_type: varchar
+        description: >-
+          error, the share of the verdicts that are wrong; or on a scale also offset, the judge's score less the
+          gold.
+      - name: gold
+        data_type: varchar
+        description: >-
+          Where it is given, the row is about the items with this label alone. That shows the direction of the
+          errors. There are such rows for up to five labels.
+      - name: slice
+        data_type: varchar
+        description: >-
+          The system, the category, or the shortest, middle or longest third of the outputs. Without outputs, the
+          thirds go by a column of metadata such as length.
+      - name: n_questions
+        data_type: bigint
+        description: The labelled questions in the slice.
+      - name: n_other_questions
+        data_type: bigint
+        description: Those in the other slices of its kind.
+      - name: value
+        data_type: double
+        description: The measure in the slice, with each label at its weight.
+      - name: other_value
+        data_type: double
+        description: The measure in the other slices.
+      - name: z
+        data_type: double
+        description: The gap between the two, in standard errors. It allows for weights and groups.
+      - name: is_clear
+        data_type: boolean
+        description: Whether the gap is beyond chance, with the task class's rows sharing the 5% (Bonferroni).

@@ -3,15 +3,7 @@
 {% set judge = 'collection, task_class, judge, is_panel' %}
 
 with sides as (
-    select
-        {{ judge }},
-        weight,
-        unnest([gold, said]) as letter,
-        unnest([n, 0]) as n_gold,
-        unnest([0, n]) as n_said,
-        unnest([if(gold = said, n, 0), 0]) as n_caught
-    from {{ ref('int_judge_cells') }}
-    where scale is null
+    {{ by_label(ref('int_judge_cells')) }}
 ),
 
 tasks as (
@@ -31,6 +23,7 @@ select
         sum(sides.n_{{ side }} * sides.weight) as {{ side }}_weight,
         internal.stable(fsum(sides.n_{{ side }} * pow(sides.weight, 2))) as {{ side }}_squares,
     {% endfor %}
+    sides.letter,
     {{ option_name('sides.letter', 'tasks.options') }} as gold
 from sides
 inner join tasks using (collection, task_class)

@@ -1,4 +1,4 @@
--- One row per question of a task class with a scorecard that is not labelled in full: the estimator's weight.
+-- One row per question of a task class that is not labelled in full: the estimator's weight.
 -- All its judges take the strata of one panel, so that they compare: the one whose votes the labels follow, or else
 -- the first.
 {% set task = 'collection, task_class' %}
@@ -36,15 +36,15 @@ items as (
         {{ task }},
         question_id,
         strata.stratum,
-        case when gold is not null then 'own' end as layer,
-        case when gold is not null then 0 end as outcome,
+        -- The scorecard needs a gold. Elsewhere, a grade is a label too.
+        gold is not null or (is_ranked and not has_fixed_options and scale is null) as has_label,
+        case when has_label then 'own' end as layer,
+        case when has_label then 0 end as outcome,
         1 as n
     from {{ ref('questions') }}
     semi join unfinished using ({{ task }})
     left join strata using (collection, question_id)
-    where
-        not is_left_out and (has_fixed_options or scale is not null)
-        and (gold is not null or ({{ waits_for_label() }}))
+    where not is_left_out and (has_label or ({{ waits_for_label() }}))
 )
 
 select

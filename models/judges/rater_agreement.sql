@@ -1,4 +1,4 @@
--- One row for a task class's raters, and one for each panel: Krippendorff's alpha among them.
+-- One row for a task class's raters, and one for each panel of two or more: Krippendorff's alpha among them.
 {% set among = 'collection, task_class, among, is_panel' %}
 
 with given as (
@@ -29,7 +29,7 @@ with given as (
         from {{ ref('int_judge_answers') }}
         where not is_panel and (said is not null or score is not null)
     ) as answers
-    inner join {{ ref('panel_members') }} as members using (collection, task_class, model)
+    inner join {{ with_mates(ref('panel_members')) }} as members using (collection, task_class, model)
 ),
 
 raters as (

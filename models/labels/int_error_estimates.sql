@@ -1,8 +1,8 @@
--- One row per panel, reading, band of votes, slice and scope: the estimated error of the panel's answer.
+-- One row per panel, reading, band, slice and scope: the estimated error of the panel's answer.
 -- The reading `standing` takes the labels as they are, and two others test a certificate. The reading `graded`
 -- leaves out the questions on which people tie, so that all the panel's votes together compare with its members.
 {% set panel = 'collection, task_class, panel' %}
-{% set row = panel ~ ', reading, votes_from, slice_kind, slice' %}
+{% set row = panel ~ ', reading, band, slice_kind, slice' %}
 
 with labels as (
     select * from {{ ref('int_label_cells') }}
@@ -41,7 +41,7 @@ cells as (
     select * from ({{ by_slice('readings', ['all', 'answer', 'category', 'system']) }})
     union all by name
     select
-        * replace (0 as votes_from),
+        * replace (0 as band),
         unnest(['standing', if(is_counted, 'graded', null)]) as reading,
         'panel' as slice_kind,
         '' as slice

@@ -1,6 +1,5 @@
 -- One row per panel and question that has a confidence or a place in the sheet: its third of the members' mean
--- confidence, and its tenth of the sheet. Equal values share the part in which their middle lies.
--- Only a panel with unlabelled questions needs them.
+-- confidence, and its tenth of the sheet. Only a panel with unlabelled questions needs them.
 {% set panel = 'collection, task_class, panel' %}
 
 with partly_labelled as (
@@ -34,19 +33,9 @@ items as (
 
 select
     {{ panel }},
-    {% for value, n_parts, name in [('confidence', 3, 'confidence_third'), ('position', 10, 'sheet_tenth')] %}
-        case
-            when {{ value }} is not null
-                then 1 + (
-                    {{ n_parts }} * (rank() over by_{{ value }} - 1 + count(*) over by_{{ value }})
-                    // (2 * count({{ value }}) over (partition by {{ panel }}))
-                )::integer
-        end as {{ name }},
-    {% endfor %}
+    {{ part_of('confidence', 3, panel) }} as confidence_third,
+    {{ part_of('position', 10, panel) }} as sheet_tenth,
     confidence,
     position,
     question_id
 from items
-window
-    by_confidence as (partition by {{ panel }} order by confidence nulls last),
-    by_position as (partition by {{ panel }} order by position nulls last)

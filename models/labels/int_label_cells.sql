@@ -4,6 +4,8 @@ select
     task_class,
     panel,
     votes,
+    has_answer,
+    band,
     votes_from,
     answer,
     category,

@@ -8,10 +8,11 @@ with partly_labelled as (
 
 counted as (
     select
-        collection,
+        asked.collection,
         asked.task_class,
-        panel,
-        votes,
+        asked.panel,
+        asked.votes,
+        bands.band,
         bands.votes_from,
         {{ answer_class('asked.answer_key', 'questions') }} as answer,
         questions.category,
@@ -22,10 +23,10 @@ counted as (
         count(*) as n_questions,
         count(*) filter (where asked.status != 'unlabelled' or questions.is_disputed) as n_labelled
     from {{ ref('int_panel_questions') }} as asked
-    inner join {{ ref('int_vote_bands') }} as bands using (collection, task_class, panel, votes)
     left join {{ ref('int_item_parts') }} as parts using (collection, task_class, panel, question_id)
-    inner join {{ ref('int_questions') }} as questions using (collection, question_id)
+    inner join {{ ref('int_questions') }} as questions using (collection, task_class, question_id)
     semi join partly_labelled using (collection, task_class, panel)
+    inner join {{ ref('int_vote_bands') }} as bands on {{ is_in_band('asked', 'bands') }}
     group by all
 ),
 
@@ -34,7 +35,7 @@ rated as (
         *,
         sum(n_labelled) over same_stratum / sum(n_questions) over same_stratum as stratum_rate
     from counted
-    window same_stratum as (partition by {{ panel }}, votes_from, answer)
+    window same_stratum as (partition by {{ panel }}, band, answer)
 ),
 
 -- Exact votes are compared within each band.

@@ -1,4 +1,4 @@
--- One row per panel and band in which it is lenient: with that many votes or more, it gives the commonest gold to
+-- One row per panel and band of votes in which it is lenient: with that many votes or more, it gives the commonest gold to
 -- most of the questions that have another. On a scale, that is a score near the best constant where the gold is not.
 {% set panel = 'collection, task_class, panel' %}
 
@@ -42,6 +42,14 @@ by_votes as (
     group by all
 ),
 
+-- A lone judge is lenient or not whatever its confidence. A third of its verdicts would hold too few of its misses.
+bands as (
+    select distinct
+        {{ panel }},
+        votes_from
+    from {{ ref('int_vote_bands') }}
+),
+
 counted as (
     select
         {{ panel }},
@@ -54,8 +62,7 @@ counted as (
         internal.stable(fsum(weight) filter (where votes_for_commonest >= bands.votes_from) / nullif(fsum(weight), 0))
             as missed_rate
     from by_votes
-    inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }})
-    where bands.votes = bands.votes_from
+    inner join bands using ({{ panel }})
     group by {{ panel }}, bands.votes_from, by_votes.reading
 ),
 

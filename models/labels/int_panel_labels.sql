@@ -5,8 +5,9 @@ with votes as (
     select
         {{ panel }},
         question_id,
-        coalesce(standing.votes, first.votes) as votes,
-        coalesce(standing.answer_key, first.answer_key) as answer_key,
+        {% for column in ['n_members', 'votes', 'answer_key', 'mean_confidence'] %}
+            coalesce(standing.{{ column }}, first.{{ column }}) as {{ column }},
+        {% endfor %}
         case
             when standing.status = 'unlabelled' and questions.is_disputed then 'disputed'
             else coalesce(standing.status, 'left_out')
@@ -22,7 +23,9 @@ with votes as (
 
 described as (
     select
-        votes.*,
+        votes.* exclude (n_members, mean_confidence),
+        {{ has_answer('votes') }} as has_answer,
+        bands.band,
         bands.votes_from,
         {{ answer_class('votes.answer_key', 'questions') }} as answer,
         questions.category,
@@ -36,7 +39,7 @@ described as (
         parts.confidence,
         parts.position,
         {
-            'votes_from': bands.votes_from,
+            'band': bands.band,
             'votes': case when list_contains(mix.strata_by, 'exact votes') then votes.votes end,
             'answer': answer,
             'category': case when list_contains(mix.strata_by, 'category') then questions.category end,
@@ -70,11 +73,11 @@ described as (
         or coalesce(votes.status = 'left_out' and reviews.gold_review = 'sampled' and votes.was_right, false)
             as is_counted
     from votes
-    inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes)
     left join {{ ref('int_item_parts') }} as parts using ({{ panel }}, question_id)
     left join {{ ref('int_label_mix') }} as mix using ({{ panel }})
     left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
+    inner join {{ ref('int_vote_bands') }} as bands on {{ is_in_band('votes', 'bands') }}
 ),
 
 -- A stretch that was labelled throughout speaks only for itself.

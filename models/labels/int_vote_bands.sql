@@ -1,4 +1,5 @@
--- One row per panel and number of votes, with the band of votes that it is judged in. No label has a part in this.
+-- One row per panel, number of votes and band: how sure the judges look, from band 1 down. No label has a part in this.
+-- A panel's bands go by its votes, and a lone judge's by its confidence.
 {% set panel = 'collection, task_class, panel' %}
 
 with questions as (
@@ -7,27 +8,37 @@ with questions as (
             {{ panel }},
             question_id,
             n_members,
-            votes
-        from {{ votes }}
+            votes,
+            {{ banding_confidence('asked') }} as confidence
+        from {{ votes }} as asked
         {{ 'union' if not loop.last }}
     {% endfor %}
 ),
 
--- Above five members: all, nine in ten, three in four, more than half, and the rest.
 counted as (
     select
         {{ panel }},
         n_members,
         votes,
+        confidence,
+        count(*) as n_questions
+    from questions
+    group by all
+),
+
+-- A lone judge has the thirds of its confidence, then its answers without one, and last its refusals.
+-- Above five members, the steps are all, nine in ten, three in four, more than half, and the rest.
+stepped as (
+    select
+        *,
         case
+            when n_members = 1 then coalesce({{ part_of('confidence', 3, panel, 'n_questions') }}, votes - 1)
             when n_members <= 5 then votes
             else
                 len(list_filter([1, 0.9, 0.75], lambda share: votes >= share * n_members))
                 + (2 * votes > n_members)::int
-        end as step,
-        count(*) as n_questions
-    from questions
-    group by all
+        end as step
+    from counted
 ),
 
 -- A step with under a twentieth of the questions joins the one below, though a majority never joins a minority.
@@ -35,14 +46,15 @@ opened as (
     select
         *,
         sum(n_questions) over (partition by {{ panel }}, step) as n_in_step,
-        n_members <= 5 or step <= 1 or 20 * n_in_step >= sum(n_questions) over (partition by {{ panel }}) as opens_band
-    from counted
+        n_members between 2 and 5 or step <= 1
+        or 20 * n_in_step >= sum(n_questions) over (partition by {{ panel }}) as opens_band
+    from stepped
 ),
 
-banded as (
+joined as (
     select
         *,
-        coalesce(max(step) filter (where opens_band and step > 0) over up_to_here, sign(step)) as band
+        coalesce(max(step) filter (where opens_band and step > 0) over up_to_here, sign(step)) as lowest_step
     from opened
     window up_to_here as (partition by {{ panel }} order by step)
 )
@@ -51,7 +63,11 @@ select
     {{ panel }},
     n_members,
     votes,
+    (dense_rank() over (partition by {{ panel }} order by lowest_step desc))::integer as band,
     min(votes) over same_band as votes_from,
-    max(votes) over same_band as votes_to
-from banded
-window same_band as (partition by {{ panel }}, band)
+    max(votes) over same_band as votes_to,
+    min(confidence) as confidence_from,
+    max(confidence) as confidence_to
+from joined
+group by {{ panel }}, n_members, votes, lowest_step
+window same_band as (partition by {{ panel }}, lowest_step)

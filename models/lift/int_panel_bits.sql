@@ -26,7 +26,7 @@ select
     {{ pack('cells.n_mates_protocol > 0', 'slots.slot') }} as bits
 from {{ ref('int_panel_cells') }} as cells
 inner join slots using (collection, question_id)
-where cells.status = 'graded'
+where cells.status = 'graded' and cells.n_members > 1
 group by all
 union all by name
 select

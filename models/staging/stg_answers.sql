@@ -3,7 +3,7 @@ with lines as (
     {{ read_rows('answers', {
         'question_id': 'varchar', 'model': 'varchar', 'answer': 'varchar', 'answer_key': 'varchar',
         'grade': 'varchar', 'grader': 'varchar', 'confidence': 'varchar', 'status': 'varchar', 'salt': 'varchar',
-        'swapped_answer': 'varchar', 'explanation': 'varchar', 'metadata': 'json'
+        'swapped_answer': 'varchar', 'explanation': 'varchar', 'reply': 'varchar', 'metadata': 'json'
     }) }}
 )
 
@@ -18,6 +18,6 @@ select
     {{ number_columns('confidence') }},
     coalesce({{ keyword('fields.status') }} = 'error', false) as is_error,
     fields.salt,
-    fields.explanation,
+    coalesce(fields.explanation, {{ if_it_says_more('fields.reply', 'fields.answer') }}) as explanation,
     {{ unless_blank('fields.swapped_answer') }} as swapped_answer
 from lines

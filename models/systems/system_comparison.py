@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from panelaudit.inference.systems import compared
+from panelaudit.inference.comparisons import compared_systems
 
 
 def model(dbt: Any, session: Any) -> Any:
-    return compared(dbt.ref("int_system_differences"))
+    return compared_systems(dbt.ref("int_system_differences"))

@@ -54,6 +54,8 @@ def setting(rate: float) -> str:
 def votes_phrase(row: Mapping[str, Any]) -> str:
     """When a row of `agreement_verdict` applies."""
     fewest, most, members = row["votes_from"], row["votes_to"], row["n_members"]
+    if members == 1:
+        return _lone_phrase(row)
     if fewest == members:
         return "both agree" if members == 2 else f"all {members} agree"
     if most == 1:
@@ -61,6 +63,15 @@ def votes_phrase(row: Mapping[str, Any]) -> str:
     if fewest == 1:
         return f"at most {most} of {members} agree"
     return f"{most if fewest == most else f'{fewest} to {most}'} of {members} agree"
+
+
+def _lone_phrase(row: Mapping[str, Any]) -> str:
+    if not row["votes_to"]:
+        return "the judge refuses"
+    if row["confidence_from"] is None:
+        return "the judge gives a verdict" if row["band"] == 1 else "the judge states no confidence"
+    ends = dict.fromkeys(f"{row[end]:g}" for end in ("confidence_from", "confidence_to"))
+    return f"the judge’s confidence is {' to '.join(ends)}"
 
 
 def label_caution(summaries: Sequence[Mapping[str, Any]]) -> str | None:

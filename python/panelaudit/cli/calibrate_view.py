@@ -32,7 +32,8 @@ def show_curve(calibration: Calibration, max_error: float) -> None:
     if unanimous := calibration.unanimity():
         coverage, error = unanimous.n_items / calibration.n_items, unanimous.error
         say("")
-        say(f"Plain unanimity certifies {percent(coverage)} at {percent(error)} error, with no guarantee.")
+        plain = calibration.plain_rule.capitalize()
+        say(f"{plain} certifies {percent(coverage)} at {percent(error)} error, with no guarantee.")
 
 
 def show_policy(policy: Policy, path: Path) -> None:
@@ -40,7 +41,9 @@ def show_policy(policy: Policy, path: Path) -> None:
         f"Wrote {path}. It certifies about {policy.calibration.coverage:.0%} of questions like these. With "
         f"{policy.confidence:.0%} confidence, at most {setting(policy.max_error)} of those are wrong."
     )
-    if policy.min_votes:
+    if len(policy.members) == 1 and policy.min_votes:
+        say("It goes by the judge's verdict alone, and needs no scout and no confidence.")
+    elif policy.min_votes:
         say(f"It goes by the votes alone, {policy.min_votes} or more, and needs no scout and no confidence.")
     if named := [each for each in policy.exceptions.left_out if each.name]:
         say(f"It always escalates {listed(map(str, named), 12)}: too often wrong, or with too few labels.")
@@ -57,6 +60,6 @@ def shortfall(calibration: Calibration, max_error: float) -> str:
         f"an error of at most {setting(max_error)} can't be guaranteed, so no policy was written. "
         f"{instead}. More labelled questions, scouts or confidences may help. With no wrong answer at all, "
         f"this level takes {fewest_to_certify(max_error, calibration.votes_level):,} labelled questions"
-        " on which the panel agrees, with labels on every kind of answer that it gives. Where questions"
+        " that it could accept, with labels on every kind of answer that it gives. Where questions"
         " come in groups, it takes labels in 30 groups or more."
     )

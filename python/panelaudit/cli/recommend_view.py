@@ -13,6 +13,7 @@ Row = dict[str, Any]
 _ROLES = {
     "recommended": "best panel",
     "best_single": "best single",
+    "runner_up": "runner-up",
     "most_accurate": "most accurate",
     "different_vendors": "different vendors",
 }
@@ -45,7 +46,8 @@ def show(advice: Row) -> None:
 
 
 def _show_rule(out: Console, rule: Row, request: Row) -> None:
-    out.print(f"\n{rule['rule'].capitalize()} ({rule['min_votes']} of {request['size']} agree)", style="bold")
+    votes = f"{rule['rule'].capitalize()} ({rule['min_votes']} of {request['size']} agree)"
+    out.print(f"\n{'One model alone' if request['size'] == 1 else votes}", style="bold")
     out.print(f"Objective: {rule['objective']}.")
     within = "" if request["budget"] is None else " within the budget"
     if rule["is_exhaustive"]:
@@ -61,8 +63,9 @@ def _show_rule(out: Console, rule: Row, request: Row) -> None:
     out.print()
     out.print(_figures(rule["panels"]))
     out.print()
-    out.print(_differences(rule["panels"][1:]))
-    out.print()
+    if baselines := rule["panels"][1:]:
+        out.print(_differences(baselines))
+        out.print()
     out.print(printable(rule["conclusion"]), style="bold")
     if rule["panels"][0]["verdict"] != "certify":
         allowed = setting(1 - request["min_precision"])

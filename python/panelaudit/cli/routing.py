@@ -36,14 +36,17 @@ _COLUMNS = {
 def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["Raw", list[Case]]:
     from panelaudit.importers.choosing import Chooser, Works, with_choices
     from panelaudit.importers.raw import read_raw
+    from panelaudit.importers.repeats import ALL, runs_by_judge
     from panelaudit.importers.settings import Settings
 
     reading, n_options = policy.reading or Reading(), policy.scope.n_options
+    voters = [*policy.members, *policy.scouts]
+    runs = runs_by_judge(voters)
     settings = Settings(
-        **flags,
+        **flags | ({"epoch": ALL} if runs else {}),
         scale=reading.scale,
         pass_at=next((each.pass_at for each in reading.spellings if each.pass_at is not None), None),
-        expected_models=[*policy.members, *policy.scouts],
+        expected_models=[*voters, *runs],
         expected_task_class=policy.scope.task_class,
         expected_columns=reading.columns,
     )

@@ -59,7 +59,7 @@ def show_results(out: Console, warehouse: Warehouse, collections: Sequence[str])
         if not judged:
             paragraph(
                 out,
-                "No panel answered here. One needs two or more models that answered the same questions.",
+                "No panel has members that all answered here. Name one, as in --panel solo=NAME.",
             )
         elif n_panels <= _MAX_PANELS_IN_PROSE:
             for panel in judged:
@@ -127,7 +127,7 @@ def _panel_line(panel: _Panel) -> list[str]:
     unanimous, wrong, split = "never happens" if verdicts else "no questions", "", []
     for row in words.overall_rows(verdicts):
         advice = "; ".join([VERDICTS[row["verdict"]], *words.exceptions(row, verdicts)])
-        if row["votes"] == row["n_members"]:
+        if words.is_surest(row):
             if words.is_band(row):
                 advice = f"{row['votes_from']} or more: {advice}"
             rate = row["error_rate"]
@@ -159,6 +159,8 @@ def _when_split(split: Sequence[tuple[words.Row, str]]) -> str:
     runs = [([row for row, _ in run], advice) for advice, run in groupby(split, key=lambda pair: pair[1])]
     if len(runs) == 1:
         return split[0][1]
+    if split and split[0][0]["n_members"] == 1:
+        return ". ".join(f"{votes_phrase(row)}: {advice}" for row, advice in split)
     phrases = []
     for rows, advice in runs:
         votes = " to ".join(str(votes) for votes in sorted({rows[0]["votes"], rows[-1]["votes_from"]}))

@@ -21,11 +21,12 @@ def show_systems(out: Console, rows: TaskRows) -> None:
         return
     first, *others = by_outcome
     is_share = question["scale"] is None
-    paragraph(out, words.heading(first, panel, is_share), style="bold")
+    members = [row["model"] for row in rows("panel_members", "and panel = ?", panel)]
+    paragraph(out, words.heading(first, panel, members, is_share), style="bold")
     shown = by_outcome[first]
-    lines = words.score_lines(shown[: _MAX_SYSTEMS + 1], is_share)
+    lines = words.score_lines(shown[: _MAX_SYSTEMS + 1], len(members), is_share)
     for name in others[: _MAX_OUTCOMES - 1]:
-        lines += words.score_lines(by_outcome[name][:1], is_share, f"“{name}” among all items")
+        lines += words.score_lines(by_outcome[name][:1], len(members), is_share, f"“{name}” among all items")
     for line in lines:
         paragraph(out, line, indent=2)
     if len(shown) > _MAX_SYSTEMS + 1:

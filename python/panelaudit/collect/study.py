@@ -172,8 +172,8 @@ class Study(_Settings):
             raise Misplaced("is asked no questions; add it to the `models` of a file", "models", name)
         for name, panel in self.panels.items():
             self._check_models(panel.members, "panels", name)
-            if len(panel.members) < 2:
-                raise Misplaced("needs two or more members", "panels", name)
+            if not panel.members:
+                raise Misplaced("needs a member", "panels", name)
             if panel.pool in self.panels:
                 raise Misplaced("can't have the name of a panel", "panels", name, "pool")
         return self

@@ -30,8 +30,13 @@ class Ballot:
     refusers: frozenset[str]
     allies: Mapping[str, frozenset[str]]  # for each voter with a key, those who agree, itself included
     leader: str | None  # None where a member is missing, all refuse, or two groups tie
-    votes: int | None  # as in `agreement_verdict`: 1 for a tie. None where a member is missing
+    # As in `agreement_verdict`: 1 for a tie, 0 for a lone judge's refusal. None where a member is missing.
+    votes: int | None
     median: float | None = None  # on a scale
+
+    @property
+    def has_answer(self) -> bool:
+        return (self.votes or 0) >= fewest_votes(len(self.members))
 
     def absent(self, voters: Sequence[str]) -> list[str]:
         return [voter for voter in voters if voter not in self.keys and voter not in self.refusers]
@@ -60,6 +65,11 @@ class Ballot:
         """The option's text in place of its key, where it has one."""
         answer, options = self.answer, self.case.question.options
         return options[option_index_of(answer)] if options and answer and answer != "tie" else answer
+
+
+def fewest_votes(n_members: int) -> int:
+    """An answer that could be accepted is given by two members, or by the only one."""
+    return min(2, n_members)
 
 
 def score_of(key: str) -> float:
@@ -132,7 +142,7 @@ def _vote(members: Sequence[str], allies: Mapping[str, frozenset[str]]) -> tuple
     groups = {member: allies[member].intersection(members) for member in members if member in allies}
     size = max(map(len, groups.values()), default=0)
     largest = {member: group for member, group in groups.items() if len(group) == size}
-    return (list(largest), size) if len(set(largest.values())) == 1 else ([], 1)
+    return (list(largest), size) if len(set(largest.values())) == 1 else ([], int(len(members) > 1))
 
 
 def _drawn(leaders: Sequence[str], keys: Mapping[str, str], case: Case) -> str | None:

@@ -60,17 +60,17 @@ class _Choice(NamedTuple):
 class Calibration:
     def __init__(self, labelled: Labelled, seed: int = 1) -> None:
         self.labelled, self._seed = labelled, seed
-        if not any(map(_is_agreed, labelled.examples)):
+        if not any(each.ballot.has_answer for each in labelled.examples):
             raise DataError(
                 f"no error level can be met: {len(labelled.examples):,} labelled questions have an answer "
-                f"from every member of {labelled.panel!r}, and on none of those do two agree"
+                f"from every member of {labelled.panel!r}, but none has one that could be accepted"
             )
         self.votes_level = _VOTES_LEVELS[len(labelled.examples) >= _MANY_LABELS]
         self._has_other_types = any(each.ballot.case.other_type for each in labelled.everything)
         self._all_scores: dict[int, list[float]] = {}  # by the route's `n_fitted`
         self._votes = self._votes_route()
         first, second = self._parts()
-        agreed = [example for example in first if _is_agreed(example) and example.is_right is not None]
+        agreed = [example for example in first if example.ballot.has_answer and example.is_right is not None]
         self._fitted: _Route | None = None
         if agreed:
             rows = [features(example.ballot) for example in agreed]
@@ -93,7 +93,7 @@ class Calibration:
         scope = self._scope(self.labelled.examples, is_fitted=False)
         n_members = len(everything[0].ballot.members)
         score = votes_score(n_members)
-        thresholds = [score.of({f"votes:{votes}": 1}) for votes in range(2, n_members + 1)]
+        thresholds = [score.of({votes: 1}) for votes in score.weights]
         return _Route(scope, score, self._steps(scope, score, everything, thresholds), len(everything), 0)
 
     def _parts(self) -> tuple[list[Example], list[Example]]:
@@ -206,12 +206,14 @@ class Calibration:
         return next((step for step in self._votes.steps if step.threshold == top and step.n_labels), None)
 
     @property
+    def plain_rule(self) -> str:
+        """What `unanimity` stands for, in words."""
+        is_alone = len(self.labelled.examples[0].ballot.members) == 1
+        return "taking every verdict" if is_alone else "plain unanimity"
+
+    @property
     def n_items(self) -> int:
         return self._votes.n_items
-
-
-def _is_agreed(example: Example) -> bool:
-    return (example.ballot.votes or 0) >= 2
 
 
 def _scores(scope: Scope, score: Score, examples: Sequence[Example]) -> list[float]:

@@ -23,7 +23,7 @@ def draw_curve(calibration: Calibration, chosen: Policy | None, path: Path) -> N
             unanimous.n_items / calibration.n_items,
             "D",
             color="gray",
-            label="plain unanimity, as observed",
+            label=f"{calibration.plain_rule}, as observed",
         )
     if chosen:
         axes.plot(chosen.max_error, chosen.calibration.coverage, "o", label="this policy")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from panelaudit.decide.ballots import Ballot
+from panelaudit.decide.ballots import Ballot, fewest_votes
 from panelaudit.decide.score import SPARSE_PREFIXES, Features, Scope, Score
 from panelaudit.decide.slices import Exceptions, Slice
 from panelaudit.rules.functions import query
@@ -84,7 +84,7 @@ def fit_score(rows: Sequence[Features], outcomes: Sequence[float]) -> Score:
 
 def votes_score(n_members: int) -> Score:
     """The score votes / (members + 1)."""
-    odds = {votes: votes / (n_members + 1 - votes) for votes in range(2, n_members + 1)}
+    odds = {votes: votes / (n_members + 1 - votes) for votes in range(fewest_votes(n_members), n_members + 1)}
     return Score(intercept=0, weights={f"votes:{votes}": round(math.log(odds[votes]), 6) for votes in odds})
 
 

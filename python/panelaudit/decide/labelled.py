@@ -45,8 +45,9 @@ _UNCORRELATED = (
 _LABELS = f"from int_router_labels where {_OF_PANEL}"
 _TAKEN_OUT = (
     "select slice_kind as kind, slice as name, nullif(max(votes), max(n_members)) as max_votes,"
-    " any_value(allowed_error) as allowed_error from internal.int_accept_rule"
-    " join internal.int_vote_bands using (collection, task_class, panel, votes_from)"
+    " case when max(n_members) = 1 and min(band) > 1 then coalesce(max(confidence_to), 0) end"
+    " as max_confidence, any_value(allowed_error) as allowed_error from internal.int_accept_rule"
+    " join internal.int_vote_bands using (collection, task_class, panel, band)"
     f" where {_OF_PANEL} and is_taken_out group by all order by all"
 )
 TABLES = ("int_accept_rule", "model_summary")
@@ -121,7 +122,9 @@ def read_warehouse(
     )
     ballots = read_ballots([reading.asked(case) for case in cases], members, scouts)
     counted = [
-        (ballot, row) for ballot in ballots if ballot.votes and (row := labels.get(ballot.case.question_id))
+        (ballot, row)
+        for ballot in ballots
+        if ballot.votes is not None and (row := labels.get(ballot.case.question_id))
     ]
     examples = [_example(ballot, row) for ballot, row in counted]
     with_label = [each for each in examples if each.is_right is not None]
@@ -179,8 +182,9 @@ def _lenient_votes(warehouse: duckdb.DuckDBPyConnection, where: Mapping[str, str
         if votes < n_members:
             return int(votes)
         raise DataError(
-            f"no policy was written, since the panel {where['panel']!r} is lenient: with all its votes, it "
-            f"{leniency}. Its error may be low only because those are rare. Use stricter judges."
+            f"no policy was written, since the panel {where['panel']!r} is lenient: "
+            f"{'with all its votes, ' * (n_members > 1)}it {leniency}. Its error may be low only because "
+            "those are rare. Use stricter judges."
         )
     return 0
 

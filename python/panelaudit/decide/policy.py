@@ -75,7 +75,7 @@ class Policy(Stored):
 
     format: Literal[1, 2]
     panel: str
-    members: list[str] = Field(min_length=2)
+    members: list[str] = Field(min_length=1)
     scouts: list[str]
     max_error: float = Field(gt=0, lt=1)
     confidence: float
@@ -162,13 +162,17 @@ class Policy(Stored):
         return None if self.calibration.n_fitted else round(self.threshold * (len(self.members) + 1))
 
     def _evidence(self, ballot: Ballot, score: float) -> str:
-        who = f"{ballot.votes} of {len(self.members)} members"
+        is_alone = len(self.members) == 1
+        who = self.members[0] if is_alone else f"{ballot.votes} of {len(self.members)} members"
+        if self.min_votes and is_alone:
+            return f"{who} says so; the policy takes its word"
         if self.min_votes:
             return f"{who} agree; the policy asks for {self.min_votes}"
         if self.scouts:
             who += f" and {len(ballot.backers.intersection(self.scouts))} of {len(self.scouts)} scouts"
+        says = "says so" if is_alone and not self.scouts else "agree"
         verb = "reaches" if score >= self.threshold else "is below"
-        return f"{who} agree; the score {score:g} {verb} {self.threshold:g}"
+        return f"{who} {says}; the score {score:g} {verb} {self.threshold:g}"
 
     def drift(self, decisions: Iterable[Decision]) -> str | None:
         """How the mix of votes or of categories has moved from the calibration's. None if neither has."""

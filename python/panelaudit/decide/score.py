@@ -104,7 +104,7 @@ class Scope(Stored):
             return misread
         if missing := ballot.absent(ballot.members):
             return f"no readable answer from {', '.join(missing)}"
-        if (ballot.votes or 0) < 2:
+        if not ballot.has_answer:
             return (
                 "every member refused"
                 if ballot.refusers >= set(ballot.members)

@@ -20,9 +20,19 @@ class Slice(Stored):
     # None stands for the questions with no category, or no system. They could belong to one that is left out.
     name: str | None
     max_votes: int | None = None  # with more votes it is not left out; None is any number
+    max_confidence: float | None = None  # likewise, for a lone judge's confidence
+
+    def covers(self, ballot: Ballot) -> bool:
+        """Whether the panel is too unsure of a question in this slice."""
+        if self.max_confidence is not None:
+            confidence = ballot.case.answers[ballot.members[0]].confidence
+            return round(confidence or 0, 9) <= self.max_confidence
+        return self.max_votes is None or (ballot.votes or 0) <= self.max_votes
 
     def __str__(self) -> str:
         named = f"the {self.kind} {shorten(self.name, 40)}" if self.name else f"questions with no {self.kind}"
+        if self.max_confidence is not None:
+            return f"{named} with a confidence of {self.max_confidence:g} or less"
         return named if self.max_votes is None else f"{named} with {self.max_votes} votes or fewer"
 
 
@@ -45,7 +55,7 @@ class Exceptions(Stored):
         own += [("answer", name) for name in names]
         for place in sorted(place for name in own for place in self._places_by_name.get(name, ())):
             each = self.left_out[place]
-            if each.max_votes is None or (ballot.votes or 0) <= each.max_votes:
+            if each.covers(ballot):
                 return f"the policy leaves out {each}"
         if self.known_answers is not None and not any(name in self.known_answers for name in names):
             return f"no label speaks for the answer {shorten(ballot.answer_text or '', 40)}"

@@ -4,10 +4,12 @@ import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
 
 from panelaudit import limits
+from panelaudit.importers.repeats import ALL
 
 ANSWER_TYPES = ("text", "number", "math", "exact")
 
@@ -59,10 +61,13 @@ def distance(given: Any) -> float:
     return value
 
 
-def ordinal(given: Any) -> int:
-    if (value := number(given)) < 1 or not value.is_integer():
-        raise ValueError("give a whole number from 1")
-    return int(value)
+def epoch(given: Any) -> int | str:
+    if str(given).strip().lower() == ALL:
+        return ALL
+    with suppress(ValueError):
+        if (value := number(given)) >= 1 and value.is_integer():
+            return int(value)
+    raise ValueError(f"give a whole number from 1, or {ALL}")
 
 
 def names(given: Names) -> list[str]:
@@ -89,8 +94,8 @@ def _named(given: Pairs, example: str, last_wins: bool = False) -> dict[str, Nam
 def panels(given: Pairs) -> dict[str, list[str]]:
     found = {name: names(members) for name, members in _named(given, "NAME=a,b,c").items()}
     for name, members in found.items():
-        if len(members) < 2 or len(set(members)) < len(members):
-            raise ValueError(f"the panel {name} needs two or more members, each once")
+        if not members or len(set(members)) < len(members):
+            raise ValueError(f"the panel {name} needs one member or more, each once")
     if len(found) > limits.MAX_PANELS:
         raise ValueError(f"the panels are over the limit of {limits.MAX_PANELS:,}")
     return found

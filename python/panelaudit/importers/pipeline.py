@@ -89,7 +89,7 @@ def _import(
             )
         ]
         write_labels(new, model_labels, models, tally)
-        write_panels(new, settings.panels, models)
+        write_panels(new, settings, models, tally)
         _check_answers(database, settings, tally)
         grading.result()
         labels = settle(staging)
@@ -103,7 +103,7 @@ def _import(
             fields["collected_at"] = settings.collected_at
         earlier = read_manifest(folder) if settings.append else {}
         fields |= stated_randomness(earlier, settings, tally) | with_columns(earlier, tally.columns)
-        if spellings := recorded_labels(database, labels, settings.invert):
+        if spellings := recorded_labels(database, labels, staging.inverted_models):
             kept = earlier.get(SPELLINGS)
             fields[SPELLINGS] = [*(kept if isinstance(kept, list) else ()), *spellings]
         if not settings.append and (replaced / MANIFEST).is_file():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from panelaudit.errors import UsageError
 from panelaudit.importers import option_values as values
+from panelaudit.importers import repeats
 
 if TYPE_CHECKING:
     from panelaudit.collection.columns import Columns
@@ -75,10 +76,10 @@ class Settings:
     confidence_scale: float | None = _option(
         "The confidence that means certain, such as 1 or 100.", "TOP", values.positive, is_for_routing=True
     )
-    epoch: int = _option(
-        "The epoch, trial or repeat to take. Default: the first.",
-        "N",
-        values.ordinal,
+    epoch: int | str = _option(
+        "The epoch, trial or repeat to take, or all, as JUDGE#1, JUDGE#2 and so on. Default: the first.",
+        "[N|all]",
+        values.epoch,
         is_for_routing=True,
         default=1,
     )
@@ -153,6 +154,17 @@ class Settings:
     @property
     def is_open_form(self) -> bool:
         return self.open_form or bool(self.answer_type) or (self.tolerance is not None and not self.scale)
+
+    @property
+    def takes_all_epochs(self) -> bool:
+        return self.epoch == repeats.ALL
+
+    def takes(self, epoch: int) -> bool:
+        return self.epoch in (epoch, repeats.ALL)
+
+    def model_in(self, model: str, epoch: int) -> str:
+        """Where every epoch is taken, each is a model of its own."""
+        return repeats.run_name(model, epoch) if self.takes_all_epochs else model
 
     @property
     def has_scores(self) -> bool:

@@ -84,6 +84,6 @@ RULES = {
     "too_few_panels": Rule(
         "The number of panels whose members share a task class",
         "the number of panels is {k:,}, and of models {n:,}",
-        "Agreement needs two or more models that answer the same questions. Add models, or mend panels.csv.",
+        "A panel needs members that all answer one task class. Add their answers, or mend panels.csv.",
     ),
 }

@@ -1,12 +1,14 @@
 """What to do next: how much work a panel takes off people, and what to label."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from panelaudit.report import systems
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.report.verdicts import Row, is_surest
+from panelaudit.warehouse.files import sql_text
 from panelaudit.wording import listed, percent, plural, votes_phrase
 
 _FIRST_PLAN = 100  # labels, where nothing tells yet how many it takes
@@ -66,7 +68,7 @@ def error_sentence(task: Task, row: Row) -> str:
 def open_verdicts(task: Task) -> list[Row]:
     """Those on all the questions, with unanimity first."""
     rows = [row for panel in task.panels for row in task.votes(panel) if row["verdict"] == "inconclusive"]
-    return sorted(rows, key=lambda row: row["n_members"] - row["votes"])
+    return sorted(rows, key=lambda row: (row["n_members"] - row["votes"], row["band"]))
 
 
 def nearest_certificate(task: Task) -> Row | None:
@@ -77,7 +79,7 @@ def nearest_certificate(task: Task) -> Row | None:
     rows = [
         row
         for row in task.rows("agreement_verdict", doubt="too_few_labels")
-        if row["votes"] == row["n_members"]
+        if is_surest(row)
         and row["slice_kind"] != "system"
         and row["labels_needed"]
         and row["error_rate"] < task.allowed_error
@@ -87,6 +89,16 @@ def nearest_certificate(task: Task) -> Row | None:
 
 def labelling_steps(task: Task) -> list[Step]:
     return [*_new_labels(task), *_second_looks(task)]
+
+
+def listing_command(task: Task, pair: Row) -> str:
+    """For the items that only one judge of a row of `judge_comparison` gets right."""
+    collection, task_class, *judges = map(sql_text, (*task.key, pair["judge_a"], pair["judge_b"]))
+    where = f"collection = {collection} and task_class = {task_class}"
+    query = f"from judge_differences([{', '.join(judges)}]) where {where}"
+    # Double quotes are easier to read around SQL, but a shell still acts on a few characters inside them.
+    quoted = shlex.quote(query) if re.search(r'["$`\\!]', query) else f'"{query}"'
+    return f"panel-audit sql -o differences.csv {quoted}"
 
 
 def _export(task: Task, options: str) -> str:
@@ -101,7 +113,8 @@ def _new_labels(task: Task) -> Iterator[Step]:
     if row := next((row for row in unsettled if row["labels_needed"]), None):
         yield Step(
             f"Label {plural(row['labels_needed'], 'more item')}, drawn at random.",
-            f"That would probably settle whether to trust “{row['panel']}” when {votes_phrase(row)}.",
+            f"That would probably settle whether to trust {task.called(row['panel'])}"
+            f" when {votes_phrase(row)}.",
             _export(task, f"--unlabelled {row['labels_needed']} --suspects 0 -o random.xlsx"),
         )
     reasons = []

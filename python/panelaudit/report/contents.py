@@ -16,9 +16,11 @@ def sections(task: Task) -> dict[str, str]:
         ("trust", "Verdicts", task.rows("agreement_verdict")),
         ("systems", "Scores", has_scores),
         ("judges", "Judges", task.judges or has_raters or task.rows("position_bias")),
+        ("comparing", "Comparing", task.rows("judge_comparison")),
+        ("mistakes", "Mistakes", task.rows("judge_errors")),
         ("labelling", "To label", advice.labelling_steps(task) or advice.open_verdicts(task)),
         ("ladder", "Difficulty", has_ladder),
-        ("unanimous", "Unanimous error", is_graded),
+        ("unanimous", "Unanimous error", is_graded and task.rows("consensus_error")),
         ("correlation", "Correlation", _has_correlation(task)),
         ("flips", "Flips", task.rows("conformity")),
         ("robustness", "Checks", has_ladder or has_comparison or task.rows("review_agreement")),
@@ -49,23 +51,40 @@ def missing(task: Task) -> list[tuple[str, str]]:
     """What the report could also show, and what that takes. Code stands between backticks."""
     facts, has_phi = task.facts, _has_correlation(task)
     is_graded = any(row["n_questions"] for row in task.rows("panel_summary"))
+    has_jury, has_several = is_graded and bool(task.juries), facts["n_models"] > 1
+    errors = task.rows("judge_errors")
     is_judging = scorecard.is_judging(facts, task.rows("position_bias"))
     has_flips = bool(task.rows("conformity"))
     gaps = (
         (
             not task.panels,
             "Verdicts",
-            "Collect another model’s answers to the same questions, or name a panel in `panels.csv`.",
+            "Name a panel of the models that answered these questions, with `--panel` or in `panels.csv`.",
         ),
         (
             task.panels and not is_graded,
-            "Verdicts, and errors by difficulty",
+            "Verdicts, and errors by difficulty" if task.juries else "Verdicts",
             "Give some questions a gold answer; `panel-audit review export` writes a sheet for that.",
         ),
         (
             is_graded and not task.rows("acceptance"),
             "How many items to accept",
             "Build this collection again.",
+        ),
+        (
+            any(not any(row["confidence_from"] for row in task.votes(panel)) for panel in task.lone_judges),
+            "Which verdicts to accept, by how sure the judge is",
+            "Give each verdict’s `confidence`, from 0 to 100.",
+        ),
+        (
+            errors and not any(row["explanation"] for row in errors),
+            "Why a judge erred",
+            "Keep the reason that it gave in a column `explanation`.",
+        ),
+        (
+            is_judging and not has_several,
+            "Whether another prompt or judge is better",
+            "Give its verdicts on the same items in a column of their own.",
         ),
         (
             is_judging and not any(row["system"] for row in task.rows("system_scores")),
@@ -83,18 +102,18 @@ def missing(task: Task) -> list[tuple[str, str]]:
             "If the judges choose between two outputs, show them each pair in both orders.",
         ),
         (
-            is_graded and not any(row["ranking"] != "population" for row in task.rows("lift_ladder")),
+            has_jury and not any(row["ranking"] != "population" for row in task.rows("lift_ladder")),
             "Verdicts by difficulty",
             "Add two models outside the panel, or give every question a `difficulty`.",
         ),
         (not facts["n_with_category"], "Verdicts by topic", "Give the questions a `category`."),
         (
-            is_graded and not any(row["n_with_confidence"] for row in task.rows("consensus_error")),
+            has_jury and not any(row["n_with_confidence"] for row in task.rows("consensus_error")),
             "How many unanimous errors were confident",
             "Collect each answer’s `confidence`.",
         ),
         (
-            not has_phi,
+            has_several and not has_phi,
             "Whether models fail together",
             "A correlation needs two models with graded answers to the same questions, each right on some"
             " and wrong on others.",
@@ -116,12 +135,12 @@ def missing(task: Task) -> list[tuple[str, str]]:
             " share one.",
         ),
         (
-            is_graded and not facts["scale"] and not task.rows("format_gap"),
+            has_jury and not facts["scale"] and not task.rows("format_gap"),
             "Whether fixed options lure a panel",
             "Have it answer the same questions with options and without, joined by `twin_id`.",
         ),
         (
-            not has_flips,
+            has_several and not has_flips,
             "Whether models give in to each other",
             "Ask each again after showing it an answer; `panel-audit expose` does that.",
         ),
@@ -131,7 +150,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
             "Put the same questions to a model in both the `direct` and the `reverse` arm.",
         ),
         (
-            is_graded
+            has_jury
             and not facts["is_choice"]
             and not facts["scale"]
             and not task.rows("grader_sensitivity"),

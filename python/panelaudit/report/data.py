@@ -53,6 +53,10 @@ class Room:
     max_text: int = 600  # in `wrong_consensus`, which only programs read
     max_searched: int = 20_000
     max_case_bytes: int = 2_400_000
+    max_erring: int = 5  # judges whose mistakes are listed, in a task class
+    max_errors: int = 1000  # of a judge
+    max_error_bytes: int = 1_200_000
+    max_leans: int = 10  # of a judge, for each kind of slice
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,11 @@ _TABLES: dict[str, _Table | None] = {
         26,
         (*TASK, "judge", "is_panel"),
     ),
+    "judge_comparison": _Table(
+        _SHOWN, "is_panel_a or is_panel_b, p_value desc, judge_a, judge_b, is_panel_a", 200
+    ),
+    "judge_errors": None,
+    "judge_leans": None,
     "rater_agreement": _Table(_SHOWN, where=f"not is_panel or {_IS_DETAILED.format('among')}"),
     "replacement_test": _Table(_SHOWN),
     "position_bias": _Table(_SHOWN),
@@ -144,7 +153,13 @@ _TABLES: dict[str, _Table | None] = {
         where=f"subject is null or figure similar to '(phi|bloc)_.*' or {_IS_DETAILED.format('subject')}",
     ),
 }
-_CUT_PER = {"task_classes": (), "wrong_consensus": PANEL, "counted_errors": PANEL, "system_scores": PANEL}
+_CUT_PER = {
+    "task_classes": (),
+    "wrong_consensus": PANEL,
+    "counted_errors": PANEL,
+    "system_scores": PANEL,
+    "judge_errors": (*TASK, "judge"),
+}
 
 
 def json_path(page: Path) -> Path:

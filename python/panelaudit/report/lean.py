@@ -9,7 +9,8 @@ from panelaudit.wording import percent
 # As shares of the scale: the gap itself, and what is left of it at the nearer end of the interval.
 _LARGE, _LARGE_AT_LEAST = 0.1, 0.05
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_VERBS = {"pass": "pass", "passed": "pass", "fail": "fail", "failed": "fail"}
+_PASS, _FAIL = ("pass", "passes"), ("fail", "fails")
+_VERBS = {"pass": _PASS, "passed": _PASS, "fail": _FAIL, "failed": _FAIL}
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ def largest_lean(task: Task) -> Lean | None:
 def _sentence(task: Task, row: Row) -> str:
     judged, true = row["judged"], row["estimate"]
     judges = "The judges" if task.facts["n_panels"] == 1 else f"The judges of “{row['panel']}”"
+    lone = task.lone_judges.get(row["panel"])
+    judges = lone or judges
     # Nothing but ratings shows that people gave the labels.
     labels = "people" if task.rows("rater_agreement", is_panel=False) else "the gold labels"
     labels += " about" * (row["n_labelled"] < row["n_items"])
@@ -47,9 +50,11 @@ def _sentence(task: Task, row: Row) -> str:
             scale[1] - scale[0] <= 1
         )
         return (
-            f"{judges} give {judged:.{digits}f} of {scale[1]:g} on average, and {labels} {true:.{digits}f}."
+            f"{judges} {'gives' if lone else 'give'} {judged:.{digits}f} of {scale[1]:g} on average,"
+            f" and {labels} {true:.{digits}f}."
         )
-    verb = _VERBS.get(row["outcome"].lower(), f"say “{row['outcome']}” to")
+    verbs = _VERBS.get(row["outcome"].lower(), (f"say “{row['outcome']}” to", f"says “{row['outcome']}” to"))
+    verb = verbs[bool(lone)]
     ours, theirs = round(10 * judged), round(10 * true)
     if abs(ours - theirs) >= 3 and min(ours, theirs) > 0 and max(ours, theirs) < 10:
         items = f"{_NUMBERS[ours - 1]} {'item' if ours == 1 else 'items'} in ten"

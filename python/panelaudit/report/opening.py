@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from panelaudit.report import advice, formats, scorecard
+from panelaudit.report import advice, comparisons, formats, lone_judge, scorecard
 from panelaudit.report.lean import Lean, largest_lean
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import (
     SLICE_WORDS,
+    Finding,
     Row,
     against_best_member,
     best_member_flaw,
@@ -19,9 +20,8 @@ from panelaudit.report.verdicts import (
 )
 from panelaudit.wording import VERDICTS, listed, outdated_caution, plural, setting, votes_phrase
 
-Finding = tuple[str, str]  # its first words, which are stressed, and the rest
-
 _MANY_PANELS = 20
+_MOST_OF_A_KIND = 3  # lone judges, or judges with several runs
 _BEYOND_LABELS = ("too_near", "too_few_questions")
 _VERDICT_WORDS = {
     "certify": "trusted",
@@ -51,13 +51,23 @@ class Opening:
 def summarise(task: Task) -> Opening:
     cautions = [*_on_reading(task), *_on_blindness(task)]
     if not task.panels:
-        more = "Collect another model’s answers to these questions, or name a panel in panels.csv."
-        findings = [("Agreement takes two or more models.", more), *_on_judges(task)]
+        more = "Name one of the models that did, as in --panel solo=NAME. A single judge will do."
+        findings = [
+            ("No panel has members that all answered these items.", more),
+            *_on_judges(task),
+            *_on_standing(task),
+        ]
         return Opening("not_assessable", "There is no panel to audit.", findings, cautions)
     if not any(row["n_questions"] for row in task.rows("panel_summary")):
         more = "Give a random sample of the questions a gold answer, have it graded, and build again."
-        conclusion = "Nothing can be trusted yet: no question has a graded answer from a whole panel."
-        findings = [("Agreement alone cannot show that it is right.", more)]
+        whose = "a whole panel" if task.juries else listed(task.lone_judges.values())
+        conclusion = f"Nothing can be trusted yet: no question has a graded answer from {whose}."
+        lead = (
+            "Agreement alone cannot show that it is right."
+            if task.juries
+            else "Only labels can check a judge."
+        )
+        findings = [(lead, more), *_on_repeats(task)]
         return Opening("inconclusive", conclusion, findings, cautions)
     topics = (
         _on_labels,
@@ -66,8 +76,11 @@ def summarise(task: Task) -> Opening:
         _on_cure,
         _on_splits,
         _on_slices,
+        _on_lone_judges,
+        _on_repeats,
         _on_change,
         _on_judges,
+        _on_standing,
         _on_difficulty,
         _on_best_members,
         _on_luck,
@@ -80,47 +93,63 @@ def summarise(task: Task) -> Opening:
 
 
 def _conclusion(task: Task) -> tuple[str, str]:
+    if not task.juries:
+        return lone_judge.conclusion(task, _lone_panels(task)[0])
     if trusted := _unanimous(task, "certify"):
-        but = ", with exceptions" if task.rows("agreement_verdict", is_taken_out=True) else ""
+        but = ", with exceptions" if _of_juries(task, is_taken_out=True) else ""
         kind = "unanimous and nearly unanimous" if any(map(is_band, trusted)) else "unanimous"
-        if len(task.panels) == task.facts["n_panels"] == 1:
+        if _is_only_jury(task):
             return "certify", f"The panel’s {kind} answers can be trusted{but}."
         return (
             "certify",
             f"{kind.capitalize()} answers can be trusted from {_share(task, len(trusted))}{but}.",
         )
-    if task.rows("agreement_verdict", verdict="certify"):
+    if _of_juries(task, verdict="certify"):
         return "partly", "Agreement can be trusted only in some cases."
-    if len(_unanimous(task, "escalate")) == len(task.panels):
+    if len(_unanimous(task, "escalate")) == len(task.juries):
         return "escalate", "Agreement is not enough: even unanimous answers must be checked."
     return "inconclusive", "Agreement has not been shown to be safe to trust."
 
 
+def _of_juries(task: Task, **equal: object) -> list[Row]:
+    return [row for panel in task.juries for row in task.rows("agreement_verdict", panel, **equal)]
+
+
+def _lone_panels(task: Task) -> list[str]:
+    """The one that accepts the most comes first."""
+    n_acceptable = {row["panel"]: row["n_acceptable"] for row in task.rows("acceptance")}
+    return sorted(task.lone_judges, key=lambda panel: -n_acceptable.get(panel, 0))
+
+
+def _is_only_jury(task: Task) -> bool:
+    return len(task.juries) == 1 and len(task.panels) == task.facts["n_panels"]
+
+
 def _unanimous(task: Task, verdict: str) -> list[Row]:
-    return [row for panel in task.panels if (row := task.unanimous(panel)) and row["verdict"] == verdict]
+    return [row for panel in task.juries if (row := task.unanimous(panel)) and row["verdict"] == verdict]
 
 
 def _safer_slices(task: Task) -> list[Row]:
     """Those that are trusted where all the questions with their votes are not."""
     found = []
-    for panel in task.panels:
-        overall = {row["votes"]: row for row in task.votes(panel)}
+    for panel in task.juries:
+        overall = {row["band"]: row for row in task.votes(panel)}
         rows = task.rows("agreement_verdict", panel)
-        found += [row for row in rows if departure(row, overall[row["votes"]]) == "certify"]
+        found += [row for row in rows if departure(row, overall[row["band"]]) == "certify"]
     return found
 
 
 def _share(task: Task, number: int) -> str:
-    total = len(task.panels)
-    shown = " shown" if total < task.facts["n_panels"] else ""
+    total = len(task.juries)
+    shown = " shown" if len(task.panels) < task.facts["n_panels"] else ""
     if number < total:
         return f"{number:,} of the {total:,} panels{shown}"
     return {1: "the panel", 2: "both panels"}.get(total, f"all {total:,} panels") + shown
 
 
 def _for(task: Task, number: int) -> str:
-    """Of a lone panel, there is no need to say which."""
-    return f" for {_share(task, number)}" if task.facts["n_panels"] > 1 else ""
+    """Where there is one panel, there is no need to say which."""
+    return "" if _is_only_jury(task) else f" for {_share(task, number)}"
 
 
 def _error_range(rows: Sequence[Row]) -> str:
@@ -154,6 +183,9 @@ def _on_labels(task: Task) -> Iterator[Finding]:
     if doubted := list(filter(has_grave_doubt, inconclusive)):
         lead = f"The labels cannot vouch for the unanimous answers of {_share(task, len(doubted))}."
         yield lead, f"“{doubted[0]['panel']}”: {doubted[0]['reason']}"
+    for panel in _lone_panels(task)[:_MOST_OF_A_KIND]:
+        if (row := task.unanimous(panel)) and has_grave_doubt(row) and row["doubt"] != "misread":
+            yield f"The labels cannot vouch for {task.called(panel)}.", row["reason"]
 
 
 def _on_cure(task: Task) -> Iterator[Finding]:
@@ -163,14 +195,19 @@ def _on_cure(task: Task) -> Iterator[Finding]:
         return
     if row := advice.nearest_certificate(task):
         where = f" {SLICE_WORDS[row['slice_kind']]} “{row['slice']}”" if row["slice"] else ""
+        when = f", {'if' if where else 'when'} {votes_phrase(row)}"
+        when *= row["n_members"] > 1 or row["confidence_from"] is not None
         yield (
             f"Label {plural(row['labels_needed'], 'more item')}, drawn at random.",
-            f"That would probably show whether the panel “{row['panel']}” can be trusted{where},"
-            f" {'if' if where else 'when'} {votes_phrase(row)}.",
+            f"That would probably show whether {task.called(row['panel'])} can be trusted{where}{when}.",
         )
-    elif stuck := [row for row in _unanimous(task, "inconclusive") if row["doubt"] in _BEYOND_LABELS]:
+    elif stuck := [
+        row
+        for row in map(task.unanimous, task.juries or task.panels)
+        if row and row["doubt"] in _BEYOND_LABELS
+    ]:
         yield (
-            f"Labelling what is left may not settle it{_for(task, len(stuck))}.",
+            f"Labelling what is left may not settle it{_for(task, len(stuck)) if task.juries else ''}.",
             "Improve the judges, or allow more error.",
         )
 
@@ -181,7 +218,7 @@ def _on_work(task: Task) -> Iterator[Finding]:
 
 
 def _on_votes(task: Task) -> Iterator[Finding]:
-    rows = [row for panel in task.panels if (row := task.unanimous(panel)) and row["error_rate"] is not None]
+    rows = [row for panel in task.juries if (row := task.unanimous(panel)) and row["error_rate"] is not None]
     if not rows:
         return
     rest = f"Your limit is {setting(task.allowed_error)} (--max-error)."
@@ -192,14 +229,12 @@ def _on_votes(task: Task) -> Iterator[Finding]:
     if unsettled := _unanimous(task, "inconclusive"):
         rest += f" The verdict is {VERDICTS['inconclusive']}{_for(task, len(unsettled))}."
     who = "all or nearly all" if any(map(is_band, rows)) else "all"
-    whose = f" of {_share(task, len(rows))}" * (len(rows) < len(task.panels))
+    whose = f" of {_share(task, len(rows))}" * (len(rows) < len(task.juries))
     yield f"When {who} members{whose} agree, they are wrong {_error_range(rows)} of the time.", rest
 
 
 def _on_splits(task: Task) -> Iterator[Finding]:
-    split = [
-        row for row in task.rows("agreement_verdict", slice_kind="all") if row["votes"] < row["n_members"]
-    ]
+    split = [row for row in _of_juries(task, slice_kind="all") if row["votes"] < row["n_members"]]
     trusted, escalated, unsettled = (
         [row for row in split if row["verdict"] == verdict]
         for verdict in ("certify", "escalate", "inconclusive")
@@ -226,9 +261,7 @@ def _on_splits(task: Task) -> Iterator[Finding]:
 
 def _on_slices(task: Task) -> Iterator[Finding]:
     """Names the first case of each sort. The lines on each panel have them all."""
-    taken_out = [
-        row for panel in task.panels for row in task.rows("agreement_verdict", panel, is_taken_out=True)
-    ]
+    taken_out = _of_juries(task, is_taken_out=True)
     for rows, lead, fate in (
         (_safer_slices(task), "Some cases are safer.", "can be trusted"),
         (taken_out, "Trust has exceptions.", "must be escalated"),
@@ -244,26 +277,48 @@ def _on_slices(task: Task) -> Iterator[Finding]:
         yield lead, f"When {votes_phrase(first)}, the panel “{first['panel']}” {fate} {where}.{more}"
 
 
+def _on_lone_judges(task: Task) -> Iterator[Finding]:
+    """Where there are other panels too, a lone judge's errors are left to the report's own section."""
+    for panel in _lone_panels(task)[:_MOST_OF_A_KIND]:
+        yield from lone_judge.on_acceptance(task, panel)
+        if len(task.panels) == 1:
+            yield from lone_judge.on_errors(task, panel)
+
+
+def _on_repeats(task: Task) -> Iterator[Finding]:
+    findings = comparisons.repeat_findings(task.rows("panel_independence"), task.rows("consensus_error"))
+    yield from islice(findings, _MOST_OF_A_KIND)
+
+
 def _on_change(task: Task) -> Iterator[Finding]:
+    lone = task.lone_judges
     changes = [
-        f"Unanimous answers of “{panel}” were {_VERDICT_WORDS[before['verdict']]}"
+        (f"The surest verdicts of {lone[panel]}" if panel in lone else f"Unanimous answers of “{panel}”")
+        + f" were {_VERDICT_WORDS[before['verdict']]}"
         f" on {before['collected_at']}, and are {_VERDICT_WORDS[now['verdict']]} here."
         for panel in task.panels
         for before, now in pairwise(row for row in task.rows("trend", panel) if row["verdict"])
         if now["collection"] == task.facts["collection"] and now["verdict"] != before["verdict"]
     ]
     if changes:
-        yield f"The verdict has changed for {_share(task, len(changes))}.", changes[0]
+        whose = "" if lone else f" for {_share(task, len(changes))}"
+        yield f"The verdict has changed{whose}.", changes[0]
 
 
 def _on_judges(task: Task) -> Iterator[Finding]:
     judges = [row for row in task.judges if not row["is_panel"]]
     if judges and not task.cut("judge_quality") and all(row["beats_constant"] is False for row in judges):
         answer, accuracy = judges[0]["constant_answer"], formats.percent(judges[0]["constant_accuracy"])
-        yield f"No judge does better than always answering “{answer}”,", f"which is right on {accuracy}."
+        who = "No judge does" if len(judges) > 1 else f"{judges[0]['judge']} does no"
+        yield f"{who} better than always answering “{answer}”,", f"which is right on {accuracy}."
     if leaning := scorecard.leaning_judges(task.rows("position_bias")):
         names = listed((row["model"] for row in leaning), 3)
         yield f"The order of a pair sways {names}.", "Show every pair both ways."
+
+
+def _on_standing(task: Task) -> Iterator[Finding]:
+    if task.standing:
+        yield task.standing.finding
 
 
 def _on_difficulty(task: Task) -> Iterator[Finding]:
@@ -281,15 +336,15 @@ def _on_difficulty(task: Task) -> Iterator[Finding]:
             f"Whether agreement holds on hard questions is not yet known{_for(task, statuses['unknown'])}.",
             "",
         )
-    elif statuses["pass"] == len(task.panels):
+    elif statuses["pass"] == len(task.juries) > 0:
         yield "Agreement holds at every level of difficulty,", "the hardest included."
 
 
-def unfit_best_members(task: Task) -> list[Row]:
+def _unfit_best_members(task: Task) -> list[Row]:
     """The rows of `panel_summary` whose best member the opening warns against. It names the first."""
-    rows = task.rows("panel_summary")
+    rows = [row for row in task.rows("panel_summary") if row["n_members"] > 1]
     outcomes = Counter(map(against_best_member, rows))
-    is_tempting = set(outcomes) != {None} and outcomes["better"] <= outcomes["worse"]
+    is_tempting = set(outcomes) - {None} and outcomes["better"] <= outcomes["worse"]
     return [row for row in rows if is_tempting and best_member_flaw(row)]
 
 
@@ -306,7 +361,7 @@ def _on_best_members(task: Task) -> Iterator[Finding]:
         for row in task.rows("agreement_verdict", summary["panel"], votes_from=1)
     )
     ties = " That counts tied votes, which are drawn by lot." * has_ties
-    if flawed := unfit_best_members(task):
+    if flawed := _unfit_best_members(task):
         model, flaw = flawed[0]["best_member"], best_member_flaw(flawed[0])
         yield f"The best member is no judge to use alone{_for(task, len(flawed))}:", f"{model} {flaw}."
     elif better > worse:

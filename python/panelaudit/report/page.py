@@ -11,7 +11,18 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from panelaudit.report import advice, contents, formats, opening, overview, scorecard, systems, verdicts
+from panelaudit.report import (
+    advice,
+    comparisons,
+    contents,
+    formats,
+    mistakes,
+    opening,
+    overview,
+    scorecard,
+    systems,
+    verdicts,
+)
 from panelaudit.report.figures import heatmap, judging, ladder, rates
 from panelaudit.report.gallery import Gallery, Kept
 from panelaudit.report.pair_finder import pair_figures
@@ -109,7 +120,18 @@ def environment() -> Environment:
     made.globals |= {writer.__name__: writer for writer in _WRITERS}
     made.globals |= {
         module.__name__.rpartition(".")[2]: module
-        for module in (advice, contents, judging, overview, rates, scorecard, systems, verdicts)
+        for module in (
+            advice,
+            comparisons,
+            contents,
+            judging,
+            mistakes,
+            overview,
+            rates,
+            scorecard,
+            systems,
+            verdicts,
+        )
     }
     made.globals |= {
         "VERDICTS": VERDICTS,
@@ -128,6 +150,7 @@ def environment() -> Environment:
             )
         ],
         "words": lambda ranking: _RANKINGS.get(ranking, ranking),
+        "errors_in": lambda judge, task: task.n_errors(judge),
         "row_of": lambda panel, task, table: task.row(table, panel),
         "unanimous_of": lambda panel, task: task.unanimous(panel),
     }

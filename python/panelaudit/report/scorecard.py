@@ -1,6 +1,6 @@
 """A task class's judges in plain words: pure functions from rows of the public tables to plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import listed, percent, plural
@@ -9,11 +9,17 @@ _CLASSES = {"fail": "failures", "failed": "failures", "pass": "passes", "passed"
 _SIGNIFICANCE = 0.05
 _LOW_ALPHA = 0.2
 _MOST_UNSEEN = 0.05
+_MOST_LABELS_NAMED = 3
 
 
 def is_judging(question: Row, biases: Sequence[Row]) -> bool:
     """Four unnamed options are an exam's, and no judge's labels."""
     return bool(question["scale"] or question["options"] or biases or question["n_options"] == 2)
+
+
+def distinct_judges(judges: Sequence[Row], lone_panels: Collection[str]) -> list[Row]:
+    """The rows of `judge_quality`, less those of the panels that only repeat their one member."""
+    return [row for row in judges if not (row["is_panel"] and row["judge"] in lone_panels)]
 
 
 def measure_of(judges: Sequence[Row]) -> str:
@@ -39,21 +45,41 @@ def weakness(judge: Row, classes: Sequence[Row]) -> str:
     return f"catches {worst['n_caught']:,} of {worst['n_gold']:,} {name}"
 
 
+def catch_sentences(judge: Row, classes: Sequence[Row], tolerance: float | None) -> Iterator[str]:
+    """How many of the items with each label a row of `judge_quality` catches. Of many, the weakest labels."""
+    if judge["unseen_rate"] > _MOST_UNSEEN:
+        unseen = percent(judge["unseen_rate"])
+        yield f"What it catches is unknown: {unseen} of the items are unlike any labelled one."
+    elif (offset := judge["mean_offset"]) is not None:
+        near = _with_interval(judge, "accuracy")
+        yield f"Its score is within {tolerance:g} of people’s on {near} of the items."
+        yield f"On average it is {abs(offset):.2f} {'higher' if offset > 0 else 'lower'}."
+    else:
+        own = [row for row in classes if judge_name(row) == judge_name(judge) and row["recall"] is not None]
+        for row in sorted(own, key=lambda row: (row["recall_high"], row["gold"]))[:_MOST_LABELS_NAMED]:
+            # Where labels are weighted, the share differs from the plain count's.
+            is_plain = percent(row["recall"]) == percent(row["n_caught"] / row["n_gold"])
+            share = _with_interval(row, "recall")
+            yield (
+                f"Of the {plural(row['n_gold'], 'item')} that people labelled “{row['gold']}”,"
+                f" it caught {row['n_caught']:,}"
+                + (f": {share}." if is_plain else f", which suggests {share} of all such items.")
+            )
+
+
+def _with_interval(row: Row, name: str) -> str:
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    return percent(row[name]) + ("" if low is None else f" ({percent(low)} to {percent(high)})")
+
+
 def quality_sentences(judges: Sequence[Row]) -> Iterator[str]:
     """From the models' rows of `judge_quality`, the best first."""
-    measure, best = measure_of(judges), judges[0]
-    by = "agreement with the gold beyond chance" if measure == "kappa" else "rank correlation with the gold"
+    best = judges[0]
     if best["unseen_rate"] > _MOST_UNSEEN:
         unseen = percent(best["unseen_rate"])
         yield f"These figures leave out {unseen} of the items, which are unlike any labelled one."
-    if best[measure] is None:
+    if best[measure_of(judges)] is None and len(judges) > 1:
         yield "The judges cannot be ranked, since their answers or the golds never vary."
-    elif len(judges) > 1:
-        low = best[f"{measure}_low"]
-        near = [row["judge"] for row in judges[1:] if low is None or (row[f"{measure}_high"] or -1) >= low]
-        doubt = f", though its interval overlaps that of {listed(near, 3)}" if near else ""
-        flaw = " It is still no judge to rely on." * (best["hardly_varies"] or not best["beats_constant"])
-        yield f"Best by {by}: {best['judge']}{doubt}.{flaw}"
     if weak := [row for row in judges if not row["beats_constant"] and row["constant_answer"]]:
         who = "No judge does" if len(weak) == len(judges) > 1 else None
         who = who or f"{listed(row['judge'] for row in weak)} {'does' if len(weak) == 1 else 'do'} no"

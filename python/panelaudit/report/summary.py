@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from panelaudit.report import advice, overview, systems
-from panelaudit.report.opening import Finding, Opening, unfit_best_members
+from panelaudit.report import advice, systems
+from panelaudit.report.opening import Opening
 from panelaudit.report.page import Page, environment
 from panelaudit.report.task import Task
+from panelaudit.report.verdicts import Finding
 from panelaudit.wording import plural, printable
 
 _MOST_IN_FULL = 3  # task classes
@@ -66,21 +67,17 @@ def _part(task: Task, opening: Opening, in_full: bool) -> Part:
     if not in_full:
         brief = replace(opening, findings=[work] if (work := advice.best_workload(task)) else [])
         return Part(title, opening.headline, brief.points, [])
-    points = opening.points
-    warned_against = [row["best_member"] for row in unfit_best_members(task)[:1]]
-    if (best := overview.best_judge(task)) and best[0] not in warned_against:
-        points.append((f"The best {'judge' if task.judges else 'model'} is {best[0]}", f"({best[1]})."))
-    return Part(title, opening.headline, points, list(_scores(task)))
+    return Part(title, opening.headline, opening.points, list(_scores(task)))
 
 
 def _scores(task: Task) -> Iterator[str]:
     panel = task.scoring_panel
     for outcome, rows in list(task.scores(panel).items())[:1] if panel else ():
-        if not any(row["system"] for row in rows):
+        is_share, members = not task.facts["scale"], task.members(rows[0]["panel"])
+        if len(members) > 1 and not any(row["system"] for row in rows):
             return
-        is_share = not task.facts["scale"]
-        yield systems.heading(outcome, rows[0]["panel"], is_share)
-        yield from systems.score_lines(rows[: _MAX_SYSTEMS + 1], is_share)
+        yield systems.heading(outcome, rows[0]["panel"], members, is_share)
+        yield from systems.score_lines(rows[: _MAX_SYSTEMS + 1], len(members), is_share)
         if len(rows) > _MAX_SYSTEMS + 1:
             yield "The report has more systems."
         yield from systems.difference_sentences(task.rows("system_comparison", panel, outcome=outcome), rows)

@@ -48,17 +48,22 @@ def have_news(scores: Sequence[Row]) -> bool:
     return any(row["system"] is not None or row["n_labelled"] < row["n_items"] for row in scores)
 
 
-def heading(outcome: str, panel: str, is_share: bool) -> str:
+def heading(outcome: str, panel: str, members: Sequence[str], is_share: bool) -> str:
     what = f"The share of items that are truly “{outcome}”" if is_share else "The true mean score"
-    return f"{what}, from the panel {panel} and the labels (95% interval)"
+    source = members[0] if len(members) == 1 else f"the panel {panel}"
+    return f"{what}, from {source} and the labels (95% interval)"
 
 
-def score_lines(scores: Sequence[Row], is_share: bool, whole: str = "All items") -> list[str]:
+def score_lines(scores: Sequence[Row], n_judges: int, is_share: bool, whole: str = "All items") -> list[str]:
     """A line for each row of `system_scores`. `whole` names the row that is of no one system."""
-    return [f"{row['system'] or whole}: {score_sentence(row, is_share)}" for row in scores]
+    return [f"{row['system'] or whole}: {score_sentence(row, n_judges, is_share)}" for row in scores]
 
 
-def score_sentence(row: Row, is_share: bool) -> str:
+def judges_say(n_judges: int) -> str:
+    return "the judge says" if n_judges == 1 else "the judges say"
+
+
+def score_sentence(row: Row, n_judges: int, is_share: bool) -> str:
     """From a row of `system_scores`."""
 
     def shown(value: float) -> str:
@@ -66,9 +71,7 @@ def score_sentence(row: Row, is_share: bool) -> str:
             return f"{value:.2f}"
         return f"{value:.0%}" if value in (0, 1) or 0.01 <= value <= 0.99 else percent(value)
 
-    judged = (
-        "the judges give no verdict" if row["judged"] is None else f"the judges say {shown(row['judged'])}"
-    )
+    judged = "no verdict" if row["judged"] is None else f"{judges_say(n_judges)} {shown(row['judged'])}"
     labels = plural(row["n_labelled"], "label")
     if row["doubt"] == "too_few_labels":
         return f"{judged}; too few labels of its own to correct that ({row['n_labelled']:,})"

@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from panelaudit.report import scorecard, systems, verdicts
+from panelaudit.report import comparisons, scorecard, systems, verdicts
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import label_caution, lean_notes
 
@@ -49,6 +50,16 @@ class Task:
         return [row["panel"] for row in self.rows("panels", is_pool=False)]
 
     @property
+    def lone_judges(self) -> dict[str, str]:
+        """The judge of each panel of one."""
+        return {panel: members[0] for panel in self.panels if len(members := self.members(panel)) == 1}
+
+    @property
+    def juries(self) -> list[str]:
+        """The panels of two or more."""
+        return [panel for panel in self.panels if len(self.members(panel)) > 1]
+
+    @property
     def detailed(self) -> list[Row]:
         return self.rows("panels", is_detailed=True)
 
@@ -56,7 +67,14 @@ class Task:
     def judges(self) -> list[Row]:
         """The scorecard's rows, the best first."""
         is_shown = scorecard.is_judging(self.facts, self.rows("position_bias"))
-        return self.rows("judge_quality") if is_shown else []
+        return scorecard.distinct_judges(self.rows("judge_quality"), self.lone_judges) if is_shown else []
+
+    @cached_property
+    def standing(self) -> comparisons.Standing | None:
+        """Which model is the best, or which can't be told apart."""
+        cut, rows = self.cut("judge_comparison"), self.rows("judge_comparison")
+        n_models = self.facts["n_models"]
+        return comparisons.standing(rows, self.judges, self.rows("panel_independence"), n_models, bool(cut))
 
     @property
     def scoring_panel(self) -> str | None:
@@ -66,6 +84,11 @@ class Task:
 
     def scores(self, panel: str) -> dict[str, list[Row]]:
         return systems.by_outcome(self.rows("system_scores", panel), self.facts)
+
+    def called(self, panel: str) -> str:
+        """How a sentence names the panel. One with a single judge goes by that judge's name."""
+        members = self.members(panel)
+        return members[0] if len(members) == 1 else f"the panel “{panel}”"
 
     def members(self, panel: str) -> list[str]:
         return [row["model"] for row in self.rows("panel_members", panel)]
@@ -85,23 +108,28 @@ class Task:
         cut = self.cut(table, panel)
         return f" · {cut['n_shown']:,} of {cut['n_total']:,} {things}" if cut else ""
 
+    def n_errors(self, judge: str) -> int:
+        """The judge's rows in `judge_errors`, of which the report may hold only some."""
+        cuts = (cut for cut in self.cuts if cut["table"] == "judge_errors" and cut["judge"] == judge)
+        return next((int(cut["n_total"]) for cut in cuts), len(self.rows("judge_errors", judge=judge)))
+
     def votes(self, panel: str) -> list[Row]:
-        """The panel's verdicts over all questions, from most votes to fewest."""
+        """The panel's verdicts over all questions, from the surest band down."""
         return verdicts.overall_rows(self.rows("agreement_verdict", panel))
 
     def unanimous(self, panel: str) -> Row | None:
-        return next((row for row in self.votes(panel) if row["votes"] == row["n_members"]), None)
+        return next((row for row in self.votes(panel) if verdicts.is_surest(row)), None)
 
     def slices(self, panel: str, kind: str) -> dict[str, dict[int, Row]]:
-        """The verdicts by slice and votes: exceptions to the overall verdict first, then the largest."""
-        overall = {row["votes"]: row for row in self.votes(panel)}
+        """The verdicts by slice and band: exceptions to the overall verdict first, then the largest."""
+        overall = {row["band"]: row for row in self.votes(panel)}
         slices: dict[str, dict[int, Row]] = defaultdict(dict)
         for row in self.rows("agreement_verdict", panel, slice_kind=kind):
-            slices[row["slice"]][row["votes"]] = row
+            slices[row["slice"]][row["band"]] = row
 
         def order(name: str) -> tuple[bool, int, str]:
             rows = slices[name].values()
-            is_usual = not any(verdicts.departure(row, overall[row["votes"]]) for row in rows)
+            is_usual = not any(verdicts.departure(row, overall[row["band"]]) for row in rows)
             return is_usual, -sum(row["n_questions"] for row in rows), name
 
         return {name: slices[name] for name in sorted(slices, key=order)}

@@ -9,6 +9,7 @@ from typing import Any
 from panelaudit.wording import VERDICTS, listed, percent, plural, votes_phrase
 
 Row = Mapping[str, Any]
+Finding = tuple[str, str]  # its first words, which are stressed, and the rest
 
 FORCED_ZERO = "forced zero: no question there has two correct answers, so no panel could have done better"
 TIED_QUINTILE = "tied: its questions are as hard as a neighbouring quintile's, and only a hash parts them"
@@ -45,7 +46,7 @@ def bands(verdicts: Iterable[Row]) -> list[Row]:
     merged: dict[tuple[Any, ...], dict[str, Any]] = {}
     for row in verdicts:
         key = tuple(
-            row[name] for name in ("collection", "task_class", "panel", "votes_to", "slice_kind", "slice")
+            row[name] for name in ("collection", "task_class", "panel", "band", "slice_kind", "slice")
         )
         band = merged.setdefault(key, {**row, "votes": row["votes_to"], **dict.fromkeys(_COUNTS, 0)})
         band.update({name: band[name] + row[name] for name in _COUNTS})
@@ -55,6 +56,11 @@ def bands(verdicts: Iterable[Row]) -> list[Row]:
 def is_band(row: Row) -> bool:
     """Whether a row of `bands` covers more than one number of votes."""
     return bool(row["votes_from"] < row["votes"])
+
+
+def is_surest(row: Row) -> bool:
+    """Whether a row of `bands` is about unanimous answers, or those that a lone judge is surest of."""
+    return bool(row["votes"] == row["n_members"] and row["band"] == 1)
 
 
 def has_grave_doubt(row: Row) -> bool:
@@ -70,8 +76,8 @@ def departure(row: Row, overall: Row) -> str | None:
 
 
 def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:
-    """The slices that fare otherwise than `overall`, a panel's row for one number of votes."""
-    slices = [row for row in verdicts if row["votes"] == overall["votes"]]
+    """The slices that fare otherwise than `overall`, a panel's row for one band."""
+    slices = [row for row in verdicts if row["band"] == overall["band"]]
     phrases = []
     for verdict in ("certify", "escalate"):
         for kind, place in SLICE_WORDS.items():
@@ -82,8 +88,8 @@ def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:
 
 
 def overall_rows(verdicts: Iterable[Row]) -> list[Row]:
-    """One panel's unsliced rows of `agreement_verdict`, the most votes first."""
-    return sorted((row for row in verdicts if row["slice_kind"] == "all"), key=lambda row: -row["votes"])
+    """One panel's unsliced rows of `agreement_verdict`, the surest first."""
+    return sorted((row for row in verdicts if row["slice_kind"] == "all"), key=lambda row: row["band"])
 
 
 def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
@@ -99,7 +105,7 @@ def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
 
 def against_best_member(summary: Row) -> str | None:
     """`better`, `worse` or `no clear gap`, for the majority in a row of `panel_summary`."""
-    if summary["majority_accuracy"] is None or summary["best_member_accuracy"] is None:
+    if summary["n_members"] == 1 or None in (summary["majority_accuracy"], summary["best_member_accuracy"]):
         return None
     p_value = summary["best_member_p_value"]
     if p_value is None or p_value >= _SIGNIFICANCE:

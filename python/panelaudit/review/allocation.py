@@ -22,7 +22,7 @@ class Waiting(NamedTuple):
 @dataclass(eq=False)
 class Stratum:
     task_class: str
-    votes_from: int | None
+    band: int | None
     n_items: int
     n_labels: int
     n_waiting: int

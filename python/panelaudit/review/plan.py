@@ -42,7 +42,7 @@ def plan_labels(connection: Connection, budget: int, scope: Row) -> Plan:
     verdicts = fetch_rows(
         connection.execute(
             "from int_plan_verdicts where collection = ? and task_class in ?"
-            " order by task_class, panel, votes_to desc",
+            " order by task_class, panel, band",
             [scope["collection"], scope["task_classes"]],
         )
     )
@@ -60,9 +60,7 @@ def plan_labels(connection: Connection, budget: int, scope: Row) -> Plan:
 
 
 def _part(verdict: Row, strata: Sequence[Stratum]) -> list[Stratum]:
-    return [
-        each for each in strata if verdict["is_one_of_several"] or each.votes_from == verdict["votes_from"]
-    ]
+    return [each for each in strata if verdict["is_one_of_several"] or each.band == verdict["band"]]
 
 
 def _expectations(

@@ -21,7 +21,7 @@ placed as (
 
 select
     task_class,
-    votes_from,
+    band,
     count(*) as n_items,
     count(*) filter (where is_labelled) as n_labels,
     count(*) filter (where is_waiting) as n_waiting,
@@ -31,5 +31,5 @@ select
         []
     ) as waiting
 from placed
-group by task_class, stratum, votes_from
+group by task_class, stratum, band
 order by task_class, stratum

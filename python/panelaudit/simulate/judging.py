@@ -10,6 +10,7 @@ import numpy as np
 
 from panelaudit.collection.manifest import seal
 from panelaudit.collection.rows import write_csv, write_jsonl
+from panelaudit.simulate.judged_texts import Texts
 from panelaudit.simulate.settings import require
 from panelaudit.simulate.writer import make_room
 from panelaudit.stats.resampling import Flags, Floats, stream
@@ -24,6 +25,10 @@ class Judge:
     name: str
     noise: float = 0.7
     offset: float = 0.0  # above 0 it is lenient; on pairs, it leans to the first slot
+    favours: Mapping[str, float] = field(default_factory=dict)  # a further offset for each of these systems
+    length_effect: float = 0.0  # above 0 it likes long outputs
+    run_noise: float = 0.3  # how much its runs differ, where there are several
+    states_confidence: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,12 +47,17 @@ class Judging:
     rater_noise: float = 0.5
     rated_rate: float = 1.0  # of the documents
     seed: int = 1
+    n_runs: int = 1  # with more, each judge is written as JUDGE#1, JUDGE#2 and so on, and those are its panel
+    has_texts: bool = False  # questions, outputs, references and the judges' explanations
 
     def __post_init__(self) -> None:
         require(self.kind in ("scores", *_OPTIONS), "kind must be scores, verdicts or pairs")
         require(bool(self.judges and self.systems and self.criteria), "give judges, systems and criteria")
         require(len({judge.name for judge in self.judges}) == len(self.judges), "two judges have one name")
         require(self.n_documents > 0 and self.n_raters >= 0, "give documents, and zero or more raters")
+        require(self.n_runs > 0, "give one run or more")
+        for judge in self.judges:
+            require(judge.favours.keys() <= self.systems.keys(), f"{judge.name} favours an unknown system")
         require(self.scale[0] < self.scale[1], "scale must be the lowest score, then the highest")
         for name in ("document_effect", "rated_rate"):
             require(0 <= getattr(self, name) <= 1, f"{name} must be between 0 and 1")
@@ -60,10 +70,21 @@ class JudgedTruth:
     documents: Sequence[int]
     systems: Sequence[str]
     quality: Floats  # of a pair: how much better A is
-    answers: Floats  # items × judges
-    swapped_answers: Floats  # likewise, as given in the order BA
+    runs: Floats  # items × judges × runs
+    swapped_runs: Floats  # likewise, as given in the order BA
+    confidences: Floats  # likewise, from 50 to 100, also where they are not written
     ratings: Floats  # items × raters, also where they are not written
     is_rated: Flags
+    wordiness: Floats  # with a spread of 1; it sets the length of the output, or of A
+
+    @property
+    def answers(self) -> Floats:
+        """Items × judges, in the first run."""
+        return self.runs[:, :, 0]
+
+    @property
+    def swapped_answers(self) -> Floats:
+        return self.swapped_runs[:, :, 0]
 
 
 def draw_judges(settings: Judging) -> dict[str, JudgedTruth]:
@@ -72,7 +93,7 @@ def draw_judges(settings: Judging) -> dict[str, JudgedTruth]:
 
 
 def simulate_judges(folder: str | PathLike[str], settings: Judging | None = None) -> dict[str, JudgedTruth]:
-    """Writes a sealed collection, in which all the judges are the panel `jury`."""
+    """Writes a sealed collection, in which several judges with one run each are the panel `jury`."""
     folder, settings = Path(folder), settings or Judging()
     make_room(folder)
     truths = draw_judges(settings)
@@ -80,8 +101,11 @@ def simulate_judges(folder: str | PathLike[str], settings: Judging | None = None
     write_jsonl(folder / "answers" / "answers.jsonl", _answers(settings, truths))
     if ratings := list(_ratings(settings, truths)):
         write_jsonl(folder / "ratings" / "ratings.jsonl", ratings)
-    if len(settings.judges) > 1:
-        members = ({"panel": "jury", "model": judge.name} for judge in settings.judges)
+    if len(seats := _seats(settings)) > 1:
+        members = (
+            {"panel": judge.name if settings.n_runs > 1 else "jury", "model": model}
+            for model, judge, *_ in seats
+        )
         write_csv(folder / "panels.csv", ["panel", "model"], members)
     description = "Simulated judges and raters of fictional systems."
     seal(folder, description=description, simulated=True, protocol={"blind": True})
@@ -103,22 +127,61 @@ def _draw(settings: Judging, criterion: str) -> JudgedTruth:
     )
     seen = (quality + settings.shared_noise * rng.normal(size=n_items))[:, None]
     noise, offset = np.array([(judge.noise, judge.offset) for judge in settings.judges]).T
-    answers, swapped = (
-        _stated(settings, side * seen + offset + noise * rng.normal(size=(n_items, len(noise))))
+    systems = [*settings.systems] * settings.n_documents
+    wordiness = stream(settings.seed, "wordiness", criterion).normal(size=n_items)
+    seen = seen + np.transpose(
+        [
+            np.array([judge.favours.get(system, 0) for system in systems]) + judge.length_effect * wordiness
+            for judge in settings.judges
+        ]
+    )
+    impressions, swapped = (
+        _in_each_run(settings, side * seen + offset + noise * rng.normal(size=seen.shape), criterion, side)
         for side in (1, -1)
     )
     ratings = quality[:, None] + settings.rater_noise * rng.normal(size=(n_items, settings.n_raters))
     is_rated = stream(settings.seed, "rated").random(settings.n_documents) < settings.rated_rate
-    systems = [*settings.systems] * settings.n_documents
     return JudgedTruth(
         (documents + 1).tolist(),
         systems,
         quality,
-        answers,
-        swapped,
+        _stated(settings, impressions),
+        _stated(settings, swapped),
+        np.round(50 + 50 * np.tanh(abs(impressions) / 1.5)),
         _stated(settings, ratings),
         is_rated[documents],
+        wordiness,
     )
+
+
+def _in_each_run(settings: Judging, impressions: Floats, criterion: str, side: int) -> Floats:
+    if settings.n_runs == 1:
+        return impressions[:, :, None]
+    spreads = np.array([judge.run_noise for judge in settings.judges])[:, None]
+    rng = stream(settings.seed, "runs", criterion, side)
+    return np.asarray(
+        impressions[:, :, None] + spreads * rng.normal(size=(*impressions.shape, settings.n_runs))
+    )
+
+
+def _seats(settings: Judging) -> list[tuple[str, Judge, int, int]]:
+    """Each model's name, its judge, and its place among the judges and among the runs."""
+    return [
+        (f"{judge.name}#{run + 1}" if settings.n_runs > 1 else judge.name, judge, seat, run)
+        for seat, judge in enumerate(settings.judges)
+        for run in range(settings.n_runs)
+    ]
+
+
+def texts_of(settings: Judging, truth: JudgedTruth, item: int) -> Texts:
+    """The words of one item. Its output is right where its quality is above 0."""
+    return Texts(
+        truth.documents[item], item, truth.quality[item] > 0, truth.wordiness[item], settings.kind == "pairs"
+    )
+
+
+def explanation(settings: Judging, texts: Texts, answer: float) -> str:
+    return texts.explanation(answer > (sum(settings.scale) / 2 if settings.kind == "scores" else 0))
 
 
 def _stated(settings: Judging, impression: Floats) -> Floats:
@@ -145,16 +208,26 @@ def _questions(settings: Judging, truths: Mapping[str, JudgedTruth]) -> Iterator
             {"question_id": question_id, "task_class": criterion, "system": truth.systems[item]}
             | group
             | form
+            | (texts_of(settings, truth, item).fields if settings.has_texts else {})
         )
 
 
-def _answers(settings: Judging, truths: Mapping[str, JudgedTruth]) -> Iterator[dict[str, str]]:
+def _answers(settings: Judging, truths: Mapping[str, JudgedTruth]) -> Iterator[dict[str, Any]]:
+    seats = _seats(settings)
     for question_id, _, truth, item in _items(truths):
-        for seat, judge in enumerate(settings.judges):
-            row = {"question_id": question_id, "model": judge.name}
-            row["answer"] = spelled(settings, truth.answers[item, seat])
+        for model, judge, seat, run in seats:
+            answer = truth.runs[item, seat, run]
+            row: dict[str, Any] = {
+                "question_id": question_id,
+                "model": model,
+                "answer": spelled(settings, answer),
+            }
             if settings.kind == "pairs":
-                row["swapped_answer"] = spelled(settings, truth.swapped_answers[item, seat])
+                row["swapped_answer"] = spelled(settings, truth.swapped_runs[item, seat, run])
+            if judge.states_confidence:
+                row["confidence"] = int(truth.confidences[item, seat, run])
+            if settings.has_texts:
+                row["explanation"] = explanation(settings, texts_of(settings, truth, item), answer)
             yield row
 
 

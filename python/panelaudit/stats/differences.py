@@ -11,8 +11,10 @@ def two_sided_p(t: Floats, df: Floats) -> Floats:
     return np.where(df >= 1, 2 * stdtr(np.maximum(df, 1), -abs(t)), 1.0)
 
 
-def holm(p_values: Floats) -> Floats:
+def holm(p_values: Floats, n_in_family: int | None = None) -> Floats:
+    """Tests of the family that are not among these count as if their p were 1."""
     order = np.argsort(p_values)
+    n_left = (n_in_family or len(order)) - np.arange(len(order))
     corrected = np.empty_like(p_values)
-    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    corrected[order] = np.maximum.accumulate(p_values[order] * n_left)
     return np.minimum(corrected, 1)

@@ -23,6 +23,16 @@ def mcnemar_exact(n_first_only: float, n_second_only: float) -> float:
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else np.nan
 
 
+def paired_interval(n_first_only: Floats, n_second_only: Floats, n_pairs: Floats) -> tuple[Floats, Floats]:
+    """The 95% interval of the first rate less the second, on the same questions (Bonett and Price 2012).
+
+    One question is added on each side, so that two judges who never differed are not certainly equal.
+    """
+    first, second = (n_first_only + 1) / (n_pairs + 2), (n_second_only + 1) / (n_pairs + 2)
+    margin = ndtri(0.975) * np.sqrt((first + second - (first - second) ** 2) / (n_pairs + 2))
+    return np.maximum(first - second - margin, -1), np.minimum(first - second + margin, 1)
+
+
 def mcnemar_asymptotic(n_first_only: int, n_second_only: int) -> float:
     """χ² on one degree of freedom, with no continuity correction."""
     n_discordant = n_first_only + n_second_only

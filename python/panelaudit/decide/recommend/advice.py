@@ -9,7 +9,12 @@ import numpy as np
 
 from panelaudit.decide.recommend.answers import Answers, load_answers
 from panelaudit.decide.recommend.candidates import of_different_vendors, read_costs, shortlist
-from panelaudit.decide.recommend.conclusion import beside_constant, conclude, objective_in_words
+from panelaudit.decide.recommend.conclusion import (
+    beside_constant,
+    conclude,
+    conclude_on_one,
+    objective_in_words,
+)
 from panelaudit.decide.recommend.figures import Figures, measure, outcomes, paired_differences
 from panelaudit.decide.recommend.leniency import leniency
 from panelaudit.decide.recommend.search import Objective, Search, total_cost
@@ -45,8 +50,8 @@ class Request:
     seed: int | None = None  # by default, the build's
 
     def __post_init__(self) -> None:
-        if not 2 <= self.size <= MAX_SIZE:
-            raise UsageError(f"--size must be from 2 to {MAX_SIZE}")
+        if not 1 <= self.size <= MAX_SIZE:
+            raise UsageError(f"--size must be from 1 to {MAX_SIZE}")
         if self.budget is not None and not 0 <= self.budget < math.inf:
             raise UsageError("--budget must be a number of zero or more")
         for flag, share in (("--min-coverage", self.min_coverage), ("--min-precision", self.min_precision)):
@@ -124,7 +129,9 @@ class _Task:
         answers, size = self.answers, self.request.size
         by_accuracy = np.argsort(-answers.is_right[:, self.choosing].sum(axis=1), kind="stable")
         baselines = {"most_accurate": sorted(by_accuracy[:size].tolist())}
-        if varied := of_different_vendors(by_accuracy, self.vendors, size):
+        if size == 1:
+            baselines = {}
+        elif varied := of_different_vendors(by_accuracy, self.vendors, size):
             baselines["different_vendors"] = varied
         else:
             self.notes.append(
@@ -147,18 +154,23 @@ class _Task:
         ]
 
         rules = []
-        for rule in RULES:
+        # One judge is its own majority, and always unanimous.
+        for rule in RULES[:size]:
             objective = Objective(rule, self.min_precision, self.request.min_coverage, self.request.budget)
             search, rng = Search(bits, self.costs[pool], objective), stream(*self.stream_key, rule)
             best = search.best(size, starts, rng)
-            single = Search(single_bits, self.costs[singles], objective).best(1, [], rng)
-            picks = {
-                "recommended": pool[list(best.members)].tolist(),
-                "best_single": singles[list(single.members)].tolist(),
-            }
-            panels = self._compare(rule, picks | baselines)
-            finding, conclusion = conclude(rule, panels[0], panels[1], self.request.min_coverage)
-            finding, conclusion = beside_constant(finding, conclusion, panels[0], panels[1], self.judges)
+            chosen = pool[list(best.members)].tolist()
+            if size == 1:
+                panels = self._compare(rule, {"recommended": chosen} | self._runner_up(pool, chosen))
+                finding, conclusion = conclude_on_one(*panels)
+                single = panels[0]
+            else:
+                found = Search(single_bits, self.costs[singles], objective).best(1, [], rng)
+                picks = {"recommended": chosen, "best_single": singles[list(found.members)].tolist()}
+                panels = self._compare(rule, picks | baselines)
+                single = panels[1]
+                finding, conclusion = conclude(rule, panels[0], single, self.request.min_coverage)
+            finding, conclusion = beside_constant(finding, conclusion, panels[0], single, self.judges)
             rules.append(
                 {
                     "rule": rule,
@@ -178,6 +190,12 @@ class _Task:
             "rules": rules,
             "notes": self.notes,
         }
+
+    def _runner_up(self, pool: Counts, chosen: list[int]) -> dict[str, list[int]]:
+        """Of the other models in the search, the one that is right most often where the choice was made."""
+        others = pool[~np.isin(pool, chosen)]
+        n_right = self.answers.is_right[others, self.choosing].sum(axis=1)
+        return {"runner_up": [int(others[n_right.argmax()])]} if len(others) else {}
 
     def _varying(self, models: Counts, n_needed: int) -> Counts:
         """A judge that gives one answer to everything is often right, and never of use."""

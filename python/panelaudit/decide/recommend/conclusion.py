@@ -56,6 +56,20 @@ def conclude(rule: str, panel: Figures, single: Figures, min_coverage: float) ->
     return "single_is_as_good", f"One model is as good as any panel{doubt}{enough}. {evidence}"
 
 
+def conclude_on_one(chosen: Figures, runner_up: Figures | None = None) -> tuple[str, str]:
+    """As `conclude`, for a panel of one. `runner_up` also holds the chosen model's differences from it."""
+    (model,) = chosen["models"]
+    if runner_up is None:
+        return "only_model", f"There is no other model to choose than {model}."
+    (other,) = runner_up["models"]
+    evidence = f"Beside {other}, its share of right answers is {_difference(runner_up, 'right')}."
+    if runner_up["right_difference_low"] > 0:
+        return "single_is_best", f"The best single model is {model}. {evidence}"
+    if runner_up["right_difference_high"] < 0:
+        return "no_clear_best", f"{model} was chosen, but does worse on the held-out questions. {evidence}"
+    return "no_clear_best", f"{model} was chosen, but can't be told apart from {other}. {evidence}"
+
+
 def beside_constant(
     finding: str, conclusion: str, panel: Figures, single: Figures, judges: Mapping[str, Figures]
 ) -> tuple[str, str]:
@@ -77,6 +91,8 @@ def beside_constant(
         f"“{row['constant_answer']}” ({percent(row['constant_accuracy'])} right); do not use it alone."
     )
     error = panel["error_rate"]
+    if panel is single:
+        return "no_better_than_constant", warning + ranking
     if finding == "single_is_as_good" or error is None or 1 - error <= row["constant_accuracy"]:
         return "no_better_than_constant", f"{warning} No panel is shown to do better either.{ranking}"
     return finding, f"{conclusion} {warning}{ranking}"

@@ -9,6 +9,7 @@ from panelaudit.files.tables import Input
 from panelaudit.files.text import storable
 from panelaudit.importers.align.alignment import align
 from panelaudit.importers.records import Batch, Run
+from panelaudit.importers.repeats import runs_by_judge
 from panelaudit.importers.scratch import Scratch, step
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
@@ -70,6 +71,12 @@ class Staging:
             raise DataError("the model has no name", hints=[Hint(model=...)])
         self.tally.of(self.name(name))
         return self.model_number(self.name(name))
+
+    @property
+    def inverted_models(self) -> list[str]:
+        """Those that the user asked to turn round, where a judge stands for all its runs."""
+        runs = runs_by_judge(self.tally.models)
+        return list(dict.fromkeys(run for name in self.settings.invert for run in runs.get(name, [name])))
 
     def add(self, run: Run, batches: Iterable[Batch], is_long: bool = False) -> None:
         """Aligns the run's statements, and adds its answers and ratings under their questions.

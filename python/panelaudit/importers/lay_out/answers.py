@@ -18,6 +18,8 @@ from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.questions import Columns, as_letter, metadata_of
 from panelaudit.importers.records import ROW_POSITIONS
 from panelaudit.importers.records import texts as texts_of
+from panelaudit.importers.repeats import ALL, run_name, runs_among
+from panelaudit.wording import listed
 
 _FIELDS = (*ANSWER_FIELDS, "explanation", "success")
 
@@ -26,21 +28,37 @@ class AnswerReader:
     """Its methods take some rows, and their statements as `said`."""
 
     def __init__(
-        self, layout: Layout, staging: Staging, only_model: str | None, first_option: int | None
+        self,
+        layout: Layout,
+        staging: Staging,
+        only_model: str | None,
+        first_option: int | None,
+        epochs: Mapping[str, int],
     ) -> None:
-        self._layout, self._staging, self._first_option = layout, staging, first_option
+        self._layout, self._staging, self._first_option, self._epochs = layout, staging, first_option, epochs
+        self._are_runs_models = bool(epochs) and staging.settings.takes_all_epochs
         own = {name: columns[0] for name, columns in layout.fields.items() if columns}
         self._columns: list[Mapping[str, str]] = list(layout.models.values()) or [own]
         self._fields = {name for name in _FIELDS if any(name in each for each in self._columns)}
         names = () if layout.column("model") else layout.models or filter(None, [only_model])
-        self._models = [staging.add_model(staging.settings.model or name) for name in names]
+        self._names = [staging.settings.model or name for name in self._as_runs(list(names))]
+        self._models = [self._model(name, "") for name in self._names]
         self._first_speaker = ""
         self._highest_confidence: dict[int, float] = {}  # by model
 
     def speakers(self, cells: Cells) -> list[Array]:
         """For each row of a long table, the number of its model, or else the name of its rater."""
         names = cells.joined(self._layout.fields["model"], " / ")
-        return list(cells.each(self._speaker, [pa.int16(), TEXT], names, self.is_given(cells)))
+        return list(
+            cells.each(self._speaker, [pa.int16(), TEXT], names, self.is_given(cells), self._runs(cells))
+        )
+
+    def is_taken(self, cells: Cells) -> Array:
+        """Whether each row is of an epoch that is imported. A row that names none is of every epoch."""
+        taken = [cell for cell, epoch in self._epochs.items() if self._staging.settings.takes(epoch)]
+        if len(taken) == len(self._epochs):
+            return cells.constant(True, pa.bool_())
+        return pc.is_in(cells.text(self._layout.column("epoch")), pa.array([*taken, ""], TEXT))
 
     def is_given(self, cells: Cells) -> Array:
         """Whether each row holds any part of an answer."""
@@ -56,7 +74,7 @@ class AnswerReader:
         tables = []
         for slot, columns in enumerate(self._columns):
             own = _placed(said, 2 * slot)
-            own["model"] = cells.constant(self._models[slot], pa.int16()) if models is None else models
+            own["model"] = self._models_of(cells, slot) if models is None else models
             texts = {name: cells.text(columns.get(name)) for name in self._fields}
             own |= self._described(cells, said, columns, texts, own["model"])
             rows = pa.table(own)
@@ -105,7 +123,29 @@ class AnswerReader:
         for model, highest in self._highest_confidence.items():
             answer_cells.check_confidence_scale(names[model], highest)
 
-    def _speaker(self, name: str, has_answer: bool) -> tuple[int | None, str | None]:
+    def _as_runs(self, names: list[str]) -> list[str]:
+        """A wide table may have a column for each run."""
+        runs = {} if self._epochs else runs_among(names)
+        if self._staging.settings.takes_all_epochs:
+            return [runs.get(name, name) for name in names]
+        if runs:
+            hint = Hint("if they are, and to see what asking again is worth", epoch=ALL)
+            self._staging.tally.note(f"{listed(runs)} count as judges, though they may be runs", 0, hint)
+        return names
+
+    def _runs(self, cells: Cells) -> Array:
+        return cells.text(self._layout.column("epoch") if self._are_runs_models else None)
+
+    def _model(self, name: str, run: str) -> int:
+        is_run = self._are_runs_models
+        return self._staging.add_model(run_name(name, self._epochs.get(run, 1)) if is_run else name)
+
+    def _models_of(self, cells: Cells, slot: int) -> Array:
+        if not self._are_runs_models:
+            return cells.constant(self._models[slot], pa.int16())
+        return cells.each(partial(self._model, self._names[slot]), pa.int16(), self._runs(cells))
+
+    def _speaker(self, name: str, has_answer: bool, run: str) -> tuple[int | None, str | None]:
         settings, layout = self._staging.settings, self._layout
         if not name and has_answer:
             raise DataError("the row names no model")
@@ -120,7 +160,7 @@ class AnswerReader:
         if settings.model and name != self._first_speaker:
             cause = f"one model was named, but the table has {self._first_speaker} and {name}"
             raise UsageError(cause, hints=[Hint(model=...)])
-        return self._staging.add_model(settings.model or name), None
+        return self._model(settings.model or name, run), None
 
     def _described(
         self, cells: Cells, said: Columns, columns: Mapping[str, str], texts: Columns, models: Array
@@ -201,8 +241,8 @@ class AnswerReader:
 
 def _votes(text: str, has_shape: bool) -> list[str]:
     """A missing vote keeps its seat, so that each seat stays one person's."""
-    listed = read_list(cell_of(text, has_shape and bool(text)))
-    return split_votes(text) if listed is None else ["".join(texts_of(vote)) for vote in listed]
+    given = read_list(cell_of(text, has_shape and bool(text)))
+    return split_votes(text) if given is None else ["".join(texts_of(vote)) for vote in given]
 
 
 def _placed(said: Columns, slot: int) -> Columns:

@@ -13,7 +13,7 @@ from panelaudit.files.tables import Input, Table, read_table
 from panelaudit.files.tables.headers import HEADERS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.answers import AnswerReader
-from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, is_filled
+from panelaudit.importers.lay_out.cells import Array, Cells, is_filled
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.repeats import readings_of_repeats
 from panelaudit.importers.lay_out.columns.rules import lay_out
@@ -23,6 +23,7 @@ from panelaudit.importers.lay_out.nesting import flattened
 from panelaudit.importers.lay_out.questions import Columns, QuestionReader, metadata_of
 from panelaudit.importers.lay_out.reading import describe
 from panelaudit.importers.lay_out.sheet import Sheet
+from panelaudit.importers.read.epochs import check_epochs
 from panelaudit.importers.records import Batch, Run
 from panelaudit.importers.settings import Settings
 
@@ -109,12 +110,13 @@ def _check(draft: Draft, staging: Staging) -> None:
 
 def _batches(sheet: Sheet, whole: Layout, run: Run, staging: Staging) -> Iterator[Batch]:
     """Each criterion's rows come as if they were a table of their own."""
-    parts, epochs = whole.parts(), _taken_epochs(sheet, whole, staging) if whole.has_answers else None
+    parts, epochs = whole.parts(), _epochs(sheet, whole, staging)
     readers = []
     for criterion, layout in parts.items():
         questions = QuestionReader(sheet, layout, criterion, run, staging)
         only_model = _stem(run.path) if layout.has_answers else None
-        readers.append((layout, questions, AnswerReader(layout, staging, only_model, questions.first_option)))
+        answers = AnswerReader(layout, staging, only_model, questions.first_option, epochs)
+        readers.append((layout, questions, answers))
     for cells in sheet:
         batches = []
         for at, (layout, questions, answers) in enumerate(readers):
@@ -123,7 +125,7 @@ def _batches(sheet: Sheet, whole: Layout, run: Run, staging: Staging) -> Iterato
                 numbers = pc.add(
                     pc.multiply(pc.subtract(own.place, 1), len(parts)), staging.n_numbered + at + 1
                 )
-                batches.append(_batch(own, questions.read(own, numbers), layout, answers, epochs, staging))
+                batches.append(_batch(own, questions.read(own, numbers), layout, answers, staging))
         yield from batches
     for _, _, answers in readers:
         answers.check_confidences()
@@ -136,11 +138,9 @@ def _speaks_of(cells: Cells, whole: Layout, criterion: str) -> Array:
     return reduce(pc.or_, (is_filled(cells.text(column)) for column in columns))
 
 
-def _batch(
-    cells: Cells, said: Columns, layout: Layout, answers: AnswerReader, epochs: Array | None, staging: Staging
-) -> Batch:
+def _batch(cells: Cells, said: Columns, layout: Layout, answers: AnswerReader, staging: Staging) -> Batch:
     everywhere = cells.constant(True, pa.bool_())
-    is_taken = pc.is_in(cells.text(layout.column("epoch")), epochs) if epochs else everywhere
+    is_taken = answers.is_taken(cells)
     if layout.models or not layout.has_answers:
         said |= metadata_of(cells, layout, staging)
     states, answering, models, ratings = everywhere if layout.models else is_taken, is_taken, None, []
@@ -167,19 +167,17 @@ def _part(cells: Cells, said: Columns, mask: Array) -> tuple[Cells, Columns]:
     return cells.where(mask), {name: values.filter(mask) for name, values in said.items()}
 
 
-def _taken_epochs(sheet: Sheet, layout: Layout, staging: Staging) -> Array | None:
-    """The cells of the chosen epoch, if there are several. A table may count them from 0, or name them."""
-    chosen, column = staging.settings.epoch, layout.column("epoch")
+def _epochs(sheet: Sheet, layout: Layout, staging: Staging) -> dict[str, int]:
+    """Each epoch's number, from 1, by its cell. A table may count them from 0, or name them."""
+    if not layout.has_answers:
+        return {}
+    column = layout.column("epoch")
     found = {text for cells in sheet for text in cells.text(column).unique().to_pylist()} if column else set()
-    epochs = sorted(found - {""} or {""}, key=lambda epoch: (number(epoch) or 0, epoch))
-    if chosen > len(epochs):
-        raise UsageError(f"there is no epoch {chosen}; the table has {len(epochs)}")
-    if len(epochs) == 1:
-        return None
-    staging.tally.note(
-        f"the rows with {column} {epochs[chosen - 1]} were taken, of {len(epochs)}", 0, Hint(epoch=...)
-    )
-    return pa.array([epochs[chosen - 1], ""], TEXT)
+    in_order = sorted(found - {""}, key=lambda epoch: (number(epoch) or 0, epoch))
+    epochs = {cell: place for place, cell in enumerate(in_order, 1)}
+    noun, path = column or "epoch", sheet.table.path
+    check_epochs(epochs.values() or [1], noun, path, staging.settings, staging.tally, is_log=False)
+    return epochs
 
 
 def _no_column(name: str, table: Table) -> DataError:

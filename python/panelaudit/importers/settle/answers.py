@@ -20,7 +20,7 @@ from panelaudit.wording import listed, shorten
 
 def invert_judges(staging: Staging, labels: Mapping[str, Labels]) -> None:
     database, hints = staging.database, [Hint(invert=...)]
-    for name in staging.settings.invert:
+    for name in staging.inverted_models:
         if name not in staging.tally.models:
             raise UsageError(
                 f"there is no judge {name!r} to turn round, only {listed(staging.tally.models, 20)}",
@@ -36,7 +36,7 @@ def invert_judges(staging: Staging, labels: Mapping[str, Labels]) -> None:
                 hints=hints,
             )
         staging.tally.note(f"each verdict of {name} was turned into its opposite")
-    database.fill("inverted_models", ((staging.models[name],) for name in set(staging.settings.invert)))
+    database.fill("inverted_models", ((staging.models[name],) for name in staging.inverted_models))
 
 
 def settle_answers(database: Scratch, labels: Mapping[str, Labels], restates: bool, tally: Tally) -> None:

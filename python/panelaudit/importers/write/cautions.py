@@ -6,6 +6,7 @@ from panelaudit.errors import DataError, Hint
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.columns.names import names_a_person
 from panelaudit.importers.records import show_gold
+from panelaudit.importers.repeats import judge_of
 from panelaudit.importers.scratch import Scratch, step
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.settle.doubts import as_option
@@ -23,6 +24,7 @@ def add_cautions(staging: Staging) -> None:
         tally.note("questions that no model answers", n)
     _check_overlap(database, staging.has_criteria, tally)
     _warn_of_opposites(database, settings, tally)
+    _warn_of_twins(database, tally)
     differing = {name: model for name, model in tally.models.items() if model.differs_from_tool}
     if trimmed := [name for name, model in differing.items() if model.n_reported > model.n_read]:
         tally.warn(f"the tool scored more questions than the files hold, for {listed(trimmed)}")
@@ -53,12 +55,25 @@ def refuse_nonsense(database: Scratch, settings: Settings, tally: Tally) -> None
 
 def _warn_of_opposites(database: Scratch, settings: Settings, tally: Tally) -> None:
     for name, task_class, n_correct, n in database.rows(step("opposed_judges")):
-        inverted = [each for each in settings.invert if each != name] + [name] * (name not in settings.invert)
+        judge = name if name in settings.invert else judge_of(name)
+        inverted = [each for each in settings.invert if each != judge] + [judge] * (
+            judge not in settings.invert
+        )
         tally.warn(
             f"{name} runs against the labels of {task_class!r}, and agrees with only {n_correct:,} of {n:,}",
             0,
             Hint("if its verdicts mean the opposite", invert=as_option(inverted)),
         )
+
+
+def _warn_of_twins(database: Scratch, tally: Tally) -> None:
+    """A judge's own runs may well be the same, and the audit says so."""
+    for names, n in database.rows(step("twin_models")):
+        if len(set(map(judge_of, names))) > 1:
+            tally.warn(
+                f"{listed(names)} give the same answer to all {n:,} items, so their agreement is no evidence."
+                " If one is a copy, leave it out: one judge is enough for an audit"
+            )
 
 
 def _check_join(database: Scratch, settings: Settings, tally: Tally) -> None:
@@ -88,9 +103,7 @@ def _check_overlap(database: Scratch, has_criteria: bool, tally: Tally) -> None:
         if (other := spellings.setdefault(model.casefold(), model)) != model:
             tally.warn(f"{other!r} and {model!r} differ only in case, and count as two models")
     lonely = [model for model, n, n_shared in models if model in tally.models and n_shared < n / 2]
-    if len(models) == 1:
-        tally.note("agreement takes two models or more", 0, Hint("to add another's run", append=True))
-    elif lonely and not has_criteria:
+    if len(models) > 1 and lonely and not has_criteria:
         tally.warn(
             f"no other model answers most of the questions of {listed(lonely)}; check ids and task names"
         )

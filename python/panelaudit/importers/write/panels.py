@@ -1,17 +1,19 @@
 """Writes models.csv and panels.csv from the flags, over what the collection has."""
 
 import difflib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from pathlib import Path
 
 from panelaudit import limits
 from panelaudit.collection.layout import data_files
 from panelaudit.collection.rows import write_csv
-from panelaudit.errors import DataError, UsageError
+from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Input, plain_name, read_table
 from panelaudit.files.tables.headers import NAMES
 from panelaudit.files.text import check_size
+from panelaudit.importers.repeats import runs_by_judge
+from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
 
@@ -41,6 +43,7 @@ def read_labels(path: Input) -> ModelLabels:
 
 def write_labels(folder: Path, given: ModelLabels, models: Collection[str], tally: Tally) -> None:
     if given and models:
+        given = _with_runs(given, models)
         if unknown := [model for model in given if model not in models]:
             if len(unknown) == len(given):
                 raise DataError(
@@ -62,8 +65,11 @@ def write_labels(folder: Path, given: ModelLabels, models: Collection[str], tall
     )
 
 
-def write_panels(folder: Path, panels: Mapping[str, Sequence[str]], models: Collection[str]) -> None:
-    if not panels:
+def write_panels(folder: Path, settings: Settings, models: Collection[str], tally: Tally) -> None:
+    panels, runs = settings.panels, runs_by_judge(models) if settings.takes_all_epochs else {}
+    if settings.takes_all_epochs and not (runs or settings.judges):
+        tally.note("the files hold no repeats", 0, Hint("to name their column", map={"epoch": "COLUMN"}))
+    if not (panels or runs):
         return
     path, columns = _path_of(folder, "panels"), ["panel", "model", "pool"]
     rows = []
@@ -76,12 +82,23 @@ def write_panels(folder: Path, panels: Mapping[str, Sequence[str]], models: Coll
         for model in members:
             if model not in models:
                 raise UsageError(f"a member of the panel {name} has no answers: {_suggest(model, models)}")
+    # A run that is appended later joins its judge's panel.
+    rows = [row for row in rows if row["model"] not in runs.get(row["panel"], ())]
     rows += [
-        {"panel": name, "model": model, "pool": ""} for name, members in panels.items() for model in members
+        {"panel": name, "model": model, "pool": ""}
+        for name, members in {**runs, **panels}.items()
+        for model in members
     ]
     if len({row["panel"] for row in rows}) > limits.MAX_PANELS:
         raise DataError(f"the panels are over the limit of {limits.MAX_PANELS:,}")
     write_csv(fresh(path), columns, rows)
+
+
+def _with_runs(labels: ModelLabels, models: Collection[str]) -> ModelLabels:
+    """A judge's labels are those of each of its runs."""
+    runs = runs_by_judge(models)
+    shared = {run: cells for name, cells in labels.items() for run in runs.get(name, ())}
+    return shared | {name: cells for name, cells in labels.items() if name in models or name not in runs}
 
 
 def _path_of(folder: Path, kind: str) -> Path:

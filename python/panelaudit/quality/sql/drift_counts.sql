@@ -50,6 +50,7 @@ counts as (
         [count(*), sum(is_unanimously_wrong), 0, 0, 0]
     from panel_units
     inner join seats using (task_class, panel)
+    where len(models) > 1
     group by all
     union all
     select
@@ -57,6 +58,7 @@ counts as (
         [count(*), sum(n_replicated), sum(k_replicated), sum(n_unreplicated), sum(k_unreplicated)]
     from panel_units
     inner join seats using (task_class, panel)
+    where len(models) > 1
     group by all
 )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from panelaudit.report import formats, scorecard
+from panelaudit.report import formats, scorecard, systems
 from panelaudit.report.figures.forest import DIAMOND, DOT, Block, Line, Mark, Point, forest, round_ticks
 from panelaudit.report.figures.sheet import INK, NORMAL, VERMILION, Chart, fitted
 from panelaudit.report.task import Task
@@ -27,13 +27,12 @@ def scores(task: Task, rows: Sequence[Row]) -> Chart:
         for row in rows
     ]
     ticks = round_ticks(lines, "{:g}".format, *scale) if scale else round_ticks(lines, setting, 0, 1)
-    key = [("corrected, with 95% interval", DOT), ("what the judges say", _JUDGED)]
-    measure = "Mean score" if scale else f"Share that is “{fitted(rows[0]['outcome'], NORMAL, 120)}”"
     panel = rows[0]["panel"]
+    says = systems.judges_say(len(task.members(panel)))
+    key = [("corrected, with 95% interval", DOT), (f"what {says}", _JUDGED)]
+    measure = "Mean score" if scale else f"Share that is “{fitted(rows[0]['outcome'], NORMAL, 120)}”"
     block, note = Block(measure, lines, ticks, key), task.cut_note("system_scores", "scores", panel)
-    return forest(
-        "What the judges say, and what the labels show", f"{task.caption} · {panel}", block, note=note
-    )
+    return forest(f"What {says}, and what the labels show", f"{task.caption} · {panel}", block, note=note)
 
 
 def judges(task: Task, rows: Sequence[Row]) -> Chart:

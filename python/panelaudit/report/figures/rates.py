@@ -10,6 +10,7 @@ from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row, is_band
 from panelaudit.wording import VERDICTS, setting
 
+_MOST_ANSWERS = 10
 _VERDICT_MARKS = {"certify": DOT, "inconclusive": RING, "escalate": Mark("s", sheet.VERMILION)}
 
 
@@ -58,17 +59,30 @@ def unanimous_verdicts(task: Task, rows: Sequence[Row]) -> Chart:
 
 
 def votes(task: Task, panel: str) -> Chart:
+    if panel in task.lone_judges:
+        return _lone_verdicts(task, panel)
     rows = [(formats.votes(row), row) for row in task.votes(panel)]
     return _verdicts(
         task, "How often the panel’s answer is wrong, by votes", f"{task.caption} · {panel}", rows
     )
 
 
+def _lone_verdicts(task: Task, panel: str) -> Chart:
+    """By its confidence where it states one, and else by what it says."""
+    bands = task.votes(panel)
+    rows = [(formats.votes(row).removeprefix("The judge’s ").capitalize(), row) for row in bands]
+    if len(bands) == 1:
+        answers = task.rows("agreement_verdict", panel, slice_kind="answer")[:_MOST_ANSWERS]
+        rows = [("All its verdicts", bands[0]), *((f"It says “{row['slice']}”", row) for row in answers)]
+    return _verdicts(task, "How often the judge is wrong", f"{task.caption} · {task.called(panel)}", rows)
+
+
 def trend(task: Task, rows: Sequence[Row]) -> Chart:
     source = f"{sheet.SIMULATED} · " if any(row["is_simulated"] for row in rows) else ""
     caption = f"{source}{rows[0]['task_class']} · {rows[0]['panel']}"
     dated = [(row["collected_at"], row) for row in rows]
-    return _verdicts(task, "How often a unanimous answer is wrong, over time", caption, dated)
+    what = "a unanimous answer is" if len(rows[-1]["members"]) > 1 else "the judge’s surest verdicts are"
+    return _verdicts(task, f"How often {what} wrong, over time", caption, dated)
 
 
 def unanimous_error(task: Task, rows: Sequence[Row], by: str) -> Chart:

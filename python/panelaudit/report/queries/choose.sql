@@ -55,7 +55,7 @@ with ranked as (
         count(*) as n_verdicts,
         row_number() over (
             partition by collection, task_class
-            order by min(error_bound) filter (where slice_kind = 'all' and votes = n_members) nulls last, panel
+            order by min(error_bound) filter (where slice_kind = 'all' and votes = n_members and band = 1) nulls last, panel
         ) as place
     from wanted_panels
     inner join shown_tasks using (collection, task_class)

@@ -1,9 +1,10 @@
 -- The errors that the verdict on unanimous answers counts. The panels take turns, until they fill the room.
+-- A lone judge's are in judge_errors.
 with unanimous as (
     select distinct collection, task_class, panel, votes_from
     from agreement_verdict
     semi join (from detailed_panels where is_detailed) using (collection, task_class, panel)
-    where votes_to = n_members
+    where votes_to = n_members and n_members > 1
 ),
 
 errors as (

@@ -12,7 +12,7 @@ unanimous as (
         collection, task_class, panel, error_rate, error_low, error_high, error_bound, verdict,
         sum(n_questions) as n_questions, sum(n_wrong) as n_wrong
     from agreement_verdict
-    where slice_kind = 'all' and votes_to = n_members
+    where slice_kind = 'all' and votes_to = n_members and band = 1
     group by all
 )
 

@@ -44,7 +44,8 @@ def take_criterion(draft: Draft) -> None:
 
 def release_trials(draft: Draft) -> None:
     """Where each trial has its own label or output, it was the system that ran again, and not the judge."""
-    if not draft.layout.has_verdicts or "epoch" in draft.settings.columns or draft.settings.epoch > 1:
+    is_chosen = not draft.settings.takes(1)
+    if not draft.layout.has_verdicts or "epoch" in draft.settings.columns or is_chosen:
         return
     for trial in draft.of("epoch"):
         parts = parting_columns(draft, draft.row_key)

@@ -9,6 +9,7 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.errors import Hint, UsageError
 from panelaudit.files.json import ITEM, as_text, read_document, walk
+from panelaudit.importers.read.epochs import check_epochs
 from panelaudit.importers.read.logs.failures import CAUSES, stopped
 from panelaudit.importers.read.logs.scores import grade_of
 from panelaudit.importers.records import LETTERS, Answer, Question, Records, digest
@@ -45,7 +46,7 @@ _QUASI_EXACT = {
 def read(path: Path, settings: Settings, tally: Tally) -> Records:
     opened = [(), ("request_states",)]
     adapter: Json = next((value for keys, _, value in walk(path, opened) if keys == ("adapter_spec",)), {})
-    model, method = settings.model or as_text(adapter["model"]), as_text(adapter.get("method"))
+    name, method = settings.model or as_text(adapter["model"]), as_text(adapter.get("method"))
     task, scenario, arguments = _scenario(path, tally)
     trials = set()
     n_by_split: Counter[str] = Counter()
@@ -65,7 +66,8 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             text = _likeliest(state, likelihoods[key], logged, method)
             is_answered = text is not None
         trials.add(trial + 1)
-        if instance.get("perturbation") or trial + 1 != settings.epoch:
+        model = settings.model_in(name, trial + 1)
+        if instance.get("perturbation") or not settings.takes(trial + 1):
             tally.leave_out(model, "perturbed copy" if instance.get("perturbation") else "another trial")
             continue
         question = _question(instance, state.get("output_mapping"), method)
@@ -90,19 +92,13 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             _read_reply(answer, state)
         n_by_split[_split(instance)] += 1
         yield answer
-    if trials and settings.epoch not in trials:
-        raise UsageError(f"there is no trial {settings.epoch}; the last is {max(trials)}", path)
-    if len(trials) > 1:
-        tally.note(
-            f"trial {settings.epoch} of {len(trials)} was taken; the tool's score is of all",
-            0,
-            Hint(epoch=...),
-        )
+    check_epochs(trials, "trial", path, settings, tally)
     if len(n_by_split) > 1:
         tally.note("HELM reports each split apart; its score here is their mean, weighted by size")
-    for _, stat in _items(path.with_name("stats.json")):
+    # The tool's score is of all the trials together, so it checks no one run.
+    for _, stat in () if settings.takes_all_epochs else _items(path.with_name("stats.json")):
         if stat["name"]["name"] == metric and not stat["name"].get("perturbation"):
-            tally.report(model, stat.get("mean"), n_by_split[_split(stat["name"])])
+            tally.report(name, stat.get("mean"), n_by_split[_split(stat["name"])])
 
 
 def _items(path: Path) -> Iterator[tuple[int, Json]]:

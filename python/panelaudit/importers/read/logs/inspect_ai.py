@@ -14,6 +14,7 @@ from panelaudit import limits
 from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.json import ITEM, Keys, as_text, parse, walk
 from panelaudit.files.text import is_zip, open_zip
+from panelaudit.importers.read.epochs import check_epochs
 from panelaudit.importers.read.logs.failures import stopped
 from panelaudit.importers.read.logs.inspect_judges import Judges, Scorers, Seat
 from panelaudit.importers.read.logs.inspect_scores import (
@@ -24,7 +25,7 @@ from panelaudit.importers.read.logs.inspect_scores import (
     scores_of,
     unedited_scores,
 )
-from panelaudit.importers.read.logs.judged import tell_of_edit, tell_of_judges
+from panelaudit.importers.read.logs.judged import in_epoch, tell_of_edit, tell_of_judges
 from panelaudit.importers.read.logs.scores import grade_of
 from panelaudit.importers.records import (
     LETTERS,
@@ -59,8 +60,8 @@ _SEVERAL_LETTERS = re.compile(r"[A-Z](?:\s*,\s*[A-Z])+")
 
 def read(path: Path, settings: Settings, tally: Tally) -> Records:
     header = _header(path)
-    model = settings.model or as_text(header["eval"]["model"])
-    tally.of(model)
+    name = settings.model or as_text(header["eval"]["model"])
+    tally.of(settings.model_in(name, 1))
     results = (header.get("results") or {}).get("scores") or []
     scorer, part = _choose_score(path, results, settings, tally)
     _check_status(header, path, tally)
@@ -69,7 +70,8 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     for line, sample in _samples(path):
         epochs.add(epoch := sample.get("epoch", 1))
         n_samples += 1
-        if epoch != settings.epoch:
+        model = settings.model_in(name, epoch)
+        if not settings.takes(epoch):
             tally.leave_out(model, "another epoch")
             continue
         question = _question(sample, header["eval"], line)
@@ -115,12 +117,13 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         yield answer
     _check_epochs(epochs, path, settings, tally)
     tell_of_judges(judges, tally)
-    for result in results:
+    # The tool's score is of all the epochs together, so it checks no one run.
+    for result in () if settings.takes_all_epochs else results:
         is_of_scorer = not part or result.get("scorer", scorer) == scorer
         if result["name"] == (part or scorer) and is_of_scorer:
             metric = result["metrics"].get("accuracy") or result["metrics"].get("mean") or {}
             tally.report(
-                model, metric.get("value"), result.get("scored_samples") or n_samples // len(epochs or [1])
+                name, metric.get("value"), result.get("scored_samples") or n_samples // len(epochs or [1])
             )
             break
 
@@ -133,19 +136,19 @@ def read_judges(path: Path, settings: Settings, tally: Tally) -> Records:
     epochs, has_judges = set(), False
     for line, sample in _samples(path):
         epochs.add(epoch := sample.get("epoch", 1))
-        if epoch == settings.epoch and any(map(is_edited, scores_of(sample).values())):
+        if settings.takes(epoch) and any(map(is_edited, scores_of(sample).values())):
             tell_of_edit(tally)
         if not _is_judged(sample):
             tally.note("samples that failed, were filtered or were not scored are no items", 1)
             continue
-        asked = _question(sample, header["eval"], line)
+        asked = in_epoch(_question(sample, header["eval"], line), epoch, settings)
         output = reply_in(sample, sample) or _answer(sample, next(iter(unedited_scores(sample).values())))
         answers = list(judges.answers(sample, asked, system, output, tally))
         if not answers:
             tally.note("samples that no model graded are no items", 1)
         for answer in answers:
             has_judges = True
-            if epoch == settings.epoch:
+            if settings.takes(epoch):
                 yield answer
             else:
                 tally.leave_out(answer.model, "another epoch")
@@ -169,14 +172,7 @@ def _check_status(header: Json, path: Path, tally: Tally) -> None:
 def _check_epochs(epochs: set[int], path: Path, settings: Settings, tally: Tally) -> None:
     if not epochs:
         tally.warn(f"{path.name} holds no samples")
-    elif settings.epoch not in epochs:
-        raise UsageError(f"there is no epoch {settings.epoch}; the last is {max(epochs)}", path)
-    if len(epochs) > 1:
-        tally.note(
-            f"epoch {settings.epoch} of {len(epochs)} was taken; the tool's score is of all",
-            0,
-            Hint(epoch=...),
-        )
+    check_epochs(epochs, "epoch", path, settings, tally)
 
 
 def retried(paths: Sequence[Path]) -> list[Path]:

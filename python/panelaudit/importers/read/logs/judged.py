@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence, Sized
+from dataclasses import replace
 
 from panelaudit.errors import Hint
 from panelaudit.importers.records import Question, digest, tidy
+from panelaudit.importers.repeats import run_name
+from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 
 VERDICTS = {"C": "correct", "I": "incorrect", "P": "partial", "N": "incorrect"}
@@ -31,6 +34,11 @@ def judged_item(
         output=output,
         reference=reference or "\n".join(asked.gold),
     )
+
+
+def in_epoch(asked: Question, epoch: int, settings: Settings) -> Question:
+    """Each epoch has an output of its own, so where all are taken, the later ones need ids of their own."""
+    return replace(asked, id=run_name(asked.id, epoch)) if settings.takes_all_epochs and epoch > 1 else asked
 
 
 def distinct_names(names: Sequence[tuple[str, str]]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
+from panelaudit.importers.read.epochs import check_epochs
 from panelaudit.importers.read.logs.failures import CAUSES, stopped
 from panelaudit.importers.read.logs.judged import tell_of_edit, tell_of_judges
 from panelaudit.importers.read.logs.promptfoo_judges import (
@@ -62,20 +63,19 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         positions = sorted({*repeats.get(_test_key(row), []), position})
         repeats[_test_key(row)] = positions
         n_epochs = max(n_epochs, len(positions))
-    if settings.epoch > n_epochs:
-        raise UsageError(f"there is no epoch {settings.epoch}; a test is run up to {n_epochs} time(s)", path)
-    if n_epochs > 1:
-        tally.note(
-            f"repeat {settings.epoch} of {n_epochs} was taken; the tool's score is of all", 0, Hint(epoch=...)
-        )
+    check_epochs(range(1, n_epochs + 1), "repeat", path, settings, tally)
     models = _name_columns(sorted(columns), path, settings, tally)
     judges: set[str] = set()
     version = _version(path) if settings.judges else ()
-    if not settings.judges:
+    # The tool's score is of all the repeats together, so it checks no one run.
+    if not (settings.judges or settings.takes_all_epochs):
         _report_scores(path, models, tally)
     for line, row, position in _rows(path):
-        model = models[_column(row)]
-        is_taken = repeats[_test_key(row)].index(position) + 1 == settings.epoch
+        epoch = repeats[_test_key(row)].index(position) + 1
+        is_taken, name = settings.takes(epoch), models[_column(row)]
+        model = settings.model_in(name, epoch)
+        if settings.takes_all_epochs and not settings.judges:
+            position = repeats[_test_key(row)][0]  # The runs answer one question, so it has one id.
         judges.update(graders := [grader for grader, _ in graded_checks(row)])
         response = row.get("response") or {}
         cause = _stopped_by(response)
@@ -87,7 +87,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             asked = _question(row, position, line, tally)
             # The notes on a repeat that is not taken would count rows that are not imported.
             own_tally = tally if is_taken else Tally()
-            for answer in judges_answers(row, asked, model, version, settings, own_tally):
+            for answer in judges_answers(row, asked, name, version, settings, own_tally):
                 if not is_taken:
                     tally.leave_out(answer.model, "another repeat")
                 elif answer.text is None and not answer.is_error:
