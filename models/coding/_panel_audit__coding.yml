@@ -92,7 +92,7 @@ models:
         description: "{{ doc('metadata') }}"
       - name: explanation
         data_type: varchar
-        description: Why the judge gave its verdict, in its own words; null where the collection does not say.
+        description: Why the judge gave its verdict, in its own words, or else the `reply` that `import` made a label of.
 
   - name: questions
     description: >-

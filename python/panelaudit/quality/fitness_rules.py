@@ -65,7 +65,7 @@ RULES = {
         " golds, or a model that always gives this answer looks perfect.",
     ),
     "duplicate_questions": Rule(
-        "The share of questions that repeat another's text and options",
+        "The share of questions that repeat another's texts and options",
         "{k:,} of {n:,} questions repeat another under a new id ({share}), such as {example}",
         "Keep one of each. Copies count as separate evidence, so the intervals come out too narrow.",
     ),

@@ -23,12 +23,14 @@ def label_free_findings(
         key=lambda t: -abs(t.z),
     )
     named = set(told)
+    has_mates = len({model for test in tests for model in test.models}) > 1
     for shift in shifts:
         # A model that is known to have moved is no measure of the others.
         rest = [test for test in tests if test.is_paired == shift.is_paired and named.isdisjoint(test.models)]
-        if named.isdisjoint(shift.models) and _is_alone(shift, rest, bool(named)):
+        # Nothing can show that a lone judge's move is the items' doing, so it must not pass as that.
+        if named.isdisjoint(shift.models) and (not has_mates or _is_alone(shift, rest, bool(named))):
             named.update(shift.models)
-            yield _model_moved(shift)
+            yield _model_moved(shift, has_mates)
     others = [
         shift for shift in shifts if named.isdisjoint(shift.models) and shift.metric != "mate_agreement"
     ]
@@ -80,16 +82,20 @@ def _mix_moves(tests: Sequence[DriftTest], left_out: Collection[str]) -> list[fl
     return list(largest.values())
 
 
-def _model_moved(shift: DriftTest) -> Finding:
+def _model_moved(shift: DriftTest, has_mates: bool) -> Finding:
     models = shift.models
     who = f"{models[0]} moved against its mates" if len(models) == 1 else f"{' or '.join(models)} changed"
+    advice = ""
+    if not has_mates:
+        who = f"{models[0]} moved, or its items changed"
+        advice = " To tell which, ask it about the baseline's very outputs again."
     return Finding(
         "drift",
         "model_moved",
         "error",
         f"{shift.task_class}: {who}: {move(shift, models[0] if len(models) == 1 else None)} {basis(shift)}",
         "Check that the name still reaches the same model, with the same prompt and settings, and that its"
-        f" answers are stored the right way round. {ACCEPT}",
+        f" answers are stored the right way round.{advice} {ACCEPT}",
         task_class=shift.task_class,
         models=models,
         details=details(shift),

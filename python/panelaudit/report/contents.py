@@ -63,7 +63,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
         ),
         (
             task.panels and not is_graded,
-            "Verdicts, and errors by difficulty" if task.juries else "Verdicts",
+            "Verdicts, and errors by difficulty" if task.juries else "Which verdicts to accept",
             "Give some questions a gold answer; `panel-audit review export` writes a sheet for that.",
         ),
         (

@@ -316,7 +316,7 @@ def test_the_command_is_seeded_and_prints_both_forms(built):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--size 1", "--size must be from 2"),
+        ("--size 0", "--size must be from 1"),
         ("--budget nan", "--budget must be"),
         ("--min-coverage 25", "must be from 0 to 1"),
         ("--collection nope", "there is no collection 'nope'"),

@@ -34,7 +34,7 @@ panels:
         ("model: big-b", "endpoint: far", "line 7: .* one of the `endpoints`: local"),
         ("model: big-b", "params: {stream: true}", "line 7: .* is set by the collector"),
         ("[a, b]", "[a, c]", "line 9: `panels.both` names 'c'"),
-        ("[a, b]", "[a]", "line 9: .* two or more"),
+        ("[a, b]", "[]", "line 9: .* needs a member"),
         ("[a, b]", "{members: [a, b], pool: both}", "line 9: .* the name of a panel"),
         ("q.csv", "{file: q.csv, models: [a]}", "line 7: `models.b` is asked no questions"),
         ("panels:", "prompts: {open: '{question} {gold}'}\npanels:", "line 8: .* no other placeholder"),

@@ -171,7 +171,6 @@ FAULTS = {
         (REVIEWS, 1, "gold_not_an_option"),
     ),
     "absent-member": (panels("p,a,", "p,z,"), ("panels.csv", 3, "member_without_answers")),
-    "lone-member": (panels("p,a,"), ("panels.csv", 2, "panel_too_small")),
     "member-twice": (panels("p,a,", "p,b,", "p,a,"), ("panels.csv", 4, "duplicate_key")),
     "two-pools": (panels("p,a,x", "p,b,y"), ("panels.csv", 3, "panel_in_two_pools")),
     "pool-name": (panels("p,a,p", "p,b,"), ("panels.csv", 2, "pool_named_like_panel")),

@@ -113,7 +113,7 @@ def test_labels_and_panels(desk):
     desk.imports(desk.write("a.csv", FIRST), "--models", labels, "--panel", "duo=a, b")
     more = desk.write("c.csv", "id,answer,tier\n1,pass,top\n")
     assert "nearest names are c" in desk.refuses(more, "--append", "--panel", "new=a,cc", exit_code=2)
-    assert "two or more" in desk.refuses(more, "--append", "--panel", "new=a", exit_code=2)
+    assert "each once" in desk.refuses(more, "--append", "--panel", "new=a,a", exit_code=2)
     desk.imports(more, "--append", "--panel", "new=a,c")
     assert (desk.out / "models.csv").read_text() == "model,vendor,tier\na,x,\nb,y,\nc,,top\n"
     assert (desk.out / "panels.csv").read_text() == "panel,model,pool\nduo,a,\nduo,b,\nnew,a,\nnew,c,\n"

@@ -31,7 +31,7 @@ def scorecard(judged, collection, task_class="quality"):
 
 def test_the_scorecard_names_the_best_the_flat_and_the_leaning(judged):
     scores = scorecard(judged, "scores")
-    assert "Best by rank correlation with the gold: sharp" in scores
+    assert "The best judge is sharp." in scores
     assert "whatever the accuracy: flat" in scores and "with a handicap of 0.1, sharp" in scores
     missed = judged.one("class_errors", collection="verdicts", judge="kind", gold="fail")
     assert "catches {n_caught} of {n_gold} failures".format(**missed) in scorecard(judged, "verdicts")

@@ -59,7 +59,7 @@ def test_each_habit_on_real_sheets(real_trials):
 
 def test_what_is_accepted_is_within_the_limit_under_each_habit(shared, tmp_path):
     tool, n_trials = checker(shared, "trust_trials"), 6
-    cases = {name: case for name, case in tool.cases().items() if not name.startswith("one-judge")}
+    cases = tool.cases()
     sheets = {name: tool.trials(name, trial, n_trials) for name, (trial, *_) in cases.items()}
     for name, rows in sheets.items():
         rows.drop(columns=tool.HIDDEN).to_csv(tmp_path / f"{name}.csv", index=False)

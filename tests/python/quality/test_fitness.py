@@ -42,7 +42,7 @@ EXPECTED = {
     "typed": [],
     "contradicted": [("contradicted_grades", "warning", "", 20, 20)],
     "other-field": [("ignored_field", "warning", "", 3, 240)],
-    "alone": [("too_few_panels", "error", "", 0, 1)],
+    "alone": [],
 }
 
 

@@ -3,9 +3,6 @@
 import pytest
 
 from panelaudit.report.contents import missing
-from panelaudit.report.opening import summarise
-from panelaudit.report.page import Page
-from panelaudit.report.summary import summary_of
 from panelaudit.report.task import Task
 
 FACTS = {
@@ -16,10 +13,14 @@ FACTS = {
     "n_options": 2,
     "scale": None,
     "n_with_category": 9,
+    "n_models": 3,
 }
 # Rows with which nothing is missing.
 TABLES = {
     "panels": [{"panel": "p", "is_pool": False}],
+    "panel_members": [{"model": "a"}, {"model": "b"}],
+    "agreement_verdict": [{"slice_kind": "all", "band": 1, "confidence_from": 50}],
+    "judge_errors": [{"explanation": "why"}],
     "panel_summary": [{"n_questions": 9}],
     "system_scores": [{"system": "s"}],
     "rater_agreement": [{"is_panel": False}],
@@ -35,28 +36,36 @@ UNGRADED = {"panel_summary": [{"n_questions": 0}]}
 NO_PHI = {"error_correlation": [{"phi": None, "phi_residual": None, "n_questions": 0}]}
 EXAM = {"options": None, "n_options": 4, "position_bias": []}
 OPEN = {"is_choice": False, "options": None, "n_options": None, "position_bias": []}
+ALONE = {"panel_members": [{"model": "a"}]}
 SCALE = OPEN | {"scale": [1, 5]}
 
 # For each line: the change that calls for it, and then further changes under which it would be no help.
 GAPS = {
     "Verdicts": [{"panels": [], "panel_summary": []}],
     "Verdicts, and errors by difficulty": [UNGRADED, {"panels": []}],
+    "Which verdicts to accept": [UNGRADED | ALONE],
+    "Which verdicts to accept, by how sure the judge is": [
+        ALONE | {"agreement_verdict": []},
+        {"panel_members": TABLES["panel_members"]},
+    ],
+    "Why a judge erred": [{"judge_errors": [{"explanation": None}]}, {"judge_errors": []}],
+    "Whether another prompt or judge is better": [{"n_models": 1}, EXAM],
     "How many items to accept": [{"acceptance": []}, UNGRADED],
     "A corrected score for each judged system": [{"system_scores": [{"system": None}]}, EXAM],
     "Whether a judge can stand in for a person": [{"rater_agreement": [{"is_panel": True}]}, EXAM],
     "Position bias": [{"position_bias": []}, EXAM, SCALE, {"options": ["pass", "fail"]}],
-    "Verdicts by difficulty": [{"lift_ladder": [{"ranking": "population"}]}, UNGRADED],
+    "Verdicts by difficulty": [{"lift_ladder": [{"ranking": "population"}]}, UNGRADED, ALONE],
     "Verdicts by topic": [{"n_with_category": 0}],
     "How many unanimous errors were confident": [{"consensus_error": [{"n_with_confidence": 0}]}, UNGRADED],
-    "Whether models fail together": [NO_PHI],
+    "Whether models fail together": [NO_PHI, {"n_models": 1}],
     "Which models are look-alikes": [
         {"error_correlation": [{"phi": 0.0, "phi_residual": None, "n_questions": 9}]},
         NO_PHI,
     ],
     "The paper’s heatmap": [{"shared_correlation": [{"phi": None, "n_questions": 0}]}, NO_PHI],
     "Whether models of one vendor or lineage err together": [{"label_effect": []}, NO_PHI],
-    "Whether fixed options lure a panel": [{"format_gap": []}, UNGRADED, SCALE],
-    "Whether models give in to each other": [{"conformity": []}],
+    "Whether fixed options lure a panel": [{"format_gap": []}, UNGRADED, SCALE, ALONE],
+    "Whether models give in to each other": [{"conformity": []}, {"n_models": 1}],
     "Whether a wrong answer pulls as hard as the right one": [
         {"conformity_test": [{"n_pairs": 0}]},
         {"conformity": []},
@@ -75,6 +84,7 @@ GAPS = {
 def task_of(facts, tables):
     task = Task(facts, {"is_simulated": False}, {}, [])
     task.tables.update(tables)
+    task.by_panel.update({(name, "p"): rows for name, rows in tables.items()})
     return task
 
 
@@ -95,34 +105,3 @@ def test_a_line_is_shown_for_its_own_gap_and_only_where_it_would_help(line):
     assert missing_after(gap) == [line]
     for other in others:
         assert line not in missing_after(gap | other)
-
-
-@pytest.mark.parametrize(
-    ("best_member", "beats_constant", "is_warned", "is_named"),
-    [("x", False, True, False), ("y", False, True, True), ("x", True, False, True)],
-)
-def test_the_summary_does_not_call_best_the_judge_that_it_warns_against(
-    best_member, beats_constant, is_warned, is_named
-):
-    panel = {
-        "n_questions": 9,
-        "majority_accuracy": 0.5,
-        "best_member": best_member,
-        "best_member_accuracy": 0.6,
-        "best_member_p_value": 0.5,
-        "best_member_hardly_varies": False,
-        "best_member_beats_constant": beats_constant,
-    }
-    judge = {"judge": "x", "is_panel": False, "mean_offset": None, "kappa": 0.1, "hardly_varies": False}
-    task = task_of(
-        FACTS | {"n_questions": 9, "n_models": 3, "n_panels": 1},
-        {
-            "panels": TABLES["panels"],
-            "panel_summary": [panel],
-            "judge_quality": [judge | {"beats_constant": None}],
-        },
-    )
-    (part,) = summary_of(Page("", {}, [task], [summarise(task)], 0)).parts
-    leads = [lead for lead, _ in part.points]
-    assert ("The best member is no judge to use alone:" in leads) == is_warned
-    assert ("The best judge is x" in leads) == is_named

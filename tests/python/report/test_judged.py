@@ -127,10 +127,11 @@ def test_a_section_is_either_there_or_listed_as_missing(tasks):
         ("escalate inconclusive", "not shown to be safe in either task class."),
     ],
 )
-def test_the_overviews_headline_counts_the_verdicts(verdicts, headline):
-    assert headline in overview.headline([Opening(verdict, "", []) for verdict in verdicts.split()])
+def test_the_overviews_headline_counts_the_verdicts(tasks, verdicts, headline):
+    openings = [Opening(verdict, "", []) for verdict in verdicts.split()]
+    assert headline in overview.headline([tasks["verdicts"]] * len(openings), openings)
 
 
 def test_the_overview_warns_of_a_best_judge_that_is_no_good(tasks):
-    assert overview.best_judge(tasks["verdicts"]) == ("heron-max", "κ 0.78")
-    assert overview.best_judge(tasks["lenient"])[1].endswith("but it nearly always gives one answer")
+    assert "no judge to rely on" not in tasks["verdicts"].standing.finding[1]
+    assert tasks["lenient"].standing.finding[1].endswith("it nearly always gives one answer.")

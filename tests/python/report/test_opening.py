@@ -147,7 +147,6 @@ def test_the_best_member(task, best, p_value, said):
 @pytest.mark.parametrize(
     ("collection", "headline", "advice"),
     [
-        ("one-model", "There is no panel to audit.", "A correlation needs two models"),
         ("no-labels", "Nothing can be trusted yet", "Give some questions a gold answer"),
         ("trio", "", "Add two models outside the panel"),
     ],

@@ -19,6 +19,7 @@ VERDICT = {
     "reason": "Why.",
 }
 SUMMARY = {
+    "n_members": 3,
     "best_member_hardly_varies": False,
     "best_member_beats_constant": True,
     "n_questions": 1000,
@@ -44,6 +45,7 @@ def test_a_slice_that_fails_is_named_beside_the_verdict_that_it_contradicts():
         VERDICT | {"votes": 1, "verdict": "inconclusive", "n_questions": 0},
     ]
     rows = [row | dict.fromkeys(("votes_from", "votes_to"), row["votes"]) for row in rows]
+    rows = [row | {"band": 4 - row["votes"]} for row in rows]
     assert words.vote_sentences(rows) == [
         "When all 3 agree: trust. Why. But escalate when the answer is pass.",
         "When 2 of 3 agree: not yet known. Why. But trust in easy.",

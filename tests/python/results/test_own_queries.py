@@ -25,7 +25,12 @@ def test_the_votes_add_up_to_the_verdicts(cases):
         order by all
     """
     assert query(cases.warehouse, counted) == query(cases.warehouse, stated)
-    assert query(cases.warehouse, "from panel_votes where (votes > 1) != (answer is not null)") == []
+    assert (
+        query(
+            cases.warehouse, "from panel_votes where (votes >= least(2, n_members)) != (answer is not null)"
+        )
+        == []
+    )
 
 
 def test_a_vote_has_its_answer_in_words_and_the_verdict_on_that_answer(cases):

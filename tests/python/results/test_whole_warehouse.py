@@ -73,6 +73,8 @@ EMPTY_IN_THE_DEMO = {
     "consensus_error_by_gold",
     "reading_issues",
     "class_errors",
+    "judge_errors",
+    "judge_leans",
     "judge_quality",
     "position_bias",
     "rater_agreement",

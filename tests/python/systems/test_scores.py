@@ -159,7 +159,7 @@ def test_a_stray_label_does_not_rank_the_systems_by_their_failures():
 
 def test_an_interval_is_rounded_outwards():
     row = {"judged": 0.17, "estimate": 0.84, "estimate_low": 0.799, "estimate_high": 0.881}
-    sentence = score_sentence(row | {"n_labelled": 16, "doubt": None}, True)
+    sentence = score_sentence(row | {"n_labelled": 16, "doubt": None}, 3, True)
     assert sentence == "the judges say 17%; corrected, 84% (79 to 89), from 16 labels"
 
 

@@ -14,7 +14,7 @@ from panelaudit.files.tables.headers import (
 )
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
-from panelaudit.importers.lay_out.columns.people import is_human
+from panelaudit.importers.lay_out.columns.people import is_human, shows_as_judge
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.rules.judging import given_scores
 from panelaudit.rules.labels import one_spelling
@@ -104,10 +104,19 @@ def fitting(candidates: Sequence[Column], labels: Sequence[Column], draft: Draft
     verdicts = [
         each
         for each in few
-        if each.is_judge_named or each.share_in(few) >= 0.5 or (labels and each.is_two_sided)
+        if each.is_judge_named
+        or each.share_in(few) >= 0.5
+        or (labels and each.is_two_sided)
+        or (not labels and _is_a_lone_judge(each, draft))
     ]
     found = [each for each in candidates if each in verdicts or each in found]
     return found or [each for each in candidates if _gives_open_answers(each, candidates, draft)]
+
+
+def _is_a_lone_judge(column: Column, draft: Draft) -> bool:
+    """With no other column to share its values, a judge must show in some other way."""
+    says_pass_or_fail = {text.lower() for text in column.values} == {"pass", "fail"}
+    return says_pass_or_fail or shows_as_judge(column, draft)
 
 
 def _is_scored(column: Column, draft: Draft) -> bool:

@@ -1,5 +1,6 @@
 """Finds people's labels: a gold, a column for each rater, or a list of votes."""
 
+import re
 from collections.abc import Sequence
 
 from panelaudit.files.tables.headers import NAMES, REPLIES
@@ -14,6 +15,8 @@ _GOLDS = NAMES["gold"]
 _NO_LABELS = (
     names.COMPARISONS | names.FLAGS | names.NOTES | names.EXPLANATIONS | {"needs", "confidence", "id", "name"}
 )
+_VERSION = re.compile(r"(?:^|_)(?:prompt\d*|v\d+)(?:_|$)")
+_COMPANIONS = {"confidence", "conf", *names.EXPLANATIONS}
 _AGREEING = {"agree", "disagree"}
 _NO_TOPIC = names.PEOPLE | names.MAYBE_PEOPLE | names.TRUTH | names.VALUES | names.SUMMARIES | {"judge", "is"}
 
@@ -124,6 +127,14 @@ def _may_be_key(answer: Column, judges: Sequence[Column]) -> bool:
     )
 
 
+def shows_as_judge(column: Column, draft: Draft) -> bool:
+    """Whether it has a confidence or a reason of its own, or the name of a version or a quality."""
+    own = set(column.words)
+    if any(own < set(other.words) <= own | _COMPANIONS for other in draft.columns):
+        return True
+    return column.is_two_sided and (column.says(names.QUALITIES) or bool(_VERSION.search(column.header)))
+
+
 def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -> bool:
     """Whether the table's answers are verdicts, and no attempts at the reference."""
     verdicts = [
@@ -135,12 +146,13 @@ def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -
         and not (reference.scores and (other.is_graded or draft.settings.has_scores))
     ]
     sides = [other for other in verdicts if other.is_two_sided]
-    of_models = [
+    of_judges = [
         side
         for side in sides
-        if names.names_a_model(side.label) and names.split_part(side.label)[1] != "grade"
+        if (names.names_a_model(side.label) or shows_as_judge(side, draft))
+        and names.split_part(side.label)[1] != "grade"
     ]
-    if of_models or any(other.is_verdict_named for other in verdicts):
+    if of_judges or any(other.is_verdict_named for other in verdicts):
         return True
     attempts = [
         other
