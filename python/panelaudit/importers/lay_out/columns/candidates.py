@@ -116,7 +116,8 @@ def fitting(candidates: Sequence[Column], labels: Sequence[Column], draft: Draft
 def _is_a_lone_judge(column: Column, draft: Draft) -> bool:
     """With no other column to share its values, a judge must show in some other way."""
     says_pass_or_fail = {text.lower() for text in column.values} == {"pass", "fail"}
-    return says_pass_or_fail or shows_as_judge(column, draft)
+    names_a_quality = column.is_two_sided and column.says(names.QUALITIES)
+    return says_pass_or_fail or names_a_quality or shows_as_judge(column, draft)
 
 
 def _is_scored(column: Column, draft: Draft) -> bool:

@@ -128,11 +128,11 @@ def _may_be_key(answer: Column, judges: Sequence[Column]) -> bool:
 
 
 def shows_as_judge(column: Column, draft: Draft) -> bool:
-    """Whether it has a confidence or a reason of its own, or the name of a version or a quality."""
+    """Whether it has a confidence or a reason of its own, or is named after a prompt's version."""
     own = set(column.words)
     if any(own < set(other.words) <= own | _COMPANIONS for other in draft.columns):
         return True
-    return column.is_two_sided and (column.says(names.QUALITIES) or bool(_VERSION.search(column.header)))
+    return column.is_two_sided and bool(_VERSION.search(column.header))
 
 
 def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -> bool:
@@ -146,13 +146,12 @@ def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -
         and not (reference.scores and (other.is_graded or draft.settings.has_scores))
     ]
     sides = [other for other in verdicts if other.is_two_sided]
-    of_judges = [
+    of_models = [
         side
         for side in sides
-        if (names.names_a_model(side.label) or shows_as_judge(side, draft))
-        and names.split_part(side.label)[1] != "grade"
+        if names.names_a_model(side.label) and names.split_part(side.label)[1] != "grade"
     ]
-    if of_judges or any(other.is_verdict_named for other in verdicts):
+    if of_models or any(other.is_verdict_named for other in verdicts):
         return True
     attempts = [
         other
@@ -164,6 +163,7 @@ def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -
     ):
         return False
     is_named = any(other.is_judge_named or other in draft.judges for other in sides)
+    is_named |= "reference" in reference.words and any(shows_as_judge(side, draft) for side in sides)
     return is_named or (len(sides) > 1 and not draft.find(NAMES["model"]))
 
 
