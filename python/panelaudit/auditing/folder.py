@@ -14,7 +14,7 @@ from panelaudit.collection.swap import recover_around
 from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.tables import Frame, Input
 from panelaudit.files.writing import locked, written_aside
-from panelaudit.report.output import is_as_written
+from panelaudit.report.signature import is_as_written
 
 _ELSEWHERE = Hint("to write to another folder", output="FOLDER")
 

@@ -1,6 +1,9 @@
 """The `panel-audit` command. Each module in `commands` defines one subcommand, as `command`."""
 
+import atexit
+import gc
 import importlib
+import os
 import pkgutil
 from typing import Any
 
@@ -74,3 +77,7 @@ def main() -> None:
 
     Exit codes: 0 done, 1 the data failed a check, 2 wrong use.
     """
+    # Our matrices are small, and the idle threads of numpy's BLAS spin on the cores that DuckDB needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Python would otherwise spend a quarter of a second on tidying memory that it is about to give back.
+    atexit.register(gc.freeze)

@@ -10,14 +10,11 @@ from panelaudit.files.writing import written_aside
 from panelaudit.report.data import Choice, json_path, read_data
 from panelaudit.report.figures.saving import as_pdf, as_svg
 from panelaudit.report.gallery import free_stem
-from panelaudit.report.page import Page, is_signed, render
+from panelaudit.report.page import Page, render
+from panelaudit.report.signature import JSON_MARK, PAGE_MARK
 from panelaudit.report.tables.markup import as_latex, as_markdown
 from panelaudit.report.tables.paper import tables_of
 from panelaudit.warehouse.reader import Warehouse
-
-# How a report's own files begin.
-_PAGE_MARK = b'<meta name="generator" content="panel-audit '
-_JSON_MARK = b'\n"generator":"panel-audit '
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ def write_report(
     """Writes the page, its JSON beside it, and into the folders given, each figure and each table."""
     if page.suffix.lower() == ".json":
         raise UsageError("give the page a name that ends in .html; the JSON file is written beside it", page)
-    for path, mark in ((page, _PAGE_MARK), (json_path(page), _JSON_MARK)):
+    for path, mark in ((page, PAGE_MARK), (json_path(page), JSON_MARK)):
         _check_target(path, warehouse, None if force else mark)
     for flag, folder in (("--figures", figures), ("--tables", tables)):
         if folder and folder.exists() and not folder.is_dir():
@@ -59,12 +56,6 @@ def write_report(
         for path, content in files.items():
             stack.enter_context(written_aside(path.resolve())).write_bytes(content)
     return Written(made, len(figure_files) // 2, len(table_files) // 2)
-
-
-def is_as_written(path: Path) -> bool:
-    """Whether this is a report's page that nobody has edited, or a report's JSON file."""
-    content = path.read_bytes()
-    return _JSON_MARK in content[:1024] or is_signed(content)
 
 
 def _figure_files(page: Page, folder: Path, titled: bool) -> Iterator[tuple[Path, bytes]]:

@@ -26,10 +26,10 @@ from panelaudit.report import (
 from panelaudit.report.figures import heatmap, judging, ladder, rates
 from panelaudit.report.gallery import Gallery, Kept
 from panelaudit.report.pair_finder import pair_figures
+from panelaudit.report.signature import signed
 from panelaudit.report.task import Task, tasks_of
 from panelaudit.wording import VERDICTS, lift, listed, plural, setting
 
-_SIGNATURE = "\n<!-- sha256 "
 _TEMPLATES = Path(__file__).with_name("templates")
 _SCRIPTS = (
     "common",
@@ -54,16 +54,6 @@ class Page:
     tasks: list[Task]
     openings: list[opening.Opening]  # one for each task class
     n_more_tasks: int  # that it has no room for
-
-
-def is_signed(page: bytes) -> bool:
-    """A page's last line is the hash of the others, which shows whether someone has edited it."""
-    body, mark, _ = page.rpartition(_SIGNATURE.encode())
-    return bool(mark) and page == body + _signature(body).encode()
-
-
-def _signature(body: bytes) -> str:
-    return f"{_SIGNATURE}{hashlib.sha256(body).hexdigest()} -->\n"
 
 
 def render(data_text: str) -> Page:
@@ -93,7 +83,7 @@ def render(data_text: str) -> Page:
     )
     n_more = sum(cut["n_total"] - cut["n_shown"] for cut in data["cuts"] if cut["table"] == "task_classes")
     return Page(
-        html + _signature(html.encode()),
+        signed(html),
         {kept.stem: kept for kept in gallery.kept.values()},
         tasks,
         openings,
