@@ -1,12 +1,12 @@
-{# The steps of int_accept_rule that `acceptance` and the router share with it. #}
+{# These macros are steps of int_accept_rule that `acceptance` and the router also use. #}
 
-{# The most that accepted answers may be wrong. #}
+{# The largest share of accepted answers that may be wrong. #}
 {% macro allowed_error() -%}
     (1 - {{ var('min_precision') }})::double
 {%- endmacro %}
 
 
-{# Each row of `items` once for each of these kinds of slice that it is in. The slice of `all` is the empty text. #}
+{# Repeats each row of `items` for every kind of slice in `kinds` that it is in. For the kind `all`, `slice` is ''. #}
 {% macro by_slice(items, kinds) %}
     select * from (
         select
@@ -19,7 +19,7 @@
 {% endmacro %}
 
 
-{# `items`, each with `column` from the rows of `slices` that it is in, as `of_all`, `of_answer` and so on. #}
+{# Looks up `column` in each slice that an item belongs to, and adds it as `of_all`, `of_answer` and so on. #}
 {% macro with_own_slices(items, slices, key, kinds, column) %}
     select
         items.*,
@@ -36,7 +36,10 @@
 {% endmacro %}
 
 
-{# `items` with `certified_bound`: that of their band's certificate, or else of their answer's or category's. #}
+{#
+    Adds `certified_bound` to `items`: the error bound of the certificate for the item's band, or failing that for its
+    answer, or failing that for its category.
+#}
 {% macro with_certificates(items, verdicts, band) %}
     {%- set certificates = "(select * from " ~ verdicts ~ " where verdict = 'certify')" %}
     select

@@ -1,17 +1,17 @@
 {#
-    The one estimator of a rate from labels that need not be a random sample. docs/reference/methods.md has the method.
-
-    cells: the columns of `row`, which name one estimate, and
-      stratum   what is known of the questions without a label
-      layer     null without a gold; else a part of the stratum's golds, whose outcomes stand for all of that part
-      outcome   from 0 to 1; null where it is not known
-      group_id  null for questions that are each a group of their own
-      n         how many questions are alike in all this
-
-    target: the condition on a cell under which the estimate is about its questions. Any label may speak for them.
+    These macros estimate a rate from labels that need not be a random sample. Every such estimate uses them, and
+    docs/reference/methods.md has the method.
+    Their input, `cells`, has the columns listed in `row`, which identify one estimate, and these:
+    - `stratum` groups the questions by what is known of them without a label.
+    - `layer` is null for a question without a gold. Otherwise it names a part of the stratum's golds, and the known
+      outcomes in that part stand for all of it.
+    - `outcome` runs from 0 to 1, and is null if it is not known.
+    - `group_id` is null if each question is a group of its own.
+    - `n` counts the questions that share all these values.
+    `target` is a condition that picks the cells the estimate is about. Labels outside the target still inform it.
 #}
 
-{# The cells with `weight`, the questions that one label stands for, and `is_seen`: whether the stratum has labels. #}
+{# Adds `weight`, the number of questions that one label stands for, and `is_seen`, whether the stratum has labels. #}
 {% macro weighted(cells, row, target='true') %}
     with layers as (
         select
@@ -117,8 +117,8 @@
 
 
 {#
-    `estimated`, for each `row` and `scope`: `all` its questions, and the `unlabelled` ones alone where it has any.
-    `cells` may hold several rows of one cell.
+    Runs `estimated` twice for each `row`: with `scope` 'all' for all its questions, and with 'unlabelled' for those
+    without a gold, if there are any. `cells` may hold several rows of one cell.
 #}
 {% macro estimated_twice(cells, row) %}
     {%- set target = "(scope = 'all' or layer is null)" %}
@@ -160,13 +160,13 @@
 {% endmacro %}
 
 
-{# With a larger share of its questions in strata without a label, a row has no estimate. #}
+{# A row has no estimate if more than this share of its questions lies in strata without a label. #}
 {% macro most_unseen() -%}
     (0.05 + 1e-12)
 {%- endmacro %}
 
 
-{# The estimates with `effective_size`, `low` and `high`, for the chance `tail` of missing on each side. #}
+{# Adds `effective_size`, `low` and `high` to the estimates. `tail` is the chance of missing on each side. #}
 {% macro with_interval(estimates, tail) %}
     with tails as (
         select *, {{ tail }} as tail, internal.z_quantile(tail) as z from {{ estimates }}

@@ -42,7 +42,7 @@
 {% endmacro %}
 
 
-{# Each field is its length in bytes, a colon and its text, or a dash where it is null. #}
+{# Hashes a list of fields. Each is written as its length in bytes, a colon and its text, or as a dash if null. #}
 {% macro hash_fields(fields) -%}
     sha256(concat(
         {%- for field in fields %}
@@ -52,7 +52,7 @@
 {%- endmacro %}
 
 
-{# The digest that each row of a collection with a log has now. #}
+{# Computes each row's current digest, in the collections that have a commitment log. #}
 {% macro _revealed(staged, kind, arm, fields) %}
     select
         collection, file, {{ position() }} as position, '{{ kind }}' as kind, question_id, model, {{ arm }}::varchar as arm,
@@ -88,7 +88,7 @@
 {% endmacro %}
 
 
-{# Rows and commitments must pair off one to one. A second commitment would leave a choice of what to reveal. #}
+{# Each row must have exactly one commitment. With two, someone could choose afterwards which one to reveal. #}
 {% macro _reveal_findings(entries, revealed) %}
     select
         collection,

@@ -35,7 +35,7 @@
 {% endmacro %}
 
 
-{# Ratings that their question cannot have. #}
+{# Finds ratings that are off their question's scale, or are none of its options. #}
 {% macro rating_findings(ratings, questions, scales) %}
     select collection, ratings.file, {{ position('ratings') }}, 'invalid_rating',
         format('the rating "{}" of question "{}" is ', left(rating, 80), question_id) || coalesce(

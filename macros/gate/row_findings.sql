@@ -48,7 +48,10 @@
 {% endmacro %}
 
 
-{# Narrows a search for repeated keys: the texts themselves would take far more memory. Sorting beats grouping here. #}
+{#
+    Finds rows whose key may be repeated, by comparing hashes, since the texts would take far more memory. Sorting is
+    faster than grouping here.
+#}
 {% macro has_repeated_hash(table, columns) -%}
     hash({{ columns }}) in (
         select hashed from (select hash({{ columns }}) as hashed from {{ table }})
@@ -57,7 +60,7 @@
 {%- endmacro %}
 
 
-{# Every row after the first with its key. #}
+{# Reports each row whose key an earlier row already has. #}
 {% macro duplicate_findings(staged, key, among='true') %}
     {%- set columns = key | join(', ') -%}
     select
@@ -74,7 +77,10 @@
 {% endmacro %}
 
 
-{# Rows whose key is not in `parent`. Only collections in `whole` are checked: a file not read explains the rest. #}
+{#
+    Reports rows whose key is not in `parent`. Only the collections in `whole`, whose files were all read, are checked,
+    since an unread file would make false orphans.
+#}
 {% macro orphan_findings(staged, parent, key, rule, message, whole) %}
     select child.collection, child.file, {{ position('child') }} as position, '{{ rule }}' as rule,
         format('{{ message }}', child.{{ key | join(', child.') }}) as message

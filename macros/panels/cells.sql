@@ -39,8 +39,8 @@
         case
             when totals.has_unlabelled then 'unlabelled' when totals.has_unresolved then 'unresolved' else 'graded'
         end as status,
-        -- Under the protocol, right answers agree whatever their words, wrong ones if they are the same, and refusals
-        -- never. Its upper bound counts too the wrong ones that may be the same.
+        -- Under the protocol, right answers agree whatever their words, wrong ones agree if they are the same, and
+        -- refusals never agree. The protocol's upper bound also counts wrong answers that may be the same.
         {%- for coding, n_alike in [('protocol', 'n_same_incorrect'), ('protocol_upper', 'n_near_incorrect')] %}
             case
                 when grade = 'correct' then totals.n_correct - 1
@@ -49,12 +49,13 @@
             end as n_mates_{{ coding }},
         {%- endfor %}
         case when answer_key is null then 0 else keys.n_holders - 1 + coalesce(n_same, 0) end as n_mates_label_free,
-        -- Graders may differ on one and the same key. It is right if most of its holders are.
+        -- Graders may grade the same key differently. The key is right if most members who gave it were graded right.
         2 * keys.n_correct > keys.n_holders as is_key_right,
-        -- Equal for two members exactly when the same models agree with each.
+        -- Two members have the same signature exactly when the same models agree with them.
         case when answer_key is null then hash(model) else xor(keys.holders, coalesce(same_holders, 0)) end as group_signature
     from answers
-    -- Every answer has its key and its totals. An inner join may be planned before the members', on the whole grid.
+    -- Every answer has a key row and a totals row, so these joins drop nothing. They are left joins because DuckDB may
+    -- run an inner join on the whole grid, before the join that keeps only the members.
     left join (select * rename (panel_key as in_panel, question_id as in_question, answer_key as key) from keys) as keys
         on panel_key = in_panel and question_id = in_question and answer_key is not distinct from keys.key
     left join alike using ({{ question }}, answer_key)
@@ -63,7 +64,10 @@
 {% endmacro %}
 
 
-{# `name` holds, for each open-form row of `keys`, who holds another key that is the same, or that may be. #}
+{#
+    Defines the CTE `name`. For each open-form row of `keys`, it counts the members who gave a different key that is the
+    same answer, or that may be.
+#}
 {% macro _alike_keys(name, keys, question) %}
     pairs as materialized (
         select {{ question }}, one.answer_key as first_key, other.answer_key as second_key
@@ -112,7 +116,8 @@
             max(n_mates_label_free) + 1 as largest_group,
             -- The highest and the lowest signature among the largest groups differ where there are two of them.
             max((n_mates_label_free, group_signature))[2] != min((-n_mates_label_free, group_signature))[2] as is_tie,
-            -- The best-backed answers draw lots, in which neither names nor grades count. A refusal comes last.
+            -- A hash breaks ties among the answers with most votes, so that model names and grades play no part. A
+            -- refusal comes last.
             min({
                 'fewer_mates': -n_mates_label_free,
                 'lot': md5(question_id || answer_key),
@@ -153,7 +158,7 @@
             scores, lambda score: score >= lowest and rules.is_near(score - lowest, tolerance)
         ))))::integer as votes,
         rules.score_key(median_score, tolerance) as answer_key,
-        -- A member's grade may come from a review, and then holds for the panel that gives that score.
+        -- If a member gave the median score, the panel takes that member's grade, which may come from a review.
         coalesce(are_right[list_position(scores, median_score)], rules.is_near(median_offset, tolerance), false) as is_right
     from (
         select

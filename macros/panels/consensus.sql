@@ -1,6 +1,6 @@
 {#
-    Unanimous error for each panel or pool of `groups`, within each slice of the questions.
-    slice: an expression over `questions`; a question where it is null is in no slice.
+    Counts unanimous errors for each panel or pool of `groups`, within each slice of the questions.
+    `slice` is an expression over `questions`. A question for which it is null is in no slice.
 #}
 {% macro consensus_counts(cells, panel_questions, questions, groups, slice, threshold=none) %}
     {%- set panel_slice = 'collection, task_class, panel, slice' %}
@@ -71,7 +71,7 @@
 {%- endmacro %}
 
 
-{# A row for each panel of `members`, even one without a question that all its members have graded. #}
+{# One row per panel of `members`, even if no question has a graded answer from all its members. #}
 {% macro consensus_by_panel(members, cells, panel_questions, questions, threshold=none) %}
     with panels as (
         select * from ({{ panel_groups(members) }}) where not is_pool

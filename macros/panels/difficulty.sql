@@ -1,4 +1,4 @@
-{# The rankings that each panel has: collection, task_class, panel, ranking. #}
+{# One row per panel and difficulty ranking that is available for it. #}
 {% macro panel_rankings(members, summaries, questions) %}
     with graded_models as (
         select collection, task_class, model from {{ summaries }} where n_graded > 0
@@ -69,7 +69,10 @@
 {% endmacro %}
 
 
-{# Each panel's rankings under its own name, and under its pool's where all the pool's panels have them. #}
+{#
+    Lists each panel's rankings under its own name, and again under its pool's name if every panel in the pool has that
+    ranking.
+#}
 {% macro ranked_groups(members, rankings) %}
     select collection, task_class, panel, reported_as, is_pool, ranking
     from (
@@ -106,8 +109,8 @@
 
 
 {#
-    The graded rows of ranked questions, once for each ladder that they are on, with `reported_as`, `is_pool`,
-    `ranking`, `score` and `quintile`. With pooled=true, also once under the ranking 'pooled', in quintile 0.
+    Repeats each graded row of `ranked` for every ladder that it is on, adding `reported_as`, `is_pool`, `ranking`,
+    `score` and `quintile`. With pooled=true, each row also appears under the ranking 'pooled', in quintile 0.
 #}
 {% macro stratified(ranked, groups, pooled=false) %}
     {%- for ranking in rankings() + (['pooled'] if pooled else []) %}

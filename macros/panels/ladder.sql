@@ -1,6 +1,6 @@
 {#
-    How many questions of each stratum show each pattern of counts. In a pool a question's pattern sums its panels'.
-    This is all that the ladder and its bootstrap need.
+    Counts the questions of each stratum that show each pattern of counts, which is all that the ladder and its
+    bootstrap need. In a pool, a question's pattern is the sum of its patterns in the pool's panels.
 #}
 {% macro lift_patterns(ranked, groups) %}
     {%- set stratum = 'collection, task_class, reported_as, is_pool, ranking, quintile' %}
@@ -123,10 +123,11 @@
 
 
 {#
-    `rates` with an interval for lift, joined by MOVER from a Wilson interval for each of its two rates.
-    The cells of a question move together, so each rate gets an effective size from its variance between questions.
-    A small stratum shows little of that variance: its size leans to the worst case, one cell's worth a question.
-    `kn_replicated` and its kin are sums, over the questions, of the product of those two counts.
+    Adds an interval for lift to `rates`. The MOVER method combines the Wilson intervals of the two rates.
+    Answers to one question are correlated, so each rate gets an effective sample size from its variance between
+    questions. A small stratum shows little of that variance, so its size is pulled toward the worst case, in which each
+    question counts as one answer.
+    `kn_replicated` and the columns like it are sums, over the questions, of the product of the two counts (k and n).
 #}
 {% macro _lift_score_interval(rates) %}
     with sized as (
@@ -149,7 +150,8 @@
                 wilson_low(p_{{ side }} * {{ side }}_size, {{ side }}_size) as {{ side }}_low,
                 wilson_high(p_{{ side }} * {{ side }}_size, {{ side }}_size) as {{ side }}_high,
             {%- endfor %}
-            -- Only a negative correlation widens the interval, and a positive one may be luck.
+            -- Only a negative correlation is used, since it widens the interval. A positive one would narrow it, and
+            -- may be luck.
             case
                 when least(replicated_spread, unreplicated_spread) > 1e-9 and shared_spread < 0
                     then shared_spread / sqrt(replicated_spread * unreplicated_spread)

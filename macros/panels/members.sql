@@ -3,7 +3,7 @@
     share one definition of each step.
 #}
 
-{# panels (collection, panel, model, pool) in each task class that all the members answered. #}
+{# Repeats each row of `panels` (collection, panel, model, pool) for every task class that all its members answered. #}
 {% macro members_by_task(panels, summaries) %}
     select collection, summaries.task_class, panel, model, pool, n_members
     from (select *, count(*) over (partition by collection, panel) as n_members from {{ panels }}) as panels
@@ -12,7 +12,7 @@
 {% endmacro %}
 
 
-{# The one panel that a stored macro's argument `models` names. #}
+{# Returns the members of the panel that a stored macro's `models` argument names. #}
 {% macro members_named(summaries) %}
     with named as (
         select distinct unnest(models::varchar[]) as model
@@ -37,20 +37,20 @@
         end as has_failed
         from named
     )
-    -- In a union, the check runs even where nothing was found.
+    -- The union makes the check run even when `found` is empty.
     select * from found
     union all by name
     select null::varchar as collection from checked where has_failed
 {% endmacro %}
 
 
-{# The rows of `members` whose panels have two or more. A measure of agreement says nothing of a lone judge. #}
+{# Keeps the rows of `members` whose panel has two or more members, since a lone judge has nobody to agree with. #}
 {% macro with_mates(members) -%}
     (select * from {{ members }} where n_members > 1)
 {%- endmacro %}
 
 
-{# Each panel of two or more under its own name, and again under its pool's: `reported_as`. #}
+{# Lists each panel of two or more members twice: `reported_as` is its own name, and then its pool's if it has one. #}
 {% macro panel_groups(members) %}
     select distinct collection, task_class, panel, panel as reported_as, false as is_pool from {{ with_mates(members) }}
     union all

@@ -1,4 +1,7 @@
-{# Ours are the nodes that our own YAML files describe. A user's model may lie in any folder. The commands ask this too. #}
+{#
+    A node is ours if one of our YAML files describes it. Its folder proves nothing, since a user's model may lie in
+    any. The Python runner calls this macro too.
+#}
 {% macro is_own(node) %}
     {{ return('_panel_audit__' in (node.patch_path or '')) }}
 {% endmacro %}
@@ -14,7 +17,7 @@
 {% endmacro %}
 
 
-{# This project's folder, which as a package is not the root project's. #}
+{# Returns this project's folder, which differs from the root project's when we are installed as a package. #}
 {% macro project_folder() %}
     {{ return(graph.nodes['seed.panel_audit.rule_words'].root_path | string if execute else '') }}
 {% endmacro %}
@@ -41,7 +44,10 @@
 {% endmacro %}
 
 
-{# dbt gives `ref` the root project's model before a package's, so a name in both would swap our input. #}
+{#
+    Stops the run if the user has a model with the name of one of ours. `ref` prefers the root project's model, so ours
+    would read the user's table.
+#}
 {% macro refuse_namesakes() %}
     {%- set own = own_nodes(('model', 'seed')) | map(attribute='name') | list -%}
     {%- for node in graph.nodes.values()

@@ -1,6 +1,6 @@
 {#
-    dbt works in place, and on any selection. These hooks keep the provenance true: a run of only some of our
-    models may not change the variables, and no method is claimed after it.
+    dbt changes the warehouse in place, and can rebuild any selection of models. These hooks keep the provenance true: a
+    run of only some of our models may not change the variables, and it removes the recorded method hash.
 #}
 {% macro begin_run() %}
     {%- set variables = checked_variables() -%}
@@ -17,7 +17,7 @@
 {% endmacro %}
 
 
-{# Whether the warehouse has its variables on record. They must then be this run's. #}
+{# Stops a partial run whose variables differ from those on record. Returns whether any are on record. #}
 {% macro _check_partial_run(variables) %}
     {%- set tables = _built_tables() -%}
     {%- if 'int_build_facts' in tables

@@ -53,7 +53,7 @@
 {%- endmacro %}
 
 
-{# The descriptions travel with the file. One for a column that the table lacks fails the build. #}
+{# Stores the descriptions as comments, so they travel with the file. Describing a missing column fails the build. #}
 {% macro _comments(relation, model) -%}
     {%- set name = relation | string -%}
     {%- if model.description -%}

@@ -1,4 +1,7 @@
-"""Who agrees with whom on a question. Calibration and routing both see their questions only through this."""
+"""Works out who agrees with whom on a question.
+
+Calibration and routing both count votes here, so they cannot count them differently.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,21 +21,24 @@ _OPTIONS_PER_BATCH = 1_000_000
 
 @dataclass(frozen=True)
 class Ballot:
-    """The panel's answer is its leader's: a member of the largest group, drawn by lot as in SQL.
+    """The votes on one question.
 
-    On a scale it is the median, and any member leads.
+    The panel gives the answer of its leader, a member of the largest group who is drawn by lot as in the SQL
+    models. On a scale, the panel gives the median score, and any member can be the leader.
     """
 
     case: Case
     members: Sequence[str]
     scouts: Sequence[str]
-    keys: Mapping[str, str]  # of the voters whose answer can be read
+    keys: Mapping[str, str]  # Only voters with a readable answer have a key.
     refusers: frozenset[str]
-    allies: Mapping[str, frozenset[str]]  # for each voter with a key, those who agree, itself included
+    # Each voter with a key maps to the voters who agree with it, itself included.
+    allies: Mapping[str, frozenset[str]]
     leader: str | None  # None where a member is missing, all refuse, or two groups tie
-    # As in `agreement_verdict`: 1 for a tie, 0 for a lone judge's refusal. None where a member is missing.
+    # Votes are counted as in `agreement_verdict`: a tie has 1, and a lone judge's refusal has 0. This is None
+    # if a member's answer is missing.
     votes: int | None
-    median: float | None = None  # on a scale
+    median: float | None = None  # Only a question with a scale has a median.
 
     @property
     def has_answer(self) -> bool:
@@ -52,7 +58,7 @@ class Ballot:
 
     @property
     def answer(self) -> str | None:
-        """The option's key, the median score, or in open form the leader's own words."""
+        """The panel's answer: an option's key, the median score, or the leader's own words in open form."""
         if self.leader is None:
             return None
         if self.median is not None:
@@ -62,13 +68,13 @@ class Ballot:
 
     @property
     def answer_text(self) -> str | None:
-        """The option's text in place of its key, where it has one."""
+        """The panel's answer, with the option's text in place of its key if the option has a text."""
         answer, options = self.answer, self.case.question.options
         return options[option_index_of(answer)] if options and answer and answer != "tie" else answer
 
 
 def fewest_votes(n_members: int) -> int:
-    """An answer that could be accepted is given by two members, or by the only one."""
+    """Returns the votes that an answer needs before it can be accepted: two, or one in a panel of one."""
     return min(2, n_members)
 
 
@@ -131,7 +137,7 @@ def _is_near(distance: float, case: Case) -> bool:
 
 
 def _same_pairs(readings: Sequence[Mapping[str, Keyed]]) -> set[tuple[str, str]]:
-    """The unequal keys of one question that the rules call `same`, both ways round."""
+    """Returns the pairs of a question's unequal keys that the string rules call `same`, in both orders."""
     keys = (sorted({key for key, _ in read.values() if key is not None}) for read in readings)
     pairs = list({pair for distinct in keys for pair in combinations(distinct, 2)})
     same = set(same_keys(pairs))

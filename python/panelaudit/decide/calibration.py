@@ -1,7 +1,8 @@
-"""Finds a policy by two routes, which share the 5%: a threshold on the votes alone, or on a fitted score.
+"""Finds a policy by two routes: a threshold on the votes alone, or a threshold on a fitted score.
 
-The votes need no fitting, so every label tests them. The score's weights, its scope and the order of its
-tests come from one part of the questions, which is what makes the other part a fair sample.
+The routes share the 5% chance that the guarantee fails. The votes need no fitting, so every label is used to
+test them. The score's weights, its scope and the order of its tests come from one part of the questions, so
+the other part is a fair sample to test it on.
 Doubtful slices are taken out after the test, since the labels that chose them would flatter what is left.
 """
 
@@ -34,12 +35,14 @@ from panelaudit.stats.risk_control import (
 
 _FIT_SHARE = 0.35  # the score has few weights to learn, while the test gains from every question
 _ERRORS_TRIED = [step / 200 for step in range(1, 101)]
-# The votes' part of the 5%. With few labels a score seldom wins, and with many it nearly always does.
+# The votes route gets this much of the 5%, first with few labels and then with many. A fitted score seldom
+# wins with few labels, and nearly always wins with many.
 _VOTES_LEVELS = (0.04, 0.01)
 _MANY_LABELS = 1000
-# A score fills the error allowed, so about half of its slices lie just over it. Only those far over go out.
+# A fitted score uses up all the error allowed, so about half of its slices lie just over the limit. A slice
+# is therefore judged against this multiple of the limit.
 _SCORE_DOUBT_FACTOR = 2
-_MAX_CATEGORIES_KEPT = 200  # for the test of drift
+_MAX_CATEGORIES_KEPT = 200  # The policy stores this many categories for the drift test.
 
 
 class _Route(NamedTuple):
@@ -47,7 +50,7 @@ class _Route(NamedTuple):
     score: Score
     steps: list[Step]
     n_items: int
-    n_fitted: int  # labels; 0 for the votes
+    n_fitted: int  # The number of labels that the score was fitted on. It is 0 for the votes route.
 
 
 class _Choice(NamedTuple):
@@ -67,7 +70,7 @@ class Calibration:
             )
         self.votes_level = _VOTES_LEVELS[len(labelled.examples) >= _MANY_LABELS]
         self._has_other_types = any(each.ballot.case.other_type for each in labelled.everything)
-        self._all_scores: dict[int, list[float]] = {}  # by the route's `n_fitted`
+        self._all_scores: dict[int, list[float]] = {}  # The key is the route's `n_fitted`.
         self._votes = self._votes_route()
         first, second = self._parts()
         agreed = [example for example in first if example.ballot.has_answer and example.is_right is not None]
@@ -97,15 +100,15 @@ class Calibration:
         return _Route(scope, score, self._steps(scope, score, everything, thresholds), len(everything), 0)
 
     def _parts(self) -> tuple[list[Example], list[Example]]:
-        """The labels to fit on, and all the questions of the other part. A group is never split."""
-        places = sorted(map(self._place, self.labelled.examples))
+        """Splits the questions into labelled ones to fit on and the part to test on. A group stays whole."""
+        places = sorted(map(self._split_key, self.labelled.examples))
         cut = places[min(round(len(places) * _FIT_SHARE), len(places) - 1)]
-        first = [each for each in self.labelled.examples if self._place(each) < cut]
-        second = [each for each in self.labelled.everything if self._place(each) >= cut]
-        return sorted(first, key=lambda each: (self._place(each), each.ballot.case.question_id)), second
+        first = [each for each in self.labelled.examples if self._split_key(each) < cut]
+        second = [each for each in self.labelled.everything if self._split_key(each) >= cut]
+        return sorted(first, key=lambda each: (self._split_key(each), each.ballot.case.question_id)), second
 
-    def _place(self, example: Example) -> bytes:
-        """By hash, so that neither the files' order nor the labels choose a question's part."""
+    def _split_key(self, example: Example) -> bytes:
+        """Orders questions by a hash, so that neither file order nor labels decide a question's part."""
         name = example.group_id or example.ballot.case.question_id
         return hashlib.sha256(f"{self._seed}:{name}".encode()).digest()
 
@@ -122,10 +125,14 @@ class Calibration:
         return [Step(*row) for row in query(sql, items=items, thresholds={"threshold": thresholds})]
 
     def policy(self, max_error: float) -> Policy | None:
-        """Of those that pass, the one that certifies most. None where the data can't show so low an error."""
+        """Returns the policy that certifies most among those that pass their test.
+
+        Returns None if the data cannot show so low an error.
+        """
         if not 0 < max_error < 1:
             raise UsageError(f"the error must be a fraction between 0 and 1, not {max_error}")
-        # The votes are tried before the score, and each keeps out what was taken out before it.
+        # Each route keeps out the slices that were taken out before it: first the audit's, and then, for the
+        # fitted score, those of the votes route.
         left_out = list(self.labelled.taken_out) if max_error <= self.labelled.audited_error else []
         choices = []
         for route, step in self._tests(max_error):
@@ -168,7 +175,7 @@ class Calibration:
         )
 
     def _choice(self, route: _Route, step: Step, limit: float, left_out: Sequence[Slice]) -> _Choice:
-        """A threshold that passed, less the slices `left_out` and those that are doubtful at `limit`."""
+        """Takes the `left_out` slices, and those doubtful at `limit`, out of a step that passed its test."""
         everything = self.labelled.everything
         if route.n_fitted not in self._all_scores:
             self._all_scores[route.n_fitted] = _scores(route.scope, route.score, everything)
@@ -200,14 +207,14 @@ class Calibration:
         return filter(None, (self.policy(max_error) for max_error in _ERRORS_TRIED if max_error > above))
 
     def unanimity(self) -> Step | None:
-        """What certifying whatever all members agree on would come to, where a label speaks for it."""
+        """Returns the result of certifying every unanimous answer, or None if none of them has a label."""
         n_members = len(self.labelled.examples[0].ballot.members)
         top = self._votes.score.of({f"votes:{n_members}": 1})
         return next((step for step in self._votes.steps if step.threshold == top and step.n_labels), None)
 
     @property
     def plain_rule(self) -> str:
-        """What `unanimity` stands for, in words."""
+        """The name that messages use for the rule that `unanimity` measures."""
         is_alone = len(self.labelled.examples[0].ballot.members) == 1
         return "taking every verdict" if is_alone else "plain unanimity"
 
@@ -217,5 +224,5 @@ class Calibration:
 
 
 def _scores(scope: Scope, score: Score, examples: Sequence[Example]) -> list[float]:
-    """A question outside the scope is below every threshold."""
+    """Scores each example. One outside the scope gets -1, which is below every threshold."""
     return [-1.0 if scope.objection(each.ballot) else score.of(features(each.ballot)) for each in examples]

@@ -24,8 +24,8 @@ class Answer:
     text: str | None
     given_key: str | None
     confidence: float | None
-    swapped: str | None = None  # the verdict in the order BA
-    # A collection keeps these where its import made labels of them.
+    swapped: str | None = None  # This is the verdict with the two outputs swapped (the order BA).
+    # A collection keeps the raw replies if its import turned them into labels.
     reply: str | None = None
     swapped_reply: str | None = None
 
@@ -38,10 +38,11 @@ class Case:
     category: str | None
     system: str | None = None
     answers: dict[str, Answer] = field(default_factory=dict)
-    # Set by a policy: each option's letter in the calibration's order, or why it does not know the question.
+    # A policy sets these two. `usual_letters` maps each option's letter to its letter in the calibration, and
+    # `unknown` says why the policy does not recognise the question.
     usual_letters: Mapping[str, str] = field(default_factory=dict)
     unknown: str | None = None
-    other_type: str | None = None  # an `answer_type` that is none of ours
+    other_type: str | None = None  # This holds the row's `answer_type` if it is not one that we know.
 
 
 def make_case(question: Row | str | None, answers: Answers) -> Case:

@@ -1,4 +1,4 @@
-"""Whether a policy's new questions are mixed as its calibration's were."""
+"""Checks whether new questions have the same mix of votes and categories as a policy's calibration had."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
@@ -10,20 +10,24 @@ Kind = TypeVar("Kind", bound=Hashable)
 
 _MIN_QUESTIONS = 20
 _SIGNIFICANCE = 0.01
-_MIN_MOVED = 0.03  # the share of questions that moved: in a large batch even a trifle is significant
+# At least this share of the questions must move, since in a large batch even a tiny shift is significant.
+_MIN_MOVED = 0.03
 _MIN_EXPECTED = 5  # the χ² test does not hold for rarer categories, so they count as one
 _MAX_NAMED = 3
 
 
 def moved_votes(before: Mapping[int, int], now: Mapping[int, int]) -> str | None:
-    """How the counts by votes differ, in words. None if they do not."""
+    """Describes how the mix of vote counts has changed, or returns None if it has not."""
     moves = sorted(_moves(before, now), reverse=True)
     words = (f"{plural(votes, 'vote')} in {new:.0%} against {old:.0%}" for votes, new, old in moves)
     return ", ".join(words) or None
 
 
 def moved_categories(before: Mapping[str, int], n_before: int, now: Counter[str | None]) -> str | None:
-    """The same for categories. `before` may hold only the commonest of `n_before` questions."""
+    """Describes how the mix of categories has changed, or returns None if it has not.
+
+    `before` may list only the commonest categories of the `n_before` calibration questions.
+    """
     fewer, n_all = min(n_before, now.total()), n_before + now.total()
     common = [name for name in before if (before[name] + now[name]) * fewer >= _MIN_EXPECTED * n_all]
     counts = []
@@ -37,7 +41,7 @@ def moved_categories(before: Mapping[str, int], n_before: int, now: Counter[str 
 
 
 def _moves(before: Mapping[Kind, int], now: Mapping[Kind, int]) -> list[tuple[Kind, float, float]]:
-    """Each kind with its new share and its old one, where the mix has moved."""
+    """Returns each kind with its new share and its old share, or nothing if the mix has not moved."""
     from panelaudit.stats.proportions import same_mix_p
 
     n_before, n_now = sum(before.values()), sum(now.values())

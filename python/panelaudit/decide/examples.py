@@ -14,18 +14,19 @@ from panelaudit.rules.coder import strings
 
 @dataclass(frozen=True)
 class Example:
-    ballot: Ballot  # no member is missing
-    is_right: bool | None  # false too where nobody could grade the panel's answer; None without a label
-    stratum: str = ""  # these five as in the estimator
+    ballot: Ballot  # Every member answered on this ballot.
+    # This is None without a label, and False if the answer is wrong or nobody could grade it.
+    is_right: bool | None
+    stratum: str = ""  # This field and the next four mean what the estimator's columns of these names mean.
     layer: str | None = "own"
     group_id: str | None = None
     answer: str | None = None
     is_stratum_seen: bool = True
-    tie_credit: float = 0  # where people tie, how right the answer counts as
+    tie_credit: float = 0  # If the human raters tie, the answer gets this share of the credit.
 
     @property
     def outcome(self) -> float | None:
-        """The share of an error that it counts as."""
+        """How much of an error the answer counts as, from 0 to 1, or None without a label."""
         return None if self.is_right is None else 1 - (self.is_right or self.tie_credit)
 
 
@@ -35,12 +36,12 @@ class Labelled:
     task_class: str
     panel: str
     examples: Sequence[Example]
-    unlabelled: Sequence[Example] = ()  # they weigh the labels
+    unlabelled: Sequence[Example] = ()  # These are used only to weight the labelled examples.
     reading: Reading = field(default_factory=Reading)
-    lenient_votes: int = 0  # with so many votes or fewer, the panel is lenient
+    lenient_votes: int = 0  # The panel is lenient on questions with this many votes or fewer.
     other_task_classes: Sequence[str] = ()
-    has_categories: bool = True  # even where they are not used
-    taken_out: Sequence[Slice] = ()  # by the audit, which allowed `audited_error`
+    has_categories: bool = True  # This is true even if the calibration ignores the categories.
+    taken_out: Sequence[Slice] = ()  # The audit took these slices out, at the limit `audited_error`.
     audited_error: float = 0
 
     @property

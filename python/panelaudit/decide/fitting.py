@@ -1,4 +1,4 @@
-"""Makes a policy's score, the scope in which it may speak, and its exceptions."""
+"""Fits a policy's score, and works out which questions it applies to and which slices it leaves out."""
 
 import math
 from collections import Counter
@@ -29,9 +29,13 @@ def scope_of(
     other_task_classes: Sequence[str],
     has_categories: bool,
 ) -> Scope:
-    """A fitted score also needs whatever it could count on: the scouts and the confidences."""
+    """Describes the questions that a policy applies to, from those that it was calibrated on.
+
+    A fitted score may rely on scouts and confidences, so its scope requires those that were always present.
+    """
     categories = Counter(ballot.case.category for ballot in ballots)
-    # Where many categories were seen once, a new one is itself typical. Where none was seen, they are unused.
+    # If many categories were seen only once, a new category is normal and is admitted. If no question has a
+    # category, categories are not checked at all.
     n_seen_once = sum(count == 1 for count in categories.values())
     admits_any = n_seen_once > _MAX_NEW_CATEGORY_RATE * len(ballots) or set(categories) == {None}
     stated = {
@@ -43,7 +47,7 @@ def scope_of(
     questions = (ballot.case.question for ballot in ballots)
     readings = Counter((question.answer_type or "text", question.tolerance) for question in questions)
     commonest = [reading for reading, _ in readings.most_common(_MAX_READINGS)]
-    # However rare, a type's widest tolerance is its limit.
+    # Each answer type's widest tolerance sets its limit, so it is kept even if it is rare.
     widest = dict(sorted(readings, key=lambda reading: (reading[1] or 0, reading[0])))
     return Scope(
         readings=list(dict.fromkeys([*commonest, *widest.items()])),
@@ -68,13 +72,18 @@ def scope_of(
 
 
 def fit_score(rows: Sequence[Features], outcomes: Sequence[float]) -> Score:
-    """An outcome is the share of an error. One that is neither 0 nor 1 enters as both."""
+    """Fits the logistic score.
+
+    Each outcome is the share of an error, from 0 to 1. A fractional outcome counts partly as right and partly
+    as wrong.
+    """
     names = sorted({name for row in rows for name in row})
     places = {name: place for place, name in enumerate(names)}
     priors = np.array([_SPARSE_PRIOR if name.startswith(SPARSE_PREFIXES) else 1.0 for name in names])
     cells = [(number, places[name], value) for number, row in enumerate(rows) for name, value in row.items()]
     numbers, columns, values = zip(*cells, strict=True)
-    # A last, empty row is a little right and a little wrong. It keeps the fit finite where all are right.
+    # An extra row with no features counts as 0.1 right and 0.1 wrong. It keeps the fit finite when every
+    # answer is right.
     table = csr_array((values * priors[list(columns)], (numbers, columns)), shape=(len(rows) + 1, len(names)))
     errors = np.array(outcomes, float)
     intercept, fitted = fit_logistic(table, np.append(1 - errors, 0.1), np.append(errors, 0.1))
@@ -83,7 +92,7 @@ def fit_score(rows: Sequence[Features], outcomes: Sequence[float]) -> Score:
 
 
 def votes_score(n_members: int) -> Score:
-    """The score votes / (members + 1)."""
+    """Returns a score that equals votes / (members + 1), so that votes can be used like a fitted score."""
     odds = {votes: votes / (n_members + 1 - votes) for votes in range(fewest_votes(n_members), n_members + 1)}
     return Score(intercept=0, weights={f"votes:{votes}": round(math.log(odds[votes]), 6) for votes in odds})
 

@@ -1,4 +1,4 @@
-"""Reads a panel's labelled questions from a warehouse. Its gate and its grades apply."""
+"""Reads a panel's labelled questions from a warehouse, so that the build's checks and grades apply."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -83,7 +83,7 @@ def read_warehouse(
     collection: str | None = None,
     manifest: Manifest | None = None,
 ) -> tuple[Labelled, list[str]]:
-    """As `read_collection`, from a warehouse that is already built."""
+    """Does what `read_collection` does, from a warehouse that is already built."""
     collection = _one_of(_names(warehouse, "collection", "collections"), collection, "collection")
     where = {"collection": collection}
     panel = _one_of(_names(warehouse, "panel", "panel_members", **where), selection.panel, "panel")
@@ -167,7 +167,7 @@ def read_warehouse(
 
 
 def _example(ballot: Ballot, row: Mapping[str, Any]) -> Example:
-    """From a row of `int_router_labels`."""
+    """Makes an example from a row of `int_router_labels`."""
     outcome = row["outcome"]
     return Example(
         ballot,
@@ -203,7 +203,10 @@ def _spellings(manifest: Manifest, task_class: str, voters: Sequence[str]) -> li
 
 
 def _columns(manifest: Manifest, task_class: str) -> list[Columns]:
-    """Other criteria's columns come too, so that their verdicts are never routed as this one's."""
+    """Returns the recorded columns, with those of this task class first.
+
+    Other criteria's columns are included, so that their verdicts are never mistaken for this criterion's.
+    """
     found = sorted(recorded_columns(manifest), key=lambda each: not each.covers(task_class))
     return found if found and found[0].covers(task_class) else []
 

@@ -23,7 +23,8 @@ from panelaudit.files.writing import written_aside
 from panelaudit.rules import rules_digest
 
 FORMAT: Final = 1
-# A version that cannot turn verdicts round would certify their opposites, so it must refuse such a policy.
+# Older versions cannot invert verdicts and would certify their opposites. A policy that inverts has a format
+# of its own, so that they refuse it.
 INVERTING_FORMAT: Final = 2
 
 
@@ -32,23 +33,24 @@ class RulesChangedWarning(PanelAuditWarning):
 
 
 class UncheckedOptionsWarning(PanelAuditWarning):
-    """An older policy does not hold its options, and knows them only by their places."""
+    """An older policy did not record its options, so it knows them only by their positions."""
 
 
 class UnnamedTaskClassWarning(PanelAuditWarning):
-    """A policy for one task class of several certified a question that may be of another."""
+    """A certified question named no task class, and could belong to another than the policy's."""
 
 
 @dataclass(frozen=True)
 class Decision:
     question_id: str | None
     decision: Literal["certify", "escalate"]
-    answer: str | None  # the panel's, where it has one, whether certified or not
+    answer: str | None  # This is the panel's answer, certified or not. It is None if the panel has none.
     reason: str
     votes: int | None  # None where a member is missing
-    score: float | None  # None where it was escalated whatever the score
-    answer_text: str | None = None  # the option's text where `answer` is its letter, and else the same
-    category: str | None = None  # the question's, for `Policy.drift`
+    score: float | None  # This is None if the question was escalated before it could be scored.
+    # This is the option's text if `answer` is a letter, and otherwise equals `answer`.
+    answer_text: str | None = None
+    category: str | None = None  # `Policy.drift` needs the question's category.
 
     @property
     def is_certified(self) -> bool:
@@ -56,7 +58,10 @@ class Decision:
 
 
 class Evidence(Stored):
-    """What the calibration saw. From `n_tested` on, in the questions that set the threshold."""
+    """What the calibration saw.
+
+    `n_tested`, `n_certified` and `n_wrong` count labels that were used to test the threshold.
+    """
 
     collection: str
     seed: int
@@ -66,8 +71,9 @@ class Evidence(Stored):
     n_certified: int
     n_wrong: int
     coverage: float
-    error: float | None = None  # weighted
-    categories: dict[str, int] = Field(default={})  # the number of questions in each of the commonest
+    error: float | None = None  # The labels are weighted in this estimate.
+    # This counts the questions in each of the commonest categories.
+    categories: dict[str, int] = Field(default={})
 
 
 class Policy(Stored):
@@ -84,7 +90,7 @@ class Policy(Stored):
     rules: str
     scope: Scope
     score: Score
-    reading: Reading | None = None  # the first release stored none
+    reading: Reading | None = None  # Policies from the first release do not have this field.
     exceptions: Exceptions = Exceptions()
 
     @classmethod
@@ -124,7 +130,7 @@ class Policy(Stored):
         return self.decide_many([(question, answers)])[0]
 
     def decide_many(self, questions: Iterable[tuple[Row | str | None, Answers]]) -> list[Decision]:
-        """`decide` for each (question, answers), at little more than the cost of one."""
+        """Decides each (question, answers) pair as `decide` does, but much faster than one call for each."""
         return self.decide_cases([make_case(question, answers) for question, answers in questions])
 
     def decide_cases(self, cases: Sequence[Case]) -> list[Decision]:
@@ -132,7 +138,7 @@ class Policy(Stored):
         cases = [self.scope.as_calibrated(reading.asked(case)) for case in reading.spelled(cases)]
         decisions = [self.decide_ballot(ballot) for ballot in read_ballots(cases, self.members, self.scouts)]
         certified = (case for case, decision in zip(cases, decisions, strict=True) if decision.is_certified)
-        if any(map(self.scope.may_be_anothers, certified)):
+        if any(map(self.scope.task_class_is_ambiguous, certified)):
             message = (
                 f"questions that name no task class were taken for {self.scope.task_class!r}, though the "
                 "calibration's collection had others too. Give each its `task_class`"
@@ -158,7 +164,7 @@ class Policy(Stored):
 
     @property
     def min_votes(self) -> int | None:
-        """The votes that it certifies from, where they alone decide."""
+        """The fewest votes that the policy certifies, or None if it uses a fitted score."""
         return None if self.calibration.n_fitted else round(self.threshold * (len(self.members) + 1))
 
     def _evidence(self, ballot: Ballot, score: float) -> str:

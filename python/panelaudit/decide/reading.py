@@ -49,11 +49,13 @@ class Spelling(Stored):
 
 
 class Reading(Stored):
-    options: list[str] = []  # where all the questions share them
+    options: list[str] = []  # This is empty unless all the questions share their options.
     scale: tuple[float, float] | None = None
     has_both_orders: bool = False
-    spellings: list[Spelling] = []  # for a model that is in several, the last holds
-    columns: list[Columns] = []  # of the calibration's tables; those of the policy's own criterion come first
+    spellings: list[Spelling] = []  # If several spellings name a model, the last one applies.
+    # These describe the tables that the calibration was imported from. The policy's own criterion comes
+    # first.
+    columns: list[Columns] = []
 
     @property
     def inverts(self) -> bool:
@@ -80,7 +82,10 @@ class Reading(Stored):
         )
 
     def asked(self, case: Case) -> Case:
-        """The case with the options or the scale that it leaves unsaid, or with why they are unknown."""
+        """Fills in the calibration's options or scale where the case leaves them out.
+
+        If the case has different ones, `unknown` is set to the reason.
+        """
         question = case.question
         if not self.has_both_orders:
             answers = {model: replace(given, swapped=None) for model, given in case.answers.items()}
@@ -132,7 +137,10 @@ class Reading(Stored):
 
 
 def _as_replied(case: Case, models: Collection[str]) -> Case:
-    """A collection's row holds a verdict that was turned round already. Its reply is what the judge said."""
+    """Puts back the raw replies of `models`.
+
+    A collection's row holds a verdict that is already inverted, and reading that would invert it twice.
+    """
 
     def replied(given: Answer) -> Answer:
         return replace(given, text=given.reply or given.text, swapped=given.swapped_reply or given.swapped)
@@ -145,9 +153,10 @@ def _as_replied(case: Case, models: Collection[str]) -> Case:
 def _matched(
     usual: tuple[str, ...], asked: tuple[str, ...]
 ) -> tuple[Sequence[str], Mapping[str, str]] | None:
-    """The `asked` options in their usual spelling, and each one's usual key. None if they are other options.
+    """Matches the `asked` options to the calibration's `usual` ones, or returns None if they differ.
 
-    The result is cached, since most questions ask the same options, and there may be a thousand.
+    The result is the options as the calibration spelled them, and a map from each one's key to its key in the
+    calibration. It is cached, since most questions have the same options and there may be a thousand.
     """
     index_of = {_name(option): index for index, option in enumerate(usual)}
     names = list(map(_name, asked))

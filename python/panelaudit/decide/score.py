@@ -1,4 +1,4 @@
-"""A logistic score of how likely a panel's answer is to be right, and the questions that it may speak for."""
+"""Scores how likely a panel's answer is to be right, and says which questions the score applies to."""
 
 import math
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ SPARSE_PREFIXES = ("category:", "unanimous_in:", "option:")
 
 
 def features(ballot: Ballot) -> Features:
-    """For a ballot with a leader. The names are stored in policies."""
+    """Returns the features of a ballot, which must have a leader. Policies store these names."""
     case, backers = ballot.case, ballot.backers
     found = {f"votes:{ballot.votes}": 1.0}
     for voter in (*ballot.members, *ballot.scouts):
@@ -51,7 +51,7 @@ class Score(Stored):
     weights: dict[str, float]
 
     def of(self, found: Mapping[str, float]) -> float:
-        """Rounded, so that equal evidence meets a threshold alike on every machine."""
+        """Computes the score, rounded so that the same evidence meets a threshold on every machine."""
         terms = (self.weights.get(name, 0.0) * value for name, value in found.items())
         return round(0.5 + 0.5 * math.tanh(math.fsum([self.intercept, *terms]) / 2), 6)
 
@@ -61,23 +61,25 @@ class Scope(Stored):
 
     task_class: str
     n_options: list[int]  # empty for open form
-    categories: list[str | None] | None  # None admits any
+    categories: list[str | None] | None  # None means that any category is admitted.
     required_scouts: list[str]
     required_confidences: list[str]
     required_orders: list[str] = Field(default=[])  # the voters who always judged in both orders
-    # How its open-form questions were read, the commonest way first: an answer type and a tolerance.
+    # These are the (answer type, tolerance) pairs of the calibration's open-form questions, commonest first.
     readings: list[tuple[str, float | None]] = Field(default=[("text", None)])
-    # Its collection used `answer_type` for something else. That of an older policy may have.
+    # This says whether the calibration's collection had `answer_type` values that we do not know. It is true
+    # by default, because old policies did not record this.
     has_other_types: bool = True
-    other_task_classes: list[str] = Field(default=[])  # of the calibration's collection
-    has_categories: bool = True  # within its task class, used or not
+    other_task_classes: list[str] = Field(default=[])  # The calibration's collection also had these.
+    # This says whether the task class had categories, even if the calibration ignored them.
+    has_categories: bool = True
 
-    def may_be_anothers(self, case: Case) -> bool:
-        """Nothing says which of the collection's task classes it is of."""
+    def task_class_is_ambiguous(self, case: Case) -> bool:
+        """Returns whether the question could belong to another task class of the calibration's collection."""
         return bool(self.other_task_classes) and not case.task_class and case.category != self.task_class
 
     def as_calibrated(self, case: Case) -> Case:
-        """A question that does not say how it is read is read as the calibration's were."""
+        """Fills in the calibration's answer type and tolerance where the question does not state them."""
         question = case.question
         if question.scale:
             question = replace(question, answer_type=None)
@@ -91,7 +93,7 @@ class Scope(Stored):
         case, n_options = ballot.case, ballot.case.question.n_options
         if case.task_class and case.task_class != self.task_class:
             return f"the policy is for the task class {self.task_class!r}, not {case.task_class!r}"
-        if self.may_be_anothers(case) and self._reads_as_task_class(case.category):
+        if self.task_class_is_ambiguous(case) and self._reads_as_task_class(case.category):
             return (
                 f"the policy is for the task class {self.task_class!r}, and the question names none but has "
                 f"the category {shorten(case.category or '', 40)}"
@@ -100,7 +102,7 @@ class Scope(Stored):
             return case.unknown
         if bool(n_options) != bool(self.n_options):
             return f"the policy is for questions {'with' if self.n_options else 'without'} options"
-        if not n_options and (misread := self._other_reading(case)):
+        if not n_options and (misread := self._answer_type_objection(case)):
             return misread
         if missing := ballot.absent(ballot.members):
             return f"no readable answer from {', '.join(missing)}"
@@ -129,15 +131,19 @@ class Scope(Stored):
         return None
 
     def _reads_as_task_class(self, category: str | None) -> bool:
-        """A sheet's categories may have been imported as task classes, and later sheets have new ones."""
+        """Returns whether a category probably names another task class.
+
+        A sheet's categories may have been imported as task classes, and later sheets can bring new ones.
+        """
         if category is None or category in (self.categories or ()):
             return False
         return category in self.other_task_classes or not self.has_categories
 
-    def _other_reading(self, case: Case) -> str | None:
-        """How an open-form question would be read unlike the calibration's."""
+    def _answer_type_objection(self, case: Case) -> str | None:
+        """Says how an open-form question's answer type or tolerance differs from the calibration's."""
         question, answer_type = case.question, case.question.answer_type or "text"
-        # A build reads such a question as text, so it passes only where the policy does too.
+        # A build reads an unknown answer type as text. Such a question passes only if the calibration also
+        # had unknown types and was mostly text.
         if case.other_type and not (
             question.scale or (self.has_other_types and self.readings[0][0] == "text")
         ):

@@ -17,10 +17,12 @@ from panelaudit.wording import shorten
 
 class Slice(Stored):
     kind: Literal["answer", "category", "system"]
-    # None stands for the questions with no category, or no system. They could belong to one that is left out.
+    # None stands for the questions that name no category, or no system. They are left out because they could
+    # belong to a slice that is.
     name: str | None
-    max_votes: int | None = None  # with more votes it is not left out; None is any number
-    max_confidence: float | None = None  # likewise, for a lone judge's confidence
+    max_votes: int | None = None  # Questions with more votes than this are not left out. None sets no limit.
+    # A lone judge's verdicts with more confidence than this are not left out.
+    max_confidence: float | None = None
 
     def covers(self, ballot: Ballot) -> bool:
         """Whether the panel is too unsure of a question in this slice."""
@@ -38,12 +40,13 @@ class Slice(Stored):
 
 class Exceptions(Stored):
     left_out: list[Slice] = Field(default=[])
-    # The answers that the calibration certified, where there are fixed options or a scale. None admits any.
+    # These are the answers that the calibration certified, if there are fixed options or a scale. None means
+    # that any answer is admitted.
     known_answers: list[str] | None = None
 
     @cached_property
     def _places_by_name(self) -> dict[tuple[str, str | None], list[int]]:
-        """Each slice's places in `left_out`. With a thousand answers, a search per ballot is too slow."""
+        """An index into `left_out` by kind and name. A search per ballot is too slow with 1,000 answers."""
         places: dict[tuple[str, str | None], list[int]] = defaultdict(list)
         for place, each in enumerate(self.left_out):
             places[each.kind, each.name].append(place)
@@ -63,7 +66,7 @@ class Exceptions(Stored):
 
 
 def answer_names(ballot: Ballot) -> set[str | None]:
-    """What a verdict's slice may call the panel's answer: its text or its letter, or the rounded score."""
+    """Returns the names that a slice may use for the panel's answer: its text, letter or rounded score."""
     if ballot.median is not None and ballot.case.question.scale:
         return {rounded_score(ballot.median, ballot.case.question.scale)}
     if goes_by_name(ballot.case.question.options):

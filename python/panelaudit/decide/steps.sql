@@ -17,7 +17,8 @@ with above as (
 weights as ({{ weighted('above', 'threshold') }}),
 estimates as ({{ estimated('weights', 'threshold') }}),
 
--- A few groups with few errors cannot show how errors cluster. They are taken to cluster at least as the votes do.
+-- A few groups with few errors cannot show how errors cluster, so errors are assumed to cluster at least as much as
+-- unanimous votes do.
 votes as (
     select 0 as sample, '' as stratum, 'own' as layer, is_unanimous::integer as outcome, group_id, count(*) as n
     from items

@@ -38,7 +38,10 @@ class Demand:
 
 
 def draw(strata: Sequence[Stratum], demands: Sequence[Demand], budget: int) -> list[tuple[Stratum, Waiting]]:
-    """Strata with no label come first. Systems get their fewest labels within the strata's shares."""
+    """Draws up to `budget` questions to label, serving strata with no label first.
+
+    Systems that need more labels for an estimate get them within each stratum's share.
+    """
     n_unseen = sum(stratum.n_labels == 0 < stratum.n_waiting for stratum in strata)
     lacking = _affordable(lacking_systems(strata), budget - n_unseen)
     n_free = budget - lacking.total()
@@ -60,7 +63,7 @@ def draw(strata: Sequence[Stratum], demands: Sequence[Demand], budget: int) -> l
 
 
 def lacking_systems(strata: Sequence[Stratum]) -> Counter[System]:
-    """The labels that each system lacks for an estimate, where it has that many items left."""
+    """Counts the labels that each system still needs for an estimate, if it has that many items left."""
     n_left = Counter(
         ((stratum.task_class, item.system), item.n_system_lacks)
         for stratum in strata
@@ -72,7 +75,7 @@ def lacking_systems(strata: Sequence[Stratum]) -> Counter[System]:
 
 
 def _affordable(lacking: Counter[System], budget: int) -> Counter[System]:
-    """All of a task class's systems or none, since labels on only some say nothing of the task class."""
+    """Funds all of a task class's systems or none, since labels on only some would not represent it."""
     by_task: dict[str, Counter[System]] = defaultdict(Counter)
     for system, n in lacking.items():
         by_task[system[0]][system] = n
@@ -84,13 +87,14 @@ def _affordable(lacking: Counter[System], budget: int) -> Counter[System]:
 
 
 def _in_order_of_need(strata: Sequence[Stratum], demands: Sequence[Demand], budget: int) -> Iterator[Stratum]:
-    """The stratum of each next label. The caller counts the label in `n_drawn`."""
+    """Yields the stratum of each next label. The caller must add the label to the stratum's `n_drawn`."""
     unseen = [stratum for stratum in strata if not stratum.n_labels]
     yield from _evenly(unseen, sum(stratum.n_waiting > 0 for stratum in unseen))
     n_items = sum(stratum.n_items for stratum in strata)
     for stratum in sorted(unseen, key=lambda stratum: -stratum.n_items):
         yield from _evenly([stratum], min(_MOST_FIRST_LABELS, budget * stratum.n_items // n_items // 4))
-    # Twice the labels is a margin, for an error that turns out nearer to the limit than it seemed.
+    # Each demand is listed again for twice the labels, at a lower worth. That leaves a margin in case the
+    # error turns out nearer to the limit than it seemed.
     steps = [
         (worth * demand.worth / demand.n_wanted, times * demand.n_wanted, demand.strata)
         for demand in demands
@@ -103,7 +107,7 @@ def _in_order_of_need(strata: Sequence[Stratum], demands: Sequence[Demand], budg
 
 
 def _evenly(strata: Sequence[Stratum], n_wanted: int) -> Iterator[Stratum]:
-    """Until these have `n_wanted` new labels, the one in which a label stands for the most items."""
+    """Yields the stratum with the fewest labels per item, until `strata` have `n_wanted` new labels."""
 
     def entry(at: int) -> tuple[float, int, int]:
         return (strata[at].n_labels + strata[at].n_drawn) / strata[at].n_items, -strata[at].n_items, at
@@ -119,7 +123,11 @@ def _evenly(strata: Sequence[Stratum], n_wanted: int) -> Iterator[Stratum]:
 
 
 def _top_ups(strata: Sequence[Stratum], lacking: Counter[System]) -> Iterator[tuple[Stratum, Waiting]]:
-    """A system's further labels fall in the strata as the others did, or the weights would not fit them."""
+    """Draws the labels that systems still lack.
+
+    They are spread over the strata as the other labels were, because the weights would not fit them
+    otherwise.
+    """
     left = [(stratum, item) for stratum in strata for item in stratum.waiting[stratum.n_drawn :]]
     left.sort(key=lambda each: (each[1].place - each[0].n_drawn) / (each[0].n_labels + each[0].n_drawn + 1))
     for stratum, item in left:

@@ -25,7 +25,8 @@ _TO_DO = {
     UNLABELLED: "Put the right answer in new_gold. If you cannot tell, give the verdict disputed.",
 }
 NO_TEXT = "The collection has no text for this item: join yours on by question_id, in a new column."
-RANDOM = "random_gold"  # on the sheet, these are of the suspects' kind
+# The sheet shows a random gold as a suspect one, so the reviewer cannot tell them apart.
+RANDOM = "random_gold"
 OFFERS = (SUSPECT, RANDOM, UNRESOLVED, UNLABELLED)
 
 
@@ -36,7 +37,8 @@ class Selection:
     n_written: Counter[str]  # by offer
     n_available: dict[str, int]
     notes: list[str]
-    expectations: dict[str, list[str]]  # of a plan, by task class
+    # This says, for each task class, what the planned labels should settle.
+    expectations: dict[str, list[str]]
 
 
 def select_rows(
@@ -50,10 +52,11 @@ def select_rows(
     is_planned: bool = False,
     folders: Mapping[str, Path] | None = None,
 ) -> Selection:
-    """`limits` holds the most rows of each offer. Random golds need suspects, unless `draws_alone`.
+    """Chooses the rows of a sheet.
 
-    The unlabelled questions are a simple random sample, unless `is_planned`. `folders` says where the
-    collections lie, so that a row can be tied to the output that was judged.
+    `limits` holds the most rows of each offer. Random golds are included only along with suspect ones, unless
+    `draws_alone` is set. The unlabelled questions are a simple random sample, unless `is_planned` is set.
+    `folders` says where the collections lie, so that a row can be tied to the output that was judged.
     """
     tasks = task_classes(connection, collection, task_class)
     names = sorted({name for name, _ in tasks})

@@ -1,4 +1,4 @@
-"""Reads a filled sheet, and turns each row into a review or into the reason why it is none."""
+"""Reads a filled sheet, and turns each row into a review or says why it cannot be one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -123,7 +123,7 @@ def option_letters(rows: Sequence[tuple[SheetRow, Subject]]) -> dict[tuple[str, 
 
 
 def _new_golds(row: SheetRow, question: Question) -> list[str]:
-    """One accepted answer a line. An option may be copied as the sheet shows it, with its letter."""
+    """Splits `new_gold` into answers, one per line. An option may be copied with its letter, as shown."""
     options, whole = question.options or (), row.text("new_gold")
     if goes_by_name(options):
         # The sheet shows each name on one line.
@@ -156,23 +156,28 @@ def _score(texts: Sequence[str], subject: Subject, scores: Mapping[tuple[str, st
 
 
 def _check_alignment(row: SheetRow, subject: Subject) -> None:
-    """Sorting only some columns would put each verdict on another row's subject."""
+    """Checks that the row's cells belong together.
+
+    If someone sorted only some columns, each verdict would land on another row's subject.
+    """
     shown_id = row.cells.get("question_id")
     is_same_text = squeezed(row.text("question")) == squeezed(subject.question.question) != ""
-    if shown_id is not None and not _may_be(shown_id, subject.place or subject.question_id, is_same_text):
+    if shown_id is not None and not _may_be_same_name(
+        shown_id, subject.place or subject.question_id, is_same_text
+    ):
         raise RowFault(
             f"the item is that of question {subject.question_id!r}, not {shown_id[:40]!r}; "
             "sort whole rows only, "
             "and leave both cells as they were"
         )
     shown_model = row.cells.get("given_by")
-    if subject.model and shown_model is not None and not _may_be(shown_model, subject.model):
+    if subject.model and shown_model is not None and not _may_be_same_name(shown_model, subject.model):
         raise RowFault(
             f"the item is that of model {subject.model!r}, not {shown_model[:40]!r}; sort whole rows only"
         )
 
 
-def _may_be(shown: str, stored: str, may_be_rewritten: bool = False) -> bool:
+def _may_be_same_name(shown: str, stored: str, may_be_rewritten: bool = False) -> bool:
     if squeezed(stored) in (squeezed(shown), squeezed(unguarded(shown))):
         return True
     try:

@@ -99,7 +99,7 @@ def import_sheet(
 
 
 def _collection_of(sheet: Path, rows: Sequence[SheetRow], root: Path) -> tuple[list[str], Path]:
-    """Its name, followed by those that it had before, and its folder."""
+    """Finds the sheet's collection, and returns its names (the current one first) and its folder."""
     first = next((row for row in rows if row.item), None)
     if first is None or first.item is None:
         raise DataError(
@@ -164,7 +164,10 @@ def _signature(row: SheetRow, reviewer: str, grader: str) -> Row:
 
 
 def _is_repeated(review: Row, stored: Mapping[ReviewKey, Stored]) -> bool:
-    """A sheet may be imported again as it fills up. But a sealed review is never replaced."""
+    """Returns whether this review is already stored, since a sheet may be imported again as it fills up.
+
+    A sealed review is never replaced, so a different opinion is a fault.
+    """
     earlier = stored.get(review_key(review))
     if earlier and _opinion(earlier.row) != _opinion(review):
         raise RowFault(

@@ -1,4 +1,7 @@
-"""The code that says what a row is about. A spreadsheet keeps it, where it would rewrite an id like 007."""
+"""Makes and parses the `item` code, which says what a row of a review sheet is about.
+
+A spreadsheet leaves this code alone, whereas it would rewrite an id like 007.
+"""
 
 import hashlib
 import json
@@ -23,7 +26,7 @@ VERDICTS = {
 
 _LETTERS = dict(zip(KINDS, "gal", strict=True))
 _CODE = re.compile(r"r1([gal])-([0-9a-f]{8})-([0-9a-f]{16})(?:-([0-9a-f]{16}))?")
-# What readers of JSON and spreadsheets don't all keep alike.
+# JSON readers and spreadsheets do not all preserve these characters, so digests ignore them.
 _UNSTABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff\ufffd]+")
 _MAX_MOVED_COLUMNS = 3
 
@@ -32,9 +35,8 @@ class Item(NamedTuple):
     kind: str
     collection: str  # a digest of its name
     subject: str  # a digest of the question or the answer
-    judged: str | None = (
-        None  # digests of the item's other columns and its verdicts, if its files were at hand
-    )
+    # These are digests of the item's other columns and its verdicts. They need the collection's files.
+    judged: str | None = None
 
     def __str__(self) -> str:
         return "-".join(
@@ -54,7 +56,7 @@ def collection_digest(name: str) -> str:
 def question_digest(
     question_id: str, question: str | None, options: Sequence[str | None] | None, golds: Sequence[str] | None
 ) -> str:
-    """It covers what the reviewer judged, so a review cannot land on a question that has changed since."""
+    """Hashes what the reviewer saw, so that a review cannot land on a question that has changed since."""
     texts = ([squeezed(text) for text in each or ()] for each in (options, golds))
     return _digest(question_id, squeezed(question), *texts)[:16]
 
@@ -69,19 +71,20 @@ def answer_digest(of_question: str, model: str, answer: str | None) -> str:
 
 
 def judged_items(folder: Path, question_ids: Collection[str]) -> dict[str, stored.Item]:
-    """As the imported sheet had them, so that appending a judge leaves their digests as they are."""
+    """Reads items with only the imported sheet's verdicts, so that appending a judge changes no digest."""
     return stored.read_items(folder, read_manifest(folder), question_ids, only_from=SHEET_ANSWERS)
 
 
 def judged_digest(item: stored.Item) -> str:
-    """An item code's `judged`. Appending a category leaves it as it is."""
+    """Computes the `judged` part of an item code. Appending a category does not change it."""
     return _cells_digest(_judged_cells(item)) + _verdicts_digest(item)
 
 
 def is_judged_alike(exported: str, item: stored.Item, by_place: bool = False) -> bool:
-    """Where a text shows that the output is the same, the judges may have judged it again.
+    """Returns whether the item still matches the `judged` digest that was exported.
 
-    `by_place` says that the sheet knows the item by its row's place, and so may not know the row's name.
+    If the item has a text, that shows the output to be the same, so its verdicts may have changed. `by_place`
+    says that the sheet identifies the item by its row's position, and so may not know the row's name.
     """
     if not (item.has_text or exported[8:] == _verdicts_digest(item)):
         return False
@@ -89,7 +92,11 @@ def is_judged_alike(exported: str, item: stored.Item, by_place: bool = False) ->
 
 
 def _judged_cells(item: stored.Item) -> dict[str, str]:
-    """A text goes by its column's name, so that it counts alike as a field and as metadata."""
+    """Returns the cells that the digest covers.
+
+    A text is keyed by its column's name, so that it hashes the same whether it was stored as a field or as
+    metadata.
+    """
     cells = {
         item.columns.get(name, name) if name in TEXT_FIELDS else name: text
         for name, text in item.content.items()
@@ -100,7 +107,10 @@ def _judged_cells(item: stored.Item) -> dict[str, str]:
 
 
 def _possible_cells(item: stored.Item, by_place: bool) -> Iterator[dict[str, str]]:
-    """The item's cells as they are, and as they were if an earlier import kept some columns as metadata."""
+    """Yields the item's cells as they are now, then as an earlier import could have stored them.
+
+    That import may have kept some of the columns as metadata.
+    """
     own, named = _judged_cells(item), item.cells()
     ways = [own, {name: text for name, text in own.items() if name != "row_name"}] if by_place else [own]
     moved = [name for name, text in named.items() if text and name.startswith("metadata") and name not in own]

@@ -1,4 +1,5 @@
--- The first candidates of each kind, up to its limit, in the order of the sheet. Golds and plans are shuffled.
+-- One row per candidate that is offered, in the order of the sheet.
+-- Each kind is cut at its limit. Suspect and random golds are shuffled together, and planned labels are shuffled too.
 with candidates as (
     select
         *,

@@ -24,7 +24,7 @@ def check_seal(folder: Path) -> list[str]:
         name = file["file"] or MANIFEST
         if file["is_sound"]:
             listed_rows[name] = file["listed_rows"]
-        elif not file["is_listed"] and _is_own(folder, name):
+        elif not file["is_listed"] and _is_named_by_its_hash(folder, name):
             unsealed.append(name)
         else:
             raise broken(folder, name, _fault(file))
@@ -81,7 +81,7 @@ def broken(folder: Path, file: str, cause: str) -> DataError:
     return DataError(f"the collection's seal is broken, so nothing was imported: {cause}", folder / file)
 
 
-def _is_own(folder: Path, file: str) -> bool:
+def _is_named_by_its_hash(folder: Path, file: str) -> bool:
     match = _ADDED.fullmatch(file)
     return match is not None and sha256_of(folder / file).startswith(match[1])
 

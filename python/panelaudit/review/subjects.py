@@ -24,7 +24,7 @@ class Subject:
     question: Question
     model: str = ""  # set where an answer is under review
     is_random: bool = False  # a gold that was drawn at random, and not suspected
-    place: str | None = None  # This is set where the sheet's id is the row's place.
+    place: str | None = None  # This is set if the review sheet identifies the question by its row's position.
 
 
 class Stored(NamedTuple):
@@ -33,7 +33,10 @@ class Stored(NamedTuple):
 
 
 def find_subjects(folder: Path, digests: Set[str]) -> dict[str, list[Subject]]:
-    """A digest has two subjects where the name of one row is the place of another with the same question."""
+    """Finds the questions and answers that have these digests.
+
+    A digest has two subjects if two rows ask the same question and one's name equals the other's position.
+    """
     found, questions = defaultdict(list), defaultdict(list)
     for _, row in _rows(folder, "questions"):
         question_id, question = as_text(row.get("question_id")), _question(row)

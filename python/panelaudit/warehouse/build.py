@@ -25,7 +25,7 @@ from panelaudit.warehouse.variables import default_variables
 class Outcome:
     plan: Plan
     removed: Collection[str]  # the names that --remove gave
-    replaced: list[str]  # built, where the warehouse held one of that name
+    replaced: list[str]  # These were built, and replace a collection of the same name.
     outdated: list[str]
     with_other_variables: list[str]
 
@@ -42,9 +42,10 @@ def build_warehouse(
     full_refresh: bool = False,
     scheduler: str | None = None,
 ) -> Outcome:
-    """Makes `warehouse` hold `collections`. With `add` or `remove`, it keeps its others too.
+    """Makes `warehouse` hold `collections`.
 
-    The `superseded` are removed if it holds them.
+    With `add` or `remove`, it also keeps the other collections that it holds. The `superseded` collections
+    are removed if they are there.
     """
     folders = list(dict.fromkeys(found.resolve() for root in collections for found in find_collections(root)))
     settings = default_variables() | dict(variables or {})

@@ -12,7 +12,8 @@ from panelaudit.warehouse.files import BUILD_NAME
 from panelaudit.warehouse.method_hash import installed_method
 from panelaudit.warehouse.runner import OnProgress, Variables, build_tables
 
-# Every build takes some seconds, so a part holds several collections. A lost worker then loses one part.
+# Each build has a fixed cost of some seconds, so one part holds several collections. Each worker still gets
+# several parts, so that losing a worker loses little work.
 _PARTS_PER_WORKER = 3
 _SECONDS_TO_WAIT = 30
 
@@ -70,7 +71,7 @@ def _work(folders: Sequence[Path], scratch: Path, variables: Variables, method: 
 
 
 def _warn_of_encodings(folders: Sequence[Path]) -> None:
-    """The workers read these files, and nobody would see their warnings."""
+    """Warns about CSV encodings on this machine, since nobody would see the workers' warnings."""
     for folder in folders:
         for kind in CSV_COLUMNS:
             with suppress(OSError, PanelAuditError):  # the gate reports it

@@ -1,4 +1,4 @@
-"""Has dbt build what a user added to the project. It gets a process of its own, as it never closes a file."""
+"""Runs dbt on the models that a user added. It runs in a subprocess, since dbt never closes the database."""
 
 import json
 import os

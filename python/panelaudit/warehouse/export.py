@@ -21,7 +21,10 @@ _HEADER = "# Written by `panel-audit export`. The next export replaces this file
 
 
 def export(warehouse: Warehouse, folder: Path, *, force: bool = False) -> list[str]:
-    """The tables written. Other files in the folder stay, and none changes until all are written."""
+    """Writes the tables and returns their names.
+
+    Other files in the folder stay, and no file is replaced until all the new ones are written.
+    """
     built = {
         thing.name
         for thing in list_objects(warehouse.connection)
@@ -77,5 +80,5 @@ def _source_table(warehouse: Warehouse, table: str) -> dict[str, Any]:
 
 
 def _literal(text: str | None) -> str:
-    """dbt renders these texts as Jinja."""
+    """Protects a text from dbt, which would render it as Jinja."""
     return "{% raw %}" + text + "{% endraw %}" if text and "{" in text else text or ""

@@ -12,7 +12,7 @@ Connection = duckdb.DuckDBPyConnection
 
 # DuckDB would otherwise name the catalog after the file, which may clash with a schema's name.
 CATALOG = "warehouse"
-# dbt always names it after the file, and trips on many names, so a warehouse is built under this one.
+# dbt always names the catalog after the file, and fails on many names, so every build uses this file name.
 BUILD_NAME = f"{CATALOG}.duckdb"
 
 
@@ -31,7 +31,7 @@ def fetch_rows(result: Connection) -> list[dict[str, Any]]:
 
 
 def connect(path: Path, *, read_only: bool = True) -> Connection:
-    """A connection to a panel-audit warehouse. Anything else is a UsageError."""
+    """Connects to a panel-audit warehouse, and raises UsageError if the file is anything else."""
     if not path.exists():
         raise UsageError("there is no warehouse here; `panel-audit build` makes one", path)
     if not path.is_file():
@@ -59,7 +59,11 @@ def public_schema(connection: Connection) -> str:
 
 
 def attach(connection: Connection, path: Path, name: str, *, read_only: bool) -> None:
-    """Only DuckDB may open the file. When any other code closes it, the process loses its lock on it."""
+    """Attaches a database file, and explains a failure.
+
+    Only DuckDB may open the file: if other code in this process opens and closes it, the process loses its
+    lock.
+    """
     try:
         # Without the type, DuckDB would open a CSV or SQLite file as if it were a database.
         connection.execute(

@@ -24,7 +24,7 @@ class Source(NamedTuple):
 
 
 def sources(warehouse: Warehouse) -> dict[str, Source]:
-    """Each collection's source. One whose folder is gone, or now holds another, is left out."""
+    """Finds each collection's folder. A collection is left out if its folder is gone or holds another."""
     built = warehouse.connection.execute(
         "select collection, folder, built.manifest_sha256 from main.collections as built"
         " inner join staging.stg_manifests using (collection) order by all"
@@ -42,7 +42,7 @@ def sources(warehouse: Warehouse) -> dict[str, Source]:
 
 
 def moved_on(warehouse: Warehouse) -> dict[str, str]:
-    """What to say of each collection that has changed since the build."""
+    """Returns a warning for each collection that has changed since the build."""
     cautions = {}
     for name, source in sources(warehouse).items():
         if source.has_moved_on:
@@ -55,7 +55,7 @@ def moved_on(warehouse: Warehouse) -> dict[str, str]:
 
 
 def _where_now(recorded: Path, home: Path) -> Path:
-    """A collection that is gone may have been moved along with the warehouse, whose folder is `home`."""
+    """Finds a collection's folder, which may have been moved along with the warehouse's folder `home`."""
     nearby = (home.joinpath(*recorded.parts[start:]) for start in range(1, len(recorded.parts)))
     return next((folder for folder in (recorded, *nearby) if folder.is_dir()), recorded)
 

@@ -1,4 +1,4 @@
-"""What a warehouse holds, and how far it can be taken at its word."""
+"""Reads which collections a warehouse holds, and whether anyone has edited them since the build."""
 
 import hashlib
 import json
@@ -11,7 +11,8 @@ from panelaudit.warehouse.files import CATALOG, Connection, connect, sql_name
 
 FACTS = "internal.int_build_facts"
 _CHECKSUMS = "internal.panel_audit_checksums"
-_STRUCTURE = ""  # stands for a collection among the checksums; none can have this name
+# The checksum of the file's structure is stored under this name, which no collection can have.
+_STRUCTURE = ""
 
 Table = tuple[str, str]  # schema and name
 File = tuple[str | None, str | None, bool]  # path, SHA-256, and whether the manifest lists it
@@ -40,7 +41,8 @@ class Held:
 @dataclass(frozen=True)
 class Holdings:
     collections: dict[str, Held] = field(default_factory=dict)
-    method: str | None = None  # of its columns and functions; None unless they are as a build left them
+    # This is the method that made the file's columns and functions. It is None if they have changed since.
+    method: str | None = None
 
 
 def read_holdings(warehouse: Path) -> Holdings:
@@ -110,13 +112,13 @@ def record_checksums(connection: Connection) -> None:
 
 
 def _checksums(connection: Connection) -> dict[str, str]:
-    """Of each collection's rows in the public tables, and of the file's columns and functions."""
+    """Computes a checksum of each collection's public rows, and one of the file's columns and functions."""
     tables = own_tables(connection)
     sums = " union all ".join(
         f"select collection::varchar as subject, hash(sum(hash(*columns(*))), '{name}') as checksum"
         f" from {sql_name(schema, name)} group by all"
         for (schema, name), columns in tables.items()
-        # A fact moves in and out of build_info's rows for a collection as others come and go.
+        # build_info is left out, since a collection's rows in it change as other collections come and go.
         if schema == "main" and "collection" in columns and name != "build_info"
     )
     by_collection = (

@@ -1,4 +1,4 @@
-"""Moves collections between warehouses. No figure crosses two, so only their rows need to move."""
+"""Moves collections between warehouses. No figure spans two collections, so copying rows is enough."""
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -52,9 +52,9 @@ def take(
 
 
 def describe_builds(connection: Connection, edited: Collection[str] = ()) -> None:
-    """Makes the public provenance anew from the facts, which move with each collection's other rows.
+    """Rebuilds the public provenance tables from the build facts, which move with each collection.
 
-    No method is claimed for a collection whose rows someone has edited.
+    A collection in `edited` loses its method hash, since its rows may no longer be what that method made.
     """
     connection.execute(f"delete from {FACTS} where kind = 'method' and {_AMONG}", {"names": list(edited)})
     for name in _FROM_FACTS:
@@ -62,7 +62,10 @@ def describe_builds(connection: Connection, edited: Collection[str] = ()) -> Non
 
 
 def _mark_as_merged(connection: Connection) -> None:
-    """Internal keys now repeat from one collection to the next, so dbt may not rebuild a part."""
+    """Records that the file was merged.
+
+    Internal keys now repeat between collections, so dbt must not rebuild only some of the tables.
+    """
     connection.execute(
         f"insert into {FACTS} select 'warehouse', null, 'is_merged', 'true' except from {FACTS}"
     )

@@ -31,13 +31,13 @@ def installed_method() -> str:
 
 @cache
 def method_hashes(project: Path, package: Path = _PACKAGE) -> dict[str, str]:
-    """The hash of each part, and under `method`, of the three together."""
+    """Hashes the SQL, the seeds and the statistics code. The key `method` holds a hash of all three."""
     ours = [node.path for node in nodes_in(project).values() if is_own(node) and node.resource_type != "test"]
     libraries = [
         path for name in ("stats", "inference", "rules/maths") for path in (package / name).rglob("*.py")
     ]
     files = [(path.stem, path) for path in (*ours, *libraries)]
-    # A macro's file may have any name.
+    # Macro files are hashed without their names, since renaming one changes nothing.
     files += [("", path) for path in (project / "macros").rglob("*.sql")]
     readers: dict[str, tuple[str, Callable[[str], Any]]] = {
         "sql": (".sql", normalised_sql),

@@ -18,7 +18,8 @@ from panelaudit.wording import listed
 class Plan:
     built: dict[str, list[Path]] = field(default_factory=dict)  # two folders of one name fail the gate
     unchanged: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # held, and not named
+    # The warehouse holds these, and the request did not name them.
+    kept: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
 
     @property
@@ -33,7 +34,7 @@ class Plan:
 @dataclass(frozen=True)
 class Request:
     folders: Sequence[Path]
-    variables: Mapping[str, Any]  # all of them
+    variables: Mapping[str, Any]  # This holds every variable, including those left at their defaults.
     keeps_others: bool = False
     removed: Collection[str] = ()
     is_full_refresh: bool = False
@@ -71,7 +72,8 @@ def _is_unchanged(held: Held, request: Request, name: str, folder: Path) -> bool
     # The method's hash leaves out how files are read, which a release may change.
     if held.facts.get(("version", "panel-audit")) != version("panel-audit"):
         return False
-    # Readers watch the folder that it was built from, and would go on warning if that one has changed.
+    # Readers check the folder that the collection was built from. If that folder has changed, only a rebuild
+    # stops their warnings.
     for former in list_manifests(filter(None, [held.folder])):
         if former.get("manifest_sha256", held.manifest_sha256) != held.manifest_sha256:
             return False

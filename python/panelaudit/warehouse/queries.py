@@ -37,7 +37,7 @@ def check_query(query: str) -> None:
         raise UsageError(
             "give one query at a time, and nothing but a query: the warehouse is opened read-only"
         )
-    # DuckDB's parser has its say too, and the only say on syntax that sqlglot does not know.
+    # DuckDB's parser must accept the query too. It decides alone on syntax that sqlglot does not know.
     kind = statements[0].type.name
     is_pivot = kind == "MULTI" and bool(trees)  # DuckDB runs a pivot as several statements
     if (kind != "SELECT" and not is_pivot) or any(map(_is_no_query, trees)):
@@ -66,7 +66,8 @@ def _explain_column(column: str, trees: list[exp.Expr], tables: Columns) -> str 
     in_reach = [name for table, names in tables.items() if table.lower() in named for name in names]
     in_reach += [alias.alias for tree in trees for alias in tree.find_all(exp.Alias)]
     if column.lower() in map(str.lower, in_reach) or "" in named:
-        return None  # out of scope, or among a table macro's columns: DuckDB knows better
+        # The column is out of scope or may belong to a table macro, so DuckDB's own message is better.
+        return None
     elsewhere = [table for table, names in tables.items() if column.lower() in names]
     hint = _nearest(column, in_reach) + f" These tables have one: {listed(elsewhere)}." * bool(elsewhere)
     return f'there is no column "{column}" in the tables of this query.{hint}' if hint else None

@@ -1,4 +1,4 @@
-"""Builds the dbt project's tables in a new file, without dbt. A test holds them equal to dbt's."""
+"""Builds the dbt project's tables in a new file, without dbt. A test checks that they equal dbt's."""
 
 import os
 import re
@@ -24,9 +24,9 @@ from panelaudit.warehouse.steps import Step, own_nodes, plan_steps
 from panelaudit.wording import plural
 
 Variables = Mapping[str, Any] | None
-OnProgress = Callable[[str, int, int], None]  # hears the stage, the steps done and the steps in all
+OnProgress = Callable[[str, int, int], None]  # It is called with the stage, the steps done and the total.
 
-# In order, with the folders of the project that each stands for.
+# The stages are listed in order, each with the project folders that it covers.
 _STAGES = {
     "reading the files": ("seeds", "functions", "rules", "staging"),
     "checking the files": ("gate",),
@@ -110,7 +110,7 @@ def _new_database(path: Path, options: Mapping[str, Any]) -> Iterator[Connection
 
 
 def _report_stage(on_progress: OnProgress | None, left: Collection[Step], n_steps: int) -> None:
-    """Stages overlap, so the one that is reported is the first with a step left."""
+    """Reports progress. Stages overlap, so it names the first one that has a step left."""
     if on_progress:
         open_folders = {step.node.path.parent.name for step in left}
         stages = (stage for stage, folders in _STAGES.items() if open_folders.intersection(folders))

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from panelaudit.warehouse.files import CATALOG, Connection
 from panelaudit.warehouse.steps import Step
 
-OnStep = Callable[[Collection[Step], int], None]  # hears the steps that are left, and the number of all
+OnStep = Callable[[Collection[Step], int], None]  # It is called with the steps left and the total number.
 
 _SECONDS_BETWEEN_INTERRUPTS = 0.05
 
@@ -32,7 +32,7 @@ class _Schedule:
         self._database, self._pool, self._on_step = database, pool, on_step
         # The calling thread gets a Python step, a step's failure, or None at the end.
         self._for_caller: SimpleQueue[Step | Exception | None] = SimpleQueue()
-        self._changed = threading.Condition()  # guards all that follows
+        self._changed = threading.Condition()  # This lock guards all the attributes below.
         self._waiting: list[Step] = []
         self._left: dict[str, Step] = {}
         self._done: set[str] = set()
@@ -54,10 +54,14 @@ class _Schedule:
             pass
 
     def stop(self) -> None:
-        """An interrupt ends only the statement that is running, so it is repeated until the step gives up."""
+        """Stops the running steps.
+
+        An interrupt ends only the current statement, so it is repeated until every step gives up.
+        """
         with self._changed:
             self._is_stopped = True
-            self._running.pop(threading.get_ident(), None)  # Ctrl-C may have kept this thread from doing so
+            # Ctrl-C may have kept this thread from removing its own entry.
+            self._running.pop(threading.get_ident(), None)
             while self._running:
                 for cursor in self._running.values():
                     cursor.interrupt()

@@ -36,7 +36,11 @@ class Step:
             connection.register("computed", _run_python(node, connection))
             _store(node, "panel_audit_table", "from computed", connection)
         else:
-            sql = self._no_rows(connection) if _is_idle(node, connection) else self._rendered(connection)
+            sql = (
+                self._no_rows(connection)
+                if _has_only_empty_sources(node, connection)
+                else self._rendered(connection)
+            )
             _store(node, node.config["materialized"], sql, connection)
 
     def _rendered(self, connection: Connection) -> str:
@@ -51,7 +55,7 @@ class Step:
 
 
 def own_nodes() -> dict[str, Node]:
-    """Those that a build runs. An ephemeral model is a part of each model that reads it."""
+    """Returns the nodes that a build runs. Ephemeral models are left out, since their readers inline them."""
     return {
         name: node
         for name, node in project_nodes().items()
@@ -86,8 +90,8 @@ def _plan_step(node: Node, variables: Mapping[str, Any]) -> Step:
     return Step(node, variables, first_pass.inputs, sql if first_pass.is_final else None)
 
 
-def _is_idle(node: Node, connection: Connection) -> bool:
-    """A model may say that it is `empty_without` a row in one of certain tables that it descends from."""
+def _has_only_empty_sources(node: Node, connection: Connection) -> bool:
+    """Returns whether the model can be skipped, because all the tables in its `empty_without` are empty."""
     sources = [project_nodes()[name] for name in node.config["meta"].get("empty_without", ())]
     return bool(sources) and not any(
         connection.execute(f"from {each} limit 1").fetchall() for each in sources

@@ -23,7 +23,10 @@ State = list[tuple[int, int]]
 
 @contextmanager
 def staged(warehouse: Path) -> Iterator[Path]:
-    """Where to build the next `warehouse`: on its disk, so that a rename can replace it. One at a time."""
+    """Yields the path at which to build the next `warehouse`, and locks out other builds meanwhile.
+
+    The path is on the same disk, so that a rename can replace the old file.
+    """
     target = warehouse.resolve()
     if "?" in str(target):
         # DuckDB takes the rest for a URL's query, and puts its log in the wrong place.
@@ -44,7 +47,7 @@ def staged(warehouse: Path) -> Iterator[Path]:
 
 
 def settled_state(warehouse: Path) -> State:
-    """What `swap_in` compares, to see that nobody has written to the file since."""
+    """Returns the times and sizes by which `swap_in` checks that nobody has written to the file since."""
     warehouse = warehouse.resolve()
     _check_replaceable(warehouse)
     if warehouse.exists() and _logs(warehouse):
@@ -100,7 +103,10 @@ def _check_replaceable(warehouse: Path) -> None:
 
 @contextmanager
 def _writers_kept_out(warehouse: Path) -> Iterator[None]:
-    """A reader's lock excludes writers. Windows needs none: it refuses to replace any open file."""
+    """Keeps writers out by holding a reader's lock.
+
+    Windows refuses to replace an open file, so it needs none.
+    """
     if warehouse.exists() and os.name != "nt":
         with connect(warehouse):
             yield
@@ -118,7 +124,7 @@ def _state(warehouse: Path) -> State:
 
 
 def _checkpoint(warehouse: Path) -> None:
-    """Moves what is in the log into the file. Closing does so too, but keeps quiet when the disk is full."""
+    """Moves the log into the file. Closing does that too, but reports no error if the disk is full."""
     with connect(warehouse, read_only=False) as connection:
         try:
             connection.execute("checkpoint")

@@ -20,7 +20,7 @@ class CatalogObject:
     schema: str
     name: str
     has_comment: bool
-    is_listed: bool  # by the build that made the file, as its own
+    is_listed: bool  # The build that made the file recorded this object as its own.
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -37,17 +37,22 @@ def list_objects(connection: Connection) -> list[CatalogObject]:
 
 
 def unlisted_objects(warehouse: Path) -> list[CatalogObject]:
-    """The user's own, in a warehouse that was just built."""
+    """Lists the user's own objects in a warehouse that was just built."""
     with connect(warehouse) as connection:
         return [thing for thing in list_objects(connection) if not thing.is_listed]
 
 
 def find_user_objects(old: Path, new: Path, users_win: bool) -> list[CatalogObject]:
-    """What `old` holds that no build made. A name that `new` needs is a UsageError, unless `users_win`."""
+    """Lists the objects in `old` that no build made.
+
+    Raises UsageError if `new` needs one of their names, unless `users_win` is set.
+    """
     with connect(new) as connection:
         built = {thing.key: thing for thing in list_objects(connection)}
     with connect(old) as connection:
-        theirs = [thing for thing in list_objects(connection) if _is_theirs(thing, built.get(thing.key))]
+        theirs = [
+            thing for thing in list_objects(connection) if _belongs_to_user(thing, built.get(thing.key))
+        ]
     clashes = [str(thing) for thing in theirs if thing.key in built]
     if clashes and not users_win:
         raise UsageError(
@@ -58,13 +63,14 @@ def find_user_objects(old: Path, new: Path, users_win: bool) -> list[CatalogObje
     return theirs
 
 
-def _is_theirs(thing: CatalogObject, successor: CatalogObject | None) -> bool:
+def _belongs_to_user(thing: CatalogObject, successor: CatalogObject | None) -> bool:
     if thing.kind in ("schema", "index"):
         return not thing.is_listed and successor is None
-    # We never withdraw a public table, so one that has no successor is kept, whoever listed it.
+    # We never withdraw a public table. If the new build lacks one, it is kept as the user's, even if the old
+    # file lists it as ours.
     if successor is None and thing.schema not in _PRIVATE_SCHEMAS and "__dbt_" not in thing.name:
         return True
-    # `create or replace` over a public table leaves our name on their rows, and takes the description off.
+    # If a user runs `create or replace` on a public table, it stays on our list but loses its description.
     was_replaced = thing.schema == "main" and successor and successor.has_comment and not thing.has_comment
     return not thing.is_listed or bool(was_replaced)
 
@@ -83,7 +89,7 @@ def copy_user_objects(theirs: list[CatalogObject], spare: Path, new: Path) -> No
             names = {thing.key for thing in theirs}
             _drop(connection, [thing for thing in list_objects(connection) if thing.key in names])
             connection.execute(f"copy from database {CATALOG} to rebuilt")
-            # An index on one of our tables went with the table.
+            # A user's index on one of our tables was dropped with that table, so it is created again.
             for (definition,) in set(indexes) - set(connection.execute(_INDEXES).fetchall()):
                 connection.execute(definition)
         except duckdb.Error as error:

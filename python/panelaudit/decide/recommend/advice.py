@@ -60,7 +60,7 @@ class Request:
 
 
 class _NoAdvice(Exception):
-    """This task class allows no search. Others may."""
+    """No panel can be recommended for this task class. The other task classes are still tried."""
 
 
 def recommend(
@@ -192,13 +192,16 @@ class _Task:
         }
 
     def _runner_up(self, pool: Counts, chosen: list[int]) -> dict[str, list[int]]:
-        """Of the other models in the search, the one that is right most often where the choice was made."""
+        """Picks the other model in the pool that is right most often on the choosing half."""
         others = pool[~np.isin(pool, chosen)]
         n_right = self.answers.is_right[others, self.choosing].sum(axis=1)
         return {"runner_up": [int(others[n_right.argmax()])]} if len(others) else {}
 
     def _varying(self, models: Counts, n_needed: int) -> Counts:
-        """A judge that gives one answer to everything is often right, and never of use."""
+        """Drops judges whose answers hardly vary, if enough others remain.
+
+        Such a judge is often right, but is of no use.
+        """
         varying = [model for model in models if self.answers.models[model] not in self.flat]
         return np.array(varying) if len(varying) >= n_needed else models
 
@@ -245,7 +248,7 @@ class _Task:
         return rows
 
     def _may_certify(self, rule: str, members: list[int], *halves: Flags) -> bool:
-        """Notes why not, where leniency costs the panel a certificate."""
+        """Returns whether the panel may be certified, and adds a note if leniency alone prevents it."""
         if not (self.may_certify and (counts := leniency(self.answers, members, rule))):
             return self.may_certify
         names = listed(sorted(self.answers.models[member] for member in members), MAX_SIZE)
@@ -262,7 +265,7 @@ class _Task:
 
 
 def _caution(connection: duckdb.DuckDBPyConnection, *task: str) -> str | None:
-    """What the search's plain rates do not allow for."""
+    """Returns a reason why the search's plain rates cannot support a certificate, if there is one."""
 
     def rows(table: str, condition: str = "true") -> list[dict[str, Any]]:
         query = f"from {table} where collection = ? and task_class = ? and {condition}"

@@ -1,4 +1,5 @@
--- The pairs of unequal open-form keys that are the same answer. `same` implies a shared word.
+-- One row per pair of unequal open-form keys that are the same answer.
+-- `same` holds only for keys that share a word, so only those are compared.
 with keys as (
     select distinct
         place,

@@ -19,20 +19,21 @@ Words = NDArray[np.uint64]
 
 @dataclass(frozen=True)
 class Bits:
-    """Sets of questions, 64 to a word. The first axes are models."""
+    """Sets of questions as bits, 64 to a word. Each array is indexed by model first and by word last."""
 
     n_questions: int
     same: Words  # model × model × word; a model is the same as itself where it gave an answer
     right: Words
     wrong: Words
     unseen: Words
-    # Model × model × word: the second's key wins the lot. None where models that agree are graded alike.
+    # Model × model × word: a bit is set where the second model's key wins the tie-break. This is None if
+    # models that agree always have the same grade, since the tie-break then changes nothing.
     yields_to: Words | None
     scores: Scores | None  # on a scale, the vote reads these instead
 
     @property
     def n_words(self) -> int:
-        """In one model's answers. A score takes a word to itself."""
+        """The number of words that one model's answers take. On a scale, each score takes a whole word."""
         return self.n_questions if self.scores else int(self.right.shape[1])
 
 
@@ -46,11 +47,12 @@ class Answers:
     is_right: Flags
     is_wrong: Flags
     is_unseen: Flags  # missing, failed or unreadable: it could have been any answer
-    alike: Any  # sparse, keys × keys: unequal, yet the same answer
-    n_choosing: int  # the first questions, up to the edge between groups that is nearest to half
-    is_other: Flags  # of each question: its gold is not the commonest
+    alike: Any  # This sparse keys × keys matrix marks unequal keys that are the same answer.
+    # The panel is chosen on the first `n_choosing` questions. The cut is the group boundary nearest to half.
+    n_choosing: int
+    is_other: Flags  # This has one flag per question, set if its gold is not the commonest gold.
     gives_commonest: Flags
-    commonest_score: float  # on a scale
+    commonest_score: float  # This is the commonest gold as a score. It is used only on a scale.
     scores: Scores | None = None
 
     @property
@@ -155,7 +157,10 @@ def load_answers(
 
 
 def _store_commonest(connection: duckdb.DuckDBPyConnection, collection: str, task_class: str) -> float:
-    """Runs the build's query over all the answers, since a build stores it only for its own panels."""
+    """Finds the commonest gold over all the answers, since a build stores it only for its own panels.
+
+    It is stored in the temporary table `commonest`, and returned as a score (NaN if it is not a number).
+    """
     model = render("{{ commonest_gold('pooled') }}")
     connection.execute(
         f"create or replace temp table commonest as with pooled as ({_sql('pooled')})"

@@ -36,7 +36,7 @@ def read_costs(models: Sequence[str], cells: Mapping[str, str], collection: str)
 
 
 def shortlist(by_accuracy: Counts, costs: Floats, size: int, n_questions: int) -> Counts:
-    """As many models as their pairs leave memory for: the most accurate, and enough of the cheapest."""
+    """Keeps as many models as the pairwise arrays have memory for: the most accurate, and the cheapest."""
     room = max(2 * size, int((MAX_PAIR_BYTES / (n_questions / 4 + 16)) ** 0.5))
     if len(by_accuracy) <= room:
         return np.sort(by_accuracy)

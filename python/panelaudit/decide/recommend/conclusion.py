@@ -19,7 +19,7 @@ def objective_in_words(rule: str, min_precision: float, min_coverage: float) -> 
 
 
 def conclude(rule: str, panel: Figures, single: Figures, min_coverage: float) -> tuple[str, str]:
-    """A finding, and the same in words. `single` also holds the panel's differences from it."""
+    """Returns the finding's code and its wording. `single` includes the panel's differences from it."""
     (model,) = single["models"]
     is_single_enough = single["verdict"] == "certify"
     if rule == "unanimity" and panel["choosing"]["coverage_rate"] < min_coverage and not is_single_enough:
@@ -30,7 +30,8 @@ def conclude(rule: str, panel: Figures, single: Figures, min_coverage: float) ->
     if panel["n_accepted"] == 0:
         return "no_panel", "The best panel accepts no answer to a held-out question."
 
-    # Counting the unknown as wrong must not be what makes the single model look worse.
+    # Unknown outcomes count as errors. The panel must err less without them too, or they alone could make the
+    # single model look worse.
     errs_less = _is_below_zero(single["error_difference_high"]) and _is_below_zero(
         single["known_error_difference_high"]
     )
@@ -47,7 +48,7 @@ def conclude(rule: str, panel: Figures, single: Figures, min_coverage: float) ->
     if errs_less and not is_single_enough:
         return "trade_off", f"The panel errs less than one model, by answering fewer questions. {evidence}"
 
-    # Nor may it be what makes the panel look no better: more members have more gaps.
+    # Unknown outcomes must not hide a gain either: a panel has more members, so it has more missing answers.
     lowest = min(single["error_difference_low"] or 0, single["known_error_difference_low"] or 0)
     could_err_less = not is_single_enough and lowest < -_MARGIN
     is_open = could_err_less or single["right_difference_high"] > _MARGIN
@@ -57,7 +58,7 @@ def conclude(rule: str, panel: Figures, single: Figures, min_coverage: float) ->
 
 
 def conclude_on_one(chosen: Figures, runner_up: Figures | None = None) -> tuple[str, str]:
-    """As `conclude`, for a panel of one. `runner_up` also holds the chosen model's differences from it."""
+    """Does what `conclude` does, for a panel of one. `runner_up` includes the differences from it."""
     (model,) = chosen["models"]
     if runner_up is None:
         return "only_model", f"There is no other model to choose than {model}."
@@ -73,7 +74,10 @@ def conclude_on_one(chosen: Figures, runner_up: Figures | None = None) -> tuple[
 def beside_constant(
     finding: str, conclusion: str, panel: Figures, single: Figures, judges: Mapping[str, Figures]
 ) -> tuple[str, str]:
-    """Never advises what a constant answer would match. `judges` is `judge_quality`, the best first."""
+    """Amends a conclusion so that it never advises what a constant answer would match.
+
+    `judges` holds the rows of `judge_quality`, best first.
+    """
     (model,) = single["models"]
     if (row := judges.get(model)) is None:
         return finding, conclusion

@@ -21,7 +21,7 @@ Figures = dict[str, Any]
 
 
 def outcomes(answers: Answers, members: list[int], questions: slice, rule: str) -> Flags:
-    """Accepted, right, wrong and unknown × questions."""
+    """Returns four rows of flags, with a column per question: accepted, right, wrong and unknown."""
     bits = answers.bits(np.array(members), questions)
     return unpack(np.vstack(vote(bits, np.arange(len(members))[None], rule)), bits.n_questions)
 
@@ -31,7 +31,7 @@ def measure(flags: Flags, min_precision: float, may_certify: bool = True) -> Fig
     n_questions = flags.shape[1]
     error = _rate("error", n_wrong + n_unknown, n_right + n_wrong + n_unknown)
     known_error = _rate("known_error", n_wrong, n_right + n_wrong)
-    # The unknown count against a certificate, and are no ground for escalating.
+    # Unknown outcomes count as errors when certifying, but are not a reason to escalate.
     ends = {"worst": [error["error_high"]], "best": [known_error["known_error_low"]], "bar": [min_precision]}
     ((verdict,),) = query("select internal.verdict(1 - worst, 1 - best, bar) from ends", ends=ends)
     return {
@@ -49,7 +49,7 @@ def measure(flags: Flags, min_precision: float, may_certify: bool = True) -> Fig
 
 
 def paired_differences(first: Flags, second: Flags, n_draws: int, rng: np.random.Generator) -> Figures:
-    """The first's rates less the second's. A drawn question brings the outcomes of both."""
+    """Returns the first panel's rates minus the second's, with intervals from a paired bootstrap."""
     patterns, _, n_questions = distinct_columns(np.vstack([first, second]))
     observed = _differences((patterns @ n_questions)[:, None].astype(float), first.shape[1])
     drawn = _differences(

@@ -1,4 +1,8 @@
-"""The vote on a scale, for many panels at once: the median, backed by the most members in one window."""
+"""Votes on a scale for many panels at once.
+
+A panel answers with its median, and its votes are the most scores that lie within one tolerance of each
+other.
+"""
 
 from dataclasses import dataclass
 
@@ -16,7 +20,7 @@ class Scores:
     given: Floats
     offsets: Floats
     is_right: Flags
-    tolerance: Floats  # of each question
+    tolerance: Floats  # Each question has its own tolerance.
 
     def of(self, models: Counts, questions: slice) -> "Scores":
         grids = (self.given[models, questions], self.offsets[models, questions])

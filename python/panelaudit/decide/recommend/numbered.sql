@@ -1,5 +1,6 @@
--- Numbers one task class's answers for the arrays. The questions take a seeded order, group by group, whose first
--- half is for choosing. Equal keys to one question have one number, in the order of their lots.
+-- One row per answer of one task class, numbered for the arrays.
+-- The questions are shuffled by the seed with each group kept together, and the first half is used for choosing. Equal
+-- keys within a question share a number, and the numbers follow the order of the tie-break.
 select
     answers.* exclude (collection, task_class, question_id, group_id, golds, scale) replace (
         list_position($models, model) - 1 as model,

@@ -28,7 +28,7 @@ class Objective:
     budget: float | None
 
     def merits(self, counts: Tally, n_questions: int) -> list[Floats | Counts]:
-        """What orders the panels, the weightiest first. Lower is better."""
+        """Returns the keys that rank the panels, most important first. Lower is better."""
         n_doubted = counts.n_wrong + counts.n_unknown
         if self.rule == "majority":
             return [-counts.n_right, n_doubted]
@@ -67,7 +67,7 @@ class Search:
         self.n_tried = 0
 
     def best(self, size: int, starts: Sequence[Sequence[int]], rng: np.random.Generator) -> Searched:
-        """One panel at least must fit the budget."""
+        """Finds the best panel of `size`. At least one such panel must fit the budget."""
         self.n_tried = 0
         work = (
             math.comb(self.n_models, size)
@@ -106,7 +106,7 @@ class Search:
         if self.objective.budget is not None:
             fits = costs <= self.objective.budget
             if not fits.any():
-                # Any panel within the budget stands before these, and the cheapest is the nearest to it.
+                # These panels rank after any that fits the budget. The cheapest is the nearest to fitting.
                 return Found((1, float(costs.min())), tuple(panels[costs.argmin()].tolist()))
             panels, costs = panels[fits], costs[fits]
         self.n_tried += len(panels)

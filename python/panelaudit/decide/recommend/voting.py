@@ -11,7 +11,7 @@ from panelaudit.stats.resampling import Counts
 
 RULES = ("majority", "unanimity")
 
-_BATCH_WORDS = 2**14  # one set of a batch stays in the processor's cache
+_BATCH_WORDS = 2**14  # This is small enough for one array of a batch to stay in the processor's cache.
 
 
 class Outcomes(NamedTuple):
@@ -20,7 +20,9 @@ class Outcomes(NamedTuple):
     accepted: Words
     right: Words
     wrong: Words
-    unknown: Words  # accepted and ungraded, or unseen answers could have made a quorum for a wrong one
+    # The outcome is unknown if the accepted answer has no grade, or if missing answers could have made a
+    # quorum for a wrong one.
+    unknown: Words
 
 
 class Tally(NamedTuple):
