@@ -1,4 +1,4 @@
-"""Where the data can be read in several ways, finds those that work, and has the user choose."""
+"""Handles data that can be interpreted in several ways: tries each, and has the user choose if need be."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,14 +13,14 @@ from panelaudit.importers.align.alignment import RepeatedId
 from panelaudit.importers.settings import Settings
 
 _Result = TypeVar("_Result")
-Attempt = Callable[[Settings, bool], _Result]  # It is told whether it is only a trial.
+Attempt = Callable[[Settings, bool], _Result]  # The flag says whether this is only a trial run.
 
 _MAX_READINGS = 8
 _MAX_DEPTH = 3
 
 
 class Works(Exception):
-    """Ends a trial that came through."""
+    """Raised to end a trial run as soon as it is known to succeed."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Chooser:
 def with_choices(
     attempt: Attempt[_Result], settings: Settings, chooser: Chooser
 ) -> tuple[_Result, list[tuple[str, Hint]]]:
-    """Also gives a note for each choice that was made on the way."""
+    """Runs `attempt`, resolving each ambiguity that it raises. Returns the result and a note per choice."""
     notes: dict[str, tuple[str, Hint]] = {}
     while True:
         try:
@@ -67,7 +67,8 @@ def _choose(
 ) -> tuple[str, Hint]:
     faults: list[PanelAuditError] = []
     offered = ambiguity.hints
-    # The sheet may have changed since. An answer holds only while it is a reading that is offered and works.
+    # The sheet may have changed since the user answered, so a stored answer counts only if it is still
+    # offered and still works.
     if (answer := chooser.answers().get(ambiguity.cause)) is not None:
         leading = [reading for reading in offered if _pairs(reading.options) <= _pairs(answer)]
         for reading in _working(leading, attempt, settings, []):
@@ -81,7 +82,7 @@ def _choose(
         raise DataError(cause, faults[0].file or ambiguity.file, faults[0].line)
     question = ambiguity
     if len(offered) > 1 and len(ambiguity.hints) == 1:
-        # A reading that fails at one line may be the right one, with a slip in that line.
+        # An interpretation that fails at a single line may still be the right one, if that line has a typo.
         slip = next((fault for fault in faults if fault.line and not isinstance(fault, RepeatedId)), None)
         if not slip:
             return "only one reading of that works", ambiguity.hints[0]
@@ -111,7 +112,10 @@ def _working(
     faults: list[PanelAuditError],
     depth: int = 1,
 ) -> Iterator[Hint]:
-    """The readings that import without a fault. One that leads to another choice is joined with each."""
+    """Yields the interpretations that import without a fault.
+
+    If one leads to a further ambiguity, it is combined with each working answer to that.
+    """
     for reading in readings:
         own = settings.given(reading.options)
         try:

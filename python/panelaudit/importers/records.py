@@ -28,10 +28,10 @@ class Question:
     """A question as one file states it. What the file does not say is empty."""
 
     id: str
-    task: str = ""  # within which the id means one question
+    task: str = ""  # An id is unique only within its task.
     text: str = ""
     options: Sequence[str] = ()
-    n_options: int | None = None  # where their texts are not given
+    n_options: int | None = None  # This is set if the options' texts are not given.
     gold: Sequence[str] = ()
     task_class: str = ""
     category: str = ""
@@ -42,12 +42,12 @@ class Question:
     answer_type: str = ""
     tolerance: float | None = None
     scale: Sequence[float] | None = None
-    gold_cell: str = ""  # where `gold` was read from a text such as ['a', 'b'], that text
-    # Where the id is only a position, a digest of the dataset's record, by which it is found.
+    gold_cell: str = ""  # If `gold` was parsed from a text such as ['a', 'b'], this keeps that text.
+    # If the id is only a position, the question is matched by this digest of the dataset's record.
     record: str | None = None
     line: int | None = None
     output: str = ""  # what was judged, where the question is put to judges
-    reference: str = ""  # what that output was held against
+    reference: str = ""  # The judges compared the output with this.
 
 
 @dataclass(slots=True)
@@ -58,7 +58,7 @@ class Answer:
     grade: str | None = None
     grader: str | None = None
     is_error: bool = False
-    reply: str | None = None  # what was said, where `text` is something else
+    reply: str | None = None  # This keeps the raw reply if `text` differs from it.
     explanation: str | None = None  # the reasons that a judge gave for its verdict
 
 
@@ -73,7 +73,7 @@ Records = Iterator[Question | Answer | Rating]
 
 
 class Run(NamedTuple):
-    """A file that is being read. Those of the collection that is added to have the numbers 0 and below."""
+    """A file that is being read. The files of the collection being added to are numbered 0 and below."""
 
     number: int
     path: Input
@@ -92,7 +92,7 @@ class Batch(NamedTuple):
 
 
 def to_json(value: Collection[Any]) -> str | None:
-    """As a collection's files have it; None if it is empty."""
+    """Encodes a value as a collection's files do, or returns None if it is empty."""
     return storable(_TO_JSON(value)) if value else None
 
 
@@ -105,7 +105,10 @@ def digest(*values: Any) -> str:
 
 
 def digests(text: str, options: Sequence[str], gold: Sequence[str]) -> tuple[str | None, str | None]:
-    """Of a question's content and of its gold, whatever the order of its options."""
+    """Returns digests of a question's content and of its gold.
+
+    Neither depends on the order of the options.
+    """
     content = digest(tidy(text), sorted(map(tidy, options))) if text else None
     return content, _gold_digest(show_gold(gold, options, with_letter=False)) if gold else None
 

@@ -30,7 +30,7 @@ def runs_by_judge(models: Iterable[str]) -> dict[str, list[str]]:
 
 
 def runs_among(names: Iterable[str]) -> dict[str, str]:
-    """Of names such as `gpt4_run1` and `gpt4_run2`, each with its name as a run."""
+    """Renames columns such as `gpt4_run1` and `gpt4_run2` as runs, mapping each old name to the new one."""
     by_judge = defaultdict(list)
     for found in filter(None, map(_RUN_IN_WORDS.fullmatch, names)):
         by_judge[found[1]].append((int(found[2]), found[0]))

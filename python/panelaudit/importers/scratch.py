@@ -28,7 +28,7 @@ Row = Any  # a named tuple
 _Item = TypeVar("_Item")
 
 SQL_FILES = sorted(Path(__file__).parent.glob("*/sql/*.sql"))
-_SMALL_BYTES = 2**18  # On so little, more threads only add to the cost of each call.
+_SMALL_BYTES = 2**18  # For an input smaller than this, more threads only add to the cost of each call.
 _MAX_THREADS = 4
 _MEBIBYTES_PER_THREAD = 128
 _MAX_DOUBLINGS = 6
@@ -80,7 +80,7 @@ class Scratch:
 
     def load(self, table: str, rows: pa.Table, is_first: bool = False) -> int:
         """Adds the rows, and any columns that are new. The first rows make the table anew."""
-        self._aside(lambda: self._connection.register("given", rows))
+        self._on_worker(lambda: self._connection.register("given", rows))
         if is_first:
             n_rows = self._run(f"create or replace table {table} as from given")
         elif set(rows.column_names) <= set(self.schema(table).names):
@@ -88,11 +88,11 @@ class Scratch:
         else:
             n_rows = len(rows)
             self._run(f"create or replace table {table} as from {table} union all by name from given")
-        self._aside(lambda: self._connection.unregister("given"))
+        self._on_worker(lambda: self._connection.unregister("given"))
         return n_rows
 
     def fill(self, table: str, rows: Iterable[Sequence[Any]]) -> int:
-        """Puts the rows in the place of a declared table's, and gives their number."""
+        """Replaces a declared table's rows with these, and returns how many there are."""
         self.clear(table)
         return self.insert(table, rows)
 
@@ -109,55 +109,61 @@ class Scratch:
         self._run("; ".join(f"create or replace table {table} as from {table} limit 0" for table in tables))
 
     def hashes(self, texts: pa.Array) -> np.ndarray:
-        """A number for each text. That of the empty text is 0."""
+        """Hashes each text to a number. The empty text gets 0."""
         rows = self._connection.from_arrow(pa.table({"text": texts})).project("if(text = '', 0, hash(text))")
-        return np.asarray(self._aside(rows.to_arrow_table).column(0), np.uint64)
+        return np.asarray(self._on_worker(rows.to_arrow_table).column(0), np.uint64)
 
     def schema(self, table: str) -> pa.Schema:
-        return self._aside(lambda: self._connection.table(table).limit(0).to_arrow_table()).schema
+        return self._on_worker(lambda: self._connection.table(table).limit(0).to_arrow_table()).schema
 
     def one(self, sql: str, **parameters: Any) -> Row:
         """The first row, or None."""
-        rows = self._with_room(lambda: self._connection.execute(f"{sql}\nlimit 1", parameters).fetchall())
+        rows = self._with_more_memory(
+            lambda: self._connection.execute(f"{sql}\nlimit 1", parameters).fetchall()
+        )
         return _row_type(self._connection)._make(rows[0]) if rows else None
 
     def rows(self, sql: str, **parameters: Any) -> Iterator[Row]:
-        """Other statements may run while these are read."""
+        """Streams the query's rows on a cursor of its own, so other statements may run meanwhile."""
         with self._connection.cursor() as cursor:
-            rows = self._with_room(lambda: cursor.execute(sql, parameters).fetchmany(_FETCHED_ROWS), cursor)
+            rows = self._with_more_memory(
+                lambda: cursor.execute(sql, parameters).fetchmany(_FETCHED_ROWS), cursor
+            )
             make = _row_type(cursor)._make
             yield from map(make, rows)
             while len(rows) == _FETCHED_ROWS:
-                rows = self._aside(lambda: cursor.fetchmany(_FETCHED_ROWS), cursor)
+                rows = self._on_worker(lambda: cursor.fetchmany(_FETCHED_ROWS), cursor)
                 yield from map(make, rows)
 
     def lines(self, sql: str, **parameters: Any) -> Iterator[bytes]:
-        """The texts of the query's first column, end to end."""
+        """Streams the texts of the query's first column as chunks of bytes, with no separators."""
         with self._connection.cursor() as cursor:
-            batches: Iterator[Any] = self._with_room(
+            batches: Iterator[Any] = self._with_more_memory(
                 lambda: iter(cursor.sql(sql, params=parameters).to_arrow_reader(_FETCHED_ROWS)), cursor
             )
-            while (batch := self._aside(lambda: next(batches, None), cursor)) is not None:
+            while (batch := self._on_worker(lambda: next(batches, None), cursor)) is not None:
                 _, offsets, characters = batch.column(0).buffers()  # Arrow holds them end to end already.
                 start, end = np.frombuffer(offsets, np.int32)[[0, len(batch)]]
                 yield characters[start:end]
 
     def _run(self, sql: str, parameters: dict[str, Any] | None = None) -> int:
-        changed = self._with_room(lambda: self._connection.execute(sql, parameters).fetchall())
+        changed = self._with_more_memory(lambda: self._connection.execute(sql, parameters).fetchall())
         return int(changed[0][0]) if changed else 0
 
-    def _with_room(self, work: Callable[[], _Item], cursor: duckdb.DuckDBPyConnection | None = None) -> _Item:
+    def _with_more_memory(
+        self, work: Callable[[], _Item], cursor: duckdb.DuckDBPyConnection | None = None
+    ) -> _Item:
         for _ in range(_MAX_DOUBLINGS):
             try:
-                return self._aside(work, cursor)
+                return self._on_worker(work, cursor)
             except duckdb.OutOfMemoryException:
                 # DuckDB holds some thousands of rows at once, however long their texts are.
                 self._mebibytes *= 2
                 self._connection.execute(f"set memory_limit = '{self._mebibytes}MiB'")
-        return self._aside(work, cursor)
+        return self._on_worker(work, cursor)
 
-    def _aside(self, work: Callable[[], _Item], cursor: duckdb.DuckDBPyConnection | None = None) -> _Item:
-        """On the main thread, DuckDB would swallow what Ctrl-C or a signal's handler raises."""
+    def _on_worker(self, work: Callable[[], _Item], cursor: duckdb.DuckDBPyConnection | None = None) -> _Item:
+        """Runs `work` on the worker thread, since on the main one DuckDB would swallow Ctrl-C and signals."""
         task = self._worker.submit(work)
         try:
             return task.result()
@@ -169,7 +175,7 @@ class Scratch:
 
 @contextmanager
 def scratch_database(folder: Path, n_input_bytes: int) -> Iterator[Scratch]:
-    """`folder` is where it may spill."""
+    """Opens a scratch database, which spills to `folder` when memory is short."""
     n_threads = 1 if n_input_bytes < _SMALL_BYTES else min(os.cpu_count() or 1, _MAX_THREADS)
     mebibytes = _MEBIBYTES_PER_THREAD * max(2, n_threads)
     config: dict[str, Any] = {
@@ -193,8 +199,12 @@ def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
         yield batch
 
 
-def in_turns(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """Batches for the string rules, for which each call has a fixed cost, and holds all its texts."""
+def batches_for_rules(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Batches rows for the string rules.
+
+    Each call has a fixed cost, so batches are large, but their text is capped because a call holds all of it
+    in memory.
+    """
     batch, n_characters = [], 0
     for row in rows:
         batch.append(row)

@@ -27,7 +27,8 @@ class ModelTally:
     left_out: Counter[str] = field(default_factory=Counter)
     grades: Counter[str] = field(default_factory=Counter)  # of the kept answers, as the warehouse codes them
     reported: list[tuple[float, int]] = field(default_factory=list)  # the tool's scores, with their sizes
-    score_surplus: float = 0  # of the logged scores over the 1 and 0 that --correct-at made of them
+    # This is the sum of the logged scores minus the 1s and 0s that --correct-at turned them into.
+    score_surplus: float = 0
     n_read: int = 0
     n_contradicted: int = 0
     n_joined: int = 0  # rows that were kept as the second order of another
@@ -61,7 +62,8 @@ class ModelTally:
 class Tally:
     models: dict[str, ModelTally] = field(default_factory=dict)
     readings: list[Reading] = field(default_factory=list)
-    columns: list[Columns] = field(default_factory=list)  # the same by field, for the manifest
+    # This holds what `readings` does, but by field, for the manifest.
+    columns: list[Columns] = field(default_factory=list)
     files: Counter[str] = field(default_factory=Counter)  # by format
     notes: Counter[str] = field(default_factory=Counter)  # what was chosen or assumed, and for how many rows
     warnings: Counter[str] = field(default_factory=Counter)  # what may make the figures wrong
@@ -93,7 +95,7 @@ class Tally:
         self.hints[text] = hints
 
     def distinct_readings(self) -> list[Reading]:
-        """The first of the tables that were read alike stands for them all."""
+        """Returns one table for each distinct way in which columns were interpreted."""
         alike = {tuple(column[:2] for column in each.columns): each for each in reversed(self.readings)}
         return list(alike.values())[::-1]
 

@@ -1,4 +1,4 @@
-"""Makes questions of a run's statements. All that is said of one question must agree."""
+"""Merges a run's statements into questions, and checks that the statements about one question agree."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -33,7 +33,7 @@ def conflict(question_id: str, what: str, one: Any, place: str, other: Any, othe
 
 
 def align(database: Scratch, run: Run, place: Place, tally: Tally) -> None:
-    """Leaves in `links` the question of each statement that is not the first of its own."""
+    """Fills `links`, which points each later statement about a question to the question's first statement."""
 
     def differing(row: Row, what: str, one: Any, other: Any) -> RepeatedId:
         first, here = place(row.old_run, row.old_line), place(run.number, row.line)
@@ -78,8 +78,8 @@ def _check_statements(database: Scratch, run: Run) -> None:
 
 
 def _fill_in(database: Scratch) -> None:
-    # A question's content is what the statement that brought its text said, so it is digested before it
-    # gains options.
+    # A question's content digest must match the statement that gave its text, so the digest is made before a
+    # later statement adds options.
     add_contents(database, "gaining options")
     database.build("additions", fills_in=True)
     add_contents(database, "positioned")
@@ -116,7 +116,7 @@ def _shuffles(
 
 
 def _check_positions(database: Scratch, run: Run, differing: Callable[..., RepeatedId], tally: Tally) -> None:
-    """Looks at the run's new questions beside the earlier ones that it did not claim."""
+    """Compares the run's new questions with the earlier ones that it did not match, to catch conflicts."""
     example, n_moved = "", 0
     for pair in database.rows(step("moved_positions"), run=run.number):
         if pair.is_same:

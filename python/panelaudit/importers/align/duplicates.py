@@ -12,7 +12,7 @@ from panelaudit.wording import shorten
 
 
 def drop_repeated_answers(staging: Staging) -> None:
-    """Leaves `answered`, which has a row for each question with an answer."""
+    """Drops repeated answers, and builds `answered`, which has a row for each question with an answer."""
     database = staging.database
     database.build("answered")
     if not database.one("from answered where is_suspect"):
@@ -28,7 +28,7 @@ def drop_repeated_answers(staging: Staging) -> None:
 def _answers_to_drop(
     rows: Iterator[Row], staging: Staging, faults: list[tuple[int, DataError]]
 ) -> Iterator[tuple[int]]:
-    """`faults` is left with the one that comes first in the files, if any."""
+    """Yields the positions to drop, and leaves in `faults` the earliest fault in the files, if any."""
     names, keep = list(staging.models), staging.settings.duplicates
     for _, alike in groupby(rows, lambda row: row[:3]):
         kept, *later = alike
@@ -66,7 +66,7 @@ def _twice(model: str, kept: Row, row: Row, staging: Staging) -> DataError:
 
 
 def drop_repeated_ratings(staging: Staging) -> None:
-    """Leaves `single_ratings`. A second rating that may be no fault is kept beside the first, as `again`."""
+    """Builds `single_ratings`. A second rating that may be harmless is kept as `again`, to check later."""
     database, settings = staging.database, staging.settings
     rows = database.rows(step("repeated_ratings")) if database.build("rated") else ()
 
@@ -80,7 +80,8 @@ def drop_repeated_ratings(staging: Staging) -> None:
                     or plain_label(kept.text) == plain_label(row.text)
                 ):
                     continue
-                # A stored rating has the collection's spelling, so it is compared once this one has it too.
+                # A stored rating is spelled as the collection spells it, so the comparison waits until the
+                # new rating has been respelled too.
                 if kept.run <= 0 or not (settings.duplicates or staging.expects_raters):
                     again = row.position
                 elif settings.duplicates == "last":

@@ -29,7 +29,10 @@ def link_mixed_ids(database: Scratch, run: Run, may_share_ids: bool) -> None:
 
 
 def _among_tasks(rows: Iterable[Row], run: Run) -> Iterator[tuple[int, int]]:
-    """For an id that comes both with a task and without. A missing task fits any, and is then filled in."""
+    """Links the statements of an id that comes both with a task and without one.
+
+    A missing task matches any task, and is then filled in.
+    """
     tasks: dict[int, str] = {}
     filled_in = ""  # the task that this run gave to a question which had none
     for row in rows:
@@ -63,7 +66,7 @@ def link_by_content(database: Scratch, run: Run, tally: Tally) -> None:
 
 
 def add_contents(database: Scratch, which: Literal["all", "positioned", "gaining options"]) -> None:
-    """Most imports never compare questions by their content, so its digest is made when it is wanted."""
+    """Computes content digests on demand, since most imports never compare questions by their content."""
     rows = (
         (number, digests(text, json.loads(options or "[]"), ())[0])
         for number, text, options in database.rows(step("undigested"), which=which)
@@ -73,7 +76,7 @@ def add_contents(database: Scratch, which: Literal["all", "positioned", "gaining
 
 
 def _claims(database: Scratch, batch: int, run: Run, tally: Tally) -> Iterator[tuple[int, int, int]]:
-    """Each statement in turn takes the closest question that no other of its run has taken."""
+    """Matches each statement in turn to the closest question that its run has not yet claimed."""
     free: dict[tuple[str | None, ...], dict[int, Row]] = defaultdict(dict)
     for known in database.rows(step("unclaimed"), batch=batch, run=run.number):
         for key in _keys(known):
@@ -91,7 +94,7 @@ def _claims(database: Scratch, batch: int, run: Run, tally: Tally) -> Iterator[t
 
 
 def _keys(row: Row) -> Iterator[tuple[str | None, ...]]:
-    """The surest first."""
+    """Yields the keys under which a question can be matched, the most reliable first."""
     for name, value in (("record", row.record), ("content", row.content)):
         yield from ((name, value, row.id), (name, value)) if value else ()
 

@@ -53,7 +53,7 @@ def says_error(status: str) -> bool:
 
 
 def is_failure(error: str, answer: str, are_errors_faults: bool) -> bool:
-    """Some tools fill `error` for an answer that is merely wrong, and then say why it is."""
+    """Returns whether the call failed. Some tools also use `error` to say why an answer is wrong."""
     if is_nothing(error) or truth(error) is False:
         return False
     is_fallback = truth(answer) is False or number(answer) in (0, -1)
@@ -65,21 +65,21 @@ def tells_of_failure(explanation: str) -> bool:
 
 
 def read_order(cell: str, column: str) -> bool:
-    """Whether it says BA."""
+    """Returns whether the cell says that the order was BA."""
     if cell and (swapped := is_swapped(cell, column)) is None:
         raise DataError(f"the order {shorten(cell)} is neither AB nor BA", hints=[leaving_out("order")])
     return bool(cell and swapped)
 
 
 def is_swapped(cell: str, column: str) -> bool | None:
-    """None if the cell names no order."""
+    """Returns whether the cell names the swapped order, or None if it names no order."""
     if re.search("swap|flip|revers", plain_name(column)) and truth(cell) is not None:
         return truth(cell)
     return _ORDERS.get(re.sub(r"[\W_]", "", cell.casefold()))
 
 
 def read_confidence(cell: str, scale: float | None) -> float | None:
-    """As 0 to 100."""
+    """Reads a confidence and converts it to a percentage."""
     if is_nothing(cell):
         return None
     value = number(cell.removesuffix("%"))

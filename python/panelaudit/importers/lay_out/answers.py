@@ -25,7 +25,7 @@ _FIELDS = (*ANSWER_FIELDS, "explanation", "success")
 
 
 class AnswerReader:
-    """Its methods take some rows, and their statements as `said`."""
+    """Reads answers and ratings from a table. In its methods, `said` holds the rows' statements."""
 
     def __init__(
         self,
@@ -47,14 +47,14 @@ class AnswerReader:
         self._highest_confidence: dict[int, float] = {}  # by model
 
     def speakers(self, cells: Cells) -> list[Array]:
-        """For each row of a long table, the number of its model, or else the name of its rater."""
+        """Returns two arrays for a long table: each row's model number, or else its rater's name."""
         names = cells.joined(self._layout.fields["model"], " / ")
         return list(
             cells.each(self._speaker, [pa.int16(), TEXT], names, self.is_given(cells), self._runs(cells))
         )
 
     def is_taken(self, cells: Cells) -> Array:
-        """Whether each row is of an epoch that is imported. A row that names none is of every epoch."""
+        """Whether each row belongs to an imported epoch. A row that names no epoch is always imported."""
         taken = [cell for cell, epoch in self._epochs.items() if self._staging.settings.takes(epoch)]
         if len(taken) == len(self._epochs):
             return cells.constant(True, pa.bool_())
@@ -111,7 +111,7 @@ class AnswerReader:
         ]
 
     def rating_rows(self, cells: Cells, said: Columns, raters: Array) -> pa.Table:
-        """For the rows of a long table that are people's."""
+        """Reads ratings from the rows of a long table that people gave."""
         if (is_swapped := self._is_swapped(cells)).true_count:
             rater = raters.filter(is_swapped)[0]
             cells.refuse(is_swapped, f"{rater} is a rater, whose labels must be stated in the order AB")
@@ -124,7 +124,7 @@ class AnswerReader:
             answer_cells.check_confidence_scale(names[model], highest)
 
     def _as_runs(self, names: list[str]) -> list[str]:
-        """A wide table may have a column for each run."""
+        """Renames columns that are repeated runs of one model, if all runs are wanted, or else notes them."""
         runs = {} if self._epochs else runs_among(names)
         if self._staging.settings.takes_all_epochs:
             return [runs.get(name, name) for name in names]
@@ -149,7 +149,8 @@ class AnswerReader:
         settings, layout = self._staging.settings, self._layout
         if not name and has_answer:
             raise DataError("the row names no model")
-        # Beside a gold, people may be answering the questions, as the models are.
+        # If there is a gold, a person's rows may be answers to the questions, like a model's, and not
+        # ratings.
         may_be_people = (settings.scale or not layout.column("gold")) and "raters" not in settings.columns
         may_be_people = may_be_people and name not in settings.expected_models
         if not name or (
@@ -240,7 +241,7 @@ class AnswerReader:
 
 
 def _votes(text: str, has_shape: bool) -> list[str]:
-    """A missing vote keeps its seat, so that each seat stays one person's."""
+    """Splits a cell of votes. A missing vote keeps its position, so that each position stays one person's."""
     given = read_list(cell_of(text, has_shape and bool(text)))
     return split_votes(text) if given is None else ["".join(texts_of(vote)) for vote in given]
 

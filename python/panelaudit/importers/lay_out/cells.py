@@ -36,7 +36,7 @@ class Cells:
         return pa.repeat(pa.scalar(value, kind), len(self))
 
     def whole(self, column: str) -> Array:
-        """A list or an object is its JSON."""
+        """Returns the cells untrimmed. A list or an object is given as its JSON."""
         return self._rows[f"text_{self._places[column]}"]
 
     def text(self, column: str | None) -> Array:
@@ -49,7 +49,7 @@ class Cells:
         return self._rows[name] if name in self._rows.schema.names else self.constant(False, pa.bool_())
 
     def filled(self, column: str | None) -> Array:
-        """`text`, in which an empty list or object is nothing."""
+        """Like `text`, but an empty list or object counts as an empty cell."""
         texts, has_shape = self.text(column), self.has_shape(column)
         if not has_shape.true_count:
             return texts
@@ -70,18 +70,24 @@ class Cells:
         return concat("{", or_null(_join(members, ", ")), "}")
 
     def distinct(self, *arrays: Array) -> tuple[Array, Iterator[tuple[Any, ...]]]:
-        """For every row, which distinct one it is like; and the line and the values of each distinct one."""
+        """Finds the distinct combinations of values in `arrays`.
+
+        Returns each row's index among the combinations, and each combination's first line and values.
+        """
         codes = arrays[0].dictionary_encode("encode").indices
         for array in arrays[1:]:
             own = array.dictionary_encode("encode")
             combined = codes.to_numpy().astype(np.int64) * len(own.dictionary) + own.indices.to_numpy()
             codes = pa.array(combined).dictionary_encode().indices
-        # Arrow numbers the values as it meets them.
+        # Arrow numbers values in order of first appearance, so the running maximum rises at each new one.
         firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes.to_numpy()), prepend=-1))
         return codes, zip(*(array.take(firsts).to_pylist() for array in (self.line, *arrays)), strict=True)
 
     def each(self, rule: Callable[..., Any], kind: Any, *arrays: Array) -> Array:
-        """What the rule gives for each row's values. For a list of kinds it gives tuples, and this a list."""
+        """Applies `rule` once to each distinct combination of values, and returns an array of results by row.
+
+        If `kind` is a list of types, the rule returns a tuple, and this returns a list of arrays.
+        """
         codes, rows = self.distinct(*arrays)
         results = []
         for line, *values in rows:
@@ -97,7 +103,7 @@ class Cells:
         return pa.array(results, kind).take(codes)
 
     def refuse(self, mask: Array, cause: str) -> None:
-        """Stops at the first row of the mask, if it has any."""
+        """Raises DataError at the first row that the mask selects, if there is one."""
         if mask.true_count:
             raise DataError(cause, line=self.line.filter(mask)[0].as_py())
 
@@ -112,7 +118,7 @@ def or_null(texts: Array) -> Array:
 
 
 def concat(*parts: Array | str) -> Array:
-    """Null where a part is."""
+    """Concatenates the parts row by row. The result is null wherever any part is null."""
     texts = (pa.scalar(part, TEXT) if isinstance(part, str) else part for part in (*parts, ""))
     return pc.binary_join_element_wise(*texts)
 
@@ -123,7 +129,7 @@ def cell_of(text: str, has_shape: bool) -> Any:
 
 
 def _join(parts: Sequence[Array], separator: str) -> Array:
-    """Leaves out the nulls."""
+    """Joins the parts row by row, skipping nulls."""
     marked = (concat(separator, part).fill_null("") for part in parts)
     return pc.binary_replace_slice(concat(*marked), 0, len(separator), "")
 

@@ -16,7 +16,7 @@ _KEPT = ("key", "number", "run", "line", "tool", "category", "difficulty")
 
 
 def on_items(batches: Iterable[Batch], staging: Staging) -> Iterator[Batch]:
-    """The table names an item by its id here, or by the log's id and the system."""
+    """Attaches each row to its judged item, named by the item's id or by the log's id and the system."""
     items = defaultdict(list)
     for item in staging.database.rows("select id, task, task_class, system from questions order by number"):
         for name in {item.id, f"{item.task}/{item.id}", item.id.removeprefix(f"{item.system}/")}:

@@ -14,12 +14,14 @@ class Layout:
     criteria: dict[str, "Layout"] = field(default_factory=dict)  # each one's own verdicts and labels
     doubtful: list[str] = field(default_factory=list)  # columns that might have been meant as models
     faults: set[str] = field(default_factory=set)  # error columns that are filled only where a call failed
-    confidence_scale: float | None = None  # where the values show it
-    id_texts: list[str] = field(default_factory=list)  # texts that part the items of one id or question
+    confidence_scale: float | None = None  # This is set if the values show the scale.
+    # These text columns tell apart items that share an id or a question.
+    id_texts: list[str] = field(default_factory=list)
     has_row_per_item: bool = False  # true of a table that has no ids, and names one judge in every row
     has_verdicts: bool = False  # whether the answers are verdicts or scores on something that was judged
     is_pass_or_fail: bool = False  # true of a criterion that the options for scores do not apply to
-    has_scores: bool = False  # whether the names, or several raters, show that numbers are scores
+    # This says whether numbers are scores, as the column names or several raters suggest.
+    has_scores: bool = False
 
     @property
     def is_long(self) -> bool:
@@ -50,7 +52,7 @@ class Layout:
         return own.union(*(part.used() for part in self.criteria.values()))
 
     def parts(self) -> dict[str | None, "Layout"]:
-        """A whole layout for each criterion, or this one alone if it has none."""
+        """Returns a complete layout for each criterion, or just this layout if there are no criteria."""
         return {
             name: replace(part, fields=self.fields | part.fields) for name, part in self.criteria.items()
         } or {None: self}

@@ -46,7 +46,7 @@ def flattened(table: Table, settings: Settings, is_questions: bool) -> Table:
 
 
 def _is_read_by_hand(table: Table, export: Export, settings: Settings, is_questions: bool) -> bool:
-    """Whether the user named the tool's own field that holds the votes. That outranks our description."""
+    """Whether the user mapped the tool's own field of votes, which overrides our description of the tool."""
     tools = set(table.columns) - {*own_columns(table, export), *export.own}
     fields = ("gold",) if is_questions else ("answer", "models", "model")
     wanted = [part for name in fields for part in parts_of(settings.columns.get(name, ""))]
@@ -65,7 +65,7 @@ def _telling_roots(table: Table) -> list[str]:
                 if isinstance(row[root], str) and row[root].startswith("{"):
                     texts.add(root)
     # An object in a text may be a model's reply, which the string rules read even where its JSON is broken.
-    replies = [root for root in texts if _is_one_judges(root, found[root])]
+    replies = [root for root in texts if _is_single_judge_reply(root, found[root])]
     return [root for root in found if root not in replies]
 
 
@@ -75,7 +75,7 @@ def _is_telling(steps: Steps, value: str) -> bool:
     return _says(steps, _TELLING)
 
 
-def _is_one_judges(root: str, paths: set[Steps]) -> bool:
+def _is_single_judge_reply(root: str, paths: set[Steps]) -> bool:
     is_plural = plain_name(root).endswith("s") and plain_name(root) in names.VALUES
     return not is_plural and not any(_says(steps, names.PEOPLE) for steps in paths)
 
@@ -85,7 +85,7 @@ def _says(steps: Steps, words: frozenset[str]) -> bool:
 
 
 def _paths(table: Table, roots: Sequence[str]) -> dict[str, list[str]]:
-    """Gives every path under each root. The first list that names its speakers gives a row for each."""
+    """Lists every path under each root. The first list that names its speakers is spread into rows."""
     found: dict[str, dict[Steps, None]] = {root: {} for root in roots}
     for _, row in table:
         for steps, _ in leaves({root: row[root] for root in found}):

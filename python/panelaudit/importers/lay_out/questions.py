@@ -119,7 +119,7 @@ class QuestionReader:
         return to_json([as_letter(each, cells[-1], self.first_option) for each in accepted]), cell
 
     def _remembering(self, rule: Callable[..., Any]) -> Callable[..., Any]:
-        """A long table says the same again for each model, often in a later batch."""
+        """Caches a rule for a long table, which repeats each question for every model."""
 
         def remembered(*values: Any) -> Any:
             if (result := self._known.get(key := (rule, *values))) is None:
@@ -131,7 +131,8 @@ class QuestionReader:
         return remembered if self._layout.is_long else rule
 
     def _first_option(self, sheet: Sheet) -> int | None:
-        starts, first_line = set(), None  # of the first gold that is no option's text
+        # `first_line` is the line of the first gold that is no option's text.
+        starts, first_line = set(), None
         for cells in sheet:
             _, rows = cells.distinct(*self._gold_cells(cells), *self._options(cells))
             for line, *gold, options, n_options in rows:
@@ -159,7 +160,7 @@ class QuestionReader:
         cells.refuse(names[0].is_null(), no_id if "id" in said else no_question)
 
     def _made_ids(self, cells: Cells, said: Columns) -> Columns:
-        """For a table without ids."""
+        """Makes ids for a table that has none, from each row's content or its position."""
         text, options, gold = (said.get(name, cells.constant(None)) for name in ("text", "options", "gold"))
         if self._layout.is_long:
             outputs = map(cells.text, self._layout.id_texts)
@@ -182,7 +183,7 @@ class QuestionReader:
 
 
 def metadata_of(cells: Cells, layout: Layout, staging: Staging) -> Columns:
-    """The cells that are only kept, as one JSON object, if the table has any."""
+    """Returns each row's metadata cells as one JSON object, if the table has such columns."""
     if not (columns := layout.fields.get("metadata")):
         return {}
     objects, most = cells.as_json(columns), limits.MAX_TEXT_CHARACTERS
@@ -195,13 +196,13 @@ def metadata_of(cells: Cells, layout: Layout, staging: Staging) -> Columns:
 
 
 def _opened(text: str | None, has_shape: bool) -> str | None:
-    """An object in a column `metadata` is not nested under that name again."""
+    """Merges the object in a column named `metadata` into the row's metadata, instead of nesting it."""
     cells = json.loads(text) if text and has_shape else {}
     return to_json(cells.pop("metadata") | cells) if isinstance(cells.get("metadata"), dict) else text
 
 
 def _key(parts: list[Array]) -> Array:
-    """The rows of a long table with one key speak of one question, and list its options in one order."""
+    """Builds a long table's key, which rows share if they have the same question and order of options."""
     return (
         concat(parts[0], *(concat("\0", part.fill_null("")) for part in parts[1:])) if parts[1:] else parts[0]
     )

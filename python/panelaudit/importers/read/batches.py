@@ -30,7 +30,7 @@ _TEXTS = ("text", "output", "reference", "answer_type", "gold_cell")
 
 def log_batches(records: Iterable[Question | Answer | Rating], run: Run, staging: Staging) -> Iterator[Batch]:
     last, key = None, 0
-    # The tally lists the models as they come, so these are named before the reader goes on.
+    # The tally lists models in order of appearance, so each is registered before the reader goes on.
     for some in batched((_counted(record, staging) for record in records), BATCH_RECORDS):
         statements, answers, ratings = [], [], []
         for record in some:
@@ -55,7 +55,7 @@ def batch_of(
     answers: Sequence[Fields] = (),
     ratings: Sequence[Fields] = (),
 ) -> Batch:
-    """Each column gets the type that its scratch table has."""
+    """Builds a batch, giving each column the type that it has in its scratch table."""
 
     def typed(rows: Sequence[Fields], table: str) -> Any:
         if not rows:

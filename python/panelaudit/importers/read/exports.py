@@ -35,15 +35,16 @@ class Votes:
     unnamed: str = ""  # This is the speaker's name where the export gives none.
     explanation: Paths = ()
     error: Paths = ()
-    time: Paths = ()  # Of one speaker's votes on one thing, the latest stands.
-    only: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Other votes are of another kind.
+    time: Paths = ()  # If a speaker voted twice on one thing, the vote with the later time counts.
+    # A vote is of this kind only if it has one of these values at each path.
+    only: Mapping[str, Sequence[str]] = field(default_factory=dict)
     skips: Sequence[Skip] = ()
 
 
 @dataclass(frozen=True)
 class Export:
     tool: str
-    signs: Paths  # Each is found in one of the first records. A `|` parts alternatives.
+    signs: Paths  # Each of these paths must occur in one of the first records. A `|` separates alternatives.
     votes: Sequence[Votes]
     item: Mapping[str, Paths]  # These columns describe the item, and have documented headers.
     own: Paths = ()  # The members of these objects are the user's own columns.
@@ -55,9 +56,10 @@ class Export:
     part_id: Paths = ()  # A vote may be on this part of the item, and not on the whole.
     # The user is told how many plain values lie at each of these paths, since they are not read.
     unread: Mapping[str, str] = field(default_factory=dict)
-    caution: str = ""  # This is said whenever the export holds labels.
+    caution: str = ""  # This note is shown whenever the export holds labels.
     if_no_verdicts: str = ""
-    if_no_id: str = ""  # Without this, the records are numbered.
+    # This is the error for a record without an id. If it is empty, such records are numbered.
+    if_no_id: str = ""
 
 
 def _label_studio_votes(whose: Literal["judges", "people"], key: str, speaker: Paths) -> Votes:

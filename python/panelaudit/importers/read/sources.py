@@ -44,7 +44,7 @@ class Source:
         return int(self.path.rows.nbytes) if isinstance(self.path, Frame) else self.path.stat().st_size
 
     def read(self, sources: Sequence["Source"], settings: Settings, tally: Tally) -> Records:
-        """For a log."""
+        """Reads the records of a log. Tables are read elsewhere."""
         (path,) = files_of([self])
         if self.tool == BATCH:
             return openai_batch.read(path, files_of(sources, BATCH, REQUESTS), settings, tally)
@@ -61,7 +61,7 @@ def files_of(sources: Sequence[Source], *tools: str) -> list[Path]:
 
 
 def find_sources(paths: Sequence[Input], settings: Settings, tally: Tally) -> list[Source]:
-    """Each file once, those that state questions first."""
+    """Lists each file once, in the order of import. Files of questions usually come first."""
     sources = []
     if settings.questions:
         is_requests = isinstance(settings.questions, Path) and _detect(settings.questions) == REQUESTS
@@ -79,7 +79,7 @@ def find_sources(paths: Sequence[Input], settings: Settings, tally: Tally) -> li
     for path in retried:
         tally.note(f"{path.name} was skipped: a later log retries it, and holds its samples")
     kept = [source for source in unique.values() if source.path not in retried]
-    if settings.judges:  # The labels find their items, so the logs come first.
+    if settings.judges:  # Labels are matched to the judged items, so the logs must be read first.
         if other := next((each for each in kept if each.tool not in (INSPECT, PROMPTFOO, QUESTIONS)), None):
             cause = "only Inspect AI and promptfoo logs hold graders; a table of judges needs no option"
             raise UsageError(cause, other.path, hints=[Hint(judges=...)])
@@ -165,7 +165,8 @@ def _detect(path: Path) -> str:
         return HELM
     keys: set[Keys] = set()
     if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
-        # The first object tells. A fault in it or after it is for the format's reader to report.
+        # The first object identifies the format. Any fault in the file is left for that format's reader to
+        # report.
         with suppress(DataError):
             for found, _, value in islice(walk(path, _OPENED), 60):
                 keys |= {found[:1], found[:2]}

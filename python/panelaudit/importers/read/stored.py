@@ -23,7 +23,7 @@ _ORIGIN = ("content", "record", "gold_key")
 
 
 def stage_collection(folder: Path, staging: Staging) -> None:
-    """Its answers and ratings find their questions by id, as those of a long table do."""
+    """Stages a stored collection. Its answers and ratings find their questions by id, as in a long table."""
     runs = [staging.start_run(folder / file, "") for file in data_files(folder, "questions")]
     if runs:
         staging.add(runs[0], _batches(folder, runs, staging), is_long=True)
@@ -46,7 +46,7 @@ def _answers(folder: Path, staging: Staging) -> Iterator[Fields]:
     for row in read_kind(folder, "answers"):
         model = staging.model_number(staging.name(_text(row, "model")))
         own = {"key": _text(row, "question_id"), "position": 0, "run": 0, "model": model, "has_options": True}
-        # A sealed row stands for both orders.
+        # A stored answer covers both orders, so it is staged once for each.
         yield from (own | {"is_swapped": is_swapped} for is_swapped in (False, True))
 
 

@@ -6,7 +6,7 @@ from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.coder import likely_type
 
-_MAX_GOLDS = 5000  # of one task class, which are enough to tell
+_MAX_GOLDS = 5000  # This many golds of one task class are enough to infer its answer type.
 _AS = {
     "text": "as text",
     "number": "as numbers",
@@ -16,7 +16,7 @@ _AS = {
 
 
 def settle_answer_types(database: Scratch, settings: Settings, tally: Tally) -> None:
-    """Leaves `kinds`."""
+    """Settles the answer types, and builds the table `kinds`."""
     classes = list(database.rows(step("open_classes")))
     if classes and not settings.answer_type:
         database.build("sampled_golds", most=_MAX_GOLDS)

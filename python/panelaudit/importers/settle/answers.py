@@ -11,7 +11,7 @@ from panelaudit.errors import Hint, UsageError
 from panelaudit.files.cells import option_index_of
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.records import option_at
-from panelaudit.importers.scratch import Scratch, in_turns, step
+from panelaudit.importers.scratch import Scratch, batches_for_rules, step
 from panelaudit.importers.settle.doubts import as_a_class
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import Labels, is_mark
@@ -40,7 +40,11 @@ def invert_judges(staging: Staging, labels: Mapping[str, Labels]) -> None:
 
 
 def settle_answers(database: Scratch, labels: Mapping[str, Labels], restates: bool, tally: Tally) -> None:
-    """`restates` tells whether verdicts in the order BA name the candidates as their judge saw them."""
+    """Creates the view `kept`.
+
+    `restates` says whether verdicts in the order BA name the candidates as their judge saw them, and so must
+    be swapped back.
+    """
     database.fill("spelled", _spellings(database, labels, tally) if labels else ())
     database.fill("unshuffled", _unshuffled(database, tally))
     database.view("each_order")
@@ -57,7 +61,7 @@ def _spellings(database: Scratch, labels: Mapping[str, Labels], tally: Tally) ->
     for (task_class, is_inverted), rows in groupby(said, lambda row: (row.task_class, row.is_inverted)):
         own = replace(labels[task_class], is_inverted=is_inverted)
         reads_scores = own.pass_at is not None
-        for batch in in_turns(rows):
+        for batch in batches_for_rules(rows):
             spelled = own.of_answers(row.text for row in batch)
             for text, n in ((row.text, row.n) for row in batch):
                 if not (label := spelled[text] or None) and is_mark(text):
@@ -70,7 +74,7 @@ def _spellings(database: Scratch, labels: Mapping[str, Labels], tally: Tally) ->
 
 def _unshuffled(database: Scratch, tally: Tally) -> Iterator[tuple[Any, ...]]:
     """Reads each answer among the options as its model saw them, and gives it the collection's letter."""
-    for batch in in_turns(database.rows(step("shuffled_answers"))):
+    for batch in batches_for_rules(database.rows(step("shuffled_answers"))):
         tally.note("answers to shuffled options were mapped back to one order", sum(row.n for row in batch))
         orders = [json.loads(row.option_order) for row in batch]
         seen = [

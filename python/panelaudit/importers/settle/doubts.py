@@ -12,8 +12,8 @@ from panelaudit.importers.settle.survey import Survey
 from panelaudit.rules.labels import FEW_LABELS, VERDICT_WORDS, Key, Labels, is_no_label, label_key, score_in
 from panelaudit.wording import listed, shorten
 
-_LEAST_IN_COMMON = 0.05  # of the answers
-_MOST_SCORES = 0.2  # of the answers, beside labels that are verdicts
+_LEAST_IN_COMMON = 0.05  # At least this share of the answers must be spelled like some gold.
+_MOST_SCORES = 0.2  # If the labels are verdicts, at most this share of the answers may be scores.
 _LEAST_ANSWERS = 10
 _FEW_CLASSES = 4
 _LONGEST_CLASS = 40
@@ -21,20 +21,20 @@ _TOPS = (1, 5, 10, 100)
 
 
 def as_option(labels: Sequence[str]) -> str:
-    """As the option `labels` takes them."""
+    """Formats labels as a value for the `--labels` option."""
     text = io.StringIO()
     csv.writer(text, lineterminator="").writerow(labels)
     return text.getvalue()
 
 
 def as_a_class(text: str, labels: Labels) -> Hint:
-    """For a failure or a mark, which may have been meant as one more label."""
+    """Suggests treating a text that was read as a failure or as "no label" as one more label."""
     is_short = len(labels.options) <= FEW_LABELS and len(text) <= _LONGEST_CLASS
     return Hint("if it is a class of its own", labels=as_option([*labels.options, text]) if is_short else ...)
 
 
 def refuse_scores(survey: Survey) -> None:
-    """Scores cannot be held against passes and fails until it is known which of them pass."""
+    """Asks for a pass mark if the answers are scores but the labels are passes and fails."""
     scores = {text: score for text in survey.answers if (score := score_in(text)) is not None}
     graded = [text for text, score in scores.items() if score not in (0, 1)]
     # Left unread, the scores between 0 and 1 would take a judge's hardest items out of its figures.
@@ -53,8 +53,8 @@ def refuse_scores(survey: Survey) -> None:
     )
 
 
-def refuse_strangers(survey: Survey) -> None:
-    """Answers from one set of labels and golds from another would all count as wrong."""
+def refuse_disjoint_labels(survey: Survey) -> None:
+    """Stops if the answers and the golds share no label, since every answer would count as wrong."""
     if not survey.golds and survey.n_answers >= _LEAST_ANSWERS:
         survey = replace(survey, golds=survey.ratings)
     golds, said = (
@@ -83,7 +83,7 @@ def refuse_strangers(survey: Survey) -> None:
 
 
 def ask_about_marks(survey: Survey, marks: Sequence[str], classes: Sequence[str]) -> None:
-    """`marks` are golds such as `unsure` and -1, and `classes` the other golds."""
+    """Asks whether golds such as `unsure` or -1 (`marks`) are labels. `classes` are the other golds."""
     said = _spellings(
         [
             text
@@ -117,6 +117,6 @@ def _spellings(texts: Sequence[str]) -> dict[Key, str]:
 
 def _pairing(said: Sequence[str], golds: Sequence[str]) -> Hint:
     pairs = list(zip(said, golds, strict=True))
-    # A label goes by its word, and not by its number.
+    # When a word is paired with a number, the word becomes the label's name.
     labels = [f"{gold}={own}" if number(own) is not None else f"{own}={gold}" for own, gold in pairs]
     return Hint("if " + listed(f"{own} means {gold}" for own, gold in pairs), labels=as_option(labels))

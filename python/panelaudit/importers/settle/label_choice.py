@@ -9,7 +9,12 @@ from panelaudit.errors import Ambiguity, DataError, Hint
 from panelaudit.files.cells import OPTION_KEYS, VERDICT_PAIRS, goes_by_name, is_nothing, number, plain_label
 from panelaudit.importers.records import LETTERS
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.settle.doubts import as_option, ask_about_marks, refuse_scores, refuse_strangers
+from panelaudit.importers.settle.doubts import (
+    as_option,
+    ask_about_marks,
+    refuse_disjoint_labels,
+    refuse_scores,
+)
 from panelaudit.importers.settle.survey import Survey
 from panelaudit.rules.labels import (
     FEW_LABELS,
@@ -24,7 +29,7 @@ from panelaudit.rules.labels import (
     one_spelling,
 )
 
-_MIN_SHARE = 0.8  # of the answers that are labels
+_MIN_SHARE = 0.8  # At least this share of the answers must be labels.
 _MANY_LABELS = 10
 _SIDES = {True, False}
 _MAX_NAME_LENGTH = 100
@@ -34,7 +39,7 @@ _NUMBER_OR_CODE = re.compile(r"\W?\d(?!\d*\s?[_.:)-]\s?[^\W\d]{3})|.*(?:[\\^={}\
 
 
 def given_labels(options: list[str], n_options: int, survey: Survey, settings: Settings) -> Labels:
-    """For a class whose choice questions all have the same options."""
+    """Returns the labels of a task class whose choice questions all have the same options."""
     labels = Labels(options or list(OPTION_KEYS[:n_options]), _aliases(settings), are_letters=not options)
     if labels.spellings.keys() >= _SIDES:
         labels.pass_at = settings.pass_at
@@ -49,7 +54,7 @@ def given_labels(options: list[str], n_options: int, survey: Survey, settings: S
 
 
 def labels_fit(labels: Labels, survey: Survey) -> bool:
-    """Whether the class's questions that state no options have these too."""
+    """Whether the labels also fit the task class's questions that state no options."""
     known = {*labels.spellings, *(label_key(letter) for letter in LETTERS[: len(labels.options)])}
     if labels.pass_at is not None:
         return True
@@ -64,17 +69,17 @@ def choose_labels(survey: Survey, settings: Settings) -> Labels | None:
     if settings.pass_at is not None:
         return Labels(VERDICT_PAIRS[0], pass_at=settings.pass_at)
     if settings.labels:
-        return Labels(_in_place([names[0] for names in settings.labels]), _aliases(settings))
+        return Labels(_letters_in_position([names[0] for names in settings.labels]), _aliases(settings))
     golds = survey.gold_keys
     are_places = all(map(str.isdigit, survey.golds)) and survey.share(set(LETTERS.lower())) >= _MIN_SHARE
     if are_places or {label_key(text) for text in survey.answers if text.isalpha()} >= _SIDES:
-        refuse_strangers(survey)
+        refuse_disjoint_labels(survey)
     if survey.has_gold_lists or len(golds) > limits.MAX_OPTIONS:
         return None
     labels = _two_sides(survey, golds) or _letters(survey)
     if labels is None:
         return _classes(survey, golds)
-    refuse_strangers(survey)
+    refuse_disjoint_labels(survey)
     for text in survey.non_golds:
         if survey.share({label_key(text)}) and survey.n_answers:
             options = as_option(labels.options)
@@ -99,7 +104,7 @@ def set_marks_aside(survey: Survey, settings: Settings) -> None:
 
 
 def set_failures_aside(survey: Survey) -> None:
-    """A judge's -1 is a failure, where people's many labels have no negative number."""
+    """Drops answers such as -1 as failed calls, if people gave many labels and none is negative."""
     said = survey.golds or survey.ratings
     if said.total() >= _MANY_LABELS and not any((number(text) or 0) < 0 for text in said):
         for text in [text for text in survey.answers if is_mark(text) and number(text) is not None]:
@@ -107,7 +112,7 @@ def set_failures_aside(survey: Survey) -> None:
 
 
 def with_raters_labels(labels: Labels, survey: Survey) -> Labels:
-    """People may give a label that no model gives. Dropping those would leave the models' own as the gold."""
+    """Adds labels that only raters gave. Dropping those ratings would bias the gold toward the models."""
     options = list(labels.options)
     new = Counter(
         {
@@ -124,7 +129,7 @@ def with_raters_labels(labels: Labels, survey: Survey) -> Labels:
         or len(options) + len(names) > max(FEW_LABELS, 2 * len(options))
     ):
         return labels
-    return Labels(_in_place([*options, *names.values()]), labels.spellings)
+    return Labels(_letters_in_position([*options, *names.values()]), labels.spellings)
 
 
 def _two_sides(survey: Survey, golds: set[Key]) -> Labels | None:
@@ -145,7 +150,7 @@ def _two_sides(survey: Survey, golds: set[Key]) -> Labels | None:
 
 
 def _further_verdicts(survey: Survey) -> list[str]:
-    """A word that a judge gives again and again beside pass and fail is a verdict, which may be wrong."""
+    """Finds words that a judge gives repeatedly besides pass and fail. They count as further verdicts."""
     known = {*_SIDES, *UNDECIDED}
     further = [
         name
@@ -179,7 +184,7 @@ def _letters(survey: Survey) -> Labels | None:
 
 
 def _classes(survey: Survey, golds: set[Key]) -> Labels | None:
-    """The golds and the verdicts that recur. Any other answer is a stray reply."""
+    """Makes labels of the golds and of the answers that recur. Any other answer is a stray reply."""
     names = _class_names(survey)
     if not 2 <= len(names) <= limits.MAX_OPTIONS or any(
         len(name) > _MAX_NAME_LENGTH for name in names.values()
@@ -198,10 +203,10 @@ def _classes(survey: Survey, golds: set[Key]) -> Labels | None:
         not are_verdicts and survey.n_questions < ITEMS_PER_CLASS * len(names)
     ):
         return None
-    refuse_strangers(survey)
+    refuse_disjoint_labels(survey)
     spellings = _merge_denials(names, golds)
     options = sorted(set(spellings.values()), key=lambda name: (name == "10", name.casefold()))
-    return Labels(_in_place(options), spellings)
+    return Labels(_letters_in_position(options), spellings)
 
 
 def _class_names(survey: Survey) -> dict[Key, str]:
@@ -235,7 +240,10 @@ def _class_names(survey: Survey) -> dict[Key, str]:
 
 
 def _is_wordy(text: str, names: Collection[Key]) -> bool:
-    """ "Positive sentiment" is a wordy "positive". Among many classes, names often share their words."""
+    """Whether the text just elaborates a known label, as "Positive sentiment" does "positive".
+
+    This is not checked among many classes, whose names often share words.
+    """
     words = re.sub("[,.:;]", " ", one_spelling(text)).split()
     if (
         " " not in text
@@ -257,8 +265,8 @@ def _merge_denials(names: dict[Key, str], golds: set[Key]) -> dict[Key, str]:
     return merged
 
 
-def _in_place(labels: list[str]) -> list[str]:
-    """A label that is a letter stands at that letter's place, as a lone letter is read as a place."""
+def _letters_in_position(labels: list[str]) -> list[str]:
+    """Moves each one-letter label to that letter's position, since a lone letter is read as a position."""
     if goes_by_name(labels):
         return labels
     letters = list(LETTERS[: len(labels)])

@@ -1,4 +1,4 @@
-"""Makes a choice of each task class whose answers come from a small set of labels."""
+"""Turns a task class into choice questions if its answers come from a small set of labels."""
 
 import json
 from collections import defaultdict
@@ -30,7 +30,7 @@ from panelaudit.rules.labels import (
 )
 from panelaudit.wording import listed
 
-_MANY_GOLDS = 20  # enough to expect each label among them
+_MANY_GOLDS = 20  # With this many golds, every label should occur among them.
 
 
 def find_labels(staging: Staging) -> dict[str, Labels]:

@@ -15,7 +15,10 @@ _MAX_CHECKED = 2000
 
 
 def are_restated(database: Scratch, labels: Mapping[str, Labels], settings: Settings, tally: Tally) -> bool:
-    """With no pair in both orders, verdicts are restated only if asked for, or if the golds show it."""
+    """Decides whether verdicts in the order BA must be swapped back to name the candidates as in AB.
+
+    If no pair is in both orders, they are swapped only if the user mapped the order, or the golds support it.
+    """
     sets = list(database.rows("select distinct options, n_options from swapped_answers"))
     if not sets:
         return False
@@ -53,7 +56,7 @@ def are_restated(database: Scratch, labels: Mapping[str, Labels], settings: Sett
 
 
 def _matches(database: Scratch, labels: Mapping[str, Labels]) -> tuple[int, int]:
-    """Of some verdicts in the order BA, those that are right only as given, and only once restated."""
+    """Counts the sampled BA verdicts that are right only as given, and those right only if swapped back."""
     asked = []
     for task_class, options, n_options, gold, text in database.rows(step("sampled_swaps"), most=_MAX_CHECKED):
         question = rules.Question(None, json.loads(options or "[]"), n_options, json.loads(gold))

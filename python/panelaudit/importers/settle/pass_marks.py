@@ -6,13 +6,13 @@ from itertools import accumulate
 from math import inf
 
 from panelaudit.errors import DataError
-from panelaudit.importers.scratch import Scratch, in_turns, step
+from panelaudit.importers.scratch import Scratch, batches_for_rules, step
 from panelaudit.importers.settle.survey import Survey
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import Labels, Score, cell_score, score_in
 from panelaudit.wording import shorten
 
-_MANY_SCORES = 20  # enough to expect the top of a scale among them
+_MANY_SCORES = 20  # With this many scores, the top of the scale should occur among them.
 
 
 @dataclass
@@ -26,13 +26,13 @@ class _Range:
 
 
 def settle_scale(database: Scratch, task_class: str, labels: Labels, survey: Survey, tally: Tally) -> None:
-    """Gives the labels the top of their scale, and tells of the scores that are not on it."""
+    """Sets the top of the labels' scale, and warns of scores that are not on that scale."""
     if (pass_at := labels.pass_at) is None:
         return
     given: dict[str, Counter[Score]] = defaultdict(Counter)
     examples: dict[Score, str] = {}
     said = database.rows(step("models_texts"), task_class=task_class)
-    for batch in in_turns(said):
+    for batch in batches_for_rules(said):
         scores = labels.scores((row.text for row in batch), keep=True)
         for text, model, n in batch:
             if score := scores.get(text):
@@ -65,7 +65,7 @@ def settle_scale(database: Scratch, task_class: str, labels: Labels, survey: Sur
 def _top(
     given: dict[str, Counter[Score]], examples: dict[Score, str], survey: Survey, pass_at: float, tally: Tally
 ) -> float | None:
-    """What the scores are said to be out of, or else the highest."""
+    """Finds the top of the scale: what the scores say they are out of, or else the highest score."""
     of_people = {
         score.out_of: f"{shorten(text)} from people"
         for text in (*survey.golds, *survey.ratings)
@@ -101,7 +101,7 @@ def _top(
 
 
 def _highest(scores: Counter[float], pass_at: float) -> float | None:
-    """But for the few that are far above the rest."""
+    """Returns the highest score, ignoring the few that are far above the rest."""
     if not scores:
         return None
     values, most = sorted(scores), 0.9 * scores.total()

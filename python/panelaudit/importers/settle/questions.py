@@ -107,7 +107,10 @@ def _gold_key(gold: list[str], options: list[str]) -> set[str]:
 
 
 def assign_ids(database: Scratch) -> None:
-    """The logged id, with its task before it where tasks share ids, and `~2` after it where runs do."""
+    """Gives each question its logged id, prefixed by its task if tasks share ids.
+
+    Any that still clash get `~2` and so on.
+    """
     database.build("id_facts")
     database.view("named_questions")
     if database.one("from id_facts where may_clash"):

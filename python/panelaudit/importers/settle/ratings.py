@@ -1,4 +1,4 @@
-"""People's labels and scores: spelled as the answers are."""
+"""Spells people's labels and scores in the same way as the answers."""
 
 import json
 from collections import defaultdict
@@ -17,11 +17,14 @@ from panelaudit.rules.judging import given_scores
 from panelaudit.rules.labels import Labels, is_mark, score_in
 from panelaudit.wording import listed, plural, shorten
 
-_MIN_ECHOED = 0.2  # of open-form ratings, those that a model gave too
+_MIN_ECHOED = 0.2  # At least this share of open-form ratings must equal some model's answer.
 
 
 def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
-    """A rating that does not fit is an error where raters were expected, and is otherwise left out."""
+    """Settles the ratings.
+
+    One that does not fit is an error if raters were expected, and else is left out.
+    """
     database, tally = staging.database, staging.tally
     database.build("unsteady_raters")
     database.view("described_ratings")
@@ -58,7 +61,7 @@ def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
 
 
 def _spellings(kinds: list[tuple[Any, ...]], labels: Mapping[str, Labels]) -> list[str | None]:
-    """For each (task class, options, their number, scale, text): the rating as it is stored, or None."""
+    """Spells each (task class, options, n_options, scale, text) as it is stored, or None for a misfit."""
     on_scales = [(text, json.loads(scale)) for *_, scale, text in kinds if scale]
     scores = iter(given_scores(on_scales))
     has_scores: dict[str, bool] = defaultdict(bool)

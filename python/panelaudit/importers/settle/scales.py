@@ -13,7 +13,7 @@ from panelaudit.rules.judging import given_scores
 from panelaudit.rules.labels import is_mark, score_in
 from panelaudit.wording import listed, shorten
 
-_MIN_SHARE = 0.8  # of the answers that are small numbers
+_MIN_SHARE = 0.8  # A task class looks like scores if this share of its answers are small numbers.
 _FINEST_WHOLE = 10  # Whole scores up to this are few enough to be matched exactly.
 _LEAST_REACH = 0.6  # Scores that stay under this share of a scale may be on another.
 _USUAL_SCALES = ((0, 1), (0, 2), (1, 3), (0, 3), (1, 4), (0, 4), (1, 5), (0, 5), (1, 10), (0, 10), (0, 100))
@@ -64,11 +64,15 @@ def is_off_scale_mark(gold: str, ends: Sequence[float]) -> bool:
 
 
 def notice_scores(staging: Staging, labels: Collection[str]) -> None:
-    """Matched exactly, a 4 beside a 5 is as wrong as a 1, and a judge that never varies can come first."""
+    """Notices scores that came without a scale, and guesses one or warns.
+
+    If scores are matched exactly, a 4 against a gold of 5 is as wrong as a 1, and a judge that never varies
+    can rank first.
+    """
     database, settings, tally = staging.database, staging.settings, staging.tally
     if settings.pass_at is not None or settings.is_open_form or settings.labels:
         return
-    # A score has a digit, in some script.
+    # Only a text with a digit can be a score, and any non-ASCII character might be a digit.
     texts = database.rows(
         "select distinct left(text, 50) from said where regexp_matches(text, '[0-9[:^ascii:]]')"
     )
@@ -110,7 +114,7 @@ def _fine_scores(database: Scratch, classes: Sequence[Row]) -> dict[str, tuple[f
 
 
 def _guess_scales(staging: Staging, ranges: Mapping[str, tuple[float, float]]) -> None:
-    """Of the usual scales that hold the scores, the narrowest is taken, since it forgives the least."""
+    """Takes the narrowest usual scale that holds the scores, since it has the strictest tolerance."""
     fitting = {
         name: [(low, high) for low, high in _USUAL_SCALES if low <= lowest and highest <= high]
         for name, (lowest, highest) in ranges.items()

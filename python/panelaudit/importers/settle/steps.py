@@ -12,7 +12,7 @@ from panelaudit.rules.labels import Labels
 
 
 def settle(staging: Staging) -> dict[str, Labels]:
-    """Leaves `named_questions`, `kinds`, `kept` and `ratings`. Gives the labels, by task class."""
+    """Builds `named_questions`, `kinds`, `kept` and `ratings`, and returns each task class's labels."""
     database, settings, tally = staging.database, staging.settings, staging.tally
     questions.sort_into_kinds(database, questions.DEFAULT_TASK_CLASS)
     settle_scales(staging)
@@ -30,7 +30,7 @@ def settle(staging: Staging) -> dict[str, Labels]:
 
 
 def leave_as_given(staging: Staging) -> None:
-    """Leaves the same tables but `ratings`, and decides nothing: a policy has its own labels and scale."""
+    """Builds what `settle` does except `ratings`, but infers nothing, since a policy has its own labels."""
     database = staging.database
     questions.sort_into_kinds(database, None)
     database.build("class_scales", scale=None, tolerance=None, has_scales=False, unscored=[])

@@ -31,16 +31,18 @@ _MORE_THAN_A_LABEL = re.compile(r"(?:\S+\s+){3}\S|\w[*_\]]*(?:[:：\n]|[.,;!] | 
 @dataclass
 class Survey:
     golds: Counter[str] = field(default_factory=Counter)
-    non_golds: Counter[str] = field(default_factory=Counter)  # `NA` and its kin in the place of a gold
+    # These are texts such as `NA` that stand in the place of a gold.
+    non_golds: Counter[str] = field(default_factory=Counter)
     answers: Counter[str] = field(default_factory=Counter)
-    recurrences: Counter[Key] = field(default_factory=Counter)  # the most items on which one model says each
+    # For each label, this is the most items on which any one model gives it.
+    recurrences: Counter[Key] = field(default_factory=Counter)
     ratings: Counter[str] = field(default_factory=Counter)
     n_answers: int = 0
     n_questions: int = 0
     has_gold_lists: bool = False
 
     def share(self, keys: Collection[Key]) -> float:
-        """Of the answers that say something."""
+        """Returns the share of the answers that are one of `keys`, not counting those that give no label."""
         n_labels = sum(n for text, n in self.answers.items() if label_key(text) in keys)
         n_missing = sum(
             n for text, n in self.answers.items() if label_key(text) not in keys and is_no_label(text)
@@ -102,7 +104,8 @@ def _count_answers(database: Scratch, surveys: dict[str, Survey]) -> None:
             re.compile(rf"\b{re.escape(gold)}\b", re.I) for gold in survey.golds if number(gold) is None
         ][: 2 * FEW_LABELS]
         n_two_sided = sum(sum(bool(gold.search(text)) for gold in golds) > 1 for (text,) in replies)
-        # A task has labels in spite of prose if another judge gives them bare, or if it names several.
+        # Long replies do not rule out labels if another judge answers with bare labels, or if the replies
+        # often mention more than one gold.
         is_labelled = has_terse_model or n_two_sided > len(replies) / 5
         ignores_prose = is_labelled and len(words) > len(survey.golds | said[task_class]) / 2
         weight = n_replies / len(replies)

@@ -1,4 +1,4 @@
-"""Warns of what makes a sound collection misleading: runs that did not meet, and scores that differ."""
+"""Warns of what makes a valid collection misleading, such as models that share few questions."""
 
 import json
 
@@ -39,7 +39,7 @@ def add_cautions(staging: Staging) -> None:
 
 
 def refuse_nonsense(database: Scratch, settings: Settings, tally: Tally) -> None:
-    """Where hardly an answer of any model matches its gold, the columns were most likely mistaken."""
+    """Stops if hardly any answer matches its gold, since the columns were then most likely mistaken."""
     if tally.readings and not settings.is_open_form and (row := database.one(step("unmatched_classes"))):
         gold = show_gold(json.loads(row.golds), json.loads(row.options or "[]"))
         cause = (
@@ -67,7 +67,7 @@ def _warn_of_opposites(database: Scratch, settings: Settings, tally: Tally) -> N
 
 
 def _warn_of_twins(database: Scratch, tally: Tally) -> None:
-    """A judge's own runs may well be the same, and the audit says so."""
+    """Warns of models that give identical answers. One judge's runs are exempt, since they may well agree."""
     for names, n in database.rows(step("twin_models")):
         if len(set(map(judge_of, names))) > 1:
             tally.warn(
@@ -92,7 +92,10 @@ def _check_join(database: Scratch, settings: Settings, tally: Tally) -> None:
 
 
 def _check_overlap(database: Scratch, has_criteria: bool, tally: Tally) -> None:
-    """Criteria that stand in columns may each have their own judge."""
+    """Warns of doubtful model names, and of models that share few questions with the others.
+
+    A table with several criteria is exempt from the second, since each criterion may have its own judge.
+    """
     models = list(database.rows(step("overlaps")))
     if people := [model for model in tally.models if names_a_person(model)]:
         tally.warn(

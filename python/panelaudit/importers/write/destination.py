@@ -57,9 +57,10 @@ def check_destination(folder: Path, inputs: Sequence[Path], settings: Settings) 
 
 @contextmanager
 def replacing(old: Path, folder: Path, keep_data: bool) -> Iterator[Path]:
-    """A new folder that takes the place of `old` as `folder`, if the block ends well. Its parent is scratch.
+    """Yields a new folder, which replaces `old` under the name `folder` if the block succeeds.
 
-    It starts with the files of `old` that are not a collection's data, and with `keep_data`, all of them.
+    Its parent is scratch space. It starts with the files of `old` that are not collection data, or with all
+    of them if `keep_data` is set.
     """
     old, folder = old.resolve(), folder.resolve()
     before = _seal_of(old)
@@ -71,8 +72,8 @@ def replacing(old: Path, folder: Path, keep_data: bool) -> Iterator[Path]:
                 (new / path).unlink(missing_ok=True)
         new.mkdir(exist_ok=True)
         yield new
-        # A `grade` at work would write its own manifest over this one. Windows cannot rename a folder with an
-        # open lock in it, so from here on the announcement keeps other commands out.
+        # The lock keeps out a running `grade`, which would write its own manifest over this one. Windows
+        # cannot rename a folder that holds an open lock, so `announce_swap` keeps commands out from then on.
         with holding(old) if before else nullcontext():
             if _seal_of(old) != before:
                 raise UsageError("another command wrote this collection meanwhile; import again", old)
@@ -81,7 +82,7 @@ def replacing(old: Path, folder: Path, keep_data: bool) -> Iterator[Path]:
 
 
 def fresh(path: Path) -> Path:
-    """The path, free to be written: a file there shares its bytes with the old collection."""
+    """Unlinks the path before it is written, since it may be a hard link to a file of the old collection."""
     path.unlink(missing_ok=True)
     return path
 

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from panelaudit.importers.records import show_gold
-from panelaudit.importers.scratch import Scratch, in_turns, step
+from panelaudit.importers.scratch import Scratch, batches_for_rules, step
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.functions import repeated_query
 from panelaudit.rules.macros import render
@@ -28,7 +28,7 @@ _CASE = pa.schema(
 
 
 def prepare_grading() -> None:
-    """Takes half a second, which can pass while the files are read."""
+    """Warms up the grading query. That takes half a second, so it is done while the files are read."""
     _grade(_CASE.empty_table())
 
 
@@ -39,7 +39,7 @@ def _grade(cases: pa.Table) -> list[tuple[Any, ...]]:
 def count_grades(database: Scratch, tally: Tally) -> None:
     database.build("outcomes")
     database.build("cases")
-    for batch in in_turns(database.rows(step("cases_to_grade"))):
+    for batch in batches_for_rules(database.rows(step("cases_to_grade"))):
         cases = pa.table(list(zip(*batch, strict=True)), schema=_CASE)
         database.insert("case_grades", _grade(cases))
     database.build("graded")

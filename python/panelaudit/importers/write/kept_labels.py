@@ -23,10 +23,11 @@ from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
 from panelaudit.wording import plural
 
-_GOLDS = "golds"  # the kind of a question's own gold; the other kinds are folders of a collection
+# This is the kind of a question's own gold. The other kinds are named after a collection's folders.
+_GOLDS = "golds"
 _GONE = "the item is gone"
 
-_Key = tuple[str, bool]  # The second part tells whether the first is a row's name.
+_Key = tuple[str, bool]  # The flag says whether the text is a row's name.
 
 
 @dataclass
@@ -35,14 +36,14 @@ class Label:
 
     kind: str
     row: Row
-    item: Item | None = None  # without it, a label never fits again
+    item: Item | None = None  # A label without its item can never be matched again.
     why: str | None = None
 
 
 def keep_labels(earlier: Path, new: Path, manifest: Manifest, final: Path, tally: Tally) -> None:
     """Writes into `new` the labels that still fit, and sets the others aside.
 
-    `new` is yet to get its `manifest`, and its name `final`.
+    `new` does not yet hold its `manifest`, and will be renamed to `final`.
     """
     added, waiting = _added_labels(earlier), list(_set_aside(earlier))
     kept = _fit([*added, *waiting], new, manifest)
@@ -95,7 +96,7 @@ def _set_aside(folder: Path) -> Iterator[Label]:
 
 
 def _dropped_from_sheet(earlier: Path, new: Path) -> Iterator[Label]:
-    """The new sheet's golds and ratings replace the earlier sheet's. It may lack some by mistake."""
+    """Yields the old sheet's golds and ratings that the new sheet lacks, since that may be a mistake."""
     raters = {row["rater"] for row in _sheet_ratings(new)}
     for row in _sheet_ratings(earlier):
         if row.get("rater") not in raters:
@@ -111,7 +112,7 @@ def _dropped_from_sheet(earlier: Path, new: Path) -> Iterator[Label]:
 
 
 def _fit(labels: Sequence[Label], folder: Path, manifest: Manifest) -> dict[str, list[Row]]:
-    """The rows to add to the folder, by kind. Each label that does not fit is told why."""
+    """Returns the rows to add to the folder, by kind, and sets `why` on each label that does not fit."""
     by_key = _items_by_key(
         folder, manifest, {key for label in labels if label.item for key in _keys(label.item)}
     )
@@ -135,7 +136,11 @@ def _fit(labels: Sequence[Label], folder: Path, manifest: Manifest) -> dict[str,
 
 
 def _keys(item: Item) -> list[_Key]:
-    """A row's name finds it where rows above it have come or gone. It is never taken for a place."""
+    """Returns the keys by which to find an item.
+
+    A row's name still finds it if rows above it were added or removed, and is flagged so that it is never
+    mistaken for a row's position.
+    """
     return [(item.key, False), *([(item.row_name, True)] if item.row_name else [])]
 
 
@@ -176,7 +181,8 @@ def _misfit(label: Label, earlier: Item, now: Item) -> str | None:
         return "the pass mark has changed"
     if (model := label.row.get("model")) and earlier.verdicts.get(model) != now.verdicts.get(model):
         return "the answer has changed"
-    # A review speaks of the gold that the sheet had then, or of its having none. A rating stands by itself.
+    # A review is about the gold that the sheet had then, or its lack of one, so a changed gold voids it. A
+    # rating does not depend on the gold.
     before, after = (_meaning(item.sheet_labels, item) for item in (earlier, now))
     is_confirmed = not before and set(after) == set(given)
     if label.kind != "ratings" and before != after and not is_confirmed:
@@ -221,7 +227,7 @@ def _gold_of(question: Row) -> Label:
 
 
 def _slot(kind: str, row: Row) -> tuple[object, ...]:
-    """A collection holds at most one label with these."""
+    """Returns a label's unique key. A collection holds at most one label for each."""
     return kind, *(row.get(name) for name in ("question_id", "model", "reviewer", "rater"))
 
 
@@ -238,6 +244,6 @@ def _meaning(labels: Iterable[str], item: Item) -> list[str]:
 
 
 def _spelled_out(label: str, options: Sequence[str]) -> str:
-    """A label may name an option by its letter, which means nothing once the options have moved."""
+    """Replaces an option's letter by its text, since the letter means nothing once the options have moved."""
     place = option_index(label, options) if options else None
     return label if place is None else options[place]

@@ -37,7 +37,7 @@ def write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool)
 
 
 def _next_file(folder: Path, is_appended: bool) -> Path:
-    """Only the sheet that makes a collection writes `import-1`, so what was added later can be told apart."""
+    """Names the next file. Only the first import writes `import-1`, so later additions can be told apart."""
     taken = {path.name.lower().partition(".")[0] for path in folder.glob("*")}
     return folder / next(f"import-{n}.jsonl" for n in count(1 + is_appended) if f"import-{n}" not in taken)
 

@@ -1,5 +1,6 @@
--- One row per question with an answer. A bit for each model shows that most questions have no answer twice, in
--- far less memory than a count for each answer takes.
+-- One row per question with an answer.
+-- A bit for each model and order rules out repeated answers for most questions, in far less memory than counting each
+-- answer would take. `is_suspect` marks the questions that may still have one.
 select
     question,
     count(*) as n,

@@ -1,5 +1,6 @@
--- One row per field that a statement of the present run spells otherwise than its question has it.
--- Tools name categories in their own ways, and a request's text is the question inside a prompt.
+-- One row per field in which a statement of the present run differs from its question.
+-- Categories are compared only within one tool, since each tool names them in its own way. A request's text is compared
+-- only with another request's, since it wraps the question in a prompt.
 with compared as (
     select
         new.number, new.id, new.line, old.run as old_run, old.line as old_line,

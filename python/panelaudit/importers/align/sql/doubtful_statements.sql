@@ -1,4 +1,5 @@
--- One row per statement that may have no id, or be over a limit. The JSON of a list is longer than its texts.
+-- One row per statement that may have no id, or be over a limit.
+-- A list's JSON is longer than its texts, so Python checks these rows again exactly.
 select line, id, concat(text, output, output_a, output_b, reference) as texts, options, gold, n_options
 from statements
 where

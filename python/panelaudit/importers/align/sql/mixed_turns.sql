@@ -1,5 +1,6 @@
--- One row per question or statement with one of the mixed_ids. A statement has a second turn where its last row
--- stands, because by then its id may be in a second task.
+-- One row per question or statement whose id is in mixed_ids.
+-- A statement that spans several rows appears again at its last row, because by then its id may have turned up in a
+-- second task.
 with turns as (
     select id, task, number, number as turn, null as line, false as is_new, null as named from questions
     union all

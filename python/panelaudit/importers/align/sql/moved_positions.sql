@@ -1,4 +1,4 @@
--- One row per new question of the present run, and earlier one with the same record or id that it did not claim.
+-- One row per pair of a new question and an unclaimed earlier one that has the same record or id.
 with
 new as (select * from questions where run = $run and record is not null),
 

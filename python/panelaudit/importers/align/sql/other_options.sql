@@ -1,4 +1,4 @@
--- One row per statement of the present run whose options are not spelled as its question's are.
+-- One row per statement of the present run whose options are written differently from its question's.
 select
     new.number, new.id, new.line, new.options, new.n_options, new.gold,
     old.run as old_run, old.line as old_line, old.options as old_options, old.n_options as old_n_options

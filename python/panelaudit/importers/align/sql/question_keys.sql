@@ -1,4 +1,4 @@
--- One row per key of the present run that is not itself the number of its question.
+-- One row per key of the present run that needs translating into its question's number.
 select key, min(coalesce(links.question, number)) as question, any_value(shuffles.option_order) as option_order
 from run_statements
 left join links using (number)

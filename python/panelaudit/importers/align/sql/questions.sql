@@ -1,4 +1,4 @@
--- One row per question: its first statement, filled in by the later ones. It goes by that statement's number.
+-- One row per question: its first statement, filled in by the later ones. It takes that statement's number.
 select
     number, own.run, own.line, own.tool, own.id, own.gold, own.question_id, own.stored,
     coalesce(own.task, added.task, '') as task,

@@ -1,4 +1,4 @@
--- One row per answer that shares its question, model and order with another, with those that do side by side.
+-- One row per answer that shares its question, model and order with another. Repeats are sorted together.
 with repeated as (
     select question, model, is_swapped, min(position) filter (where run > 0) as first
     from answers

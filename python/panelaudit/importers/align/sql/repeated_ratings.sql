@@ -1,4 +1,4 @@
--- One row per rating of a rater who gave its question another one too, with those of one rater side by side.
+-- One row per rating by a rater who rated the same question differently too. Repeats are sorted together.
 select question, rater, own.position, own.text, own.run, own.line, id
 from stated_ratings as own
 inner join rated using (question, rater)

@@ -1,4 +1,4 @@
--- One row: which ways of finding its questions the present run needs.
+-- One row, which says which ways of matching questions the present run needs.
 select
     exists (from questions) as has_earlier,
     count(record) > 0 as has_positions,

@@ -63,7 +63,7 @@ create table stated_answers (
     answer_key varchar,
     reply varchar,
     explanation varchar,
-    has_options boolean,  -- Its own file stated the question's options.
+    has_options boolean,  -- The answer's own file stated the question's options.
     is_swapped boolean,
     metadata varchar
 );

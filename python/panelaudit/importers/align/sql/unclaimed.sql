@@ -1,4 +1,4 @@
--- One row per question that is like a seeker of this batch, and that the present run has not yet claimed.
+-- One row per question that the present run has not claimed, and whose record or content matches one in this batch.
 with last_claims as (
     select question as number, max(run) as run from claims group by question
 )

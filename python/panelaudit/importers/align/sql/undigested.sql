@@ -1,4 +1,4 @@
--- One row per question that is wanted by its content, and has a text but no digest yet.
+-- One row per question that needs a content digest and has none yet. $which says which questions need one.
 select number, text, options from questions
 where content is null and text is not null and case $which
     when 'positioned' then record is not null

@@ -1,4 +1,4 @@
-"""The columns that hold what the labels hold, or what each other holds, and so may be judges' or models'."""
+"""Finds the columns that may be judges' or models', since their values match the labels' or each other's."""
 
 import re
 from collections.abc import Sequence
@@ -27,14 +27,17 @@ _TEXTS = {
     *(names.NOTES | names.EXPLANATIONS),
     *(*names.REFERENCES, "question", "input", "text", "incorrect", "wrong", "distractors"),
 }
-_NOBODYS = {
+_GENERIC_WORDS = {
     *(names.VALUES | names.EXPLANATIONS),
     *(*names.OUTPUTS, "judge", "llm", "model", "predicted", "pred", "correct"),
 }
 
 
 def answer_headers(draft: Draft) -> tuple[str, ...]:
-    """Beside a gold, `answer` comes first, unless judges speak: then it is what they judged."""
+    """Lists the headers that may hold answers, likeliest first.
+
+    If there are labels, `answer` comes early, unless the table has judges: then it holds what they judged.
+    """
     is_judged = any(column.is_verdict_named or column.header == "rater" for column in draft.columns)
     scores = SCORES if draft.settings.has_scores else ()
     first = ("answer",) if draft.labels and not is_judged else ()
@@ -44,7 +47,7 @@ def answer_headers(draft: Draft) -> tuple[str, ...]:
 
 def owner_of(column: Column) -> tuple[str, ...]:
     """The words of a name that say whose column it is. There are none in `judge_score` or `verdict`."""
-    return tuple(word for word in column.words if word not in _NOBODYS)
+    return tuple(word for word in column.words if word not in _GENERIC_WORDS)
 
 
 def has_namesake(column: Column, others: Sequence[Column]) -> bool:
@@ -67,11 +70,14 @@ def may_answer(column: Column, draft: Draft) -> bool:
     if names.split_part(column.label)[1] == "confidence" or _holds_systems(column, draft):
         return False
     is_text = column.is_wordy or not column.is_verdicts
-    return not (is_text and column.says(_TEXTS)) or _is_a_models_own(column, draft)
+    return not (is_text and column.says(_TEXTS)) or _holds_model_answers(column, draft)
 
 
 def _holds_systems(column: Column, draft: Draft) -> bool:
-    """Whether it names what was compared. Verdicts may name such a column in turn, as they do `model_a`."""
+    """Whether the column names the systems that were compared.
+
+    A column such as `model_a` is one if another column's verdicts use its name as a value.
+    """
     naming = [other for other in draft.columns if other.is_few and one_spelling(column.label) in other.keys]
     if naming and column not in naming and not column.share_in(naming) and not column.scores:
         return True
@@ -80,8 +86,11 @@ def _holds_systems(column: Column, draft: Draft) -> bool:
     )
 
 
-def _is_a_models_own(column: Column, draft: Draft) -> bool:
-    """`grok-reasoning` is a model, and `gpt_reasoning` beside `gpt` is what that model wrote."""
+def _holds_model_answers(column: Column, draft: Draft) -> bool:
+    """Whether the column holds a model's answers, despite a word like "reasoning" in its name.
+
+    `grok-reasoning` is a model, but `gpt_reasoning` beside `gpt` is that model's explanation.
+    """
     is_named = names.names_a_model(column.label) and not column.says(names.NOTES)
     return is_named and not has_namesake(column, draft.columns)
 
@@ -114,7 +123,7 @@ def fitting(candidates: Sequence[Column], labels: Sequence[Column], draft: Draft
 
 
 def _is_a_lone_judge(column: Column, draft: Draft) -> bool:
-    """With no other column to share its values, a judge must show in some other way."""
+    """Whether the column looks like a judge's even though no other column shares its values."""
     says_pass_or_fail = {text.lower() for text in column.values} == {"pass", "fail"}
     names_a_quality = column.is_two_sided and column.says(names.QUALITIES)
     return says_pass_or_fail or names_a_quality or shows_as_judge(column, draft)

@@ -20,11 +20,14 @@ _FITS = {
     "confidence": read_by(lambda cell: answer_cells.read_confidence(cell, float("inf"))),
 }
 _AGREEING = frozenset(("agree", "agrees", "agreed"))
-_ANYONES = {"judge", "llm", "model", "grader", "evaluator", "predicted", "pred", "auto", "ai"}
+_GENERIC_JUDGE_WORDS = {"judge", "llm", "model", "grader", "evaluator", "predicted", "pred", "auto", "ai"}
 
 
 def name_models(draft: Draft) -> None:
-    """A lone column with a documented header holds the answers of the row's model, or of the file's."""
+    """Names the model behind each column of answers.
+
+    A lone column with a documented header holds the answers of the row's model, or of the file's.
+    """
     judges, layout = draft.judges, draft.layout
     if layout.criteria or layout.models:
         return
@@ -35,7 +38,7 @@ def name_models(draft: Draft) -> None:
         and not (draft.is_part and judges[0].says(names.ROLES))
     )
     if len(judges) > 1 and "grade" not in draft.settings.columns:
-        layout.release(layout.column("grade") or "")  # Nothing says which of them it grades.
+        layout.release(layout.column("grade") or "")  # Nothing says which of the judges this column grades.
     is_graded = len(judges) == 1 and layout.column("grade")
     if layout.column("model") or layout.column("answer") or is_plain or is_graded:
         draft.give("answer", judges)
@@ -95,17 +98,18 @@ def take_companions(draft: Draft) -> None:
 def _field(
     column: Column, judge: Sequence[str], is_only: bool, verdict: Column | None, draft: Draft
 ) -> str | None:
-    """What the column says of this judge's answers, if it is about them."""
+    """Returns the field that the column gives for this judge's answers, or None if it is not about them."""
     rest = list(column.words)
     if is_own := bool(judge) and all(word in rest for word in judge):
         for word in judge:
             rest.remove(word)
     elif not is_only:
         return None
-    is_own |= any(word in _ANYONES for word in rest)
-    rest = [word for word in rest if word not in _ANYONES]
+    is_own |= any(word in _GENERIC_JUDGE_WORDS for word in rest)
+    rest = [word for word in rest if word not in _GENERIC_JUDGE_WORDS]
     if rest in (["confidence"], ["conf"]) and _FITS["confidence"](column):
-        # A bare confidence in a wide table may be anyone's, so it is not worth a question.
+        # Confidences up to 10 are on an unclear scale. If the column names no judge, it is skipped, since it
+        # is not worth asking the user about.
         is_clear = not 1 < max(column.scores, default=0) <= 10
         return "confidence" if (is_own and draft.layout.models) or is_clear else None
     if rest in (["correct"], ["is", "correct"], ["grade"]):
@@ -126,14 +130,14 @@ def _field(
 
 
 def _marks_failures(column: Column, field: str, verdict: Column) -> bool:
-    """Where a call failed, a script leaves the verdict empty or puts one fixed value there."""
+    """Whether the column marks failed calls, beside which a script leaves no verdict or one fixed verdict."""
     if field == "error" and not column.is_two_sided:
         return True
     is_set = [truth(cell) is (field == "error") for cell in column.sample]
     beside = {
         key_of(cell) for cell, has_failed in zip(verdict.sample, is_set, strict=True) if has_failed and cell
     }
-    # A column that is set beside every fail only says the verdict again.
+    # A column that is set for every "fail" verdict just repeats the verdict.
     is_echo = sum(is_set) > 0.2 * len(is_set) and is_set == [
         bool(cell) and key_of(cell) in beside for cell in verdict.sample
     ]
@@ -141,7 +145,7 @@ def _marks_failures(column: Column, field: str, verdict: Column) -> bool:
 
 
 def _is_grade_of(verdict: Column | None, column: Column, draft: Draft) -> bool:
-    """Beside a judge's verdicts and people's labels, a grade says whether the two are the same."""
+    """Whether the column can be a grade. Given verdicts and labels, a grade must say whether they match."""
     if not (verdict and verdict.is_few and draft.of("gold") and draft.layout.has_verdicts):
         return True
     cells = zip(verdict.sample, draft.of("gold")[0].sample, column.sample, strict=True)
@@ -172,7 +176,7 @@ def _ask_about_grade(draft: Draft, verdict: Column | None) -> None:
 
 
 def _take_confidence_scale(draft: Draft) -> None:
-    """Fractions that never pass 1 are no percentages."""
+    """Takes confidences that never exceed 1 as fractions, and not as percentages."""
     taken = {
         *draft.layout.fields.get("confidence", ()),
         *(own.get("confidence") for own in draft.layout.models.values()),
@@ -189,7 +193,11 @@ def _take_confidence_scale(draft: Draft) -> None:
 
 
 def _notice_faults(draft: Draft) -> None:
-    """An error column may also say why an answer is wrong. One of faults is beside only some fails."""
+    """Records which error columns mark failed calls.
+
+    An error column may instead say why an answer is wrong. Such a column is filled for every "fail" verdict,
+    whereas failed calls explain only some of them.
+    """
     by_name, layout = {column.name: column for column in draft.columns}, draft.layout
     own_fields = {name: columns[0] for name, columns in layout.fields.items() if columns}
     for own in layout.models.values() or [own_fields]:

@@ -32,7 +32,7 @@ def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
         )
         groups = _grouped(draft, topics)
     grouped = {column.name for columns in groups.values() for column in columns}
-    shared = [each for each in draft.candidates() if each.name not in grouped and _is_of_the_call(each)]
+    shared = [each for each in draft.candidates() if each.name not in grouped and _describes_whole_call(each)]
     parts = {name: _part(draft, [*columns, *shared], lay_out) for name, columns in groups.items()}
     parts = {name: part for name, part in parts.items() if part.has_answers}
     if asked and not parts:
@@ -58,7 +58,7 @@ def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
 
 
 def take_labelled_criteria(draft: Draft) -> None:
-    """For a table of questions, whose labels on each criterion have no verdicts beside them."""
+    """Finds the criteria in a table of questions, which has labels on each criterion but no verdicts."""
     labels = [column for column in draft.candidates() if _is_label(column) and topic_of(column)]
     topics = list(dict.fromkeys(map(topic_of, labels)))
     is_settled = draft.layout.fields.keys() & {"gold", "raters", "votes"} or draft.settings.judges
@@ -69,8 +69,8 @@ def take_labelled_criteria(draft: Draft) -> None:
             draft.layout.criteria[name] = part.layout
 
 
-def _is_of_the_call(column: Column) -> bool:
-    """One call may judge every criterion, and then its failure and its explanation are those of each."""
+def _describes_whole_call(column: Column) -> bool:
+    """Whether the column describes a whole call, such as its failure, and so applies to every criterion."""
     words = [word for word in column.words if word not in names.JUDGES]
     is_explanation = column.is_wordy and bool(words) and names.EXPLANATIONS.issuperset(words)
     return not column.criterion and (
@@ -83,7 +83,7 @@ def _is_label(column: Column) -> bool:
 
 
 def _topics(draft: Draft) -> list[Topic]:
-    """The criteria that the names show, if there are several."""
+    """Returns the criteria that the column names suggest, or none unless there are several."""
     columns = [
         each for each in draft.candidates() if each.is_verdicts and not (each.is_measure or each.is_wordy)
     ]
@@ -112,19 +112,19 @@ def _topics(draft: Draft) -> list[Topic]:
 
 
 def _twin_topics(columns: Sequence[Column]) -> list[Topic]:
-    """What is named alike after a judge and after people is a criterion, even with a word such as `match`."""
+    """Finds topics that have both a judge's and a human column, even if they contain a word like `match`."""
     topics = [topic for _, _, topic in twins(columns) if not names.VALUES.issuperset(topic)]
     known = {topic_of(column) for column in columns if is_human(column)}
     return [topic for topic in topics if names.PEOPLE.intersection(topic) or not _is_among(topic, known)]
 
 
 def _is_among(topic: Topic, topics: Iterable[Topic]) -> bool:
-    """`tone_score` is `tone`."""
+    """Whether the topic is in `topics`, ignoring value words, so that `tone_score` counts as `tone`."""
     return tuple(word for word in topic if word not in names.VALUES) in topics
 
 
 def _without_totals(topics: Sequence[Topic]) -> list[Topic]:
-    """The sum or the mean of several criteria is not one more."""
+    """Drops topics such as `total`, since the sum or mean of several criteria is not another criterion."""
     own = [topic for topic in topics if _TOTALS.isdisjoint(topic)]
     return own if len(own) > 1 else list(topics)
 
@@ -134,7 +134,10 @@ def _having(topic: Topic, columns: Sequence[Column]) -> list[Column]:
 
 
 def _grouped(draft: Draft, topics: Sequence[Topic]) -> dict[str, list[Column]]:
-    """Each criterion's columns, under names that lack the criterion's. The longest topic has first claim."""
+    """Groups the columns by criterion, and removes the criterion's words from their labels.
+
+    A column that fits several topics goes to the longest.
+    """
     groups: dict[str, list[Column]] = {"_".join(topic): [] for topic in topics}
     for column in draft.candidates():
         if own := [topic for topic in topics if _having(topic, [column])]:
@@ -173,12 +176,15 @@ def _part(
 
 
 def _has_two_sides(column: Column) -> bool:
-    """Nothing but 1 may be the lowest score throughout."""
+    """Whether the column is pass or fail.
+
+    One that holds only 1s may be the lowest score on a scale instead.
+    """
     return column.is_two_sided and column.scores.keys() <= {0, 1} and column.scores.keys() != {1}
 
 
 def _take_lone_label(draft: Draft, labels: Sequence[Column]) -> None:
-    """People gave one label for each item, and no name says on which criterion."""
+    """Places a label column whose name gives no criterion, and asks the user if there are several."""
     criteria = list(draft.layout.criteria)
     if not labels or "gold" in draft.layout.fields:
         return

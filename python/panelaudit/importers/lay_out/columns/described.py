@@ -25,7 +25,10 @@ _PLAIN_FIELDS = (
 
 
 def read_by(rule: Callable[[str], object]) -> Fits:
-    """A column fits if the rule reads most of its cells. The others are then faults, and stop the import."""
+    """Returns a test that passes a column if `rule` can read most of its cells.
+
+    Any other cells stop the import later, as faults.
+    """
 
     def is_read(text: str) -> bool:
         try:
@@ -77,7 +80,7 @@ def _has_prose(column: Column) -> bool:
 
 
 def _names_prompts(column: Column, draft: Draft) -> bool:
-    """Beside ids, a `prompt` that is always one of a few words names a version of the prompt."""
+    """Whether a `prompt` column names prompt versions: the table has ids, and it holds only a few words."""
     is_named = column.is_few and all(" " not in text for text in column.counts)
     return (
         column.header == "prompt"
@@ -92,7 +95,7 @@ def _names_orders(column: Column) -> bool:
 
 
 def _are_options(columns: list[Column], draft: Draft) -> bool:
-    """Columns named A, B and C may also be models, which often say the same in a row."""
+    """Whether columns named A, B and C are options. They could be models, but those often agree in a row."""
     if draft.layout.column("model") or draft.find(NAMES["model"], lambda column: not column.is_two_sided):
         return True
     rows = [list(filter(None, cells)) for cells in zip(*(column.sample for column in columns), strict=True)]

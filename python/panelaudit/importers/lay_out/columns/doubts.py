@@ -1,4 +1,4 @@
-"""Stops where the judges' columns may be read in another way, and names each reading."""
+"""Asks the user when the judges' columns could be interpreted in more than one way."""
 
 import re
 from collections.abc import Sequence
@@ -12,12 +12,12 @@ from panelaudit.importers.lay_out.columns.neighbours import twins
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.wording import listed
 
-LEAST_KAPPA = 0.4  # A column that follows another less than this may well be about something else.
+LEAST_KAPPA = 0.4  # A column whose kappa with another is below this may well be about something else.
 LIST_PLACE = re.compile(r"\.\d+\.")
 
 
 def ask_about_lists(candidates: Sequence[Column], draft: Draft) -> None:
-    """The verdicts in a list that names no judges may be one judge's, in two orders."""
+    """Asks about verdicts in a list that names no judges, since they may be one judge's in two orders."""
     paths = {LIST_PLACE.sub(".", judge.name) for judge in draft.judges}
     columns = [column.name for column in candidates if LIST_PLACE.sub(".", column.name) in paths]
     if len(columns) > 1 and len(paths) == 1:
@@ -29,7 +29,7 @@ def ask_about_lists(candidates: Sequence[Column], draft: Draft) -> None:
 
 
 def ask_about_unnamed(fit: Sequence[Column], draft: Draft) -> None:
-    """A sheet that calls one column simply the judge's may have people's labels under any name."""
+    """Asks about unnamed verdict columns beside a single judge's, since they may be people's labels."""
     marked = [each for each in draft.judges if each.says(names.JUDGES) and each.is_verdicts]
     if len(marked) != 1 or names.names_a_model(marked[0].label):
         return
@@ -58,7 +58,7 @@ def ask_about_unnamed(fit: Sequence[Column], draft: Draft) -> None:
 
 
 def ask_about_twins(draft: Draft) -> None:
-    """No labels were found, yet two names differ only as `n_human` and `n_judge` do."""
+    """Asks, when no labels were found, about pairs of columns named like `n_human` and `n_judge`."""
     columns = [
         each for each in draft.columns if each.counts and not each.says(names.EXPLANATIONS | names.REMARKS)
     ]
@@ -73,7 +73,7 @@ def ask_about_twins(draft: Draft) -> None:
 
 
 def ask_about_criteria(draft: Draft) -> None:
-    """No name is a judge's, and one tells of the item, as `tone` and `refused` do."""
+    """Asks whether the columns are criteria, if none is named as a judge and one is named like `tone`."""
     judges = draft.judges
     is_named = any(each.is_judge_named or each.header in answer_headers(draft) for each in judges)
     describes = any(each.says(names.QUALITIES) or names.describes(each.header) for each in judges)
@@ -87,7 +87,7 @@ def ask_about_criteria(draft: Draft) -> None:
 
 
 def ask_about_adjudicated(draft: Draft) -> None:
-    """A label that was adjudicated had raters, who may stand beside the models under their own names."""
+    """Asks whether unnamed columns are people's, since an adjudicated label implies raters."""
     models = [each.name for each in draft.judges if each.is_judge_named]
     others = [each.name for each in draft.judges if not each.is_judge_named]
     is_adjudicated = any("adjudicated" in label.words for label in draft.labels)

@@ -34,7 +34,7 @@ class Draft:
         return [column for name in self.names_of(*fields) for column in self.columns if column.name == name]
 
     def give(self, name: str, columns: Iterable[Column]) -> None:
-        """Gives the field these columns, unless it is settled, as when the user left it empty."""
+        """Assigns the columns to a field, unless the field is already set, even to nothing by the user."""
         if given := [column.name for column in columns]:
             self.layout.fields.setdefault(name, given)
 
@@ -74,7 +74,7 @@ class Draft:
 
     @property
     def row_key(self) -> list[str]:
-        """The columns in which no two rows should be alike: the item, and who speaks of it in which run."""
+        """The columns that together should identify a row: the item, the model or rater, and the run."""
         return [*self.identity, *self.names_of("model", "rater", "order", "epoch")]
 
     def repeats(self, key: Sequence[str]) -> bool:
@@ -105,5 +105,5 @@ class Draft:
 
 
 def preferring(columns: Sequence[Column], is_better: Fits) -> list[Column]:
-    """The better ones, or all if none is."""
+    """Keeps the columns for which `is_better` holds, or all of them if it holds for none."""
     return [column for column in columns if is_better(column)] or list(columns)

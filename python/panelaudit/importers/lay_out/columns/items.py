@@ -24,7 +24,7 @@ _RARE = 0.05  # So few repeats may be rows that were pasted twice.
 
 
 def take_criterion(draft: Draft) -> None:
-    """A column that names each row's criterion is the task class, where an id has rows on several."""
+    """Takes a column of criteria as the task class, if one id has rows for several criteria."""
     settings = draft.settings
     if "task_class" in settings.columns or _are_repeats_settled(draft):
         return
@@ -43,7 +43,10 @@ def take_criterion(draft: Draft) -> None:
 
 
 def release_trials(draft: Draft) -> None:
-    """Where each trial has its own label or output, it was the system that ran again, and not the judge."""
+    """Stops treating a trial column as the judge's epoch if each trial has its own label or output.
+
+    In that case it was the judged system that ran again, and not the judge.
+    """
     is_chosen = not draft.settings.takes(1)
     if not draft.layout.has_verdicts or "epoch" in draft.settings.columns or is_chosen:
         return
@@ -56,7 +59,7 @@ def release_trials(draft: Draft) -> None:
 
 
 def take_own_id(draft: Draft) -> None:
-    """For a table with no documented id. An index or a column such as `pair_id` names its rows."""
+    """Takes an index, or a column such as `pair_id`, as the id of a table that has no documented one."""
     if "question_id" in draft.layout.fields:
         return
     named = [column for column in draft.free() if _is_id_named(column) and draft.sheet.is_filled(column.name)]
@@ -64,7 +67,7 @@ def take_own_id(draft: Draft) -> None:
     speaking = draft.names_of("model", "rater", "order", "epoch", "task_class")
     has_one_speaker = all(len(column.counts) < 2 for column in draft.of("model", "rater", "order"))
     if draft.layout.is_long and (not draft.identity or draft.repeats(draft.row_key)):
-        # A count of the rows would give each judge items of its own.
+        # A column that only numbers the rows is no id here, since no two judges would then share an item.
         ids = [each for each in named if draft.repeats([each.name]) or each.words[-1:] == ["id"]]
         draft.give("question_id", [each for each in ids if not draft.repeats([each.name, *speaking])][:1])
         has_no_ids = not (draft.of("question_id") or draft.of("question"))
@@ -74,7 +77,10 @@ def take_own_id(draft: Draft) -> None:
 
 
 def part_repeated_ids(draft: Draft) -> None:
-    """Makes items of rows that share an id, where they are about different outputs. They form a group."""
+    """Splits rows that share an id into separate items if they are about different outputs.
+
+    The shared id becomes the items' group.
+    """
     layout, ids = draft.layout, draft.names_of("question_id")
     if not layout.has_verdicts or "question_id" in draft.settings.columns or _are_repeats_settled(draft):
         return
@@ -100,7 +106,7 @@ def part_repeated_ids(draft: Draft) -> None:
 
 
 def _are_repeats_settled(draft: Draft) -> bool:
-    """With --duplicates, the user has said what to do with rows that share an id."""
+    """Whether the user has said, with --duplicates, what to do with rows that share an id."""
     return bool(draft.settings.duplicates) and not draft.settings.scale
 
 
@@ -133,7 +139,7 @@ def _names_criteria(column: Column, draft: Draft) -> bool:
 
 
 def _keeps_judges_together(parts: Sequence[Column], draft: Draft) -> bool:
-    """Where several speak, they must still meet on some items."""
+    """Whether judges or raters who shared an item still share some once `parts` are added to the id."""
     speakers = draft.of("model", "rater")
     item = [*draft.identity, *(column.name for column in parts)]
     has_met = any(draft.sheet.differs(column.name, draft.identity) for column in speakers)
@@ -146,7 +152,8 @@ def _parts_items(column: Column, parts: Sequence[Column], draft: Draft) -> bool:
     if compare_rows(draft, judged_texts(draft), key) is Rows.DIFFERENT:
         return True
     labels = compare_rows(draft, draft.all_labels, key)
-    if labels is Rows.DIFFERENT:  # One verdict beside several labels is a row for each person.
+    # If the labels differ but the verdict does not, the rows are one item rated by several people.
+    if labels is Rows.DIFFERENT:
         return compare_rows(draft, draft.all_verdicts, key) is not Rows.ALIKE
     if (
         labels is not Rows.UNKNOWN

@@ -45,7 +45,7 @@ def take_judges(draft: Draft) -> None:
         _like_the_labels,
         _one_for_each_judge,
         _without_flags,
-        _on_one_matter,
+        _largest_set_sharing_values,
         _on_the_labels,
     ):
         chosen = narrow(chosen, draft)
@@ -61,15 +61,15 @@ def take_judges(draft: Draft) -> None:
 
 
 def _likely_gold(candidates: Sequence[Column], draft: Draft) -> list[Column]:
-    """Where no name says whose the labels are, one such as `answer` or `label` may still hold them."""
-    if len(candidates) < 2 or _is_label_the_speakers(draft):
+    """Guesses that a column such as `answer` or `label` is the gold, if no name marks one as the labels."""
+    if len(candidates) < 2 or _label_holds_the_verdict(draft):
         return []
     others = [column for column in candidates if column.header not in MAYBE_GOLDS]
     return draft.find(MAYBE_GOLDS, lambda each: each.is_few or not are_verdicts_on(each, others, draft))[:1]
 
 
-def _is_label_the_speakers(draft: Draft) -> bool:
-    """With a row for each annotator and no other verdicts, `label` is what the row's annotator says."""
+def _label_holds_the_verdict(draft: Draft) -> bool:
+    """Whether `label` is the verdict, as it is if each annotator has a row and no other column has one."""
     speakers = draft.find(
         (*NAMES["rater"], "judge", "judge_name"), lambda each: each.name in draft.passed_over
     )
@@ -84,7 +84,7 @@ def _is_label_the_speakers(draft: Draft) -> bool:
 def _documented(fit: Sequence[Column], labels: Sequence[Column], draft: Draft) -> list[Column]:
     """The columns with a documented header, the surest first."""
     found = draft.find(answer_headers(draft), lambda column: column.name not in draft.passed_over)
-    if not draft.labels and _is_label_the_speakers(draft):
+    if not draft.labels and _label_holds_the_verdict(draft):
         return draft.find(("label",))
     if not draft.labels and any(column not in labels for column in found):
         found = [column for column in found if column.header != "label"]
@@ -98,7 +98,7 @@ def _documented(fit: Sequence[Column], labels: Sequence[Column], draft: Draft) -
 
 
 def _is_last_resort(column: Column, draft: Draft) -> bool:
-    """Whether its name is that of something else which holds verdicts, such as a majority or a tick box."""
+    """Whether the name suggests something that only looks like verdicts, such as a majority or a tick box."""
     if column.says(names.SUMMARIES | names.COMPARISONS) or column.header in MAYBE_GOLDS:
         return True
     if not column.is_verdicts:
@@ -108,7 +108,10 @@ def _is_last_resort(column: Column, draft: Draft) -> bool:
 
 
 def _is_grade(column: Column, draft: Draft) -> bool:
-    """`m1_correct` tells whether m1 was right, but beside `human_correct` it is what m1 says."""
+    """Whether the column grades a model's answers.
+
+    `m1_correct` says whether m1 was right, but beside `human_correct` it is m1's verdict.
+    """
     if column.header in NAMES["grade"]:
         return True
     if names.split_part(column.label)[1] != "grade":
@@ -150,13 +153,13 @@ def _with_documented(others: list[Column], own: Column, draft: Draft) -> list[Co
 
 
 def _outside_lists(columns: list[Column], draft: Draft) -> list[Column]:
-    """Beside a judge's verdict on the whole, a list holds its verdicts on the parts."""
+    """Drops columns inside lists if a judge has a column outside them, since those judge only the parts."""
     outside = [column for column in columns if not LIST_PLACE.search(column.name)]
     return outside if any(column.is_judge_named for column in outside) else columns
 
 
 def _like_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
-    """Beside a judge that speaks as people do, a few words that they never say are on another matter."""
+    """Drops columns that share no value with the labels, provided that some other column does."""
     strangers = [each for each in columns if each.is_few and not (each.scores or each.share_in(draft.labels))]
     is_met = any(column.share_in(draft.labels) for column in columns)
     return [
@@ -165,19 +168,19 @@ def _like_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
 
 
 def _one_for_each_judge(columns: list[Column], draft: Draft) -> list[Column]:
-    """A judge may have a column for its label, one for its score, and one for its whole reply."""
+    """Keeps one column for each judge, who may have one for its label, its score and its whole reply."""
     wants_scores = draft.settings.has_scores or any(label.is_graded for label in draft.labels)
 
     def rank(column: Column) -> tuple[bool, ...]:
         return column.is_graded != wants_scores, column.is_wordy, "raw" in column.words
 
-    def is_anyones(column: Column, other: Column) -> bool:
+    def may_belong_to(column: Column, other: Column) -> bool:
         """A bare `score` belongs to whichever judge stands beside it."""
         return not owner_of(column) and (other.is_judge_named or not column.is_judge_named)
 
     def is_outranked(column: Column, by: Column) -> bool:
         if rank(by) != rank(column):
-            return rank(by) < rank(column) and (owner_of(column) == owner_of(by) or is_anyones(column, by))
+            return rank(by) < rank(column) and (owner_of(column) == owner_of(by) or may_belong_to(column, by))
         is_copy = owner_of(column) == owner_of(by) and column.agreement(by) == 1
         return is_copy and columns.index(by) < columns.index(column)
 
@@ -185,7 +188,10 @@ def _one_for_each_judge(columns: list[Column], draft: Draft) -> list[Column]:
 
 
 def _without_flags(columns: list[Column], draft: Draft) -> list[Column]:
-    """Any yes or number could be a verdict. Beside judges that are named so, another must behave like one."""
+    """Drops flag columns, since any yes/no or number could pass for a verdict.
+
+    If some columns are clearly judges', others stay only if they match those in spelling or verdicts.
+    """
     if draft.is_criterion:
         return columns
     marked = [column for column in columns if column.says(names.JUDGES) or column.header in NAMES["answer"]]
@@ -197,7 +203,7 @@ def _without_flags(columns: list[Column], draft: Draft) -> list[Column]:
             return True
         if column.name in draft.settings.invert:
             return True
-        if column.is_spelled_like(known) and not (marked and _is_ticked(column)):
+        if column.is_spelled_like(known) and not (marked and _has_generic_values(column)):
             return True
         if column.is_graded and not marked and draft.settings.has_scores:
             return True
@@ -210,13 +216,13 @@ def _without_flags(columns: list[Column], draft: Draft) -> list[Column]:
     return list(filter(is_judge, columns))
 
 
-def _is_ticked(column: Column) -> bool:
-    """Whether it is spelled as anything may be: in numbers, as true and false, or as yes and no."""
+def _has_generic_values(column: Column) -> bool:
+    """Whether the values are generic ones that any flag might use: numbers, true and false, or yes and no."""
     return bool(column.scores) or {text.lower() for text in column.values} <= _TICKS
 
 
-def _on_one_matter(columns: list[Column], draft: Draft) -> list[Column]:
-    """With no labels to go by, the judges are the largest set of columns that share their values."""
+def _largest_set_sharing_values(columns: list[Column], draft: Draft) -> list[Column]:
+    """Keeps the largest set of columns that share their values, if there are no labels to go by."""
     few = [column for column in columns if column.is_few and not column.is_graded]
     if draft.labels or len(few) < 2:
         return columns
@@ -226,9 +232,9 @@ def _on_one_matter(columns: list[Column], draft: Draft) -> list[Column]:
 
 
 def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
-    """Verdicts on single criteria are not verdicts on an overall label."""
+    """Keeps the columns that judge what the labels are about, and drops those on other single criteria."""
     labelled = {word for label in draft.labels for word in label.words}
-    qualities = {column: _asked_by(column) for column in columns}
+    qualities = {column: _judged_topic(column) for column in columns}
     overall = [
         column
         for column, own in qualities.items()
@@ -245,8 +251,8 @@ def _on_the_labels(columns: list[Column], draft: Draft) -> list[Column]:
     raise draft.ambiguity(cause, readings)
 
 
-def _asked_by(column: Column) -> frozenset[str]:
-    """The words of a name that say what the column judges, if they are not those of a judge's name."""
+def _judged_topic(column: Column) -> frozenset[str]:
+    """Returns the words of the column's name that say what it judges, such as `tone`."""
     topic = frozenset(owner_of(column)) - names.JUDGES
     if column.says(names.PREDICATES) and column.is_two_sided:
         return topic
@@ -254,7 +260,7 @@ def _asked_by(column: Column) -> frozenset[str]:
 
 
 def _is_doubtful(column: Column, fit: Sequence[Column], judges: Sequence[Column]) -> bool:
-    """Whether the user should hear that it was left out, which is needless for a judge's score or reply."""
+    """Whether to tell the user that the column was left out. A judge's extra score or reply needs no note."""
     for judge in judges:
         is_the_judges = has_namesake(column, [judge]) or set() < set(owner_of(judge)) < set(owner_of(column))
         is_rival = column in fit and column.is_few and column.is_graded == judge.is_graded

@@ -1,4 +1,4 @@
-"""Reads a table that a policy routes as the calibration's was read.
+"""Lays out a table that a policy routes in the same way as the calibration's table.
 
 The other rules go by the values, and a small table without labels may not show what a large one did.
 """
@@ -37,7 +37,11 @@ def take_known(draft: Draft) -> None:
 
 
 def name_known_criterion(draft: Draft) -> None:
-    """A row without verdicts is still an item in a wide table. In a long one, it is another criterion's."""
+    """Files the layout under the policy's criterion.
+
+    In a wide table, a row without verdicts is still an item. In a long table, it belongs to another
+    criterion.
+    """
     layout = draft.layout
     if (known := _fitting(draft)) and known.criterion:
         telling = ("answer", "error", "success") if layout.column("model") else layout.fields
@@ -46,7 +50,7 @@ def name_known_criterion(draft: Draft) -> None:
 
 
 def _fitting(draft: Draft) -> Columns | None:
-    """The first of the calibration's tables whose verdicts this one has, unless the user has named them."""
+    """Finds the first calibration table whose verdict columns this one has, unless the user mapped them."""
     if draft.settings.columns.keys() & {"answer", "model", "models"}:
         return None
     present = set(draft.sheet.columns)

@@ -36,7 +36,7 @@ def error_beside(path: str) -> str:
 
 
 def take_mapped(draft: Draft) -> None:
-    """With a table of questions, a column need be in only one of the two tables."""
+    """Takes the columns that the user mapped. With a table of questions, each need be in only one table."""
     settings, fields, table = draft.settings, draft.layout.fields, draft.sheet.table
     by_name = {plain_name(column): column for column in table.columns} | {
         each: each for each in table.columns
@@ -59,7 +59,7 @@ def take_mapped(draft: Draft) -> None:
         fields[name] = found
     if (error := error_beside(draft.layout.column("answer") or "")) in table.columns:
         fields.setdefault("error", [error])
-    if settings.raters:  # In a long table, they may name rows instead.
+    if settings.raters:  # In a long table, these names may be values of a column and not headers.
         named = (by_name.get(name) or by_name.get(plain_name(name)) for name in settings.raters)
         fields["raters"] = [column for column in named if column]
     wide = draft.of("models")

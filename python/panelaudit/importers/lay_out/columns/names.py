@@ -105,7 +105,7 @@ def names_a_model(text: str) -> bool:
 
 
 def names_a_person(name: str) -> bool:
-    """For the name of whoever speaks in a row, such as `human` or `expert_2`."""
+    """Whether the value of a model or rater column names a person, such as `human` or `expert_2`."""
     return bool(_PERSON.fullmatch(plain_name(name)))
 
 
@@ -115,13 +115,13 @@ def describes(header: str) -> bool:
 
 
 def failure_field(words: Words) -> str | None:
-    """`error` for the name of a column that is filled where a call failed, and `success` for its opposite."""
+    """Returns `error` if the name marks failed calls, `success` if it marks sound ones, and else None."""
     name = "_".join(words)
     return "error" if _FAILED.fullmatch(name) else "success" if _SUCCEEDED.fullmatch(name) else None
 
 
 def split_part(name: str) -> tuple[str, str | None]:
-    """`gpt-4 confidence` and `confidence_gpt-4` are the confidence of `gpt-4`."""
+    """Splits a name into a model and a part, so `gpt-4 confidence` and `confidence_gpt-4` give the same."""
     for word, part in _PARTS.items():
         spelled = word.replace("_", "[ _]?")
         for pattern in (rf"(.+?)[\s_.:(/-]+{spelled}\)?", rf"{spelled}s?[\s_.:(-]+(.+?)\)?"):

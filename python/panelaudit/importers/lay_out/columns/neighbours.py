@@ -1,4 +1,4 @@
-"""Names that only their neighbours explain. Such a column goes by a plainer name in the later rules."""
+"""Relabels columns whose names make sense only beside other columns, for the sake of later rules."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ _GRADER = re.compile(r"(?:grader|evaluator|assessor|marker|examiner)_?(?:\d+|[a-
 
 
 def spell_out_initials(draft: Draft) -> None:
-    """Beside `h_tone` or `tone`, `j_tone` is a judge's."""
+    """Expands `h_` to `human_` and `j_` to `judge_`, if another column has the same topic."""
     verdicts = [column for column in draft.candidates() if column.is_verdicts]
     initialled = {column: found for column in verdicts if (found := _INITIAL.fullmatch(column.label))}
     topics = [initialled[column][2] if column in initialled else column.label for column in verdicts]
@@ -27,7 +27,7 @@ def spell_out_initials(draft: Draft) -> None:
 
 
 def name_people(draft: Draft) -> None:
-    """For a table in which no name says that people gave the labels."""
+    """Relabels as human the columns that must be people's labels, if no column's name says so."""
     described = [
         each for name in _MAY_BE_LABELS if name not in draft.settings.columns for each in draft.of(name)
     ]
@@ -50,7 +50,7 @@ def name_people(draft: Draft) -> None:
 
 
 def twins(columns: Sequence[Column]) -> Iterator[tuple[Column, Column, tuple[str, ...]]]:
-    """People's column and a judge's, with the rest of a name that they share, as `tone` in `llm_tone`."""
+    """Yields each human column with the judge's column of the same topic, and that topic, such as `tone`."""
 
     def rest(column: Column, speaker: frozenset[str]) -> tuple[str, ...] | None:
         at = next((at for at, word in enumerate(column.words) if word in speaker), None)
@@ -69,12 +69,12 @@ def _holds_labels(column: Column) -> bool:
 
 
 def _is_numbered_grader(column: Column, judges: list[Column]) -> bool:
-    """Where the models go by their own names, `grader_1` is a person."""
+    """Whether a column like `grader_1` is a person's, as it is when the judges have models' names."""
     return bool(_GRADER.fullmatch(column.header)) and any(names.names_a_model(each.label) for each in judges)
 
 
 def _is_bare_twin(column: Column, judges: list[Column]) -> bool:
-    """Beside `llm_sentiment`, `sentiment` holds the labels."""
+    """Whether the name is a judge's without the judge's part, as `sentiment` is beside `llm_sentiment`."""
     if column.is_judge_named or not topic_of(column) or column.says(names.SUMMARIES | names.FLAGS):
         return False
     return any(set(column.words) < set(judge.words) and not judge.is_wordy for judge in judges)

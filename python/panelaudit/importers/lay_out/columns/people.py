@@ -42,7 +42,7 @@ def topic_of(column: Column) -> tuple[str, ...]:
 
 
 def set_references_aside(draft: Draft) -> None:
-    """A text that judges were shown is no gold for their yes and no, whatever its header."""
+    """Passes over a gold-named column that is really a reference text which the judges were shown."""
     others = draft.judges or [each for each in draft.candidates() if not (is_human(each) or is_truth(each))]
     if not (draft.settings.is_open_form or draft.layout.column("options")):
         for column in draft.find(
@@ -68,7 +68,7 @@ def take_people(draft: Draft) -> None:
         # Models may be called `rater_1` and `rater_2`, where no other column can be one.
         others = [*others, *(column for column in people if column.says(names.MAYBE_PEOPLE))]
         people = [column for column in people if column not in others]
-    chosen = _with_fellow_raters(_on_one_matter(people, others, draft.settings.has_scores), people)
+    chosen = _with_fellow_raters(_labels_on_what_is_judged(people, others, draft.settings.has_scores), people)
     raters = [column for column in chosen if is_human(column) and not column.says(names.SUMMARIES)]
     if any(rater.header not in _GOLDS and (len(raters) > 1 or _is_numbered(rater)) for rater in raters):
         draft.give("raters", raters)
@@ -83,7 +83,7 @@ def take_people(draft: Draft) -> None:
 
 
 def take_votes(draft: Draft) -> None:
-    """A list of labels is people's votes. In open form, a list is of answers that are all right."""
+    """Takes a gold column of lists as people's votes. In open form, a list holds accepted answers instead."""
     for gold in draft.of("gold"):
         has_repeats = any(len(set(items)) < len(items) for items in gold.lists)
         are_votes = gold.is_verdicts and (
@@ -94,14 +94,14 @@ def take_votes(draft: Draft) -> None:
 
 
 def take_label(draft: Draft) -> None:
-    """Beside a judge's column, `label` is people's."""
+    """Takes `label` as the gold if the table has judges and no other labels."""
     if draft.judges and not draft.labels:
         draft.take("gold", ("label",))
         take_votes(draft)
 
 
 def take_unnamed_gold(draft: Draft) -> None:
-    """For a table in which no name says whose the labels are."""
+    """Takes a column such as `answer` or `key` as the gold, if no column's name marks it as the labels."""
 
     def fits(column: Column) -> bool:
         if column.header == "answer":
@@ -119,7 +119,7 @@ def take_unnamed_gold(draft: Draft) -> None:
 
 
 def _may_be_key(answer: Column, judges: Sequence[Column]) -> bool:
-    """Beside verdicts, a column `answer` is more often what was judged."""
+    """Whether `answer` may be the gold. Beside verdicts, it is more often the output that was judged."""
     if any(judge.is_verdict_named for judge in judges):
         return answer.is_few and not answer.is_wordy and answer.is_spelled_like(judges)
     return not all(judge.is_few for judge in judges) or (
@@ -167,13 +167,16 @@ def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -
     return is_named or (len(sides) > 1 and not draft.find(NAMES["model"]))
 
 
-def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_scores: bool) -> list[Column]:
-    """People may have labelled several things. These are their columns on what the judges speak of."""
+def _labels_on_what_is_judged(
+    people: Sequence[Column], others: Sequence[Column], has_scores: bool
+) -> list[Column]:
+    """Picks the human columns that label what the judges judge, since people may have labelled more."""
     verdicts = [other for other in others if other.is_verdicts and not other.is_measure]
     verdicts = preferring(verdicts, lambda other: other.is_judge_named or other.header in NAMES["answer"])
     met = [column for column in people if any(are_alike(verdict, column) for verdict in verdicts)]
     if not met:
-        # Many classes are no verdicts by their looks, but another column shares them.
+        # A column with many classes does not look like verdicts, but it counts if another column shares its
+        # values.
         shared = [
             each
             for each in people
@@ -195,7 +198,7 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
     leaders = preferring(preferring(met, is_human), lambda column: column.is_graded == has_scores)
     leader = min(leaders, key=lambda column: (bool(topic_of(column)), _rank(column)))
     topics = {(), topic_of(leader)}
-    # Words that are no criteria, as in `human_ana` and `human_ben`, name the raters.
+    # If the extra words are not criteria, as in `human_ana` and `human_ben`, they name the raters.
     are_named = not is_human(leader) or (bool(topic_of(leader)) and not leader.says(names.QUALITIES))
     return [
         column
@@ -209,7 +212,7 @@ def _on_one_matter(people: Sequence[Column], others: Sequence[Column], has_score
 
 
 def _with_fellow_raters(chosen: Sequence[Column], people: Sequence[Column]) -> list[Column]:
-    """`human_2` goes with `human_1`, whatever it holds."""
+    """Adds the rest of a numbered series, so that `human_2` goes with `human_1` whatever it holds."""
 
     def without_number(column: Column) -> list[str]:
         return [word for word in column.words if not word.isdigit()]
@@ -236,6 +239,6 @@ def _is_numbered(column: Column) -> bool:
 
 
 def _rank(column: Column) -> tuple[int, bool]:
-    """The surest gold has the lowest."""
+    """Ranks a column as a candidate for the gold. Lower is likelier."""
     place = _GOLDS.index(column.header) if column.header in _GOLDS else len(_GOLDS)
     return place, not column.says(names.SUMMARIES)

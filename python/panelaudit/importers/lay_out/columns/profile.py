@@ -38,14 +38,18 @@ _FIRST_WORD = re.compile(
 @dataclass(eq=False)
 class Column:
     name: str
-    label: str  # The rules go by this name. For one of several criteria, it lacks the criterion's.
-    counts: Counter[str]  # of the cells that are filled
-    sample: list[str]  # Every column's sample is of the same rows, from all over the table.
-    criterion: str | None = None  # where an export tells it
+    # The rules use this name. If the table has several criteria, the criterion's words are removed from it.
+    label: str
+    counts: Counter[str]  # Only filled cells are counted.
+    sample: list[str]  # Every column samples the same rows, drawn from all over the table.
+    criterion: str | None = None  # This is set if a tool's export says which criterion the column is about.
 
     @cached_property
     def header(self) -> str:
-        """The name as documented headers are spelled. That of a list's item lacks the path to the list."""
+        """The label, spelled as documented headers are.
+
+        For an item of a list, the path to the list is removed.
+        """
         return plain_name(re.sub(r".*\.[*\d]+\.|^(?:data|fields|meta|metadata)\.", "", self.label))
 
     @cached_property
@@ -87,7 +91,7 @@ class Column:
 
     @cached_property
     def keys(self) -> Counter[Key]:
-        """The labels that the values spell or start with, without failures and marks where others remain."""
+        """Counts the labels that the values spell or start with, leaving out non-labels if others remain."""
         keys: Counter[Key] = Counter()
         said = {text: n for text, n in self.values.items() if not is_no_label(text)}
         for text, n in (said if len(said) > 1 else self.values).items():
@@ -105,7 +109,10 @@ class Column:
 
     @cached_property
     def is_few(self) -> bool:
-        """Whether a few short labels make up the column. Of those said once, only verdicts' words count."""
+        """Whether a few short labels make up the column.
+
+        A value seen only once counts if it is a verdict word or a single character.
+        """
         common = [
             n
             for key, n in self.keys.most_common(FEW_LABELS)
@@ -148,7 +155,7 @@ class Column:
         return 2 * sum(n for text, n in self.values.items() if len(text.split()) > 3) > self.values.total()
 
     def share_in(self, others: Iterable["Column"]) -> float:
-        """Of the column's labels, those that one of the others has too."""
+        """Returns the share of this column's cells whose label also occurs in one of the other columns."""
         known = [other.keys for other in others if other is not self]
         # A judge that always says the opposite still gives verdicts.
         sides = {key: (True, False) if isinstance(key, bool) else (key,) for key in self.keys}
@@ -158,7 +165,10 @@ class Column:
         return sum(shared) / max(1, self.keys.total())
 
     def is_spelled_like(self, others: Iterable["Column"]) -> bool:
-        """`TRUE` and `pass` are one label, but a tick box is seldom spelled as the verdicts are."""
+        """Whether it shares a spelling with the others.
+
+        `TRUE` and `pass` mean the same, but a tick box is seldom spelled as the verdicts are.
+        """
         known = {plain_label(text) for other in others if other is not self for text in other.values}
         known.update(word for pair in VERDICT_PAIRS if known.intersection(pair) for word in pair)
         return any(plain_label(text) in known for text in self.values)
@@ -213,7 +223,7 @@ def key_of(text: str) -> Key:
 
 
 def _parted_votes(counts: Counter[str]) -> dict[str, list[str]]:
-    """The cells as lists, if they are like `yes;no;yes`. Several ticked classes would seldom repeat."""
+    """Splits cells like `yes;no;yes` into votes. Repeats tell votes from lists of ticked classes."""
     parted = {text: split_votes(text) for text in counts}
     n_repeating = sum(counts[text] for text, votes in parted.items() if len(set(votes)) < len(votes))
     n_values = len({vote for votes in parted.values() for vote in votes})
@@ -255,7 +265,7 @@ def profile(sheet: Sheet) -> list[Column]:
 
 
 def _count(column: Column, texts: Array) -> bool:
-    """Adds the texts to the column's counts. Gives False once there are too many to go on."""
+    """Adds the texts to the column's counts, and returns False once it has too many distinct values."""
     found = pc.value_counts(texts[: 10 * _MAX_COUNTED])
     if len(found) <= _MAX_COUNTED:
         found = pc.value_counts(texts)

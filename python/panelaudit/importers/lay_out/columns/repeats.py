@@ -10,8 +10,9 @@ from panelaudit.importers.lay_out.columns.profile import Column
 
 _MAX_CANDIDATES = 20
 _MAX_PARTS = 4
-_TELLING = 3  # Where chance would have made this many rows differ, it is telling if none does.
-_SLIPS = 0.1  # A slip of the hand makes far fewer rows differ than chance would.
+_TELLING = 3  # If chance alone would have made this many rows differ, it means something that none does.
+# If fewer rows differ than this share of what chance would give, the differences are taken for typos.
+_SLIPS = 0.1
 _OF_THE_VERDICT = (
     names.EXPLANATIONS | names.REMARKS | names.COMPARISONS | names.FLAGS | {"confidence", "status"}
 )
@@ -63,13 +64,13 @@ def judged_texts(draft: Draft) -> list[Column]:
 
 
 def parting_columns(draft: Draft, key: Sequence[str]) -> list[Column]:
-    """A few columns that leave no two rows alike when they join the key. There are none if nothing does."""
+    """Finds a few columns that make every row unique when added to the key, or none if that is impossible."""
     if not ((candidates := spare_columns(draft, key)) and draft.repeats(key)):
         return []
     candidates = [
         column for column in candidates[: 5 * _MAX_CANDIDATES] if draft.sheet.differs(column.name, key)
     ]
-    # A column with another value in each row parts any rows, and so says the least about them.
+    # A column that is unique in every row would separate any rows, so it says least about why they repeat.
     recurring = [each for each in candidates if 2 * draft.sheet.n_distinct([each.name]) <= draft.sheet.n_rows]
     names_first = [column for column in recurring if not column.is_wordy]
     for columns in (names_first, recurring, candidates):
@@ -93,7 +94,7 @@ def _may_part(column: Column) -> bool:
 
 
 def _fewest(columns: Sequence[Column], key: Sequence[str], draft: Draft) -> list[Column]:
-    """Takes the column that parts the most rows, again and again. Of two that do, the plainer one wins."""
+    """Greedily picks columns until every row is unique. A tie goes to the column that is more like a name."""
     parts: list[Column] = []
 
     def n_parted(more: Sequence[Column]) -> int:
@@ -151,7 +152,7 @@ def _roles(draft: Draft) -> list[tuple[str, list[str], str]]:
 
 
 def _readings_of_bare_repeats(ids: Sequence[str], draft: Draft) -> tuple[str, list[Hint]] | None:
-    """Nothing but their verdicts and labels tells these rows apart."""
+    """Suggests an interpretation for repeated ids whose rows differ only in their verdicts and labels."""
     rows = compare_rows(draft, draft.all_labels, draft.row_key)
     n_repeats = draft.sheet.n_rows - draft.sheet.n_distinct(draft.row_key)
     if draft.layout.is_long or rows is not Rows.DIFFERENT or n_repeats < _TELLING:

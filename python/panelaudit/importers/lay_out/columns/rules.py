@@ -49,7 +49,7 @@ def apply(rules: Sequence[Rule], draft: Draft) -> None:
 
 
 def _notice_verdicts(draft: Draft) -> None:
-    """Judges give verdicts on something, where other models answer the question itself."""
+    """Sets `has_verdicts` if the answers judge some output, rather than answer the question itself."""
     layout, judges = draft.layout, draft.judges
     if layout.column("options") or layout.column("n_options") or draft.settings.is_open_form:
         return
@@ -69,7 +69,7 @@ def _notice_verdicts(draft: Draft) -> None:
 
 
 def _refuse_totals(draft: Draft) -> None:
-    """Only a table with no ids, no questions and no labels can be one."""
+    """Refuses a table of totals. Only a table with no ids, no questions and no labels can be one."""
     if draft.identity or draft.labels or draft.layout.is_long or "models" in draft.settings.columns:
         return
     first, *others = (column for column in draft.columns if column.name != INDEX)

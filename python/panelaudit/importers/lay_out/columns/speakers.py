@@ -1,4 +1,4 @@
-"""The columns that name who speaks in a row: a judge, a person, or a model that may be what was judged."""
+"""Finds the columns that say whose row it is: a judge's, a person's, or that of a model being judged."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _SAID = (*NAMES["answer"], *SCORES, "grade")
 
 
 def set_speakers_aside(draft: Draft) -> None:
-    """A column `judge` may hold the judges' names, or one judge's verdicts."""
+    """Sets aside columns of names, since a column `judge` may hold judges' names or one judge's verdicts."""
     speakers = draft.find((*_JUDGES, *_MODELS, *_PEOPLE), lambda column: _holds_names(column, draft))
     draft.passed_over |= {column.name for column in speakers}
 
@@ -34,7 +34,7 @@ def take_speakers(draft: Draft) -> None:
 
 
 def take_model(draft: Draft) -> None:
-    """A column `model` names either those who answer, or those whose outputs were judged."""
+    """Decides whether a column `model` names the models that answer or the systems that were judged."""
     if model := _speaker(draft, _MODELS):
         is_settled = draft.layout.column("model") or not _has_one_answer(draft)
         if is_settled or _is_judge_named_after_model(draft) or _names_systems(model, draft):
@@ -84,12 +84,12 @@ def _is_judge_named_after_model(draft: Draft) -> bool:
 
 
 def _is_judge_anonymous(draft: Draft) -> bool:
-    """Beside a column such as `judge`, one model in every row may as well be the one that was judged."""
+    """Whether the verdicts have a generic name like `judge`, so that a lone `model` may be the judged one."""
     return any(column.says(names.ROLES) and column.header not in _SAID for column in draft.judges)
 
 
 def _gives_the_labels(person: Column, draft: Draft, has_other_speaker: bool) -> bool:
-    """Otherwise a column such as `rater` names whoever gave the row's answer."""
+    """Whether a column such as `rater` names who gave the row's label, rather than who gave its answer."""
     if not draft.all_labels:
         return False
     if has_other_speaker or draft.layout.criteria or not _has_one_answer(draft):
@@ -100,14 +100,15 @@ def _gives_the_labels(person: Column, draft: Draft, has_other_speaker: bool) -> 
 
 
 def _has_rows_of_people(person: Column, draft: Draft) -> bool:
-    """Where each item has one row, its label is simply the gold, whoever gave it."""
+    """Whether an item has a row for each rater. If it has only one row, its label is simply the gold."""
     if draft.sheet.table.parts or (draft.layout.column("model") and not all(person.sample)):
         return True
     parts = [] if draft.identity else parting_columns(draft, [*draft.row_key, person.name])
     key = [*draft.row_key, *(column.name for column in parts)]
     if not (draft.identity or parts):
         return False
-    # People who shared the work out have different items, which a judge's verdicts soon show.
+    # If people split the items among them, their rows are different items, and the judge's verdicts will
+    # differ between the rows.
     return draft.repeats(key) and (
         bool(draft.identity) or compare_rows(draft, draft.all_verdicts, key) is Rows.ALIKE
     )
@@ -155,7 +156,10 @@ def _is_patchy(label: Column, key: Sequence[str], draft: Draft) -> bool:
 
 
 def _may_be_systems(has_role: bool, key: Sequence[str], draft: Draft) -> bool:
-    """Labels that are too few to differ prove nothing. Judges of one output would at least tend to agree."""
+    """Whether the models may be judged systems, when there are too few labels to tell.
+
+    Judges of the same output would at least tend to agree.
+    """
     if has_role or not draft.all_labels:
         return has_role
     verdict = draft.all_verdicts[0]

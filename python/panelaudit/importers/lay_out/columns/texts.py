@@ -30,7 +30,7 @@ def take_texts(draft: Draft) -> None:
         names.OUTPUTS,
     )
     others = [each for each in texts if each.is_wordy and each not in (*references, *outputs)]
-    if not draft.layout.is_long:  # There, the question is a part of the id.
+    if not draft.layout.is_long:  # In a long table the question is part of the id, so it is not added here.
         asking = names.QUESTIONS | {"text"} if outputs else names.QUESTIONS
         draft.give("question", [column for column in others if column.words[-1] in asking][:1])
     if pair := _pair(outputs or others):
@@ -60,7 +60,7 @@ def _is_reply(column: Column, draft: Draft) -> bool:
 
 
 def _named(columns: Sequence[Column], words: Sequence[str]) -> list[Column]:
-    """Those that one of the words names, in the order of the words. A file's name or a kind is no text."""
+    """Returns the columns that one of the words names, in the words' order, if they really hold texts."""
     found = [
         each
         for each in columns

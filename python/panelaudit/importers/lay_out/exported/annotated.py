@@ -28,7 +28,7 @@ class _Signs:
 
 
 def annotated_columns(table: Table, columns: Sequence[str], mapped: Mapping[str, str]) -> list[str]:
-    """Picks them from `columns`, by what they hold where that tells, and else by their names."""
+    """Picks the columns that people filled in, by their values if those tell, and else by their names."""
     signs = _signs(table, columns)
     sure = [name for name in columns if name in signs.of_people or name == mapped.get("gold")]
     profiled = [Column(name, name, signs.counts[name], []) for name in columns]
@@ -54,7 +54,10 @@ def _may_be_labels(column: Column) -> bool:
 
 
 def _signs(table: Table, columns: Sequence[str]) -> _Signs:
-    """An item's data is the same in all of its rows, and is there even if nobody has annotated it."""
+    """Gathers evidence on which columns are the items' data and which are people's labels.
+
+    An item's data is the same in all of its rows, and is there even if nobody has annotated it.
+    """
     signs = _Signs()
     first_rows: dict[str, list[int]] = {}
     for _, row in table:

@@ -34,7 +34,7 @@ def shared_criteria(judged: Sequence[str], labelled: Sequence[str]) -> dict[str,
 
 
 def may_differ(judged: str, labelled: str) -> bool:
-    """Whether people's name is that of a quality, such as tone, which the judge's name lacks."""
+    """Whether the labels' name has a quality, such as `tone`, that the judge's name lacks."""
     return bool(names.QUALITIES.intersection(_subject(labelled)) - set(_subject(judged)))
 
 

@@ -37,7 +37,8 @@ def as_table(table: Table, export: Export, settings: Settings) -> Table:
 
     items = _filled_columns(record.item for record in records)
     own = _own_names(items, export)
-    # These need no guess, so that a reference such as "yes" is never a label, and a person is never a judge.
+    # These columns are known for certain, so a reference such as "yes" is never taken for a label, nor a
+    # person for a judge.
     known = {name: name for name in TEXT_FIELDS if name in export.item} | {"rater": _PERSON}
     parts = _column_names(records, items, export)
     columns = [*items, *[_JUDGE] * bool(judged), *[_PERSON] * bool(labelled), *parts.values()]
@@ -70,7 +71,7 @@ def as_questions(table: Table, export: Export, settings: Settings) -> Table:
     left_out: Counter[str] = Counter()
     export, kept = _with_kept_columns(table, export, settings)
     records = read_records(table, export, kept, left_out)
-    left_out["the judges' verdicts"] += tidying.keep(records, lambda vote: vote.is_persons)
+    left_out["the judges' verdicts"] += tidying.keep(records, lambda vote: vote.is_from_person)
     tidying.tidy(records, export, settings, left_out)
     _, labelled = tidying.criteria_of(records)
     items = _filled_columns(record.item for record in records)
@@ -128,7 +129,7 @@ def _filled_columns(rows: Iterable[Row]) -> list[str]:
 
 
 def _cells(vote: Vote) -> dict[str, str]:
-    if vote.is_persons:
+    if vote.is_from_person:
         return {"human": vote.value}
     return {"verdict": vote.value, "explanation": vote.explanation, "error": vote.error}
 
@@ -152,7 +153,7 @@ def _column_names(records: Sequence[Record], items: Sequence[str], export: Expor
 def _rows_of(record: Record, parts: Mapping[Part, str]) -> list[Row]:
     rows: dict[tuple[str, str], Row] = {}
     for vote in record.votes:
-        speaker = _PERSON if vote.is_persons else _JUDGE, vote.speaker
+        speaker = _PERSON if vote.is_from_person else _JUDGE, vote.speaker
         if speaker not in rows:
             rows[speaker] = record.item | dict([speaker])
         rows[speaker].update(
@@ -162,7 +163,7 @@ def _rows_of(record: Record, parts: Mapping[Part, str]) -> list[Row]:
 
 
 def _own_names(items: Sequence[str], export: Export) -> Meanings:
-    """The rules for columns know `data.judge_reason` as `judge_reason`, which is what the user called it."""
+    """Strips the tool's prefix, so that the column rules see `data.judge_reason` as `judge_reason`."""
     return {
         name: (None, name.partition(".")[2])
         for name in items
@@ -185,18 +186,18 @@ def _meanings(
 
 
 def _name_for_rules(part: Part, column: str) -> str:
-    """The rules for columns know people's labels by the word human, which a flat export's names lack."""
+    """Adds the word "human" to a label's name, since the column rules find people's labels by it."""
     criterion, kind = part
     return f"{criterion} (human)" if kind == "human" else column
 
 
 def _check_has_verdicts(records: Sequence[Record], export: Export, settings: Settings, table: Table) -> None:
-    """An export may hold no judge's votes and still have verdicts, in a column of the user's own."""
+    """Refuses an export without verdicts. They may be judges' votes, or in a column of the user's own."""
     if {"answer", "models"} & settings.columns.keys():
         return
-    if any(not vote.is_persons for record in records for vote in record.votes):
+    if any(not vote.is_from_person for record in records for vote in record.votes):
         return
-    labels = list(tidying.profiles(records, are_peoples=True).values())
+    labels = list(tidying.profiles(records, are_from_people=True).values())
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for record in records[:: 1 + len(records) // _SAMPLE_RECORDS]:
         for name, cell in record.item.items():
@@ -212,15 +213,15 @@ def _check_has_verdicts(records: Sequence[Record], export: Export, settings: Set
 
 
 def _ask_about_parts(records: Sequence[Record], settings: Settings, table: Table) -> None:
-    """In Langfuse, a judge often scores one step of a trace, while people label the trace."""
+    """Asks the user if judges scored steps of a trace while people labelled the trace, as in Langfuse."""
     if "question_id" in settings.columns:
         return
     ids: dict[bool, set[str]] = {True: set(), False: set()}
     groups: dict[bool, set[str]] = {True: set(), False: set()}
     for record in records:
         for vote in record.votes:
-            ids[vote.is_persons].add(as_text(record.item["id"]))
-            groups[vote.is_persons].add(as_text(record.item.get("group_id") or record.item["id"]))
+            ids[vote.is_from_person].add(as_text(record.item["id"]))
+            groups[vote.is_from_person].add(as_text(record.item.get("group_id") or record.item["id"]))
     if ids[True].isdisjoint(ids[False]) and not groups[True].isdisjoint(groups[False]):
         readings = [
             Hint("if both speak of the same output", map={"question_id": "group_id"}),
@@ -233,7 +234,7 @@ def _ask_about_parts(records: Sequence[Record], settings: Settings, table: Table
 def _ask_what_is_labelled(
     judged: Sequence[str], labelled: Sequence[str], parts: Mapping[Part, str], table: Table
 ) -> None:
-    """Asks where people labelled only things that no judge's criterion is named after."""
+    """Asks the user if none of the labelled criteria has the name of a judged one."""
     if not (judged and labelled and set(judged).isdisjoint(labelled)):
         return
     if len(judged) == len(labelled) == 1 and not may_differ(judged[0], labelled[0]):
@@ -258,8 +259,8 @@ def _ask_what_is_labelled(
 def _ask_which_labels(
     records: Sequence[Record], items: Sequence[str], parts: Mapping[Part, str], table: Table
 ) -> None:
-    """Verdicts in the user's own columns have no criterion, so any of the labels may be on them."""
-    labels = tidying.profiles(records, are_peoples=True)
+    """Asks which labels are the gold, since verdicts in the user's own columns name no criterion."""
+    labels = tidying.profiles(records, are_from_people=True)
     alike = [name for name, column in labels.items() if column.share_in(labels.values()) >= 0.5]
     if len(alike) > 1 and not all(is_named_in(name, items) for name in alike):
         raise _several_labels(alike, parts, table)

@@ -17,7 +17,7 @@ _MAX_VALUES = 1000  # This many values are enough to tell labels from texts.
 
 
 def tidy(records: list[Record], export: Export, settings: Settings, left_out: Counter[str]) -> list[str]:
-    """Gives notes on what it assumed, and counts in `left_out` what it takes away."""
+    """Tidies the votes and returns notes on what it assumed. What it removes is counted in `left_out`."""
     _take_out_texts(records, left_out)
     _name_judges(records)
     groups = by_item(records, export)
@@ -28,7 +28,7 @@ def tidy(records: list[Record], export: Export, settings: Settings, left_out: Co
         _keep_only(settings.expected_task_class, records, left_out)
     _keep_chosen_labels(settings.columns.get("gold", ""), records, left_out)
     for group in groups:
-        _give_seats(group)
+        _number_repeated_speakers(group)
     if export.part_id and any("group_id" in record.item for record in records):
         for record in records:
             record.item.setdefault("group_id", record.item["id"])
@@ -39,7 +39,7 @@ def tidy(records: list[Record], export: Export, settings: Settings, left_out: Co
 
 
 def keep(records: Sequence[Record], stays: Callable[[Vote], bool]) -> int:
-    """Takes the other votes away, and gives their number."""
+    """Removes the votes for which `stays` is false, and returns how many it removed."""
     n_gone = 0
     for record in records:
         staying = list(filter(stays, record.votes))
@@ -50,16 +50,20 @@ def keep(records: Sequence[Record], stays: Callable[[Vote], bool]) -> int:
 
 def criteria_of(records: Sequence[Record]) -> tuple[list[str], list[str]]:
     """Gives the criteria that have verdicts, and those that have labels."""
-    found = dict.fromkeys((vote.is_persons, vote.criterion) for vote in _votes(records))
-    judged = [criterion for is_persons, criterion in found if not is_persons]
-    return judged, [criterion for is_persons, criterion in found if is_persons]
+    found = dict.fromkeys((vote.is_from_person, vote.criterion) for vote in _votes(records))
+    judged = [criterion for is_from_person, criterion in found if not is_from_person]
+    return judged, [criterion for is_from_person, criterion in found if is_from_person]
 
 
-def profiles(records: Sequence[Record], are_peoples: bool) -> dict[str, Column]:
-    """Tells what one side's votes on each criterion hold."""
+def profiles(records: Sequence[Record], are_from_people: bool) -> dict[str, Column]:
+    """Profiles the people's votes, or the judges', as one column for each criterion."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for vote in _votes(records):
-        if vote.is_persons == are_peoples and vote.value and len(counts[vote.criterion]) < _MAX_VALUES:
+        if (
+            vote.is_from_person == are_from_people
+            and vote.value
+            and len(counts[vote.criterion]) < _MAX_VALUES
+        ):
             counts[vote.criterion][vote.value] += 1
     return {criterion: Column(criterion, criterion, own, []) for criterion, own in counts.items()}
 
@@ -78,21 +82,26 @@ def by_item(records: Sequence[Record], export: Export) -> list[list[Record]]:
 
 
 def _take_out_texts(records: Sequence[Record], left_out: Counter[str]) -> None:
-    """Tools store comments and timings as they store verdicts. A judge's comment explains its verdicts."""
+    """Removes comments and timings, which tools store just like verdicts.
+
+    A judge's comment becomes the explanation of its verdicts.
+    """
     others = {
-        (are_peoples, criterion): column
-        for are_peoples in (True, False)
-        for criterion, column in profiles(records, are_peoples).items()
+        (are_from_people, criterion): column
+        for are_from_people in (True, False)
+        for criterion, column in profiles(records, are_from_people).items()
         if _is_comment(column) or (column.is_measure and len(column.counts) > 10)
     }
     if not others:
         return
     for record in records:
-        taken = [vote for vote in record.votes if (vote.is_persons, vote.criterion) in others]
-        record.votes[:] = [vote for vote in record.votes if (vote.is_persons, vote.criterion) not in others]
+        taken = [vote for vote in record.votes if (vote.is_from_person, vote.criterion) in others]
+        record.votes[:] = [
+            vote for vote in record.votes if (vote.is_from_person, vote.criterion) not in others
+        ]
         for vote in taken:
-            column = others[vote.is_persons, vote.criterion]
-            is_reason = not vote.is_persons and column.says(names.EXPLANATIONS | names.NOTES)
+            column = others[vote.is_from_person, vote.criterion]
+            is_reason = not vote.is_from_person and column.says(names.EXPLANATIONS | names.NOTES)
             if not (is_reason and _explain(record, vote)):
                 left_out[f"the {'numbers' if column.scores else 'texts'} in {vote.criterion}"] += 1
 
@@ -106,37 +115,40 @@ def _is_comment(column: Column) -> bool:
 
 def _explain(record: Record, reason: Vote) -> bool:
     """Gives the text to the same judge's verdicts, and tells whether there were any."""
-    verdicts = [vote for vote in record.votes if not vote.is_persons and vote.speaker == reason.speaker]
+    verdicts = [vote for vote in record.votes if not vote.is_from_person and vote.speaker == reason.speaker]
     for vote in verdicts:
         vote.explanation = vote.explanation or reason.value
     return bool(verdicts)
 
 
 def _name_judges(records: Sequence[Record]) -> None:
-    """MLflow names a failed call after its scorer, and not after the model behind that scorer."""
+    """Names the unnamed judges. MLflow files a failed call under its scorer's name, and not its model's."""
     speakers = defaultdict(set)
     for vote in _votes(records):
         vote.criterion = vote.criterion or OVERALL
-        if not vote.is_persons and vote.speaker not in ("", vote.criterion):
+        if not vote.is_from_person and vote.speaker not in ("", vote.criterion):
             speakers[vote.criterion].add(vote.speaker)
     for vote in _votes(records):
-        if not vote.is_persons and vote.speaker in ("", vote.criterion):
+        if not vote.is_from_person and vote.speaker in ("", vote.criterion):
             known = speakers[vote.criterion]
             vote.speaker = min(known) if vote.error and len(known) == 1 else "judge"
 
 
 def _keep_the_latest(group: Sequence[Record]) -> int:
-    """Gives the number of votes that go. Unnamed votes all stay, since they may be different people's."""
+    """Keeps each speaker's latest vote on a criterion, and returns how many votes it removed.
+
+    Unnamed votes all stay, since they may be different people's.
+    """
 
     def slot_of(vote: Vote) -> tuple[bool, str, str] | None:
-        return (vote.is_persons, vote.criterion, vote.speaker) if vote.time and vote.speaker else None
+        return (vote.is_from_person, vote.criterion, vote.speaker) if vote.time and vote.speaker else None
 
     latest = {slot_of(vote): vote for vote in sorted(_votes(group), key=lambda vote: vote.time)}
     return keep(group, lambda vote: slot_of(vote) is None or latest[slot_of(vote)] is vote)
 
 
 def _join_criteria(records: Sequence[Record], settings: Settings) -> list[str]:
-    """Where a criterion goes by several of the judges' names, those names become the judges'."""
+    """Merges names that mean one criterion. If several of them are judges' names, each names its judge."""
     judged, labelled = criteria_of(records)
     shared = shared_criteria(judged, labelled)
     # The items that a policy routes have no labels, so the policy must tell what the names meant.
@@ -144,13 +156,13 @@ def _join_criteria(records: Sequence[Record], settings: Settings) -> list[str]:
         shared = {settings.expected_task_class or OVERALL: (known, [])}
     notes = []
     for criterion, (judges, people) in shared.items():
-        verdicts = [vote for vote in _votes(records) if not vote.is_persons and vote.criterion in judges]
+        verdicts = [vote for vote in _votes(records) if not vote.is_from_person and vote.criterion in judges]
         n_speakers = Counter(name for name, _ in {(vote.criterion, vote.speaker) for vote in verdicts})
         for vote in verdicts if len(judges) > 1 or known else ():
             has_rivals = n_speakers[vote.criterion] > 1
             vote.speaker = f"{vote.criterion} ({vote.speaker})" if has_rivals else vote.criterion
         for vote in _votes(records):
-            if vote.criterion in (people if vote.is_persons else judges):
+            if vote.criterion in (people if vote.is_from_person else judges):
                 vote.criterion = criterion
         taken = f"{listed(judges)} for verdicts"
         if people:
@@ -160,7 +172,7 @@ def _join_criteria(records: Sequence[Record], settings: Settings) -> list[str]:
 
 
 def _keep_only(criterion: str, records: Sequence[Record], left_out: Counter[str]) -> None:
-    """A policy for one criterion must never route by the verdicts on another."""
+    """Keeps only one criterion's votes, since a policy must never route by the verdicts on another."""
     judged, _ = criteria_of(records)
     if criterion not in judged:
         if criterion == DEFAULT_TASK_CLASS or not judged:
@@ -172,20 +184,20 @@ def _keep_only(criterion: str, records: Sequence[Record], left_out: Counter[str]
 
 
 def _keep_chosen_labels(gold: str, records: Sequence[Record], left_out: Counter[str]) -> None:
-    """Once the user has chosen the gold, labels on other things must not pass for raters or judges."""
+    """Drops other criteria's labels once the gold is chosen, or they could pass for raters or judges."""
     judged, labelled = criteria_of(records)
     chosen = [name for name in labelled if gold == f"{name} (human)" or (gold == name and name not in judged)]
     if chosen:
-        n_gone = keep(records, lambda vote: not vote.is_persons or vote.criterion in chosen)
+        n_gone = keep(records, lambda vote: not vote.is_from_person or vote.criterion in chosen)
         left_out["labels on other criteria"] += n_gone
 
 
-def _give_seats(group: Sequence[Record]) -> None:
-    """Several people may share one account, and one model may judge a criterion twice."""
+def _number_repeated_speakers(group: Sequence[Record]) -> None:
+    """Numbers repeated speakers, since people may share an account and a model may vote twice."""
     n_met: Counter[tuple[bool, str, str]] = Counter()
     for vote in _votes(group):
         vote.speaker = vote.speaker or "human"
-        slot = vote.is_persons, vote.criterion, vote.speaker
+        slot = vote.is_from_person, vote.criterion, vote.speaker
         n_met[slot] += 1
         if n_met[slot] > 1:
             vote.speaker += f" #{n_met[slot]}"

@@ -26,7 +26,7 @@ Binding = tuple[tuple[str, str], ...]
 
 @dataclass(slots=True)
 class Vote:
-    is_persons: bool
+    is_from_person: bool
     criterion: str
     speaker: str
     value: str
@@ -84,7 +84,7 @@ def read_records(table: Table, export: Export, kept: Sequence[str], left_out: Co
 
 
 def _unpaged(table: Table) -> Iterator[tuple[int, Row]]:
-    """A script may save each page of an API's answer whole, as one row."""
+    """Yields the export's records, unpacking API pages that a script saved whole, one page to a row."""
     if set(table.columns) != {"data", "meta"}:
         yield from table
         return
@@ -115,7 +115,7 @@ def _item(row: Row, export: Export, number: int) -> Row:
 
 
 def _unwrapped(cell: Any) -> Any:
-    """MLflow stores a call's arguments, so that a question is `{"question": "Why?"}`."""
+    """Unwraps an object with one member, since MLflow stores a question as `{"question": "Why?"}`."""
     members = opened(cell)
     if isinstance(members, dict) and len(members) == 1:
         return next(iter(members.values()))
@@ -150,15 +150,15 @@ def _votes(row: Row, kind: Votes, left_out: Counter[str]) -> Iterator[Vote]:
             left_out[why or "results that are no choice, number or text"] += 1
             continue
         criterion = _name_at(row, kind.criterion, binding)
-        is_persons = kind.whose == "people" or (kind.whose == "either" and _names_people(criterion))
+        is_from_person = kind.whose == "people" or (kind.whose == "either" and _names_people(criterion))
         speaker = _text_at(row, kind.speaker, binding) or kind.unnamed
         # Without its Z, a time in whole seconds sorts before one that goes on with a fraction.
         time = _text_at(row, kind.time, binding).removesuffix("Z")
-        yield Vote(is_persons, criterion, speaker, label, explanation, error, time)
+        yield Vote(is_from_person, criterion, speaker, label, explanation, error, time)
 
 
 def _check_is_whole(row: Row, column: str) -> None:
-    """A spreadsheet cuts a long cell short, and the votes in it would then go missing."""
+    """Refuses a cell of broken JSON. Spreadsheets cut long cells short, and votes would go missing."""
     cell = opened(row.get(column))
     if isinstance(cell, str) and cell.startswith(("[", "{")):
         raise DataError(f"the cell of {column} is cut off, or is not JSON; save the export as JSON")
@@ -177,7 +177,7 @@ def _why_skipped(row: Row, kind: Votes, binding: Binding) -> str | None:
 
 
 def _as_label(value: Any) -> str | None:
-    """Several ticked choices are one label, in any order. A structure such as a ranking is none."""
+    """Turns a value into a label. Ticked choices become one sorted label, and other structures give None."""
     if isinstance(value, str):
         return value
     if isinstance(value, list) and all(isinstance(choice, str) for choice in value):
@@ -191,7 +191,7 @@ def _names_people(criterion: str) -> bool:
 
 
 def _name_at(row: Row, paths: Paths, binding: Binding) -> str:
-    """A name may be a key and not a value. Its path is then only the variable that stands for the key."""
+    """Reads a name that may be a key rather than a value, in which case its path is just the variable."""
     return dict(binding).get(paths[0]) or _text_at(row, paths, binding)
 
 
@@ -219,6 +219,9 @@ def _values_at(row: Row, steps: Steps) -> list[Any]:
 
 @lru_cache(maxsize=2**14)
 def _steps(path: str, binding: Binding) -> tuple[Steps, bool]:
-    """Fills in the path, and tells whether it has other variables. The same few bindings keep recurring."""
+    """Fills in the path's bound variables, and says whether any remain.
+
+    It is cached, since bindings recur.
+    """
     has_variables = not set(re.findall(r"\$\w+", path)) <= dict(binding).keys()
     return filled_in(steps_of(path), dict(binding)), has_variables

@@ -1,4 +1,4 @@
-"""Calls that a log shows as answered, though what it holds is a notice or a part of a reply."""
+"""Handles calls that a log shows as answered, though the reply is only a notice or was cut short."""
 
 from panelaudit.importers.records import Answer, Question
 from panelaudit.importers.tally import Tally
@@ -8,6 +8,6 @@ CAUSES = {Ending.FILTERED: "a content filter", Ending.BROKEN: "a fault of the en
 
 
 def stopped(question: Question, model: str, reply: str, cause: str, tally: Tally) -> Answer:
-    """Graded, one outage or filter would look like an error that the models share."""
+    """Records a stopped reply as a failed call. If graded, one outage would look like a shared error."""
     tally.warn(f"replies that {cause} stopped are kept as failed calls, neither right nor wrong", 1)
     return Answer(question, model, is_error=True, reply=reply or None)

@@ -95,7 +95,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     check_epochs(trials, "trial", path, settings, tally)
     if len(n_by_split) > 1:
         tally.note("HELM reports each split apart; its score here is their mean, weighted by size")
-    # The tool's score is of all the trials together, so it checks no one run.
+    # HELM's score covers all the trials together, so it cannot be used to check a single trial.
     for _, stat in () if settings.takes_all_epochs else _items(path.with_name("stats.json")):
         if stat["name"]["name"] == metric and not stat["name"].get("perturbation"):
             tally.report(name, stat.get("mean"), n_by_split[_split(stat["name"])])
@@ -114,7 +114,10 @@ def _split(named: Json) -> str:
 
 
 def _scenario(path: Path, tally: Tally) -> tuple[str, str, str]:
-    """The scenario with its arguments, its name alone, and their values. Folders are often renamed."""
+    """Returns the scenario's name with its arguments, the name alone, and the arguments' values.
+
+    They come from run_spec.json, since folders are often renamed.
+    """
     if not path.with_name("run_spec.json").is_file():
         tally.warn(f"{path.parent} has no run_spec.json, so its scenario is unknown")
         return "helm", "helm", ""
@@ -188,7 +191,7 @@ def _references(state: Json) -> list[str]:
 
 
 def _has_all_options(state: Json, seen: Json, method: str) -> bool:
-    """Adds this request to those of its instance, which has one for each option."""
+    """Adds this request to `seen`, and returns whether its instance now has a request for each option."""
     references, index = _references(state), state["reference_index"]
     mode = state.get("request_mode") or "original"
     seen[f"{mode} {index}"] = _likelihood(state, references[index]) if _is_answered(state) else None
@@ -196,7 +199,7 @@ def _has_all_options(state: Json, seen: Json, method: str) -> bool:
 
 
 def _likeliest(state: Json, seen: Json, logged: Json, method: str) -> str | None:
-    """None if any option's request failed, since that one might have won."""
+    """Returns the likeliest option, or None if any option's request failed, since that one might have won."""
     if None in seen.values():
         return None
     references, is_calibrated = _references(state), method.endswith("calibrated")
@@ -212,7 +215,7 @@ def _likeliest(state: Json, seen: Json, logged: Json, method: str) -> str | None
 
 
 def _likelihood(state: Json, reference: str) -> tuple[float, int]:
-    """The log probability, or NaN, and the number of the option's tokens, which end the echoed prompt."""
+    """Returns the option's log probability (or NaN) and its token count. Its tokens end the echoed prompt."""
     completion = state["result"]["completions"][0]
     total, n_tokens, n_missing = 0.0, 0, len("".join(reference.split()))
     for token in reversed(completion.get("tokens") or ()):

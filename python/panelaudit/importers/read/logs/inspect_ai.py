@@ -53,7 +53,7 @@ _OPENED: list[Keys] = [
     ("reductions", ITEM, "samples"),
 ]
 _LETTER_SCORES = {"C": 1, "I": 0, "P": 0.5, "N": 0}
-# Under these, Inspect puts the endpoint's notice in the place of the reply, and scores it.
+# With these stop reasons, Inspect stores the endpoint's notice as the reply, and scores it.
 _STOPPED_BY = {"content_filter": "a content filter", "model_length": "the context limit"}
 _SEVERAL_LETTERS = re.compile(r"[A-Z](?:\s*,\s*[A-Z])+")
 
@@ -117,7 +117,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         yield answer
     _check_epochs(epochs, path, settings, tally)
     tell_of_judges(judges, tally)
-    # The tool's score is of all the epochs together, so it checks no one run.
+    # Inspect's score covers all the epochs together, so it cannot be used to check a single epoch.
     for result in () if settings.takes_all_epochs else results:
         is_of_scorer = not part or result.get("scorer", scorer) == scorer
         if result["name"] == (part or scorer) and is_of_scorer:
@@ -193,7 +193,7 @@ def retried(paths: Sequence[Path]) -> list[Path]:
 def _choose_score(
     path: Path, results: Sequence[Json], settings: Settings, tally: Tally
 ) -> tuple[str, str | None]:
-    """The scorer, and the part of its value where that is an object. No scorer is named by an empty text."""
+    """Chooses the scorer, and the key to read if its value is an object. The name is "" if there is none."""
     # A sample that a scorer left unscored says nothing of the shape of its values.
     values: Json = dict.fromkeys(result["scorer"] for result in results if result.get("scorer"))
     seen = set()
@@ -305,7 +305,7 @@ def _unpack_zstd(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """`zipfile` unpacks zstd only from Python 3.14, so the member is read as if it were stored."""
     stored = copy.copy(member)
     stored.compress_type, stored.file_size = zipfile.ZIP_STORED, member.compress_size
-    del stored.CRC  # it is of the unpacked bytes
+    del stored.CRC  # The checksum covers the unpacked bytes, so it is checked below.
     with archive.open(stored) as file:
         reader = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
         content = reader.read(member.file_size + 1)

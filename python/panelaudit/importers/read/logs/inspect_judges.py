@@ -32,14 +32,15 @@ _GRADE_WORDS = {"c": "C", "correct": "C", "i": "I", "incorrect": "I", "p": "P", 
 
 
 class Member(NamedTuple):
-    """One of those whose scores a scorer joins, or the only one."""
+    """One grader or rule within a scorer. A scorer may combine the scores of several."""
 
     model: str  # It is empty for a rule, such as `includes`.
-    states_grade: bool = False  # It is asked once, and is to end its reply with `GRADE: C` or the like.
+    # The grader is asked once, and must end its reply with `GRADE: C` or the like.
+    states_grade: bool = False
 
 
 class Seat(NamedTuple):
-    """A judge, before it has a name that no other judge of the log has."""
+    """Identifies a judge within a log, before it is given a unique name."""
 
     model: str  # Where the log names no model, this is the name of the scorer.
     scorer: str
@@ -51,7 +52,8 @@ class Vote(NamedTuple):
     value: Any  # It is None where the grader failed.
     explanation: str | None = None
     warning: str = ""
-    is_from_reply: bool = False  # The log holds only the joined verdict and the reply.
+    # The vote was read from the reply, since the log holds only the combined verdict.
+    is_from_reply: bool = False
 
 
 class Scorers:
@@ -117,7 +119,7 @@ class Scorers:
         return _unattributed(scorer, graders, value, logged)
 
     def _members(self, kind: str, options: Json) -> list[Member]:
-        """A scorer's members in the order of their votes. Those of a scorer inside it are among them."""
+        """Lists a scorer's members in the order of their votes, including the members of nested scorers."""
         values = (each for value in options.values() for each in _listed(value))
         if inner := [each for each in values if isinstance(each, dict) and each.get("type") == "scorer"]:
             return [
@@ -173,7 +175,8 @@ class Judges:
         found = self._scorers.votes(sample)
         answered = {*unedited_scores(sample), *(seat.scorer for seat in found)}
         failed = {seat: Vote(seat.model, None) for seat in self._names if seat.scorer not in answered}
-        # A scorer that asks a model about other samples settled this one by a rule, which is no judge.
+        # If a scorer asked a model about other samples but not this one, it settled this one by a rule. A
+        # rule is not a judge, so that vote is dropped.
         by_rule = self._asking - _asking_in(sample)
         return {
             seat: vote
@@ -198,7 +201,7 @@ def _listed(value: Any) -> list[Any]:
 def _as_asked(planned: list[Member], calls: Sequence[Call], has_grading: bool) -> list[Member]:
     """The planned members, or the models that were asked in their place."""
     graders = [member for member in planned if member.model]
-    # A task's own scorer may wrap the built-in ones, and then their `grading` record is all that tells.
+    # A task's own scorer may wrap the built-in ones, and then only their `grading` record shows it.
     states_grade = all(member.states_grade for member in graders) if graders else has_grading
     asked, named = [call.model for call in calls], [member.model for member in graders]
     if states_grade:
@@ -214,7 +217,7 @@ def _as_asked(planned: list[Member], calls: Sequence[Call], has_grading: bool) -
 
 
 def _logged_votes(score: Json, n_members: int) -> list[Any]:
-    """The `collect` reducer makes a list of the votes, and `majority` keeps them beside its verdict."""
+    """Returns the single votes, which the `collect` reducer lists and `majority` keeps in the metadata."""
     if n_members > 1 and isinstance(score.get("value"), list):
         return list(score["value"])
     panel = (score.get("metadata") or {}).get("panel")

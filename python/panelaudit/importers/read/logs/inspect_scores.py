@@ -54,7 +54,7 @@ def is_edited(score: Json, part: str | None = None) -> bool:
 
 
 def _was_added(score: Json) -> bool:
-    """A history starts with a full copy of the scorer's score, unless an edit created the score."""
+    """Whether an edit created the score. Otherwise the history starts with a full copy of the original."""
     if not (history := score.get("history")):
         return False
     is_partial = any(history[0].get(key) == _UNCHANGED for key in ("answer", "explanation", "metadata"))
@@ -62,7 +62,10 @@ def _was_added(score: Json) -> bool:
 
 
 def grader_failed(score: Json) -> bool:
-    """Older versions score such a sample as incorrect, and only their explanation tells."""
+    """Whether the grader failed.
+
+    Older versions score that as incorrect, and only the explanation shows it.
+    """
     reason = score.get("reason") or (score.get("metadata") or {}).get("unscored_reason")
     is_missing = as_text(score.get("explanation")).startswith(NO_GRADE)
     return is_missing or reason in ("grader_failed", "scoring_failed")
@@ -100,7 +103,7 @@ def reply_in(record: Json, sample: Json) -> str:
 
 
 def attached(value: Any, sample: Json) -> Any:
-    """Long texts and images are stored once in a sample, and referred to."""
+    """Resolves `attachment://` references, by which Inspect stores a long text or an image only once."""
     if isinstance(value, list):
         return [attached(item, sample) for item in value]
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""A log turned round: each output that was judged is an item, and the model that wrote it is its system."""
+"""Imports a log's graders as the judges. Each judged output is an item, and its author is its system."""
 
 from collections import Counter
 from collections.abc import Sequence, Sized
@@ -37,12 +37,12 @@ def judged_item(
 
 
 def in_epoch(asked: Question, epoch: int, settings: Settings) -> Question:
-    """Each epoch has an output of its own, so where all are taken, the later ones need ids of their own."""
+    """Gives a question a new id in each later epoch if all are taken, since each epoch has its own output."""
     return replace(asked, id=run_name(asked.id, epoch)) if settings.takes_all_epochs and epoch > 1 else asked
 
 
 def distinct_names(names: Sequence[tuple[str, str]]) -> list[str]:
-    """For (model, its scorer): a model that judges twice is two judges."""
+    """Makes a unique name from each (model, scorer) pair, since a model that judges twice is two judges."""
     n_scorers = Counter(model for model, _ in set(names))
     full = [f"{model} [{scorer}]" if n_scorers[model] > 1 else model for model, scorer in names]
     seats = [full[: at + 1].count(name) for at, name in enumerate(full)]

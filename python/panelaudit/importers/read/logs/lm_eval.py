@@ -23,7 +23,7 @@ Json = dict[str, Any]
 
 _NO_METRICS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
 _PREFERRED_METRICS = ("acc", "exact_match", "em")
-# These log the null content of a filtered or exhausted call as an empty reply.
+# These remote backends log a filtered or truncated call with no content as an empty reply.
 _REMOTE = re.compile("completions|anthropic|litellm")
 
 

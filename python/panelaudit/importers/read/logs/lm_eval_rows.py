@@ -137,7 +137,10 @@ def _has_no_best(likelihoods: list[float]) -> bool:
 
 
 def _gold_indexes(targets: list[str], endings: list[str], doc: Json) -> list[int]:
-    """A target is an index from 0, or an option's text. Only the record tells which."""
+    """Finds the golds' positions.
+
+    A target may be an index or an option's text, and only `doc` tells which.
+    """
     indexes = []
     for target in targets:
         is_index = target.isdecimal() and int(target) < len(endings)
@@ -150,7 +153,7 @@ def _gold_indexes(targets: list[str], endings: list[str], doc: Json) -> list[int
 
 
 def _listed(target: Any) -> list[str]:
-    """A list of targets is written as Python prints it."""
+    """Parses a target that may be a list, which the harness writes as Python prints it."""
     if isinstance(target, str) and re.fullmatch(r"\[(?:['\"].*['\"]|\d+(?:, \d+)*)\]", target, re.DOTALL):
         with suppress(ValueError, SyntaxError, MemoryError, RecursionError):
             return texts(ast.literal_eval(target))

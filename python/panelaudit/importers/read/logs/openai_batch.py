@@ -17,7 +17,7 @@ from panelaudit.wording import shorten
 Json = dict[str, Any]
 
 _DATED = re.compile(r"-(?:\d{4}-\d\d-\d\d|\d{8}|\d{4})$")
-_FEW_TOKENS = 16  # so low a limit is a way to ask for a bare letter or label
+_FEW_TOKENS = 16  # A token limit this low is a way to ask for a bare letter or label.
 
 
 def read_requests(path: Path, settings: Settings, tally: Tally) -> Records:
@@ -32,7 +32,7 @@ def read_requests(path: Path, settings: Settings, tally: Tally) -> Records:
 
 
 def read(path: Path, batch: Sequence[Path], settings: Settings, tally: Tally) -> Records:
-    """`batch` is all the Batch files of the import: a failed request does not name its model."""
+    """Reads an output file. A failed request names no model, so `batch` gives all the files to look in."""
     candidates: list[str] | None = None
     for line, row in read_objects(path):
         custom_id, body = as_text(row["custom_id"]), _body(row)
@@ -54,7 +54,7 @@ def read(path: Path, batch: Sequence[Path], settings: Settings, tally: Tally) ->
 
 
 def _body(row: Json) -> Json | None:
-    """None for a request that failed."""
+    """Returns the response's body, or None if the request failed."""
     response = row.get("response") or {}
     is_done = not row.get("error") and response.get("status_code", 200) == 200 and response.get("body")
     return response["body"] if is_done and not response["body"].get("error") else None
@@ -96,7 +96,7 @@ def _match(pattern: re.Pattern[str], custom_id: str) -> dict[str, Any]:
 
 
 def _without_model(custom_id: str, models: Collection[str]) -> str:
-    """The model that answers is often a dated version of the one that was asked for."""
+    """Removes the model's name from a custom_id, with or without the date that endpoints often add to it."""
     names = {
         name
         for model in models

@@ -18,10 +18,10 @@ from panelaudit.importers.read.logs.promptfoo_judges import (
     filled,
     graded_checks,
     grader_failed,
+    human_check,
     is_template,
     is_weightless,
     judges_answers,
-    persons_check,
 )
 from panelaudit.importers.records import Answer, Question, Records, digest, texts, tidy
 from panelaudit.importers.settings import Settings
@@ -67,7 +67,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     models = _name_columns(sorted(columns), path, settings, tally)
     judges: set[str] = set()
     version = _version(path) if settings.judges else ()
-    # The tool's score is of all the repeats together, so it checks no one run.
+    # promptfoo's score covers all the repeats together, so it cannot be used to check a single repeat.
     if not (settings.judges or settings.takes_all_epochs):
         _report_scores(path, models, tally)
     for line, row, position in _rows(path):
@@ -79,7 +79,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         judges.update(graders := [grader for grader, _ in graded_checks(row)])
         response = row.get("response") or {}
         cause = _stopped_by(response)
-        if settings.judges and is_taken and persons_check(row):
+        if settings.judges and is_taken and human_check(row):
             tell_of_edit(tally)
         if settings.judges and (cause or not graders):
             tally.note("outputs that were filtered, or that no grader judged, are no items", 1)
@@ -213,16 +213,16 @@ def _question(row: Json, position: int, line: int, tally: Tally) -> Question:
 
 
 def _stopped_by(response: Json) -> str | None:
-    """`flagged` alone is also set where the model itself refuses."""
+    """Returns what stopped the reply, if anything. `flagged` alone is not enough, since a refusal sets it."""
     guard = response.get("guardrails") or {}
     is_blocked = guard.get("flagged") and (guard.get("flaggedInput") or guard.get("flaggedOutput"))
     return CAUSES.get(Ending.FILTERED if is_blocked else ending_of(response.get("finishReason")))
 
 
 def _lacks_grade(row: Json) -> bool:
-    """Whether a grader failed that had a say in the test's result."""
+    """Whether a grader that counts toward the test's result has failed."""
     deciding = (check for check in checks_of(row) if not is_weightless(check))
-    return not persons_check(row) and any(map(grader_failed, deciding))
+    return not human_check(row) and any(map(grader_failed, deciding))
 
 
 def _answer(row: Json, question: Question, model: str, tally: Tally) -> Answer:
@@ -234,7 +234,7 @@ def _answer(row: Json, question: Question, model: str, tally: Tally) -> Answer:
     if is_error:
         return Answer(question, model, is_error=True)
     answer = Answer(question, model, as_text(response.get("output")))
-    if rated := persons_check(row):
+    if rated := human_check(row):
         tally.note("results that were set by hand in promptfoo's viewer are taken as a person's grades", 1)
         answer.grade, answer.grader = "correct" if rated.get("pass") else "incorrect", "human"
         return answer
@@ -264,7 +264,7 @@ def _ungrouped(assertions: list[Json]) -> Iterator[Json]:
 
 
 def _is_of_correctness(assertion: Json | None) -> bool:
-    # One that weighs nothing always passes.
+    # An assertion with a weight of 0 always passes, so it says nothing.
     if not assertion or assertion.get("assert") or assertion.get("weight") == 0:
         return False
     kind = as_text(assertion.get("type"))

@@ -38,7 +38,8 @@ _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _TEMPLATE = re.compile(r"\{[{%]|^file://|^package:")
 _VALUE_IS_REFERENCE = ("factuality", "model-graded-factuality", "context-recall")
 _OF_RETRIEVAL = ("answer-relevance", "context-faithfulness", "context-recall", "context-relevance")
-# These types pass from a score up. The others pass on the grader's word, whatever score it adds.
+# These types pass if the score reaches a threshold. The others pass if the grader says so, whatever the
+# score.
 _THRESHOLDS = {"g-eval": 0.7, "conversation-relevance": 0.5, **dict.fromkeys(_OF_RETRIEVAL, 0.5)}
 # Before these versions, promptfoo accepted `not-` before the type and ignored it.
 _NEGATED_SINCE: dict[str, Version] = {
@@ -55,14 +56,14 @@ def checks_of(row: Json) -> list[Json]:
     return [check for check in result.get("componentResults") or [result] if check]
 
 
-def persons_check(row: Json) -> Json | None:
+def human_check(row: Json) -> Json | None:
     """The result that a person set in promptfoo's viewer. It overrides those of the assertions."""
     rated = (check for check in checks_of(row) if (check.get("assertion") or {}).get("type") == "human")
     return next(rated, None)
 
 
 def is_weightless(check: Json) -> bool:
-    """Such a check is logged as a pass, whatever its grader said."""
+    """Whether the check has a weight of 0. promptfoo then logs a pass, whatever the grader said."""
     return (check.get("assertion") or {}).get("weight") == 0
 
 
@@ -100,7 +101,7 @@ def grader_failed(check: Json) -> bool:
 
 
 def graded_checks(row: Json) -> list[tuple[str, Json]]:
-    """Each check that a grader made, with that grader. An assertion's own comes before its test's."""
+    """Pairs each model-graded check with its grader: the assertion's provider, or else the test's."""
     usual = ((row.get("testCase") or {}).get("options") or {}).get("provider")
     return [
         (_name(assertion.get("provider") or usual), check)
@@ -112,7 +113,7 @@ def graded_checks(row: Json) -> list[tuple[str, Json]]:
 def judges_answers(
     row: Json, asked: Question, system: str, version: Version, settings: Settings, tally: Tally
 ) -> Iterator[Answer]:
-    """An answer that has no text and is no error stands for a verdict that the log has lost."""
+    """Yields the graders' verdicts on one row. One with no text and no error means that the log lost it."""
     variables = row.get("vars") or {}
     rubrics: dict[tuple[str, str], list[tuple[str, Json]]] = defaultdict(list)
     for grader, check in graded_checks(row):
@@ -139,7 +140,7 @@ def judges_answers(
 
 
 def _recorded(checks: list[Json], key: str) -> str:
-    """What the first of the checks that has it holds under a key of its metadata."""
+    """Returns the value of a metadata key from the first check that has it."""
     values = ((check.get("metadata") or {}).get(key) for check in checks)
     return as_text(next(filter(None, values), None))
 
@@ -194,7 +195,7 @@ def _vote(check: Json, is_negated: bool, settings: Settings, tally: Tally) -> st
 
 
 def _passes_by_score(score: Any, assertion: Json) -> bool | None:
-    """None where the score does not settle the verdict."""
+    """Works out the verdict from the score, or returns None if the score does not settle it."""
     if not isinstance(score, int | float):
         return None
     kind = assertion["type"].removeprefix("not-")

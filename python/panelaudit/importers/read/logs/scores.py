@@ -11,7 +11,7 @@ from panelaudit.wording import shorten
 
 
 def grade_of(score: Any, model: str, settings: Settings, tally: Tally) -> str | None:
-    """None where it gave none."""
+    """Turns a tool's score into a grade, or returns None if the tool gave no score."""
     text = as_text(score)
     if is_nothing(text):
         return None

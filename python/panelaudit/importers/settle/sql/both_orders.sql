@@ -1,5 +1,6 @@
--- One row per question and model with a verdict in the order BA. It is an error only if both orders are. A grade
--- that was logged for a single order says nothing of the pair.
+-- One row per question and model with a verdict in the order BA.
+-- The pair is a failed call only if both orders failed. A grade logged for a single order says nothing about the pair,
+-- so it is dropped.
 with
 own as (
     select * from each_order

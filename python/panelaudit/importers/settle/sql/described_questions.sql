@@ -1,4 +1,5 @@
--- One row per question, with all that sets its kind. One whose gold was stated in several ways is `alone` in its kind.
+-- One row per question, with the fields that decide its kind.
+-- A question whose gold was stated in several ways gets a kind of its own, through the column `alone`.
 select
     number, task_class, options, n_options, answer_type, tolerance, scale, gold, gold_cell,
     run > 0 as is_new,

@@ -1,4 +1,4 @@
--- One row per rating, but for the new ones of unsteady raters, with the form of its question.
+-- One row per rating, with the form of its question. New ratings by unsteady_raters are left out.
 select own.*, task_class, options, n_options, scale, n_options is null and scale is null as is_open
 from single_ratings as own
 inner join asked using (question)

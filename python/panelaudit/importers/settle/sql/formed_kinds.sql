@@ -1,5 +1,6 @@
--- One row per kind, with its settled gold. A task class is all choice or all open form, so where one has both, the
--- form that came later moves to a class of its own.
+-- One row per kind, with its settled gold.
+-- A task class is all choice or all open form, so if one has both, the form that came later moves to a class of its
+-- own.
 with forms as (
     select task_class, arg_min(n_options is not null, kind) as is_choice from labelled_kinds
     where $splits_classes

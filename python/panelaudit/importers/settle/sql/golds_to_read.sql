@@ -1,4 +1,4 @@
--- One row per row of `golds`, but for the one gold of an open-form question, which has nothing to be read against.
+-- One row per row of `golds` that must be checked against options, a scale or another gold of its question.
 select kind, n, task_class, options, n_options, scale, golds.gold, run, line
 from golds
 inner join labelled_kinds using (kind)

@@ -1,4 +1,4 @@
--- One row: whether tasks share ids, and whether two questions may get one id all the same.
+-- One row, which says whether tasks share ids, and whether ids may clash even with the task as a prefix.
 with shared as (
     select id from questions
     where (select min(task) != max(task) from questions)

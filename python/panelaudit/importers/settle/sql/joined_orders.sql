@@ -1,4 +1,4 @@
--- One row per model with verdicts in the order BA: those that joined one in the order AB, and the grades left out.
+-- One row per model with verdicts in the order BA: how many were joined to one in AB, and how many grades were lost.
 select name, sum(is_joined::integer) as n_joined, sum(n_grades) as n_grades
 from both_orders
 inner join models using (model)

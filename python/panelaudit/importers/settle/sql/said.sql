@@ -1,5 +1,6 @@
--- One row per task class, model and text, of the answers that may be labels: those that came with no options and
--- no scale. Where scores become verdicts, an answer beside listed options may be a score too.
+-- One row per task class, model and answer text that may be a label.
+-- These answers came with no options and no scale. With a pass mark, answers that came with options are included too,
+-- since they may be scores.
 select
     task_class, model, text, is_error, has_options,
     count(*) as n,

@@ -1,5 +1,5 @@
--- One row per gold in a sample of each open-form task class's. A cell that lists texts is one literal if the models
--- answer with lists too.
+-- One row per sampled gold of each open-form task class.
+-- A cell that lists several texts counts as one literal value if the models also answer with lists.
 select
     task_class,
     case

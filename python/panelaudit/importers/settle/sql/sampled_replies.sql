@@ -1,4 +1,4 @@
--- One row per reply in a sample of each task class's.
+-- One row per sampled reply of each task class.
 with sampled as (
     select position, task_class, row_number() over (partition by task_class order by scattered(place), place) as turn
     from (select position, row_number() over (order by position) as place from answers)

@@ -1,5 +1,5 @@
--- One row per task class whose answers are nearly all small numbers, and not only 1 and 0. Among scores, -1 often
--- stands for a failure.
+-- One row per task class whose answers are nearly all small numbers, and not only 1 and 0.
+-- `lowest_score` ignores -1, which often stands for a failed call.
 select
     task_class,
     min(score) as lowest,

@@ -1,5 +1,6 @@
--- One row per kind of question, which goes by the number of its first. A question that names no task class joins
--- the collection's, if that has only one.
+-- One row per kind of question, numbered by its first question.
+-- Questions are of one kind if they agree in every field of described_questions but `number` and `is_blank`. A question
+-- that names no task class takes the collection's, if that has only one.
 with
 grouped as (
     select min(number) as kind, count(*) as n, columns(* exclude (number, is_blank))

@@ -1,4 +1,5 @@
--- One row per open-form task class whose raters seldom say what a model says. They more likely grade the answers.
+-- One row per open-form task class whose raters seldom give an answer that a model gave.
+-- Such raters are more likely grading the models' answers than answering the questions.
 select task_class, count(*) as n
 from described_ratings as own
 where run > 0 and is_open and $is_doubtful

@@ -37,7 +37,7 @@ create table rating_spellings (
     task_class varchar, options varchar, n_options integer, scale varchar, text varchar, spelling varchar
 );
 
--- One row per question whose id may be another's too.
+-- One row per question whose id clashed with another's, with the id that it gets.
 create table renamed (number bigint, question_id varchar);
 
 -- This order takes rows from all over a file, and is the same each time.

@@ -1,5 +1,5 @@
--- One row per judge and task class of two named labels, where the judge is clearly wrong more often than chance
--- would be. Chance catches shares of the two labels that add up to 1, however often it says each.
+-- One row per judge and two-label task class in which the judge does clearly worse than chance.
+-- A judge that guesses has accuracies on the two labels that add up to 1, however often it gives each label.
 with by_label as (
     select name, task_class, sum(graded.n) as n, coalesce(sum(graded.n) filter (where grade = 'correct'), 0) as n_correct
     from graded

@@ -10,7 +10,7 @@ counted as (
         case when gold is null then ratings end as ratings,
         -- The rules read a question's text only in open form, and there only if it has a gold.
         case when n_options is null and scale is null and coalesce(gold, ratings) is not null then question end as asking,
-        -- A logged grade is counted by its question, for the examples.
+        -- Answers with a logged grade stay apart by question, so that a contradiction can name its question.
         case when logged is not null then question end as own,
         min(question) as question,
         count(*) as n

@@ -1,5 +1,5 @@
--- One row per task class whose answers hardly ever match an open-form gold, or can hardly ever be read as one of
--- the labels. It has an example. A wrong number or formula is simply wrong.
+-- One row per task class whose answers hardly ever match an open-form gold or a label, with an example.
+-- Numbers and formulas are exempt, since a wrong one is simply wrong.
 select
     task_class,
     sum(graded.n) as n_labelled,
