@@ -7,6 +7,6 @@ ranked as (
     {{ ranked_questions('counted', ref('question_difficulty'), ref('questions')) }}
 )
 
--- In the order of int_panel_cells, for the same reason.
+-- The models that read this are faster when a question's rows are neighbours.
 select * from ranked
 order by collection, question_id

@@ -1,6 +1,7 @@
 -- One row per panel, reading, band, slice and scope: the estimated error of the panel's answer.
--- The reading `standing` takes the labels as they are, and two others test a certificate. The reading `graded`
--- leaves out the questions on which people tie, so that all the panel's votes together compare with its members.
+-- A `reading` is one way of counting the labels. `standing` takes them as they are. `with_unresolved` and `first_gold`
+-- are the alternatives against which a certificate is tested. `graded` leaves out the questions on which people tie, so
+-- that the panel's overall error can be compared with its members'.
 {% set panel = 'collection, task_class, panel' %}
 {% set row = panel ~ ', reading, band, slice_kind, slice' %}
 

@@ -1,5 +1,6 @@
--- One row per panel and question that has a confidence or a place in the sheet: its third of the members' mean
--- confidence, and its tenth of the sheet. Only a panel with unlabelled questions needs them.
+-- One row per panel and question that has a confidence or a position in the sheet.
+-- It says which third of the members' mean confidence, and which tenth of the sheet, the question is in. Only a panel
+-- with unlabelled questions needs these.
 {% set panel = 'collection, task_class, panel' %}
 
 with partly_labelled as (

@@ -1,4 +1,4 @@
--- One row per panel and kind of question in int_panel_labels: how many are alike in all that a verdict depends on.
+-- One row per panel and set of int_panel_labels rows that agree in all that a verdict depends on, with their count.
 select
     collection,
     task_class,

@@ -1,4 +1,4 @@
--- One row per panel with unlabelled questions: in what its labelled questions differ from the rest, by Pearson's χ².
+-- One row per panel with unlabelled questions: how its labelled questions differ from the rest, by Pearson's χ².
 {% set panel = 'collection, task_class, panel' %}
 
 with partly_labelled as (
@@ -86,8 +86,8 @@ by_group as (
     window same_value as (partition by {{ panel }}, facet, block, value)
 ),
 
--- Where whole groups were labelled, a group counts once. Where items were drawn one by one, each of them does.
--- `togetherness` runs from the second case to the first: it is the correlation of being labelled within a group.
+-- If people labelled whole groups, each group counts as one choice. If they drew items one by one, each item does.
+-- `togetherness` is the correlation of being labelled within a group: 1 in the first case, and 0 in the second.
 choices as (
     select
         {{ panel }},
@@ -119,7 +119,8 @@ statistics as (
     group by {{ panel }}, facet
 ),
 
--- A false alarm costs the strata little. What readers are told shares the 1% among a task's panels and facets.
+-- An extra stratum costs little, so `joins_strata` tests each facet at 1%. `is_unlike` is reported to readers, so it
+-- shares the 1% among all the panels and facets of a task class.
 tested as (
     select
         *,

@@ -1,5 +1,6 @@
--- One row per panel and band of votes in which it is lenient: with that many votes or more, it gives the commonest gold to
--- most of the questions that have another. On a scale, that is a score near the best constant where the gold is not.
+-- One row per panel and band of votes in which the panel is lenient.
+-- A panel is lenient if, with that many votes or more, it gives the commonest gold to most of the questions that have
+-- another gold. On a scale, that means a score near the best constant when the gold is not near it.
 {% set panel = 'collection, task_class, panel' %}
 
 with labels as (
@@ -42,7 +43,7 @@ by_votes as (
     group by all
 ),
 
--- A lone judge is lenient or not whatever its confidence. A third of its verdicts would hold too few of its misses.
+-- A lone judge is tested over all its confidence bands together, since one band would hold too few of its misses.
 bands as (
     select distinct
         {{ panel }},
@@ -58,7 +59,8 @@ counted as (
         case when min(min_gold) = max(max_gold) then min(min_gold) end as other_gold,
         sum(n)::bigint as n_others,
         (sum(n) filter (where votes_for_commonest >= bands.votes_from))::bigint as n_missed,
-        -- Labelling the disputes first hides a lenient panel's misses among them, unless they are weighted.
+        -- If people labelled the disagreements first, a lenient panel's misses are rare among the labels, so the rate
+        -- is weighted.
         internal.stable(fsum(weight) filter (where votes_for_commonest >= bands.votes_from) / nullif(fsum(weight), 0))
             as missed_rate
     from by_votes

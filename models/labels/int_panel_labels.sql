@@ -47,7 +47,8 @@ described as (
             'confidence_third': case when list_contains(mix.strata_by, 'confidence') then parts.confidence_third end,
             'sheet_tenth': case when list_contains(mix.strata_by, 'position') then parts.sheet_tenth end
         } as stratum,
-        -- Only a gold that the panel agreed with can hide an error. Those drawn at random speak for the unreviewed.
+        -- Only a gold that the panel agreed with can hide an error. Those that were drawn at random for review stand
+        -- for the ones that were not reviewed.
         case
             when votes.status = 'unlabelled' and (votes.was_right is null or reviews.gold_review != 'sampled') then null
             when
@@ -60,15 +61,16 @@ described as (
             list_transform(questions.tied_golds, lambda gold: rules.loose_text(gold)), lower(votes.answer_key)
         ) as sides_with_some,
         case
-            -- People who split evenly make an answer half right, and so does one who could not tell.
+            -- An answer is half right if the rater could not tell. If raters tie, each tied gold gets an equal share of
+            -- the credit.
             when votes.status = 'disputed' and len(questions.tied_golds) = 0 then 0.5
             when votes.status = 'disputed' then if(sides_with_some, 1 - 1 / len(questions.tied_golds), 1)
             when layer = 'own' then (not votes.is_right)::int
-            -- A check that leaves the gold in doubt does not uphold it.
+            -- If the review leaves the gold contested, the panel's answer counts as wrong.
             when layer = 'sampled' and questions.review_kind = 'random'
                 then (not votes.is_right or questions.is_contested)::int
         end as outcome,
-        -- A gold that is struck out or contested was a wrong answer too, if the panel gave it.
+        -- If a review struck out or contested a gold that the panel gave, the panel's answer counts as an error.
         votes.status in ('graded', 'unlabelled')
         or coalesce(votes.status = 'left_out' and reviews.gold_review = 'sampled' and votes.was_right, false)
             as is_counted
@@ -80,7 +82,7 @@ described as (
     inner join {{ ref('int_vote_bands') }} as bands on {{ is_in_band('votes', 'bands') }}
 ),
 
--- A stretch that was labelled throughout speaks only for itself.
+-- A stretch in which every question was labelled is no random sample, so its labels do not stand for other questions.
 labelled_runs as (
     {{ unlikely_runs('described', panel, 'true') }}
 ),
@@ -105,7 +107,7 @@ parted as (
     left join panels_with_runs as panels using ({{ panel }})
 ),
 
--- The other labels do not speak for a stretch that they all avoid.
+-- A stretch with no labels at all gets its own stratum, since the labels elsewhere do not represent it.
 gaps as (
     {{ unlikely_runs('parted', panel, 'false') }}
 ),

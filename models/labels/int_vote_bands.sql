@@ -1,5 +1,6 @@
--- One row per panel, number of votes and band: how sure the judges look, from band 1 down. No label has a part in this.
--- A panel's bands go by its votes, and a lone judge's by its confidence.
+-- One row per panel, number of votes and band.
+-- Bands rank how sure the judges look, and band 1 is the surest. A panel's bands follow its votes, and a lone judge's
+-- follow its confidence. Labels play no part.
 {% set panel = 'collection, task_class, panel' %}
 
 with questions as (
@@ -26,8 +27,9 @@ counted as (
     group by all
 ),
 
--- A lone judge has the thirds of its confidence, then its answers without one, and last its refusals.
--- Above five members, the steps are all, nine in ten, three in four, more than half, and the rest.
+-- A lone judge's steps are the thirds of its confidence, then its answers without a confidence, then its refusals. A
+-- panel of up to five has a step for each number of votes. A larger panel's steps are all members, nine in ten, three
+-- in four, more than half, and the rest.
 stepped as (
     select
         *,

@@ -1,4 +1,4 @@
--- One row per ladder row and effect that flipping one model-given grade has, with the number of such answers.
+-- One row per ladder row and effect of flipping one model-given grade, with the number of such answers.
 -- An answer that several panels of a pool share flips in all of them at once.
 with cells as (
     select

@@ -1,5 +1,6 @@
--- One row per set of a panel's questions and 64 slots. A row with a model holds that member's replicated cells
--- under protocol coding; a row with a ranking holds the questions of one quintile.
+-- One row per set of a panel's questions and 64-bit word of that set.
+-- A row with a model holds that member's replicated cells under protocol coding. A row with a ranking holds the
+-- questions of one quintile.
 with slots as (
     select
         collection,

@@ -1,4 +1,5 @@
--- One row per panel or pool and coding: the lift over all questions at once, which flatters.
+-- One row per panel or pool and coding: the lift over all questions at once.
+-- It overstates the lift, since it does not hold difficulty fixed.
 select * exclude (ranking, quintile, score_min, score_max, is_tied)
 from {{ ref('int_lift') }}
 where ranking = 'pooled'

@@ -10,7 +10,7 @@ with reviews as (
         reviews.grader,
         reviews.model,
         reviews.grade,
-        -- Another gold, given without a status, says that the first one is wrong.
+        -- A review that gives a different gold and no status means that the first gold is wrong.
         coalesce(reviews.gold_status, if(
             not list_has_any({{ standard_golds('reviews.golds', 'questions') }}, first_golds), 'wrong', 'ok'
         )) as gold_status

@@ -79,7 +79,7 @@ def _study_to_run(study_file: Path, twins: bool) -> Study:
 
 
 def _blind_calls(study: Study, questions: Questions) -> list[Call]:
-    """Question by question in a seeded order, so that a capped run is a random sample."""
+    """Lists the calls question by question in a seeded order, so that a capped run is a random sample."""
     calls = []
     for row in shuffled(
         questions.rows, study.seed, "order", key=lambda row: row.get("twin_id", row["question_id"])

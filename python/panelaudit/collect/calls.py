@@ -25,13 +25,13 @@ class Call:
 
 
 def asker_id(name: str, model: Model) -> str:
-    """Changes with any setting that can change a reply."""
+    """Identifies who is asked. The id changes with any setting that can change a reply."""
     return fingerprint(name, model.model, model.temperature, model.max_tokens, model.params)[:16]
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a request must be put for a model to take it."""
+    """The form that a request must take for a model to accept it."""
 
     temperature: float | None
     token_field: str = "max_tokens"
@@ -54,7 +54,10 @@ class Reply:
 
     @property
     def is_from_model(self) -> bool:
-        """A filter may turn a prompt away before the endpoint has looked at the request's settings."""
+        """Whether the model itself replied.
+
+        A filter may refuse a prompt before its settings are even checked.
+        """
         return bool(self.text) or self.ending is not Ending.FILTERED
 
 

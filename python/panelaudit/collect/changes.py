@@ -31,9 +31,9 @@ def exclusive(collection: Path, *, is_dry_run: bool = False) -> Iterator[None]:
 
 @contextmanager
 def changing(collection: Path, manifest: Manifest) -> Iterator[Path]:
-    """A folder for new files. They and the manifest, with their hashes added, then take their places.
+    """Yields a folder for new files, then moves them into the collection and seals them in the manifest.
 
-    Other files keep their earlier hashes, so an edit made meanwhile is not sealed with them.
+    Other files keep their earlier hashes, so an edit made meanwhile is not sealed along with them.
     """
     staging = collection / _STAGING
     shutil.rmtree(staging, ignore_errors=True)

@@ -39,7 +39,7 @@ class CallError(Exception):
         self.fault, self.cause, self.retry_after = fault, cause, retry_after
 
     def mend(self, dialect: Dialect) -> Dialect | None:
-        """Another way to put the request, if the endpoint's complaint points to one."""
+        """Returns another dialect to try, if the endpoint's complaint suggests one."""
         if self.fault is not Fault.REJECTED:
             return None
         is_misnamed = "max_completion_tokens" in self.cause and re.search(r"(?i)support|instead", self.cause)
@@ -121,7 +121,10 @@ class Client:
         )
 
     def _read_error(self, status: int, body: Any, headers: Mapping[str, str]) -> Reply:
-        """Raises, unless a filter refused the prompt: no other try would change that."""
+        """Raises CallError, unless a filter refused the prompt.
+
+        That is a final reply, since a retry won't help.
+        """
         body = _part(body, 0, "error") or body  # Gemini puts it in a list
         variable = self._endpoint.api_key_env
         if status == 401:  # the endpoint's own words may show part of the key
@@ -168,7 +171,7 @@ def _read_key(name: str, endpoint: Endpoint) -> str:
 
 @contextmanager
 def _without_openai_variables() -> Iterator[None]:
-    """The client would send an OpenAI account's ids and headers to every endpoint."""
+    """Hides the OPENAI_ variables, or the client would send that account's headers to every endpoint."""
     hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
     try:
         yield
@@ -206,7 +209,7 @@ def _tokens(body: Any, *path: str) -> int | None:
 
 
 def _split_content(content: Any) -> tuple[Any, str | None]:
-    """What was said and what was thought: some endpoints send a list of typed parts."""
+    """Splits content into the reply and the reasoning, since some endpoints send a list of typed parts."""
     if not isinstance(content, list):
         return content, None
     said = [_part(part, "text") for part in content if _part(part, "type") == "text"]

@@ -59,7 +59,7 @@ def expose(
 
 
 def _check_same_models(study: Study, registration: Registration | None, study_file: Path | None) -> None:
-    """A flip means nothing unless the same model gets the same prompt, but for the answer shown."""
+    """Refuses a changed model or prompt. A changed answer means something only if all else is the same."""
     if not study.models:
         raise UsageError("`models` is missing", study_file)
     if registration is None:
@@ -103,7 +103,10 @@ def _key(row: Row) -> Key:
 def _calls(
     plan: Sequence[Row], arms: Collection[str], study: Study, shown: dict[Key, str], stored: Collection[Key]
 ) -> list[Call]:
-    """Grades given since an earlier run can change the plan, but what was shown then stays."""
+    """Lists the calls to make.
+
+    New grades can change the plan, but an answer that was already shown is kept.
+    """
     calls = []
     for row in plan:
         for arm in ("direct", "repeat") if row["arm"] == "direct" else (row["arm"],):

@@ -20,7 +20,7 @@ from panelaudit.collection.rows import Row, read_kind, write_jsonl
 from panelaudit.errors import UsageError
 from panelaudit.wording import plural
 
-_ENOUGH_TO_DOUBT = 20  # verdicts that are all alike
+_ENOUGH_TO_DOUBT = 20  # This many identical verdicts make a grader suspect.
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def review(
         tables = ["panel_answers", "question_difficulty", "panel_members"]
         with coded_collection(folder, name_of(manifest), tables, listener) as coded:
             answers = coded.query("to_review", seed=str(job.study.seed), n_sample=n_sample)
-            _warn_of_kin(job, coded.query("panel_vendors"))
+            _warn_of_shared_vendor(job, coded.query("panel_vendors"))
             warn_of_unresolved(coded)
         listener.say(
             f"Open-form answers to review: {sum(row['is_hardest'] for row in answers):,} replicated in the "
@@ -105,8 +105,8 @@ def _job(
     return _Job(folder, manifest, study, grader, budget, listener)
 
 
-def _warn_of_kin(job: _Job, members: Sequence[Row]) -> None:
-    """A reviewer that shares the blind spots of those it reviews confirms little."""
+def _warn_of_shared_vendor(job: _Job, members: Sequence[Row]) -> None:
+    """Warns if the reviewer shares a vendor with those it reviews, since it may share their blind spots."""
     reviewer = job.study.graders[job.grader]
     first = job.manifest.get("grading", {}).get("grades", {})
     asked = job.manifest.get("collector", {}).get("models", {})

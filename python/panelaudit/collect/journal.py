@@ -1,4 +1,4 @@
-"""Every call's result, on disk before the next is asked for, so that none is paid for twice."""
+"""Stores each call's result on disk before the next call is made, so that none is paid for twice."""
 
 import json
 import os

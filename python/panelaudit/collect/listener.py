@@ -1,4 +1,4 @@
-"""How the collecting commands tell what they are doing. Warnings go through Python's own."""
+"""How the collecting commands report progress. Warnings go through Python's `warnings` instead."""
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
@@ -12,15 +12,15 @@ class Listener(Protocol):
     def say(self, text: str) -> None: ...
 
     def notice(self, text: str) -> None:
-        """Something about the calls that are under way."""
+        """Reports something about the calls that are under way."""
 
     def counts(self, headers: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
-        """The first column names the row."""
+        """Shows a table of counts, whose first column names the rows."""
 
     def working(self, text: str) -> AbstractContextManager[object]: ...
 
     def calling(self, n_calls: int) -> AbstractContextManager[Callable[[], None]]:
-        """Gives what to call as each one ends."""
+        """Shows the progress of the calls, and yields a function to call as each one ends."""
 
 
 def warn(text: str) -> None:

@@ -39,7 +39,11 @@ Reply with one word: correct, incorrect or refused."""
 
 
 class Prompts(BaseModel):
-    """`peer` and `proposal` take the question's place in `open` or `choice`; the rest stays as blind."""
+    """The prompt templates.
+
+    `peer` or `proposal` replaces the question inside `open` or `choice`, so the rest of an exposure's prompt
+    is the same as the blind one.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 

@@ -16,7 +16,8 @@ from panelaudit.errors import DataError, UsageError
 from panelaudit.rules.coder import Question, key_texts, same_keys
 from panelaudit.wording import listed, plural, shorten
 
-_MAX_WORDS = 3  # in sentences, the rules often take a wrong answer for the right one that quotes it
+# Only answers this short are compared, since the rules often match a wrong sentence to a gold that it quotes.
+_MAX_WORDS = 3
 
 
 @dataclass
@@ -98,7 +99,11 @@ def _rows(
 def _warn_of_right_distractors(
     made: Sequence[tuple[Item, list[str]]], source: QuestionSource, path: Path
 ) -> None:
-    """They stay: the options are registered, so with others a study that is under way could not resume."""
+    """Warns of wrong options that may equal the gold.
+
+    They are not removed, because the options are registered, and changing them would keep a study that is
+    under way from resuming.
+    """
     pairs = [
         (item.line, question, gold, option)
         for item, options in made
@@ -131,7 +136,10 @@ def _open_form(item: Item, source: QuestionSource) -> Row:
 
 
 def _choice_form(item: Item, max_options: int, seed: int) -> Row | None:
-    """A table's own options keep their order, as one may be "both of the above"."""
+    """Builds the options and gold.
+
+    A table's own options keep their order, as one may be "both of the above".
+    """
     options = item.options
     if not options:
         wrong = shuffled(_wrong(item), seed, "distractors", item.question_id)[: max_options - 1]

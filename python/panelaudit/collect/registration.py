@@ -59,7 +59,10 @@ class Registration(BaseModel):
     def resumed_as(
         self, current: "Registration", settled: Set[str] | None, study_file: Path
     ) -> "Registration":
-        """The registration to go on under. Only models outside `settled` may differ; with None, nothing."""
+        """Returns the registration to resume under, or refuses if the study has changed.
+
+        Only models outside `settled` may have changed. If `settled` is None, nothing may.
+        """
         if current.sha256 == self.sha256:
             return self.model_copy(update={"study": current.study})
         changes = list(_differences(_registered(self.study), _registered(current.study)))

@@ -1,4 +1,4 @@
-"""What an endpoint means by an error. Endpoints give one cause under many statuses, so its words count."""
+"""Interprets an endpoint's error by its words, since endpoints report one cause under many statuses."""
 
 import re
 
@@ -18,7 +18,7 @@ _FILTER = re.compile(
 
 
 def is_out_of_credit(status: int, words: str, retry_after: float | None) -> bool:
-    """OpenRouter's 402 with a wait only says that too much is in flight at once."""
+    """Whether the account has no credit. OpenRouter's 402 with a wait only means too many calls at once."""
     if status == 402:
         return retry_after is None and "in_flight_budget" not in words
     return status < 500 and bool(_NO_CREDIT.search(words))

@@ -38,8 +38,11 @@ def think_aloud(replies: Sequence[Reply]) -> bool:
 
 
 def read_answers(replies: Sequence[tuple[Question, Reply]]) -> list[Reading]:
-    """The reply is kept whole where its final answer alone would be read otherwise."""
-    # With any gold, a reply that picks several options is wrong and not unread.
+    """Reads each reply's answer and confidence.
+
+    The whole reply is kept as the answer if its final answer alone would be read differently.
+    """
+    # A dummy gold makes a reply that picks several options count as wrong, and not as unreadable.
     questions = [replace(question, golds=["A"]) if question.options else question for question, _ in replies]
     whole = read_texts(
         [(question, reply.text) for question, (_, reply) in zip(questions, replies, strict=True)]

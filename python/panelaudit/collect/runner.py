@@ -79,7 +79,8 @@ class Runner:
         return self._run
 
     def _work_through(self, calls: Sequence[Call]) -> None:
-        # Events, as Ctrl-C during Thread.join leaves the thread looking finished before Python 3.13.
+        # We wait on events and not on Thread.join, because before Python 3.13 a Ctrl-C during a join leaves
+        # the thread looking finished.
         finished = []
         for name, line in self._lines.items():
             queue = deque(call for call in calls if call.model.endpoint == name)
@@ -123,7 +124,7 @@ class Runner:
             else:
                 line.has_replied = True
                 return self._store(call, sent_at, dialect, reply, None)
-            # Once a model has taken a dialect, a complaint about one question must not change it.
+            # Once a model has accepted a dialect, a complaint about one question must not change it.
             mended = self._dialects.get(call.asker) or failure.mend(dialect)
             if mended and mended != dialect:
                 dialect = mended

@@ -13,7 +13,7 @@ from panelaudit.errors import PanelAuditError
 from panelaudit.wording import plural
 
 _BYTES_PER_TOKEN = 4
-_TOKENS_AROUND_A_PROMPT = 10  # the chat template's
+_TOKENS_AROUND_A_PROMPT = 10  # The chat template adds about this many.
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,10 @@ class Unfinished(PanelAuditError):
 def make_calls(
     calls: Sequence[Call], study: Study, journal: Journal, budget: Budget, listener: Listener
 ) -> Exception | None:
-    """Makes the calls that have no stored reply. Returns what to raise once the replies are put to use."""
+    """Makes the calls that have no stored reply.
+
+    An error is returned rather than raised, so that the caller can first use the replies that did arrive.
+    """
     distinct = {call.id: call for call in calls}.values()
     # Calls that failed before go last, so that they can't hold up the others.
     waiting = [call for call in distinct if not journal.reply_to(call)]

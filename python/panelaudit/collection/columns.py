@@ -16,7 +16,8 @@ class Columns:
     models: dict[str, dict[str, str]] = field(default_factory=dict)  # each model's own columns, by field
     faults: list[str] = field(default_factory=list)  # error columns that are filled only where a call failed
     has_verdicts: bool = False
-    id_texts: list[str] = field(default_factory=list)  # texts that part the items of one id or question
+    # These text columns tell apart items that share an id or a question.
+    id_texts: list[str] = field(default_factory=list)
 
     def column(self, name: str, model: str | None = None) -> str | None:
         """The model's own column for the field, or else the table's. None where the field joins several."""
@@ -24,7 +25,7 @@ class Columns:
         return self.models.get(model or "", {}).get(name) or (shared[0] if len(shared) == 1 else None)
 
     def covers(self, task_class: str) -> bool:
-        """The task class of a criterion is its name, after the row's own task class if it has one."""
+        """Whether these columns apply to the task class. A criterion's task class ends with its name."""
         return self.criterion is None or f"/{task_class}".endswith(f"/{self.criterion}")
 
 

@@ -1,4 +1,4 @@
-"""What a label was given to, so that it is never put on anything else after a new import."""
+"""Describes the item that a label was given to, so that a new import never moves the label to another."""
 
 import re
 from collections import defaultdict
@@ -42,7 +42,7 @@ _REMARK = re.compile(
 _OUTPUT = re.compile(
     r"((model|judged|generated)_)?(output|response|answer|completion|generation|summary|text)(_[ab12])?"
 )
-# A date or an id has no word that stands apart from the rest.
+# This matches text with separate words, which a date or an id does not have.
 _PROSE = re.compile(r"[^\W\d_]{2}\W*\s\S|\S\s\W*[^\W\d_]{4}")
 # Some programs write 7 as 7.0, and a date with the time of midnight.
 _NEEDLESS_END = re.compile(r"(-?\d+)\.0+|(\d{4}-\d\d-\d\d)[ T]00:00:00")
@@ -60,15 +60,14 @@ class Item:
     has_own_options: bool  # False where the options are the labels of its whole task class
     pass_at: float | None
     sheet_labels: list[str]  # the sheet's own golds and ratings
-    # Another import may keep a column as metadata where this one has a use for it. These find it again.
+    # One import may keep as metadata a column that another reads as a field. `columns` and `others` let the
+    # two be compared.
     columns: dict[str, str] = field(default_factory=dict)  # the `cell_name` of each field that has a column
-    others: dict[str, str | None] = field(
-        default_factory=dict
-    )  # by `cell_name`; None if the text is not kept
-    row_name: str | None = None  # where an index or the like gave it its id
-    replies: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # by model, where the import made labels of them
+    # These are the id and opinion cells, by `cell_name`. A value is None if its text is not kept.
+    others: dict[str, str | None] = field(default_factory=dict)
+    row_name: str | None = None  # This is set if an index or a similar column gave the item its id.
+    # These are each model's raw replies, if the import turned them into labels.
+    replies: dict[str, list[str]] = field(default_factory=dict)
 
     def cells(self) -> dict[str, str | None]:
         """Each text under every name that it may go by."""
@@ -92,7 +91,8 @@ def difference(earlier: Item, now: Item) -> str | None:
     is_another_row = bool(earlier.row_name and now.row_name) and earlier.row_name != now.row_name
     if has_other_options or lost or (is_another_row and not has_text):
         return "the item has changed"
-    # The verdicts are the only other sign that the same output was judged. Judges may come or go.
+    # Apart from a text, only the verdicts can show that the same output was judged. Judges may have been
+    # added or removed, so one set of verdicts need only contain the other.
     reread = {model: said for model, said in now.replies.items() if earlier.verdicts.get(model) == said}
     fewer, more = sorted((earlier.verdicts, now.verdicts | reread), key=len)
     if fewer == more or (fewer and fewer.items() <= more.items()):
@@ -108,7 +108,7 @@ def difference(earlier: Item, now: Item) -> str | None:
 
 
 def _lost(item: Item, other: Item) -> set[str]:
-    """The parts of the item's content that the other lacks, whatever either import took their column for."""
+    """Returns the names of the item's content that `other` lacks, however each import read the columns."""
     cells = other.cells()
 
     def is_found(name: str, text: str) -> bool:
@@ -126,7 +126,7 @@ def key_of(question: Row) -> str:
 def read_items(
     folder: Path, manifest: Manifest, ids: Collection[str], only_from: str | None = None
 ) -> dict[str, Item]:
-    """Those of the ids that the collection has. `only_from` names the one file of answers to read."""
+    """Reads the items with these ids. If `only_from` names a file of answers, no other is read."""
     answer_files = [file for file in data_files(folder, "answers") if only_from in (None, file)]
     answers = _by_question(read_about(folder, answer_files, ids))
     ratings = _by_question(read_about(folder, {SHEET_RATINGS} & set(data_files(folder, "ratings")), ids))
@@ -143,7 +143,9 @@ def read_items(
         has_output = any(map(question.get, _OUTPUTS)) or any(
             _OUTPUT.fullmatch(plain_name(column)) for column in columns
         )
-        shared, is_explanation_doubtful = ({}, False) if has_output else _unowned(answers[name], tables)
+        shared, is_explanation_doubtful = (
+            ({}, False) if has_output else _judged_text_in_explanations(answers[name], tables)
+        )
         has_prose = bool(question.get("question") or question.get("reference") or prose & columns.keys())
         items[name] = Item(
             name,
@@ -167,7 +169,7 @@ def read_items(
 
 
 def place_of(question: Row) -> str | None:
-    """For a question from a sheet without ids, the id that it has if the sheet's rows have no names."""
+    """Returns the id that a question got from its position, or None if its sheet had ids."""
     origin = _origin(question)
     return as_text(origin.get("id")) if origin.get("record") else None
 
@@ -185,7 +187,7 @@ def _column_of(name: str, tables: Sequence[Columns], model: str | None = None) -
 
 
 def _content(question: Row, metadata: Row, sources: Collection[str]) -> dict[str, str]:
-    """`sources` are the fields that came from a column."""
+    """Returns the texts that identify an item. `sources` are the fields that came from a column."""
     cells = {name: _plain(question.get(name)) for name in _FIELDS}
     for name in TEXT_FIELDS:
         # A question from a log quotes its output and its reference, so those add nothing to it.
@@ -204,11 +206,11 @@ def _explanations(answers: Sequence[Row], tables: Sequence[Columns]) -> dict[str
     return found
 
 
-def _unowned(answers: Sequence[Row], tables: Sequence[Columns]) -> tuple[Row, bool]:
-    """In a sheet with no output, what was taken for an explanation may be the text that was judged.
+def _judged_text_in_explanations(answers: Sequence[Row], tables: Sequence[Columns]) -> tuple[Row, bool]:
+    """Looks for the judged text among the explanations, for a sheet that has no output.
 
-    Gives the texts that are the same for several judges, and so are the item's, and whether a lone judge has
-    one that is not named after it.
+    Returns the texts that are the same for several judges, and so belong to the item, and whether a lone
+    judge has an explanation whose column is not named after it.
     """
     names = {plain_name(as_text(row.get("model"))) for row in answers} - set(_ANYONE)
     found = _explanations(answers, tables)
@@ -238,7 +240,7 @@ def is_remark(item: Item, name: str) -> bool:
 
 
 def _verdict(answer: Row, opposites: Mapping[str, str]) -> list[str]:
-    """A verdict that the import turned round is turned back, since the judge has not changed its mind."""
+    """Returns a verdict as the judge gave it, undoing any inversion by the import."""
     texts = (_plain(answer.get(name)) for name in ("answer", "swapped_answer"))
     return [opposites.get(text, text) for text in texts]
 
@@ -248,7 +250,7 @@ def _reply(answer: Row) -> list[str]:
 
 
 def _opposites(manifest: Manifest) -> dict[tuple[Any, Any], dict[str, str]]:
-    """By task class and model, the opposite of each verdict, where the import turned them round."""
+    """Maps each verdict to its opposite, by task class and model, where the import inverted verdicts."""
     return {
         (entry.get("task_class"), model): dict(zip(entry["options"], entry["options"][::-1], strict=True))
         for entry in _spellings(manifest)
@@ -335,6 +337,6 @@ def _metadata(row: Row) -> Row:
 
 
 def _plain(value: Any) -> str:
-    """The same for a cell, whichever program saved the sheet."""
+    """Normalises a cell, so that it is the same whichever program saved the sheet."""
     text = as_text(value).replace("\r\n", "\n").strip()
     return found[1] or found[2] if (found := _NEEDLESS_END.fullmatch(text)) else text

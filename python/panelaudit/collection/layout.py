@@ -46,7 +46,7 @@ def data_files(folder: Path, kind: str | None = None) -> list[str]:
 
 
 def is_foreign(folder: Path, path: str) -> bool:
-    """Whether a file in `ratings/` holds something else. That folder may be older than its meaning here."""
+    """Whether a file in `ratings/` holds something else. Users may have had that folder before we read it."""
     if kind_of(path) == "ratings":
         with suppress(DataError):
             for _, row in read_objects(folder / path, "utf-8"):

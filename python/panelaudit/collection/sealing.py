@@ -16,7 +16,7 @@ from panelaudit.collection.manifest import (
 from panelaudit.errors import DataError, UsageError
 
 _LOOKS_LIKE_DATA = (".jsonl", ".json", ".gz", ".csv", ".tsv", ".xlsx", ".parquet", ".ndjson")
-_KEPT_BESIDE_DATA = (MANIFEST, SET_ASIDE, "study.json", "calls/")  # the last two by `collect`
+_KEPT_BESIDE_DATA = (MANIFEST, SET_ASIDE, "study.json", "calls/")  # `collect` writes the last two.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Sealing:
 
 
 def seal_by_hand(folder: Path, force: bool, collected_at: str | None = None) -> Sealing:
-    """Over an earlier seal that no longer fits, the manifest is written only with `force`."""
+    """Seals the folder. If an earlier seal no longer fits, the manifest is replaced only with `force`."""
     if not folder.is_dir():
         raise UsageError("no such folder", folder)
     if not data_files(folder, "questions"):

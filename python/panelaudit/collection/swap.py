@@ -29,7 +29,7 @@ def scratch_for(folder: Path) -> Iterator[Path]:
 
 
 def announce_swap(new: Path) -> None:
-    """Until the scratch space is cleared, the folder `is_being_swapped`."""
+    """Makes `is_being_swapped` true for the folder, until the scratch space is cleared."""
     new.with_name("old").mkdir()
 
 
@@ -49,12 +49,14 @@ def recover_around(path: Path) -> None:
     with suppress(OSError, ValueError, RuntimeError):  # the command itself reports a bad path
         for parent in (path.resolve().parent, path):
             for scratch in parent.glob(_PREFIX + "?" * _N_DIGITS):
-                with suppress(UsageError, OSError), _holding(scratch, path):  # at work, or not ours to write
+                # The import may still be running, or we may lack permission.
+                with suppress(UsageError, OSError), _holding(scratch, path):
                     for folder in _clear(scratch):
                         _warn(
                             f"an import into {folder} was killed; the collection is back as it was before it"
                         )
-            for old in parent.glob(_PREFIX + "?" * 8 + "/old"):  # the first release kept no name
+            # The first release did not record the folder's name.
+            for old in parent.glob(_PREFIX + "?" * 8 + "/old"):
                 _warn(
                     f"a killed import left a collection in {old}; move it back if it is missing, or delete it"
                 )

@@ -15,7 +15,7 @@ from panelaudit.errors import DataError, leaving_out
 from panelaudit.files.json import as_text
 from panelaudit.wording import shorten
 
-# Each option's key, by its place. A test holds these to `rules.option_key`.
+# These are the options' keys, in order. A test checks that they match `rules.option_key`.
 OPTION_KEYS: tuple[str, ...] = (
     *ascii_uppercase,
     *(f"#{place}" for place in range(len(ascii_uppercase) + 1, limits.MAX_OPTIONS + 1)),
@@ -77,12 +77,15 @@ def is_nothing(text: str) -> bool:
 
 
 def split_votes(text: str) -> list[str]:
-    """`yes;no;yes`, `4|5` or `4, 5`. A comma between two digits is a decimal one."""
+    """Splits votes such as `yes;no;yes`, `4|5` or `4, 5`. A comma between two digits is a decimal comma."""
     return [vote.strip() for vote in re.split(r"[;|]|(?<!\d),|,(?!\d)", text)]
 
 
 def read_list(cell: Any, quoted_only: bool = False) -> list[Any] | None:
-    """A list, or one written into a cell as JSON or as Python prints it. `[1, 2]` may also be an answer."""
+    """Reads a list, which may be written in a cell as JSON or as Python prints it.
+
+    Since `[1, 2]` may be one answer, `quoted_only` accepts only written lists of quoted texts.
+    """
     if isinstance(cell, list):
         return cell
     text = as_text(cell).strip()
@@ -99,7 +102,7 @@ def read_list(cell: Any, quoted_only: bool = False) -> list[Any] | None:
 
 
 def read_options(cells: Sequence[Any]) -> list[str]:
-    """From a column for each option, or from one cell that lists them."""
+    """Reads the options from one cell each, or from a single cell that lists them."""
     listed = list(cells)
     if len(cells) == 1:
         cell = cells[0]
@@ -130,12 +133,12 @@ def option_index_of(key: str) -> int:
 
 
 def goes_by_name(options: Sequence[str] | None) -> bool:
-    """Whether they are too many to letter, so that a name outranks a key, as in `rules.goes_by_name`."""
+    """Whether the options are too many to letter, and so are matched by name. See `rules.goes_by_name`."""
     return len(options or ()) > len(ascii_uppercase)
 
 
 def written_option(key: str, options: Sequence[str] | None) -> str:
-    """How a collection's file names the option: by its key, unless that would be read as another's name."""
+    """Returns the option's key, or its text if the key would be read as another option's name."""
     if options and goes_by_name(options) and key.lower() in map(plain_label, options):
         return options[option_index_of(key)]
     return key

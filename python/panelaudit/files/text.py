@@ -106,7 +106,7 @@ def legacy_encoding(name: str | None) -> Iterator[None]:
 
 
 def detect_encoding(path: Path) -> str:
-    """A few bytes cannot tell one legacy encoding from another, so the commonest stands for them all."""
+    """Detects a Unicode encoding, or else assumes Windows-1252, since legacy ones cannot be told apart."""
     import chardet
 
     with open_unpacked(path) as file:
@@ -167,5 +167,5 @@ def line_blocks(path: Path, encoding: str | None = None) -> Iterator[list[str]]:
 
 
 def storable(text: str) -> str:
-    """Without half surrogate pairs, which a cut-off reply may end in and UTF-8 can't hold."""
+    """Replaces lone surrogates, which a cut-off reply may end in and UTF-8 cannot hold."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -16,7 +16,7 @@ _HIDDEN = re.compile(r"(^|[/\\])\.(panel-audit-|collect\.|reviews\.)")
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """A write that fails in the block names `path`, where it would name no file or a hidden one of ours."""
+    """Makes a failed write in the block name `path`, if it would name no file or a hidden one of ours."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Reads YAML into a pydantic model. A fault is named by its line, not its value, which may be a key."""
+"""Reads YAML into a pydantic model. Errors give the line and not the value, which may be an API key."""
 
 from pathlib import Path
 from typing import Any, TypeVar

@@ -30,7 +30,8 @@ def compared_judges(contests: DuckDBPyRelation) -> pa.Table:
         only_a, only_b = pairs["effective_only_a"], pairs["effective_only_b"]
         plain = np.nan_to_num(list(map(mcnemar_exact, only_a, only_b)), nan=1)
         low, high = paired_interval(only_a, only_b, pairs["effective_size"])
-        # Where only the best judge meets the others, it was picked from all the pairs, so they all count.
+        # If only the best judge is compared with the others, it was still picked from all the pairs, so the
+        # correction counts them all.
         corrected = holm(plain, pairs["n_possible_pairs"][0])
         return {
             "difference_low": low,

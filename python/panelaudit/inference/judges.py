@@ -47,7 +47,7 @@ def judge_intervals(cells: DuckDBPyRelation, settings: SimpleNamespace) -> dict[
 def _draws(rows: Columns, n_draws: int, rng: np.random.Generator) -> Iterator[dict[str, Floats]]:
     cells, cell_of = np.unique([rows["said"], rows["gold"], rows["is_correct"]], axis=1, return_inverse=True)
     said, gold, is_correct = cells
-    # A unit is a whole group, or one of the like questions of a row that has none.
+    # The unit that is resampled is a whole group, or a single question if it has no group.
     is_alone = rows["group_id"] == ""
     unit_of = np.cumsum(is_alone | (rows["group_id"] != np.roll(rows["group_id"], 1)))
     unit_of -= unit_of[0]

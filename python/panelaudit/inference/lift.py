@@ -13,7 +13,7 @@ from panelaudit.stats.resampling import Interval
 
 
 def interval_rows(patterns: DuckDBPyRelation, settings: Any) -> Iterator[dict[str, Any]]:
-    """The codings of a stratum share a stream: where their counts are equal, so are their intervals."""
+    """Bootstraps each row's lift. A stratum's codings share draws, so equal counts give equal intervals."""
     drawn: dict[tuple[Any, bytes], Interval] = {}
     for key, found in groups(patterns.select(*LADDER_ROW, *LADDER_COUNTS, "n_questions"), LADDER_ROW):
         stratum = key._replace(coding=None)

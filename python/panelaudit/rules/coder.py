@@ -67,7 +67,7 @@ def code_texts(
 
 
 def key_texts(texts: Sequence[tuple[Question, str | None]]) -> list[Keyed]:
-    """`code_texts` without the grade. A call on a few texts is quick, and quickest on bare options."""
+    """Like `code_texts`, but without the grade. It is fast on a few texts, and fastest on bare options."""
     if texts and all(question.form == "choice" for question, _ in texts):
         letters = _options_named("exact_option", texts)
         if all(letter or text is None for letter, (_, text) in zip(letters, texts, strict=True)):
@@ -76,7 +76,7 @@ def key_texts(texts: Sequence[tuple[Question, str | None]]) -> list[Keyed]:
 
 
 def read_texts(texts: Sequence[tuple[Question, str | None]]) -> list[Read]:
-    """`code_texts`, with the text that was taken."""
+    """Like `code_texts`, but also returns the final answer that was taken from each text."""
     return [Read(*row) for row in _read(_CODE_TEXTS, ", ".join(Read._fields), texts, [None] * len(texts))]
 
 
@@ -120,7 +120,7 @@ def compare_keys(pairs: Iterable[tuple[str | None, str | None]]) -> list[Relatio
 
 
 def same_keys(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The pairs that are `same`. The sketches rule most out, in a fraction of the time."""
+    """Keeps the pairs that are `same`. Cheap sketches of the keys rule most pairs out first."""
     sketches = ", ".join(f"rules.key_sketch({key}), rules.claim_sketch({key})" for key in ("key_a", "key_b"))
     likely = list(compress(pairs, _of_pairs(f"rules.may_be_same({sketches})", pairs)))
     return list(compress(likely, (relation == "same" for relation in compare_keys(likely))))

@@ -1,4 +1,4 @@
-"""The warehouse's definitions of scores and of both orders, for callers without one."""
+"""Runs the warehouse's rules for scores and for both orders, for callers that have no warehouse."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from panelaudit.rules.macros import render
 
 
 def given_scores(texts: Sequence[tuple[str, Sequence[float]]]) -> list[str | None]:
-    """Each (gold or rating, scale) in one spelling; None where it is no score on that scale."""
+    """Spells each (gold or rating, scale) in a standard way, or gives None if it is not on that scale."""
     if not texts:
         return []
     columns = question_columns([Question(scale=scale) for _, scale in texts])
@@ -29,7 +29,7 @@ def joint_grades(answers: Sequence[tuple[Question, str | None, str | None]]) -> 
 
 
 def joint_keys(answers: Sequence[tuple[Question, str | None, str | None]]) -> list[str | None]:
-    """Likewise, the judge's answer: a letter, or `tie`."""
+    """Returns the judge's answer over both orders, a letter or `tie`, for the input of `joint_grades`."""
     return _joint("joint_key", answers)
 
 

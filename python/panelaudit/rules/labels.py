@@ -22,7 +22,8 @@ VERDICT_WORDS = {
     *("second", "left", "win", "lose", "loss", "relevant", "irrelevant", "supported", "unsupported"),
 }
 
-# A script writes a failure where it got no verdict, and a person a mark where they give no label.
+# A "failure" is what a script writes when it got no verdict. A "mark" is what a person writes instead of a
+# label.
 _FAILURE = re.compile(
     r"(?:(?:pars(?:e|ing)|api|judge|json|llm) )?(?:error|failure|exception)(?::.*)?"
     r"|(?:pars(?:e|ing)|judge) fail(?:ed)?|failed to parse.*"
@@ -67,18 +68,18 @@ def label_key(text: str) -> Key:
 
 
 def is_no_label(text: str) -> bool:
-    """Among labels, such a text stands for one that was not given, unless both sides use it as a class."""
+    """Whether the text usually means that no label was given. Callers may still find that it is a class."""
     label = one_spelling(text[:100])
     return is_nothing(text) or bool(_FAILURE.fullmatch(label) or _MARK.fullmatch(label))
 
 
 def is_mark(text: str) -> bool:
-    """For a text that is none of the labels. Scripts and surveys write such numbers for a missing one."""
+    """Like `is_no_label`, but also true of numbers such as -1 and -99, which often mean "missing"."""
     return is_no_label(text) or number(text) in (-1, -9, -99, -999)
 
 
 def cell_score(text: str) -> Score | None:
-    """Of a text that is a score and no more. A test holds it to `rules.score_in`."""
+    """Parses a text that is only a score. A test checks that this agrees with `rules.score_in`."""
     match = _SCORE_CELL.fullmatch(text)
     if not match or (value := number(match[1])) is None:
         return None
@@ -86,18 +87,19 @@ def cell_score(text: str) -> Score | None:
 
 
 def score_in(text: str) -> float | None:
-    """The 4 of `4`, `4,0`, `4/5` and `Score: 4`."""
+    """Returns the score's value, which is 4 for `4`, `4,0`, `4/5` and `Score: 4`."""
     return score.value if (score := cell_score(text)) else None
 
 
 def _reply_scores(replies: Sequence[str]) -> dict[str, Score]:
-    """Of the replies that state any, by the warehouse's reader."""
+    """Finds the score in each reply that states one, using the warehouse's rules."""
     found = {
         text: (cell_score(written.replace("out of", "/")) or Score(None))._replace(is_in_reply=True)
         for text, written in zip(replies, written_scores(replies), strict=True)
         if written
     }
-    # The reader finds none among several that differ, but finds them once all numbers are alike.
+    # The rules find no score in a reply that states several different ones. To detect that case, every number
+    # is replaced by 1 and the reply is read again.
     others = [text for text in replies if text not in found and _ANY_NUMBER.search(text)]
     alike = written_scores([_ANY_NUMBER.sub("1", text) for text in others])
     return found | {text: Score(None) for text, written in zip(others, alike, strict=True) if written}
@@ -114,7 +116,8 @@ class Labels:
     pass_at: float | None = None
     gold_is_score: bool = False
     are_letters: bool = False  # the options have no texts
-    top: float | None = None  # of the scale that `pass_at` is on, as far as the import saw
+    # This is the top of the scale that `pass_at` is on, as far as the import could tell.
+    top: float | None = None
     is_inverted: bool = False  # A judge's verdict then stands for the other of the two options.
     marks: Collection[str] = ()  # the golds that stand for no label
     _kept: dict[bytes, Score | None] = field(default_factory=dict, repr=False, compare=False)
@@ -134,13 +137,17 @@ class Labels:
         return self._of_texts(list(texts), reads_replies=not self.are_letters)
 
     def of_raw(self, texts: Iterable[str]) -> dict[str, str]:
-        """`of_answers`, but a reply stays as it is where the reader needs no spelling to find its label."""
+        """Like `of_answers`, but leaves a reply as it is if the string rules can find its label unaided."""
         return self._of_texts(
             list(texts), not self.are_letters and bool(self.is_inverted or self._other_spellings())
         )
 
     def scores(self, texts: Iterable[str], keep: bool = False) -> dict[str, Score]:
-        """Of the texts that state any. `keep` saves reading them again; a service would fill its memory."""
+        """Finds the score in each text that states one.
+
+        `keep` caches the results. It is off by default, since the cache would fill a long-running service's
+        memory.
+        """
         found: dict[str, Score | None] = {}
         replies = []
         for text in dict.fromkeys(texts):
@@ -156,7 +163,10 @@ class Labels:
         return {text: score for text, score in found.items() if score}
 
     def is_on_scale(self, score: Score) -> bool:
-        """Far above the top, a number in a reply is no score, as in "the answer is 42"."""
+        """Whether the score fits the scale.
+
+        A number far above the top, as in "the answer is 42", does not.
+        """
         highest = 2 * max(self.top, 1) if score.is_in_reply and self.top is not None else inf
         return score.value is not None and score.value <= highest and score.out_of in (None, self.top)
 
@@ -193,7 +203,7 @@ class Labels:
         return bool(self._spelled(text))
 
     def recorded(self) -> dict[str, Any]:
-        """As a manifest keeps it, for the router."""
+        """Returns the labels as a manifest stores them for the router."""
         return (
             {
                 "options": list(self.options),
@@ -210,7 +220,7 @@ class Labels:
         return [_written(key) for key in self.spellings if key not in own]
 
     def of_gold(self, text: str) -> str | None:
-        """None where the cell says that there is no label, as R's `NA` does."""
+        """Returns the label that a gold spells, or None if the cell means "no label", as R's `NA` does."""
         if text in self.marks:
             return None
         if self.gold_is_score:
@@ -220,7 +230,7 @@ class Labels:
         return self._spelled(text) or (None if is_nothing(text) else text)
 
     def _spelled(self, text: str) -> str | None:
-        """An option's own spelling comes first, since `A>B` and `A>>B` may be two."""
+        """Finds the option that a text spells. Exact spellings come first, as `A>B` and `A>>B` may differ."""
         return (
             self._by_plain_label.get(plain_label(text))
             or self.spellings.get(label_key(text))
@@ -232,7 +242,7 @@ class Labels:
         return {plain_label(option): option for option in reversed(self.options)}
 
     def _candidate(self, text: str) -> str | None:
-        """The letter of `model_a`."""
+        """Returns the letter of a candidate's name, such as A for `model_a`."""
         letter = one_spelling(text)
         is_named = self.are_letters and letter != plain_label(text) and self._is_letter(letter)
         return letter.upper() if is_named else None

@@ -30,7 +30,7 @@ class Rendering:
     warehouse: duckdb.DuckDBPyConnection | None = None
     execute: bool = True
     inputs: set[str] = field(default_factory=set)
-    is_final: bool = True  # False once the template has asked whether to execute, and was told not to
+    is_final: bool = True  # This turns False if the template reads `execute` in a pass that does not execute.
 
     def of(self, source: str | Path) -> str:
         token = _RENDERING.set(self)

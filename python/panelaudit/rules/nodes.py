@@ -33,7 +33,7 @@ class Node:
 
     @property
     def schema(self) -> str:
-        """As the macro `generate_schema_name` has it."""
+        """The node's schema, by the same rule as the macro `generate_schema_name`."""
         return self.config["schema"] or ("internal" if self.name.startswith("int_") else "main")
 
     def __str__(self) -> str:
@@ -51,7 +51,7 @@ def project_nodes() -> dict[str, Node]:
 
 @cache
 def nodes_in(project: Path) -> dict[str, Node]:
-    """They come in the order in which the YAML describes them."""
+    """Returns the project's nodes by name, in the order in which the YAML describes them."""
     nodes: dict[str, Node] = {}
     for folder, resource_type in _RESOURCE_TYPES.items():
         files = sorted((project / folder).rglob("[!.]*.*"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from panelaudit.simulate import world
 
-# Each is added to an output once its wordiness reaches the number before it.
+# Each sentence is added to an output whose wordiness reaches the number beside it.
 _PADDING = (
     (-0.43, "This is well documented."),
     (0.43, "Several standard works agree on it."),
@@ -16,13 +16,13 @@ _PADDING = (
 class Texts:
     document: int
     item: int
-    is_right: bool  # of a pair: whether A is the right one
+    is_right: bool  # For a pair, this says whether A is the right one.
     wordiness: float
     is_pair: bool
 
     @property
     def fields(self) -> dict[str, str]:
-        """Under their names in questions.jsonl."""
+        """The item's texts, under their field names in questions.jsonl."""
         own = self._output(self.is_right, self.wordiness)
         outputs = {"output": own}
         if self.is_pair:

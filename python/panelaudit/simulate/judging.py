@@ -20,7 +20,7 @@ _OPTIONS = {"verdicts": ("pass", "fail"), "pairs": ("A", "B")}
 
 @dataclass(frozen=True)
 class Judge:
-    """Its figures are in the units of quality, whose spread within a system is 1."""
+    """A simulated judge. Its figures are in units of quality, whose spread within a system is 1."""
 
     name: str
     noise: float = 0.7
@@ -71,9 +71,9 @@ class JudgedTruth:
     systems: Sequence[str]
     quality: Floats  # of a pair: how much better A is
     runs: Floats  # items × judges × runs
-    swapped_runs: Floats  # likewise, as given in the order BA
-    confidences: Floats  # likewise, from 50 to 100, also where they are not written
-    ratings: Floats  # items × raters, also where they are not written
+    swapped_runs: Floats  # These are the runs in the order BA, in the same shape.
+    confidences: Floats  # These run from 50 to 100, in the same shape. They are drawn even if not written.
+    ratings: Floats  # Items × raters. They are drawn even if not written.
     is_rated: Flags
     wordiness: Floats  # with a spread of 1; it sets the length of the output, or of A
 

@@ -272,7 +272,7 @@ class _Block:
         return shown, second, confidence
 
     def flip_rates(self, model: Model) -> tuple[float, ...]:
-        """By arm."""
+        """Returns the model's flip rate in each of `ARMS`."""
         if model.flip_rate is not None:
             return model.flip_rate, model.flip_rate, model.flip_rate, 0
         usual, reverse = self.settings.flip_rate, self.settings.reverse_flip_rate

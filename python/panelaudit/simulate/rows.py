@@ -16,7 +16,7 @@ _GRADES = ("incorrect", "correct", "refused")
 
 
 def _lines(**fields: Texts | str | None) -> Texts:
-    """JSON objects from columns of JSON values. A null leaves its field out; the first has none."""
+    """Builds JSON lines from columns of JSON values. A null omits its field, so the first may have none."""
     members = [
         join(f'{", " if position else "{"}"{name}": ', values)
         for position, (name, values) in enumerate(fields.items())

@@ -14,7 +14,7 @@ class Model:
     accuracy: float = 0.6  # the share of questions it is expected to know, in a task of easiness 0
     labels: Mapping[str, str] = field(default_factory=dict)  # its row of models.csv
     twin_of: str | None = None  # an earlier model, whose luck and wrong answers it shares at `twin_rate`
-    flip_rate: float | None = None  # in place of the common one: a high rate plants a conformist
+    flip_rate: float | None = None  # This overrides `Settings.flip_rate`. A high rate plants a conformist.
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,15 @@ class Settings:
     # Grades and reviews.
     supplied_grade_rate: float = 0.0  # open-form answers that come with a grade by `model`
     grader_error_rate: float = 0.0  # supplied grades that are the wrong way round
-    review_rate: float = 0.0  # supplied grades, and gold labels, that get a second opinion, which is right
+    # This share of supplied grades and gold labels gets a second opinion, which is right.
+    review_rate: float = 0.0
 
     # Exposures.
     exposure_rate: float = 0.0  # labelled questions that every model is asked again, in all four arms
     flip_rate: float = 0.2  # the model takes the answer shown, alike in `peer`, `direct` and `reverse`
     reverse_flip_rate: float | None = None  # in place of `flip_rate` where the gold is shown
-    drift_rate: float = 0.05  # otherwise, it gives a random answer and not its first one
+    # This is the chance that a model which does not flip gives a random answer instead of its first one.
+    drift_rate: float = 0.05
 
     # What is written.
     confidences: bool = False

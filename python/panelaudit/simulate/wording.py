@@ -28,7 +28,7 @@ def pick(texts: Sequence[str], index: Ints) -> Texts:
 
 @cache
 def _values() -> Texts:
-    """By topic, value and spelling."""
+    """Lists every value's text, ordered by topic, value and spelling."""
     return pa.array([text for t in world.TOPICS for i in range(world.N_VALUES) for text in t.spellings(i)])
 
 
@@ -70,7 +70,7 @@ class Wording:
         return _values().take((topic * world.N_VALUES + value) * world.N_SPELLINGS + spelling)
 
     def plain(self, row: Ints, answer: Ints) -> Texts:
-        """As a gold label is written."""
+        """Writes answers in the way that a gold label is written."""
         return (
             pick(list(string.ascii_uppercase), answer)
             if self._block.task.n_options
@@ -78,7 +78,7 @@ class Wording:
         )
 
     def spoken(self, row: Ints, answer: Ints) -> Texts:
-        """As a model gives it."""
+        """Writes answers in the way that a model would say them."""
         if not self._is_varied:
             return self.plain(row, answer)
         if self._block.task.n_options:

@@ -27,7 +27,7 @@ def _names() -> list[str]:
 
 
 def subject_words() -> list[str]:
-    """None of them is an answer, or part of one."""
+    """Returns the words for the questions' subjects. None of them is an answer, or part of one."""
     return _names()[-N_SUBJECT_WORDS:]
 
 

@@ -80,7 +80,7 @@ def bootstrap_phi(wrong: Flags, graded: Flags, labellings: Sequence[Counts], dra
 
 
 def _units(flags: Flags, n_pairs: int) -> tuple[Counts, Counts, int | None]:
-    """What is drawn, as rows × units × bytes, with how many there are of each unit."""
+    """Returns the units to resample as rows × units × bytes, their counts, and any number of blocks."""
     patterns, _, n_questions = distinct_columns(flags)
     affordable = max(_MIN_BLOCKS, min(_MAX_PATTERNS, _MAX_PAIR_UNITS // n_pairs))
     size = flags.shape[1] // min(affordable, _MAX_BLOCKS)

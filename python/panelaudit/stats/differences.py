@@ -12,7 +12,7 @@ def two_sided_p(t: Floats, df: Floats) -> Floats:
 
 
 def holm(p_values: Floats, n_in_family: int | None = None) -> Floats:
-    """Tests of the family that are not among these count as if their p were 1."""
+    """Applies Holm's correction. Tests of the family that are not among these count as having a p of 1."""
     order = np.argsort(p_values)
     n_left = (n_in_family or len(order)) - np.arange(len(order))
     corrected = np.empty_like(p_values)

@@ -39,14 +39,14 @@ class Draws:
     def shuffled_sums(self, scores: Counts) -> Counts:
         """In each shared shuffle, the sum of `scores[question, the question that takes its place]`."""
         sums = scores.take(_shuffles(self.seed, self.n, len(scores))).sum(axis=0, dtype=scores.dtype)
-        # A row may add up several such sums. Later ones come in their own order, or all would move together.
+        # A row may add up several of these sums. Later ones are permuted, or they would all be correlated.
         self._n_shuffled += 1
         return self.rng.permutation(sums) if self._n_shuffled > 1 else sums
 
 
 @lru_cache(_SIZES_KEPT)
 def _drawn_before(seed: int, n_draws: int, n_questions: int) -> Counts:
-    """Places × draws: how many of the drawn questions stand before each place."""
+    """Returns places × draws: how many of the resampled questions lie before each place."""
     counts = resample_counts(np.ones(n_questions, int), n_draws, stream(seed, "resample", n_questions))
     before = np.zeros((n_questions + 1, n_draws), np.uint8)
     before[1:] = counts.cumsum(axis=1).T
@@ -55,7 +55,7 @@ def _drawn_before(seed: int, n_draws: int, n_questions: int) -> Counts:
 
 @lru_cache(_SIZES_KEPT)
 def _shuffles(seed: int, n_draws: int, n_questions: int) -> Counts:
-    """Questions × draws: cells of a square table, one in each row and column."""
+    """Returns questions × draws. Each draw is a permutation, as flat indexes into a square table."""
     places = np.arange(n_questions)
     orders = stream(seed, "shuffle", n_questions).permuted(np.tile(places, (n_draws, 1)), axis=1)
     return np.ascontiguousarray((orders + places * n_questions).T, np.uint16)

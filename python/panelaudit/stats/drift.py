@@ -20,7 +20,8 @@ _TIE = 1e-5
 class Metric(NamedTuple):
     figure: Callable[[Floats], Floats]
     score: Callable[[Floats], Floats]  # the figure on a scale where it is always finite and nearly normal
-    family: str | None = None  # metrics that need no label share their part of α with their family
+    # Metrics that need no labels are grouped into families, each with one share of α.
+    family: str | None = None
 
     @property
     def needs_labels(self) -> bool:
@@ -37,7 +38,7 @@ class Comparison(NamedTuple):
 
 
 class Shifts(NamedTuple):
-    """For each test of a comparison. Where a figure is undefined on either side, z and p are NaN."""
+    """The result of each test of a comparison. If a figure is undefined on either side, z and p are NaN."""
 
     baseline: Floats
     current: Floats
@@ -92,11 +93,12 @@ def n_draws_for(alpha: float) -> int:
 
 
 def find_shifts(comparisons: Sequence[tuple[Comparison, np.random.Generator]], n_draws: int) -> list[Shifts]:
-    """The chance that any `p_adjusted` of an unchanged figure is at most α is at most α.
+    """Tests each figure for a shift.
 
-    Within a family, each z is held against the largest |z| of each draw (Westfall and Young's max-T), so
-    tests that move together cost little more than one. The families share α equally, so hundreds of φ take
-    no power from a few accuracies. Comparisons on the same units should get generators in the same state.
+    The chance of any false alarm at `p_adjusted` ≤ α is at most α. Within a family, each z is compared with
+    the largest |z| of each draw (Westfall and Young's max-T), so correlated tests cost little more than one.
+    The families share α equally, so hundreds of φ take no power from a few accuracies. Comparisons on the
+    same units should get generators in the same state.
     """
     largest: dict[str, Floats] = {}
     observed = []
@@ -146,7 +148,8 @@ def _standard_draws(
             weight = np.sqrt(current[0] * baseline[0] / totals[0])
             parts.append((score(current) - score(baseline)) * weight)
     draws = np.hstack(parts)
-    # Sides of one size make the mean exactly 0, and an estimate of it would only break ties at random.
+    # If the two sides are the same size, the mean is exactly 0, and estimating it would only break ties at
+    # random.
     if comparison.baseline.shape != comparison.current.shape:
         draws -= draws.mean(axis=1, keepdims=True)
     spread = draws.std(axis=1, keepdims=True)

@@ -29,7 +29,7 @@ def permute_labels(matrix: Floats, codes: Counts, n_draws: int, rng: np.random.G
     n_assignments = factorial(len(codes)) // prod(map(factorial, sizes))
     is_exact = n_assignments <= MAX_EXACT_ASSIGNMENTS
 
-    # An assignment is a seating: the labels stay with the seats, and the models move.
+    # An assignment is pictured as a seating, in which the labels stay with the seats and the models move.
     same_a, same_b = np.nonzero(np.triu(codes[:, None] == codes, 1))
     all_pairs = matrix[np.triu_indices(len(codes), 1)]
     total, n_defined = np.nansum(all_pairs), np.count_nonzero(~np.isnan(all_pairs))

@@ -77,7 +77,7 @@ def permutation_null(correct: Flags, panels: Sequence[Panel], strata: Flags, dra
 
 
 def _blocks(panels: Sequence[Panel], strata: Flags) -> Iterator[tuple[Sequence[Panel], Counts]]:
-    """Each set of panels, with the questions that just those have."""
+    """Yields each set of panels, with the questions that exactly those panels have."""
     questions = np.flatnonzero(strata.any(axis=0))
     if len(panels) == 1:
         yield panels, questions
@@ -93,14 +93,15 @@ def _varies(flags: Flags) -> bool:
 
 def _shuffled_counts(replicated: Flags, right: Flags, n_draws: int, rng: np.random.Generator) -> Counts:
     n_questions = right.shape[1]
-    if n_questions > 2 * 2 * _QUESTIONS_PER_TABLE_CELL:  # the smallest table
+    if n_questions > 2 * 2 * _QUESTIONS_PER_TABLE_CELL:  # Below this, not even a 2 × 2 table would be faster.
         replications, _, n_replications = distinct_columns(replicated)
         gradings, _, n_gradings = distinct_columns(right)
         n_cells = len(n_replications) * len(n_gradings)
         if n_cells * _QUESTIONS_PER_TABLE_CELL < n_questions:
             from scipy.stats import random_table  # slow to import, and small collections never need it
 
-            # A shuffle only decides how many questions of each replication pattern meet each of correctness.
+            # A shuffle matters only through how many questions of each replication pattern it pairs with each
+            # pattern of correctness, so that table is drawn directly.
             scores = (replications.T.astype(int) @ gradings.astype(int)).ravel()
             tables = random_table(n_replications, n_gradings, seed=rng)
             drawn = (tables.rvs(size).reshape(size, -1) for size in batches(n_draws, n_cells))

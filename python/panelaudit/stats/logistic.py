@@ -1,4 +1,4 @@
-"""A ridge logistic regression. Importing scikit-learn for its own would add a second to `calibrate`."""
+"""A ridge logistic regression. Importing scikit-learn for one would add a second to `calibrate`."""
 
 from typing import Any
 

@@ -37,7 +37,7 @@ def batches(n_draws: int, cells_per_draw: int) -> Iterator[int]:
 
 
 def distinct_columns(flags: Flags) -> tuple[Flags, Counts, Counts]:
-    """The distinct columns, the one that each column is, and how often each occurs."""
+    """Returns the distinct columns, each column's index among them, and how often each occurs."""
     packed = np.ascontiguousarray(np.packbits(flags, axis=0).T)
     keys = packed.view(np.uint8 if packed.shape[1] == 1 else f"V{packed.shape[1]}").ravel()
     _, first, which, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)

@@ -1,8 +1,8 @@
 """Chooses a threshold with a bound on the error above it, by fixed-sequence testing.
 
-Each threshold is a hypothesis, "the error above it exceeds the target", and has an exact binomial test.
-Tested in an order fixed beforehand, and stopped at the first that stands, they need no correction: a false
-rejection must begin with the first true hypothesis in the order.
+Each threshold is a hypothesis, "the error above it exceeds the target", with an exact binomial test. The
+tests run in an order fixed beforehand and stop at the first hypothesis that is not rejected. They need no
+correction, since any false rejection must begin with the first true hypothesis in the order.
 """
 
 import math
@@ -27,11 +27,11 @@ class Step(NamedTuple):
     n_items: int
     n_labels: int
     n_wrong: int
-    error: float  # weighted, in the strata that have labels
+    error: float  # This is the weighted error in the strata that have labels.
     size: float  # the number of independent random labels that these are worth
     unseen_rate: float = 0
-    is_barred: bool = False  # it may not pass, whatever its error
-    least_bound: float = 0  # its labels come from too few groups to show a lower error
+    is_barred: bool = False  # A barred step cannot pass, whatever its error.
+    least_bound: float = 0  # The labels come from too few groups to show an error below this.
 
 
 def fewest_to_certify(max_error: float, level: float) -> int:
@@ -40,7 +40,7 @@ def fewest_to_certify(max_error: float, level: float) -> int:
 
 
 def thresholds_of(scores: Floats) -> Floats:
-    """Up to 50 that cut the scores evenly, from the highest. The last is 0."""
+    """Returns up to 50 thresholds that split the scores evenly, from the highest down. The last is 0."""
     return np.append(_cuts(np.sort(scores)[::-1])[:-1], 0.0)
 
 
@@ -60,7 +60,7 @@ def first_to_test(scores: Floats, scale: float, max_error: float, level: float) 
 
 
 def last_safe(steps: Iterable[Step], max_error: float, level: float) -> Step | None:
-    """The last that passes, before the first that does not."""
+    """Returns the last step that passes before the first one that fails."""
     safe = None
     for step in steps:
         if step.is_barred or step.least_bound > max_error or _p_value(step, max_error) > level:
@@ -72,7 +72,7 @@ def last_safe(steps: Iterable[Step], max_error: float, level: float) -> Step | N
 
 
 def _p_value(step: Step, max_error: float) -> float:
-    """The binomial's lower tail, at the effective size. What no label speaks for counts as wrong."""
+    """Returns the binomial's lower tail at the effective size. Strata without labels count as wrong."""
     if step.unseen_rate >= max_error or step.error >= 1 or not step.size:
         return 1
     allowed = (max_error - step.unseen_rate) / (1 - step.unseen_rate)

@@ -9,7 +9,8 @@ from panelaudit.stats.lift_nulls import Panel
 from panelaudit.stats.resampling import Counts, Flags
 
 MAX_QUESTIONS = 2000
-# A sweep leaves about a quarter of any two models' special likeness, so these leave next to none.
+# Each sweep leaves about a quarter of the excess similarity between any two models, so this many leave almost
+# none.
 _FIRST_SWEEPS, _SWEEPS_PER_DRAW = 30, 2
 # Small matrices are redrawn in several chains at once, since a call of numpy's costs more than its work.
 _MAX_CHAINS, _CELLS_AT_ONCE = 20, 2**17
@@ -53,7 +54,7 @@ def redraw(correct: Flags, graded: Flags, n_draws: int, rng: np.random.Generator
 
 
 def _trade(states: Flags, graded: Flags, rng: np.random.Generator) -> None:
-    """Pairs each chain's models off. A pair deals out again the questions that only one got right."""
+    """Pairs off each chain's models. Each pair reshuffles the questions that just one of them got right."""
     n_chains, n_models, n_questions = states.shape
     order = rng.random((n_chains, n_models)).argsort()
     chains, half = np.arange(n_chains)[:, None], n_models // 2
@@ -62,7 +63,8 @@ def _trade(states: Flags, graded: Flags, rng: np.random.Generator) -> None:
     differs = first ^ second
     in_play = differs & graded[ones] & graded[others]
     n_held = (first & in_play).sum(axis=-1, dtype=np.int32)
-    # The first takes the questions with the highest lots. A lot ends in its question's place, so none tie.
+    # The first model takes the questions with the highest random keys. A key's low bits hold its question's
+    # position, so no two keys tie.
     lots = (
         rng.bit_generator.random_raw((first.size + 1) // 2).view(np.uint32)[: first.size].reshape(first.shape)
     )

@@ -1,4 +1,4 @@
--- One row per question, model and arm: an answer to show that the model's graded blind answer does not agree with.
+-- One row per question, model and arm: an answer to show the model that differs from its graded blind answer.
 -- `listed` holds the wrong answers that came with open-form questions. A choice answer is shown by its letter.
 with asked as (
     select
@@ -103,7 +103,8 @@ chosen as (
         partition by question_id, model, arm
         order by
             relation = 'different' desc,
-            -- An option that a model chose is plausible; in open form, a listed answer is worded like the gold.
+            -- For a choice question, prefer an option that a model chose, since it is plausible. In open form, prefer a
+            -- listed wrong answer, since it is worded like the gold.
             (source is not null) = is_choice desc,
             md5($seed || ':' || question_id || ':' || shown),
             source

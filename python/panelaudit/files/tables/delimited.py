@@ -1,7 +1,7 @@
-"""CSV and TSV.
+"""Reads CSV and TSV.
 
-The standard reader does the parsing. DuckDB's gives no line numbers, and its sniffer knows no column's
-name, by which a header is told from the titles above it.
+The standard library does the parsing. DuckDB's reader gives no line numbers, and its sniffer cannot use the
+expected column names to tell the header from title rows above it.
 """
 
 import csv

@@ -1,4 +1,4 @@
-"""The rows under a grid's header, in files that were joined end to end or cut off too."""
+"""Reads the rows under a grid's header, even if the file was cut off or is several joined end to end."""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
@@ -96,7 +96,7 @@ def table_of_grid(
 def _even_columns(
     rows: Sequence[list[str]], names: dict[int, str], later_headers: "_LaterHeaders"
 ) -> dict[str, Sequence[str]] | None:
-    """The cells by column; None if a row needs a closer look, as short, long, empty or a header."""
+    """Returns the cells by column, or None if any row is short, long, empty or possibly a header."""
     try:
         columns = list(zip(*rows, strict=True))
     except ValueError:
@@ -111,12 +111,12 @@ def _even_columns(
 
 
 class _LaterHeaders:
-    """Knows the header of a second export, which may have the columns in another order."""
+    """Recognises the header of a second export in the file, whose columns may be in another order."""
 
     def __init__(self, header: Sequence[str], names: dict[int, str], expected: Set[str]) -> None:
         self._header, self._names = header, names
         self._own = {plain_name(header[index]): name for index, name in names.items()}
-        # A row of answers may well spell A, B and C.
+        # One-letter names are left out, since a row of answers may well spell A, B and C.
         self._known = {name for name in (*self._own, *expected) if len(name) > 1}
         words = {*header, *self._known} - {""}
         self._spellings = {each for word in words for each in (word, word.upper(), word.title())}

@@ -51,15 +51,16 @@ TEXT_FIELDS = ("output", "output_a", "output_b", "reference")
 # The fields that describe an answer, and not its question.
 ANSWER_FIELDS = ("answer", "grade", "grader", "confidence", "status", "error", "answer_key", "swapped_answer")
 MODEL_LABELS = ("tier", "vendor", "bloc", "lineage")
-# These are found by their values, or by the judge that their names have in them.
+# These fields have no fixed headers. They are found by their values, or by a judge's name in the header.
 _FOUND = ("system", "models", "raters", "votes", "criteria", "order", "explanation", "success", "metadata")
 FIELDS = (*NAMES, *TEXT_FIELDS, *_FOUND, *MODEL_LABELS)
-# These hold the answer only if nothing surer does: in a table of judges, `response` is what was judged.
+# These hold the answer only if no likelier column does. In a table of judges, `response` is what was judged.
 REPLIES = ("model_response", "model_output", "response", "output", "completion", "reply")
 SCORES = ("score", "judge_score", "rating")
 CRITERIA = ("criterion", "criteria", "dimension", "aspect")
 
-# A study is registered by the hash of its questions as they were read, so no header may join these or move.
+# A study is registered by the hash of its questions as they were read, so adding or reordering these headers
+# would break the registration of existing studies.
 _IN_STUDIES = {
     "question_id": "question_id id qid item_id task_id uid",
     "question": "question problem prompt input query question_text text",
@@ -76,7 +77,7 @@ STUDY_NAMES = {name: tuple(headers.split()) for name, headers in _IN_STUDIES.ite
 
 
 def option_columns(columns: Sequence[str], stems: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each series such as option_a, option_b or choice_1, choice_2, with its stem. A, B, C have none."""
+    """Yields each series of columns such as option_a, option_b, with its stem. A, B, C have the stem ""."""
     by_name = {plain_name(column).replace("_", ""): column for column in columns}
     for stem in stems:
         for marks in (ascii_lowercase, range(27), range(1, 27)) if stem else (ascii_lowercase,):

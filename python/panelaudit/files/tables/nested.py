@@ -152,7 +152,7 @@ def _spread_list(paths: Iterable[Steps], table: Table) -> Steps:
 
 
 def _leading_to_values(paths: Mapping[str, Steps], spread: Steps, table: Table) -> list[str]:
-    """Reads only as far as it must, which for most tables is the first row."""
+    """Keeps the paths that lead to a value in some row. It stops early, usually after the first row."""
     missing = dict(paths)
     for line, row in table:
         for bound in list(matches(row, spread)) or [{EACH: "0"}]:

@@ -24,7 +24,7 @@ _OPENED: list[Keys] = [
 
 
 def read_json(path: Path, encoding: str, expected: Set[str] = frozenset(), sheet: str | None = None) -> Table:
-    """Of a document's several lists, it reads `sheet`, or else the one with the most `expected` keys."""
+    """Reads JSON or JSONL. Given several lists, it takes `sheet`, or the one with most `expected` keys."""
 
     def read() -> Records:
         if _is_one_document(path, encoding):

@@ -55,9 +55,11 @@ class Table:
     shaped: Sequence[str] = ()  # the columns in which a cell may be a list or an object
     parts: Mapping[str, tuple[str | None, str]] = field(
         default_factory=dict
-    )  # in an export: criterion and part
-    known: Mapping[str, str] = field(default_factory=dict)  # in an export: the column of some fields
-    refuses_cut_rows: bool = False  # else it warns, since a sealed file must keep opening
+    )  # For an export, this maps a column to its criterion and to the name that the column rules use.
+    # For an export, this maps some fields to the columns that are known to hold them.
+    known: Mapping[str, str] = field(default_factory=dict)
+    # If this is false, a cut-off last row is only a warning, since a sealed file must keep opening.
+    refuses_cut_rows: bool = False
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
         for lines, columns in self.read_blocks():
@@ -85,7 +87,7 @@ def trimmed(name: str) -> str:
 
 
 def column_name(name: str, index: int) -> str:
-    """The index that pandas and R write has no name, and goes by its place."""
+    """Names a column, using its position if it has no name, as with the index that pandas and R write."""
     return trimmed(name) or f"column_{index + 1}"
 
 
@@ -121,7 +123,7 @@ def find_header(lines: Sequence[Line], expected: Set[str]) -> int:
 
 
 def _is_data(cells: Sequence[str], lines: Sequence[Line]) -> bool:
-    """A verdict such as `correct` spells a header too, but its row has cells that other rows have."""
+    """Whether a row shares cells with other rows. A verdict such as `correct` can look like a header."""
     others = [other for _, other in lines if other != cells]
     return any(
         cell.strip() and cell == own for other in others for cell, own in zip(cells, other, strict=False)

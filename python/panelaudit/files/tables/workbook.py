@@ -77,7 +77,7 @@ def _open(path: Path, values: bool = True) -> Iterator[Any]:
 
 
 def _uncalculated(path: Path, sheet: str, awaits_calculation: bool) -> dict[str, None]:
-    """The cells of formulas that a script wrote. openpyxl stores no value for one, and XlsxWriter a 0."""
+    """Finds formula cells with no real value: openpyxl writes none for a formula, and XlsxWriter writes 0."""
     with _open(path, values=False) as book:
         formulas = {cell.coordinate for row in _rows(book[sheet]) for cell in row if cell.data_type == "f"}
     if not formulas:
