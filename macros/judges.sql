@@ -52,22 +52,25 @@
 
 
 {#
-    The rows of `grid` whose mistakes are listed and searched for leans: those of the task classes with a scale, named
-    labels or two options, and those of a panel of one. Four unnamed options are an exam's, and no judge's labels.
+    One row per task class and model that acts as a judge there: the task class has a scale, named labels or two
+    options, or the model is a panel of one. Four unnamed options are an exam's, and no judge's labels.
 #}
-{% macro judging_answers(grid, questions, members) %}
-    with _judges as (
-        select collection, task_class, null::varchar as judge from {{ questions }}
+{% macro judging_models(summaries, questions, members) %}
+    select collection, task_class, model from {{ summaries }}
+    semi join (
+        select collection, task_class from {{ questions }}
         where scale is not null or (has_fixed_options and (options is not null or n_options = 2))
-        union
-        select collection, task_class, model from {{ members }}
-        where n_members = 1
-    )
-    select grid.* from {{ grid }} as grid
-    semi join _judges
-        on grid.collection = _judges.collection and grid.task_class = _judges.task_class
-        and coalesce(grid.model = _judges.judge, true)
+    ) using (collection, task_class)
+    union
+    select collection, task_class, model from {{ members }}
+    where n_members = 1
 {% endmacro %}
+
+
+{# People's label for a row of `questions`, in the user's own words. Several right answers are joined. #}
+{% macro label_text(question) -%}
+    array_to_string({{ gold_names(question) }}, ' / ')
+{%- endmacro %}
 
 
 {# An answer as a reader knows it: the option's text or the score. It is null in open form. #}

@@ -28,13 +28,13 @@
 {% macro budget_words() -%}
     case
         when labels_needed is not null
-            then printf('Labelling %,d more, drawn at random from this task class, would probably settle it.', labels_needed)
+            then printf('Labelling %,d more, drawn at random, would probably settle it.', labels_needed)
         when doubt = 'too_few_questions' then concat(
             if(n_left_to_label = 0, 'Nothing is left to label', printf('The %,d left to label may not be enough', n_left_to_label)),
             case
                 when questions_needed <= greatest(1000, 10 * n_task_questions)
-                    then printf('; it would take about %,d more labelled questions.', questions_needed)
-                else '; it would take over ten times as many questions.'
+                    then printf('; it would take about %,d more labelled items.', questions_needed)
+                else '; it would take over ten times as many items.'
             end
         )
     end

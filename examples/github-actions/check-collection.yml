@@ -37,7 +37,7 @@ jobs:
           --config panel-audit.yml
           --summary "$GITHUB_STEP_SUMMARY"
 
-      - name: Keep the Data Docs
+      - name: Keep the check's page
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7
         with:

@@ -132,7 +132,7 @@
 {% macro gold_steps(name, asked, golds_are_keys) -%}
     {{ name }}_unnested as (
         select
-            question_key, form, scale, tolerance, asks, echo, is_word_problem, has_decimal_comma,
+            question_key, form, scale, tolerance, asks, echo, owner, is_word_problem, has_decimal_comma,
             unnest(_golds) as _gold, _gold as _text
         from {{ asked }}
         where n_options is null

@@ -28,9 +28,12 @@
         from {{ name }}_opening
     ),
     {{ word_steps(name ~ '_words', name ~ '_whole') }},
+    {{ name }}_marked as (
+        select *, rules.with_marked_owner(_text, owner, echo) as _marked from {{ name }}_words
+    ),
     {{ name }}_content as (
-        select *, list_filter(_text, lambda word: not regexp_full_match(word, '{{ any_of('stop') }}\.?')) as _content
-        from {{ name }}_words
+        select * exclude (_marked), list_filter(_marked, lambda word: not regexp_full_match(word, '{{ any_of('stop') }}\.?')) as _content
+        from {{ name }}_marked
     ),
     {{ name }}_own as (
         {# In a short reply a number or a "not" is the answer, even if the question has it too. #}
@@ -44,7 +47,7 @@
         from {{ name }}_content
     ),
     {{ name }}_joined as (select *, array_to_string(_own, ' ') as _own_text from {{ name }}_own),
-    {{ name }} as (
+    {{ name }}_kept as (
         {# Words are dropped only as far as an answer remains. #}
         select * exclude (_content, _own, _own_text) replace (case
             when asks = 'quantity' and len(_content) > len(_own) and not regexp_matches(_own_text, '\b\d') then _content
@@ -53,6 +56,9 @@
             else _text
         end as _text)
         from {{ name }}_joined
+    ),
+    {{ name }} as (
+        select * replace (list_transform(_text, lambda word: replace(word, chr(1), '')) as _text) from {{ name }}_kept
     )
 {%- endmacro %}
 

@@ -3,6 +3,7 @@
 
     `asks` is year, date, quantity, yes_no, thing or unknown. `echo` is the words that an answer would only
     repeat: those of the sentence that asks, but for the alternatives it offers, and the numbers of a long question.
+    `owner` ends the name that the question closes on, such as `fiji` in "What is the currency of Fiji?".
 #}
 {% macro question_steps(name, questions, only=none) -%}
     {%- set sentence = '(?:[^.?!\\n]|\\.\\S){8,}' -%}
@@ -59,6 +60,7 @@
                 when regexp_matches(_asking, rules.any_asks_yes_no()) and not contains(_asking, ' or ') then 'yes_no'
                 else 'unknown'
             end as asks,
+            case when form = 'text' then nullif(regexp_extract(_asking, '\b(?:of|in) (?:[a-z]+ ){0,3}([a-z]+)\W*$', 1), '') end as owner,
             form in ('number', 'math') and regexp_matches(_question, rules.any_decimal_comma()) as has_decimal_comma,
             form = 'text' and asks = 'quantity' and regexp_matches(_question, '\d\D* \D*\d|\d[-+*/^]\d') as is_word_problem,
             nullif(concat_ws(

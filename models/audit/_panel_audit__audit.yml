@@ -78,8 +78,8 @@ models:
       - name: doubt
         data_type: varchar
         description: >-
-          Why a verdict is inconclusive: no_labels, unseen, misread, lenient, uncorrelated, one_sided_review,
-          too_few_checks, unresolved, uneven_band, riskier_rest, too_few_groups, too_few_labels,
+          Why a verdict is inconclusive: no_labels, unseen, misread, lenient, one_label, uncorrelated,
+          one_sided_review, too_few_checks, unresolved, uneven_band, riskier_rest, too_few_groups, too_few_labels,
           too_few_questions, too_near or not_reached. Else null.
       - name: votes_from
         data_type: integer
@@ -129,6 +129,16 @@ models:
       - name: confidence_to
         data_type: double
         description: The highest confidence in that band.
+      - name: is_accepted
+        data_type: boolean
+        description: >-
+          Whether the row's items are accepted, but for those that are also in a slice that is taken out or in a
+          stratum without a label. A slice may be accepted with its band before it has a certificate of its own.
+      - name: exception
+        data_type: varchar
+        description: >-
+          How a slice departs from its band: send, where it is taken out, or accept, where it is accepted and the
+          band is not. Else null.
 
   - name: acceptance
     description: >-
@@ -255,6 +265,11 @@ models:
         data_type: boolean
         description: >-
           Whether that p-value is under 0.05, so that the labelled questions may not stand for the others.
+      - name: majority_against_best
+        data_type: varchar
+        description: >-
+          better or worse, where best_member_p_value is under 0.05; else no_clear_gap. Null for a panel of one, or
+          without an estimate.
 
   - name: escalation_policy
     description: >-
@@ -508,3 +523,96 @@ models:
       - name: band
         data_type: integer
         description: The question's band in agreement_verdict.
+
+  - name: task_summary
+    description: >-
+      One row per task class: what to do with its items, which systems and judges lead, and what to label next.
+      The summary and the report open with it.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, task_class]}
+    columns:
+      - *collection
+      - *task_class
+      - name: panel
+        data_type: varchar
+        description: >-
+          The panel that the decision and the scores go by: the first that you named, or else all, or else the
+          automatic trio that accepts the most.
+      - name: members
+        data_type: varchar[]
+        description: The judges on that panel.
+      - name: decision
+        data_type: varchar
+        description: >-
+          accept, where some items are accepted. Otherwise why none is: no_panel, no_labels, too_wrong,
+          too_few_labels, too_few_items (labelling all that is left would not settle it), too_near (the error is too
+          near the limit) or withheld (see the doubt in agreement_verdict).
+      - name: n_items
+        data_type: bigint
+        description: The task class's items.
+      - name: n_unlabelled
+        data_type: bigint
+        description: Those without a label.
+      - name: n_accepted
+        data_type: bigint
+        description: The unlabelled items that the panel accepts.
+      - name: error_rate
+        data_type: double
+        description: How often the accepted items are wrong, as in acceptance.
+      - name: error_bound
+        data_type: double
+        description: The most that this error can be.
+      - name: good_label
+        data_type: varchar
+        description: >-
+          The label, or the end of the scale, that is the good one: that of --good, or else a usual one such as
+          pass. Null where neither tells, and the systems are then not ranked.
+      - name: outcome
+        data_type: varchar
+        description: The outcome of system_scores that stands for the task class.
+      - name: best_systems
+        data_type: varchar[]
+        description: >-
+          The system with the best estimate, and those that are not clearly behind it. Null without a good label.
+      - name: best_judges
+        data_type: varchar[]
+        description: The leading model of judge_comparison, and those that it does not clearly beat.
+      - name: labels_needed
+        data_type: bigint
+        description: How many items to label next. Null where more labels are not the next step.
+      - name: label_for
+        data_type: varchar
+        description: >-
+          What those labels are for: a first_estimate; accepting verdicts that look safe; coverage of kinds of
+          items or groups that lack labels; systems' scores; or an open verdict.
+      - name: promising_slice_kind
+        data_type: varchar
+        description: >-
+          Where the labels are for accepting: whether all the surest verdicts look safe, or one answer or category.
+      - name: promising_slice
+        data_type: varchar
+        description: That answer or category.
+
+  - name: item_decisions
+    description: >-
+      One row per item: the verdict of the panel that task_summary names, what to do with the item, and why. An
+      audit's decisions.csv sets these beside your own rows.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, question_id]}
+    columns:
+      - *collection
+      - *task_class
+      - name: question_id
+        data_type: varchar
+        description: "{{ doc('question_id') }}"
+      - name: verdict
+        data_type: varchar
+        description: The panel's answer in your own words; null where it has none.
+      - name: decision
+        data_type: varchar
+        description: accept, send to a person, or already labelled.
+      - name: why
+        data_type: varchar
+        description: The reason, in a sentence.

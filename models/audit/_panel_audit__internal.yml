@@ -25,3 +25,10 @@ models:
   - name: int_vote_counts
     description: >-
       One row per panel, number of votes and slice: the plain counts.
+  - name: int_good_labels
+    description: >-
+      One row per task class with fixed options or a scale: its good label, and the outcome that stands for it.
+  - name: int_leading_panels
+    config: {materialized: ephemeral}
+    description: >-
+      One row per task class with a panel: the one that its decision and its systems' scores go by.

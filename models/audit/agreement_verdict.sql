@@ -5,6 +5,13 @@
 with first_golds as (
     select * from {{ ref('int_error_estimates') }}
     where reading = 'first_gold' and scope = 'all'
+),
+
+verdicts as (
+    select
+        *,
+        bool_or(slice_kind = 'all' and verdict = 'certify') over (partition by {{ panel }}, band) as is_band_certified
+    from {{ ref('int_label_budgets') }}
 )
 
 select
@@ -37,10 +44,16 @@ select
     counts.n_disputed,
     band,
     bands.confidence_from,
-    bands.confidence_to
+    bands.confidence_to,
+    {{ has_answer('bands') }} and not verdicts.is_taken_out and (verdicts.verdict = 'certify' or is_band_certified)
+        as is_accepted,
+    case
+        when verdicts.is_taken_out then 'send'
+        when is_accepted and not is_band_certified then 'accept'
+    end as exception
 from {{ ref('int_vote_counts') }} as counts
 inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes, band)
-inner join {{ ref('int_label_budgets') }} as verdicts using ({{ band }})
+inner join verdicts using ({{ band }})
 inner join {{ ref('int_band_reasons') }} as reasons using ({{ band }})
 left join first_golds using ({{ band }})
 order by {{ panel }}, votes desc, band asc, slice_kind asc, slice asc

@@ -98,6 +98,17 @@ scorecard as (
     where is_panel
 ),
 
+-- Some people write down only one of the labels, and leave the other blank. A judge that gives that label then looks
+-- flawless. The only sign is that no item has another label, and that the judge's other verdicts are seldom labelled.
+one_label as (
+    select {{ panel }}
+    from {{ ref('int_panel_labels') }} as labels
+    inner join {{ ref('int_label_mix') }} as mix using ({{ panel }})
+    where labels.status = 'graded' and list_contains(mix.labels_differ_in, 'answer')
+    group by all
+    having min(labels.golds) = max(labels.golds)
+),
+
 judged as (
     select
         risks.*,
@@ -115,6 +126,7 @@ judged as (
                 then if(reviews.gold_review = 'sampled', 'too_few_checks', 'unseen')
             when looks_safe and {{ is_misread() }} then 'misread'
             when looks_safe and leniency.leniency is not null then 'lenient'
+            when passes and one_label.panel is not null then 'one_label'
             when looks_safe and not scorecard.follows_gold then 'uncorrelated'
             when looks_safe and fails_first_gold then 'one_sided_review'
             when looks_safe and fails_with_unresolved then 'unresolved'
@@ -131,6 +143,7 @@ judged as (
     left join {{ ref('int_leniency') }} as leniency using ({{ panel }}, votes_from)
     left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
     left join scorecard using ({{ panel }})
+    left join one_label using ({{ panel }})
 ),
 
 -- Step 4. Go from the surest band down, and stop after the first that is not certified whole.

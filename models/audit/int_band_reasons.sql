@@ -6,7 +6,7 @@ with first_golds as (
     select
         {{ row }},
         printf(
-            'Under the first golds the error is %sbetween %s and %s.',
+            'Under the labels before review, the error is %sbetween %s and %s.',
             coalesce(internal.percent(rate) || ', ', ''), internal.percent(low), internal.percent(high)
         ) as under_first_golds
     from {{ ref('int_error_estimates') }}
@@ -34,8 +34,8 @@ phrases as (
             'at most ' || internal.percent(error_bound)
         ) as span,
         case
-            when n_questions > 0 then printf('Wrong on %,d of %,d labelled questions', n_wrong, n_questions)
-            when n_disputed > 0 then 'No question has a gold'
+            when n_questions > 0 then printf('Wrong on %,d of %,d labelled items', n_wrong, n_questions)
+            when n_disputed > 0 then 'No item has a label that stands'
         end
         || if(n_disputed > 0, printf(', and people left %,d in dispute', n_disputed), '')
         || case
@@ -43,7 +43,7 @@ phrases as (
             when standing.rate is null then printf(' (on all %,d, %s)', standing.n_all, span)
             when internal.percent(standing.rate) = internal.percent(n_wrong / nullif(n_questions, 0))
                 then printf(' (%s, %s)', internal.percent(standing.rate), span)
-            else printf(' (weighted to all %,d: %s, %s)', standing.n_all, internal.percent(standing.rate), span)
+            else printf(' (of all %,d, about %s, and %s)', standing.n_all, internal.percent(standing.rate), span)
         end as evidence,
         list_transform(standing.unseen_strata[:3], lambda part: printf('%,d ', part.n_questions) || coalesce(
             nullif(concat_ws(
@@ -57,6 +57,7 @@ phrases as (
                     'from %d%% to %d%% down the sheet',
                     10 * (part.stratum.sheet_tenth - 1), 10 * part.stratum.sheet_tenth
                 ),
+                case when part.stratum.n_one_order > 0 then 'judged in one order only' end,
                 case coalesce(part.stratum.gap, part.stratum.outside_runs)
                     when 'position' then 'away from the labelled rows'
                     when 'confidence' then 'at confidences that no label has'
@@ -83,38 +84,42 @@ select
                 then
                     coalesce(evidence || '. ', '')
                     || printf(
-                        'The %s gives one answer to every question, so %s says nothing.',
+                        'The %s gives one answer to every item, so %s says nothing.',
                         who, if(is_alone, 'that answer', 'its agreement')
                     )
-            when doubt = 'no_labels' and n_unlabelled = 0 then 'All these questions are unresolved. Grade them.'
-            when doubt = 'no_labels' then 'No question ' || like_these || ' has a label. Label some of them.'
+            when doubt = 'no_labels' and n_unlabelled = 0 then 'All these items are unresolved. Grade them.'
+            when doubt = 'no_labels' then 'No item ' || like_these || ' has a label. Label some of them.'
             when verdict = 'certify' then evidence || ': within the ' || {{ allowed }} || ' allowed.'
             when verdict = 'escalate' then evidence || ': more than the ' || {{ allowed }} || ' allowed.'
             when doubt = 'not_reached' and band = last_band
-                then evidence || ', but a system is trusted only once all the questions ' || like_these || ' are.'
+                then evidence || ', but a system is accepted only once all the items ' || like_these || ' are.'
             when doubt = 'not_reached'
                 then
-                    evidence || ', but questions with more ' || if(is_alone, 'confidence', 'votes')
-                    || ' are not trusted yet. Settle those first.'
+                    evidence || ', but items with more ' || if(is_alone, 'confidence', 'votes')
+                    || ' are not accepted yet. Settle those first.'
             when doubt = 'misread' then evidence || {{ misread_words() }}
             when doubt = 'lenient'
                 then
                     evidence || ', but the ' || who || ' ' || leniency
                     || '. Its error may be low only because those are rare. Use stricter judges.'
+            when doubt = 'one_label'
+                then
+                    evidence || ', but every label is the same. If a blank stands for another label, write that in. '
+                    || 'If not, label some items that got another verdict.'
             when doubt = 'uncorrelated'
                 then
                     evidence || ', but the ' || who || '''s scores are not shown to rise with people''s, so they may '
                     || 'be near only by the tolerance. Label more, or use judges that tell good items from bad.'
             when doubt = 'one_sided_review'
                 then
-                    evidence || ', but that rests on corrections, and no gold was looked at again at random. '
+                    evidence || ', but that rests on corrections, and no label was looked at again at random. '
                     || 'Review the random sample that `review export` mixes in.'
             when doubt = 'unresolved'
                 then
                     evidence
                     || printf(', but %,d more are unresolved and could overturn that. Grade them.', n_unresolved)
             when doubt = 'too_few_checks'
-                then evidence || ', which is not enough: too few golds were looked at again. Review more at random.'
+                then evidence || ', which is not enough: too few labels were looked at again. Review more at random.'
             when doubt = 'uneven_band'
                 then
                     evidence || printf(', but with exactly %d votes it is plainly wrong too often.', failing_votes)
@@ -122,7 +127,7 @@ select
             when doubt = 'too_few_groups' and n_groups_lacking is null
                 then
                     evidence || ', since the labels crowd into a few groups, or a large group has hardly any. '
-                    || 'Label questions drawn at random from all the groups.'
+                    || 'Label items drawn at random from all the groups.'
             when doubt = 'too_few_groups'
                 then
                     evidence || printf(
@@ -130,7 +135,7 @@ select
                         sparsest.n_labelled_groups::int, sparsest.n_groups_needed::int
                     ) || if(
                         sparsest.n_groups < {{ fewest_groups() }},
-                        'Add questions from more groups. Without a `group_id`, questions with the same text are one.',
+                        'Add items from more groups. Without a `group_id`, items with the same text are one.',
                         printf('Label at random, until %d more groups have labels.', n_groups_lacking::int)
                     )
             when doubt = 'riskier_rest'
@@ -150,8 +155,8 @@ select
         case
             when n_questions > 0 and standing.unseen_rate > 0
                 then printf(
-                    'No %s speaks for %s of these questions: %s%s.%s',
-                    if(gold_review = 'sampled', 'checked gold', 'label'), internal.percent(standing.unseen_rate),
+                    'No %s speaks for %s of these items: %s%s.%s',
+                    if(gold_review = 'sampled', 'checked label', 'label'), internal.percent(standing.unseen_rate),
                     array_to_string(unseen_parts, '; '),
                     if(
                         len(standing.unseen_strata) > 3,

@@ -37,7 +37,7 @@ dealt as (
 ),
 
 panels as (
-    select * from declared
+    select * from declared  -- noqa: AM07
     union all
     select * from dealt
 ),
@@ -61,7 +61,7 @@ lone_judges as (
     having count(*) = 1
 )
 
-select * from members
+select * from members  -- noqa: AM07
 union all by name
 select * from lone_judges
 order by collection, task_class, panel, model

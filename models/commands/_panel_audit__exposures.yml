@@ -43,6 +43,8 @@ exposures:
       - ref('system_scores')
       - ref('system_comparison')
       - ref('judge_quality')
+      - ref('task_summary')
+      - ref('answer_grid')
       - ref('judge_comparison')
       - ref('judge_errors')
       - ref('judge_leans')

@@ -1,4 +1,4 @@
--- One row per panel of two or more: how many independent votes its members are worth, and what independence would have bought.
+-- One row per panel of two or more: how many independent votes it is worth, and what independence would have bought.
 {% set panel = 'collection, task_class, panel' %}
 
 with correlations as (

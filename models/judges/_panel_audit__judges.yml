@@ -238,6 +238,9 @@ models:
       - name: p_value
         data_type: double
         description: The two-sided exact binomial test of n_first against n_second; null where both are 0.
+      - name: is_leaning
+        data_type: boolean
+        description: Whether it clearly favours one slot, with the task class's models sharing the 5% (Bonferroni).
 
   - name: judge_comparison
     description: >-
@@ -297,37 +300,53 @@ models:
   - name: judge_differences
     description: >-
       A stored macro. judge_differences(['v1', 'v2']) lists the labelled questions that only one of two judges or
-      panels gets right, with right_judge, wrong_judge, the gold, the wrong verdict, both explanations and the texts.
+      panels gets right, with right_judge, wrong_judge, the label, the wrong verdict, both explanations and the texts.
     config: {materialized: panel_audit_table_macro}
 
-  - name: judge_errors
+  - name: judgments
     description: >-
-      One row per model and labelled question that it got wrong, with what it saw and what it said. It covers the
-      task classes with a scale, named labels or two options, and any model that is a panel of one.
+      One row per item and judge, in your own words: the texts, the verdict and people's label. Where models
+      answer questions and judge nothing, a task class of over a million answers is only in answer_grid.
     config:
       contract: {enforced: true}
-      meta: {key: [collection, judge, question_id]}
+      meta: {key: [collection, question_id, judge]}
     columns:
       - *collection
       - *task_class
-      - name: judge
-        data_type: varchar
-        description: "{{ doc('model') }}"
       - name: question_id
         data_type: varchar
         description: "{{ doc('question_id') }}"
+      - name: judge
+        data_type: varchar
+        description: "{{ doc('model') }}"
       - name: verdict
         data_type: varchar
-        description: What the judge said, as the option's text, the score or its own words.
-      - name: gold
-        data_type: varchar[]
-        description: People's label, in the same form. Null where the answer was graded without one.
+        description: >-
+          What the judge said, as the option's text, the score or its own words. Null where the call failed or no
+          verdict can be read.
+      - name: label
+        data_type: varchar
+        description: >-
+          People's label, in the same form; null where the item has none. Several right answers are joined by a
+          slash.
+      - name: is_right
+        data_type: boolean
+        description: Whether the verdict is right; null without a label, or where that cannot be told.
+      - name: grade
+        data_type: varchar
+        description: The grade, as in answer_grid.
       - name: confidence
         data_type: double
         description: The judge's confidence, from 0 to 100; null if it gave none.
       - name: explanation
         data_type: varchar
         description: The reason that it gave, or else its whole reply where that says more than the verdict.
+      - name: system
+        data_type: varchar
+        description: Whose output it is.
+      - name: category
+        data_type: varchar
+        description: "{{ doc('category') }}"
       - name: question
         data_type: varchar
         description: "{{ doc('question') }}"
@@ -343,12 +362,60 @@ models:
       - name: reference
         data_type: varchar
         description: The reference or the context that the output was held against.
+
+  - name: judge_errors
+    description: >-
+      The rows of judgments that are wrong. It covers the task classes with a scale, named labels or two options,
+      and any model that is a panel of one.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, judge, question_id]}
+    columns:
+      - *collection
+      - *task_class
+      - name: question_id
+        data_type: varchar
+        description: "{{ doc('question_id') }}"
+      - name: judge
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: verdict
+        data_type: varchar
+        description: >-
+          What the judge said, as the option's text, the score or its own words. Null where the call failed or no
+          verdict can be read.
+      - name: label
+        data_type: varchar
+        description: >-
+          People's label, in the same form; null where the item has none. Several right answers are joined by a
+          slash.
+      - name: confidence
+        data_type: double
+        description: The judge's confidence, from 0 to 100; null if it gave none.
+      - name: explanation
+        data_type: varchar
+        description: The reason that it gave, or else its whole reply where that says more than the verdict.
       - name: system
         data_type: varchar
         description: Whose output it is.
       - name: category
         data_type: varchar
         description: "{{ doc('category') }}"
+      - name: question
+        data_type: varchar
+        description: "{{ doc('question') }}"
+      - name: output
+        data_type: varchar
+        description: The text that was judged.
+      - name: output_a
+        data_type: varchar
+        description: The first output of a pair.
+      - name: output_b
+        data_type: varchar
+        description: The second output of a pair.
+      - name: reference
+        data_type: varchar
+        description: The reference or the context that the output was held against.
 
   - name: judge_leans
     description: >-
@@ -399,3 +466,60 @@ models:
       - name: is_clear
         data_type: boolean
         description: Whether the gap is beyond chance, with the task class's rows sharing the 5% (Bonferroni).
+
+  - name: ratings
+    description: >-
+      One row per item and person who rated it, in your own words.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, question_id, rater], empty_without: [stg_ratings, stg_reviews]}
+    columns:
+      - *collection
+      - *task_class
+      - name: question_id
+        data_type: varchar
+        description: "{{ doc('question_id') }}"
+      - name: rater
+        data_type: varchar
+        description: The person, or the column that holds their ratings.
+      - name: rating
+        data_type: varchar
+        description: Their label or score.
+      - name: score
+        data_type: double
+        description: The score as a number; null unless the task class has a scale.
+
+  - name: reviews
+    description: >-
+      One row per review: a first label, or a second opinion on a label or on one judge's grade.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, question_id, judge, reviewer], empty_without: [stg_reviews]}
+    columns:
+      - *collection
+      - *task_class
+      - name: question_id
+        data_type: varchar
+        description: "{{ doc('question_id') }}"
+      - name: judge
+        data_type: varchar
+        description: The model whose answer was reviewed; null for a review of the item's label.
+      - name: reviewer
+        data_type: varchar
+        description: Who reviewed it.
+      - name: grader
+        data_type: varchar
+        description: human or model.
+      - name: label
+        data_type: varchar
+        description: The label that the reviewer gave, if any.
+      - name: gold_status
+        data_type: varchar
+        description: >-
+          What they made of the item's label: ok, disputed or wrong.
+      - name: grade
+        data_type: varchar
+        description: The grade that they gave the answer.
+      - name: note
+        data_type: varchar
+        description: Their note.

@@ -38,7 +38,7 @@ select
     question_id,
     winner.judge as right_judge,
     loser.judge as wrong_judge,
-    {{ gold_names('questions') }} as gold,
+    {{ label_text('questions') }} as label,
     loser.verdict as wrong_verdict,
     loser.explanation as wrong_explanation,
     winner.explanation as right_explanation,

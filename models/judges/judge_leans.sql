@@ -5,8 +5,13 @@
 {% set fewest_labels, most_golds = 10, 5 %}
 {% set length_column = '(?i)((output|response|completion|answer)[ _])?(length|len|tokens|words)' %}
 
-with answers as (
-    select * from ({{ judging_answers(ref('answer_grid'), ref('questions'), ref('panel_members')) }})
+with judges as (
+    {{ judging_models(ref('model_summary'), ref('questions'), ref('panel_members')) }}
+),
+
+answers as (
+    select * from {{ ref('answer_grid') }}
+    semi join judges using ({{ task }}, model)
     where is_correct is not null
 ),
 
@@ -18,13 +23,17 @@ lengths as (
         group_id,
         system,
         category,
-        case when has_fixed_options and n_options <= {{ most_golds }} then ({{ gold_names('questions') }})[1] end as gold,
+        case when has_fixed_options and n_options <= {{ most_golds }} then ({{ gold_names('questions') }})[1] end
+            as gold,
         coalesce(length(output), length(output_a) + length(output_b)) as own_length,
         list_filter(json_keys(metadata), lambda name: regexp_full_match(name, '{{ length_column }}'))[1] as length_name,
-        if(count(own_length) over (partition by {{ task }}) > 0, own_length, try_cast(metadata ->> length_name as double))
+        if(
+            count(own_length) over (partition by {{ task }}) > 0,
+            own_length, try_cast(metadata ->> length_name as double)
+        )
             as text_length
     from {{ ref('questions') }} as questions
-    semi join answers using ({{ task }})
+    semi join judges using ({{ task }})
 ),
 
 items as (
@@ -96,12 +105,15 @@ groups as (
         fsum(n * weight * deviation) as excess,
         fsum(n * pow(weight * deviation, 2)) as own_squares,
         if(group_id is null, own_squares, excess * excess) as slice_squares,
-        if(group_id is null, own_squares, excess * fsum(excess) over (partition by {{ test }}, group_id)) as group_squares
+        if(group_id is null, own_squares, excess * fsum(excess) over (partition by {{ test }}, group_id))
+            as group_squares
     from centred
     group by {{ test }}, slice, group_id
 ),
 
-{% set sums = ['n_labels', 'total', 'outcomes', 'squared_weights', 'spread', 'excess', 'slice_squares', 'group_squares'] %}
+{% set sums = [
+    'n_labels', 'total', 'outcomes', 'squared_weights', 'spread', 'excess', 'slice_squares', 'group_squares'
+] %}
 summed as (
     select
         {% for name in sums %}

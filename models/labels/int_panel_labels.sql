@@ -21,6 +21,20 @@ with votes as (
     inner join {{ ref('int_questions') }} as questions using (collection, task_class, question_id)
 ),
 
+-- Judges agree with themselves in both orders on the easier pairs, so those labels do not stand for pairs seen once.
+seen_once as (
+    select
+        members.collection,
+        members.task_class,
+        members.panel,
+        pairs.question_id,
+        count(*) as n_one_order
+    from {{ ref('int_both_orders') }} as pairs
+    inner join {{ ref('panel_members') }} as members using (collection, task_class, model)
+    where pairs.lacks_swap and pairs.question_key > 0
+    group by all
+),
+
 described as (
     select
         votes.* exclude (n_members, mean_confidence),
@@ -45,7 +59,8 @@ described as (
             'category': case when list_contains(mix.strata_by, 'category') then questions.category end,
             'system': case when list_contains(mix.strata_by, 'system') then questions.system end,
             'confidence_third': case when list_contains(mix.strata_by, 'confidence') then parts.confidence_third end,
-            'sheet_tenth': case when list_contains(mix.strata_by, 'position') then parts.sheet_tenth end
+            'sheet_tenth': case when list_contains(mix.strata_by, 'position') then parts.sheet_tenth end,
+            'n_one_order': seen_once.n_one_order
         } as stratum,
         -- Only a gold that the panel agreed with can hide an error. Those that were drawn at random for review stand
         -- for the ones that were not reviewed.
@@ -76,6 +91,7 @@ described as (
             as is_counted
     from votes
     left join {{ ref('int_item_parts') }} as parts using ({{ panel }}, question_id)
+    left join seen_once using ({{ panel }}, question_id)
     left join {{ ref('int_label_mix') }} as mix using ({{ panel }})
     left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)

@@ -12,7 +12,7 @@ from panelaudit.inference.frames import only_row, schema, to_arrow
 from panelaudit.project import default_collections
 
 COLUMNS = schema(
-    text="collection folder format description collected_at protocol manifest_sha256 fault",
+    text="collection folder format description collected_at protocol good_labels manifest_sha256 fault",
     integer="n_questions n_models n_answers fault_line known_format max_models max_panels max_options",
     boolean="is_sound has_name has_files is_simulated is_blind_declared has_random_labels",
 )

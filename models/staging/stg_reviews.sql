@@ -2,7 +2,7 @@
 with lines as (
     {{ read_rows('reviews', {
         'question_id': 'varchar', 'model': 'varchar', 'reviewer': 'varchar', 'grader': 'varchar',
-        'grade': 'varchar', 'gold_status': 'varchar', 'gold': 'json', 'is_random': 'varchar'
+        'grade': 'varchar', 'gold_status': 'varchar', 'gold': 'json', 'is_random': 'varchar', 'note': 'varchar'
     }) }}
 )
 
@@ -14,6 +14,7 @@ select
     {{ keyword('fields.grader') }} as grader,
     {{ keyword('fields.grade') }} as grade,
     {{ keyword('fields.gold_status') }} as gold_status,
+    fields.note,
     {{ text_list('fields.gold') }} as golds,
     coalesce({{ keyword('fields.is_random') }} = 'true', false) as is_random
 from lines

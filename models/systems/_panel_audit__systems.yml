@@ -67,6 +67,9 @@ models:
         description: >-
           How many labels alone one label is worth beside the panel: the squared ratio of the two intervals'
           widths. NULL where there is a doubt.
+      - name: is_judged_off
+        data_type: boolean
+        description: Whether the judges' own figure lies outside the estimate's interval.
 
   - name: system_comparison
     description: >-

@@ -38,6 +38,7 @@ select
     *,
     case
         when doubt is null then pow((labels_only_high - labels_only_low) / nullif(estimate_high - estimate_low, 0), 2)
-    end as label_worth
+    end as label_worth,
+    coalesce(estimate is not null and judged not between estimate_low and estimate_high, false) as is_judged_off
 from scores
 order by collection, task_class, panel, outcome, system nulls first

@@ -12,15 +12,18 @@ from typing import Any
 from panelaudit.auditing import readings
 from panelaudit.auditing.folder import AuditFolder, folder_for, name_for
 from panelaudit.auditing.frames import as_frame, caution_about_index
-from panelaudit.auditing.steps import build_and_report, import_answers
+from panelaudit.auditing.steps import build_and_report, first_screen, import_answers
 from panelaudit.errors import Ambiguity, Hint, PanelAuditError, UsageError, sending_warnings_to
 from panelaudit.files.tables import Input
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
-from panelaudit.report.summary import Summary
+from panelaudit.report.page import environment
+from panelaudit.report.summary import Line, Summary
 from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.variables import default_variables, parse_variables
 from panelaudit.wording import listed, plural
+
+_WIDTH = 100
 
 
 class Audit(Warehouse):
@@ -38,14 +41,19 @@ class Audit(Warehouse):
         self.collection, self.warehouse, self.report = folder.collection, folder.warehouse, folder.report
         self.notes = notes  # what the import chose, such as the columns that it read
         self.warnings = cautions  # what may make the figures wrong
-        self._summary, self._shown = summary, shown
+        self.decisions = folder.decisions
+        self.findings = summary.findings  # what the summary says, each with a code and its numbers
+        self._lines, self._shown = first_screen(summary, folder), shown
 
     def __repr__(self) -> str:
-        summary = self._summary.as_text(self.warnings, self._other_notes(), self.report)
+        lines = [Line(f"Warning: {warning}") for warning in self.warnings] + self._lines
+        lines += (Line(f"Note: {note}") for note in self._other_notes())
+        summary = "\n".join(line.wrapped(_WIDTH) for line in lines).strip()
         return "\n\n".join([*map(readings.as_text, self._shown), summary])
 
     def _repr_html_(self) -> str:
-        summary = self._summary.as_html(self.warnings, self._other_notes(), self.report)
+        template = environment().get_template("notebook.html")
+        summary = template.render(lines=self._lines, warnings=self.warnings, notes=self._other_notes())
         return "\n".join([*map(readings.as_html, self._shown), summary])
 
     def _other_notes(self) -> list[str]:

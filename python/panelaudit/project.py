@@ -17,3 +17,6 @@ def default_collections() -> Path:
 
 def default_warehouse() -> Path:
     return Path(os.environ.get("PANEL_AUDIT_WAREHOUSE") or "warehouse.duckdb").expanduser()
+
+
+THEME = Path(__file__).with_name("theme.css")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 # The verdicts as a reader sees them.
-VERDICTS = {"certify": "trust", "inconclusive": "not yet known", "escalate": "escalate"}
+VERDICTS = {"certify": "accept", "inconclusive": "not enough labels yet", "escalate": "send to a person"}
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -78,21 +78,19 @@ def label_caution(summaries: Sequence[Mapping[str, Any]]) -> str | None:
     """Why a task class's unweighted figures may mislead, from its rows of `panel_summary`."""
     if facets := sorted({facet for row in summaries for facet in row["labels_differ_in"]}):
         return (
-            f"The labelled questions are unlike the rest (by {listed(facets)}),"
+            f"The labelled items are unlike the rest (by {listed(facets)}),"
             " and each model’s plain accuracy, φ and lift describe those alone."
         )
     if any(row["gold_review"] in ("one_sided", "sampled") for row in summaries):
-        return (
-            "Only some golds were reviewed, so the corrections may flatter the figures on models, φ and lift."
-        )
+        return "Only some labels were reviewed, so the corrections may flatter each accuracy, φ and lift."
     return None
 
 
 def lean_notes(suspects: Iterable[Mapping[str, Any]]) -> list[str]:
     """One for each label that the models lean away from, from rows of `suspect_gold`."""
     notes = (
-        f"The models dispute {row['n_same_gold_suspect']:,} of the {row['n_same_gold']:,} questions labelled"
-        f" “{' or '.join(row['gold'])}”. They lean away from that label, which is no sign of wrong golds."
+        f"The models dispute {row['n_same_gold_suspect']:,} of the {row['n_same_gold']:,} items labelled"
+        f" “{' or '.join(row['gold'])}”. They lean away from that label, which is no sign that it is wrong."
         for row in suspects
         if row["is_lean"]
     )

@@ -8,7 +8,7 @@
     'model_labels', 'model_summary', 'panel_answers', 'panel_independence', 'panel_members', 'panel_summary',
     'panel_votes', 'paper_comparison', 'pooled_lift', 'position_bias', 'question_difficulty', 'questions',
     'rater_agreement', 'reading_issues', 'replacement_test', 'review_agreement', 'suspect_gold', 'system_comparison',
-    'system_scores', 'wrong_consensus',
+    'system_scores', 'wrong_consensus', 'item_decisions', 'judgments', 'ratings', 'reviews', 'task_summary',
 ] %}
 
 {% for table in tables %}

@@ -98,3 +98,16 @@ regexp_extract_all(text, '{{ [
     letter ~ '+(?:\\^-?\\d+|_+\\b)?',
     '[.!?]\\s|\\*\\*|[;\\n√∞♯♭☀-➿🌀-🫿' ~ by_character ~ ']',
 ] | join('|') }}');
+
+-- The "Fiji dollar" is one dollar among many, so there the question's word is part of the answer. A trailing chr(1)
+-- keeps it from being dropped as an echo. A verb, as in "Fiji uses" or "Fiji adopted", is no part of a name.
+create or replace macro rules.with_marked_owner(words, owner, echo) as
+case when list_contains(words, owner) then list_transform(words, lambda word, place: case
+    when word <> owner then word
+    when
+        regexp_full_match(words[place + 1], '[a-z]{3,}')
+        and not regexp_full_match(words[place + 1], '{{ any_of('stop') }}|{{ any_of('kind') }}|.*(?:ed|s|ly)')
+        and not contains(echo, concat(' ', words[place + 1], ' '))
+        then word || chr(1)
+    else word
+end) else words end;

@@ -58,6 +58,15 @@ class AuditFolder:
         return self.path / audits.REPORT
 
     @property
+    def decisions(self) -> Path:
+        return self.path / audits.DECISIONS
+
+    @property
+    def collection_digest(self) -> str | None:
+        """It changes when the collection does, but not when people add labels to it."""
+        return _digest(self.collection)
+
+    @property
     def report_files(self) -> tuple[Path, Path]:
         return self.report, self.path / audits.REPORT_JSON
 

@@ -1,9 +1,11 @@
 """The steps of an audit. Their caller holds the folder, and between them shows what has been done."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 
+from panelaudit.auditing.decisions import keeping_rows, withdraw_decisions, write_decisions
 from panelaudit.auditing.folder import AuditFolder
 from panelaudit.collection.audits import CHOICES, audited_names
 from panelaudit.collection.inventory import list_manifests
@@ -16,7 +18,7 @@ from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.report.data import Choice
 from panelaudit.report.output import write_report
-from panelaudit.report.summary import Summary, summary_of
+from panelaudit.report.summary import Line, Summary
 from panelaudit.warehouse.build import build_warehouse
 from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.runner import OnProgress, Variables
@@ -34,10 +36,10 @@ def import_answers(
     # Appending to a collection that someone changed must not make the changes ours to replace.
     is_ours = not (settings.append and folder.is_changed(folder.collection))
     settings = replace(settings, force=settings.force or not settings.append)
-    with folder.claiming_collection() if is_ours else nullcontext():
-        _, tally = import_collection(
-            paths, folder.collection, settings, folder.replaced, Chooser(ask, folder.path / CHOICES)
-        )
+    with keeping_rows(folder, settings.append) as rows:
+        settings, chooser = replace(settings, kept_rows=rows), Chooser(ask, folder.path / CHOICES)
+        with folder.claiming_collection() if is_ours else nullcontext():
+            _, tally = import_collection(paths, folder.collection, settings, folder.replaced, chooser)
     # Audits did not always replace a collection of another name, so the folder may hold several.
     for name in audited_names(folder.path):
         if name != folder.name and any(map(holds_added_labels, data_files(folder.path / name))):
@@ -74,12 +76,14 @@ def read_variables(folder: AuditFolder) -> Variables:
 
 
 def _build(folder: AuditFolder, variables: Variables, on_progress: OnProgress | None) -> None:
+    withdraw_decisions(folder)
     folder.claim(folder.warehouse, *(path for path in folder.report_files if not path.exists()))
     earlier = set(audited_names(folder.path)) - {_collection_name(folder)}
     build_warehouse(
         [folder.collection], folder.warehouse, variables, on_progress, add=True, superseded=earlier
     )
     folder.forget_earlier_collections()
+    write_decisions(folder, _collection_name(folder))
 
 
 def _report(folder: AuditFolder) -> Summary:
@@ -88,7 +92,18 @@ def _report(folder: AuditFolder) -> Summary:
             warehouse, folder.report, Choice(collections=[_collection_name(folder)]), force=True
         )
     folder.claim(*folder.report_files)
-    return summary_of(written.page)
+    return written.page.summary
+
+
+def first_screen(summary: Summary, folder: AuditFolder) -> list[Line]:
+    """The summary's lines, and then where the audit's files are."""
+    decisions, report = (shlex.quote(str(path)) for path in (folder.decisions, folder.report))
+    return [
+        *summary.lines(folder.path),
+        Line(""),
+        Line(f"Each item’s decision is in {decisions}", kind="place"),
+        Line(f"The report is {report}", kind="place"),
+    ]
 
 
 def _collection_name(folder: AuditFolder) -> str:

@@ -1,4 +1,4 @@
-"""What `panel-audit build` shows: its progress, then the verdicts and the ladder."""
+"""What `panel-audit build` shows: its progress, then the summary and the paper's ladders."""
 
 import shlex
 import threading
@@ -9,9 +9,11 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from panelaudit.cli.summary_view import show_results
+from panelaudit.cli.ladder_view import show_ladders
+from panelaudit.cli.summary_view import show_lines
 from panelaudit.cli.terminal import console, warn
-from panelaudit.collection.audits import REPORT, audited_names
+from panelaudit.collection.audits import DECISIONS, REPORT, audited_names
+from panelaudit.report.summary import read_summary
 from panelaudit.warehouse.build import Outcome
 from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.runner import OnProgress
@@ -59,7 +61,10 @@ def show_summary(path: Path, outcome: Outcome) -> None:
     out, plan = console(), outcome.plan
     if plan.named:
         with Warehouse(path) as warehouse:
-            show_results(out, warehouse, plan.named)
+            summary = read_summary(warehouse, plan.named)
+        show_lines(summary.lines(path))
+        show_ladders(out, [part.task for part in summary.parts if part.task and not part.task.is_judging])
+        out.print()
     for what, names in {
         "Built again": outcome.replaced,
         "Unchanged, and so not built": plan.unchanged,
@@ -77,7 +82,10 @@ def show_warnings(path: Path, outcome: Outcome) -> None:
     report = path.with_name(REPORT)
     if report.exists() and outcome.plan.built.keys() & audited_names(path.parent):
         command = shlex.join(["panel-audit", "report", "-w", str(path), "-o", str(report)])
-        warn(f"{report} is older than this build. To write it again: {command}")
+        warn(
+            f"{report} and {DECISIONS} are older than this build. Go by the table item_decisions, and write"
+            f" the report again: {command}"
+        )
     if dropped := [name for name in outcome.plan.dropped if name not in outcome.removed]:
         warn(
             f"this build dropped {listed(dropped, len(dropped))}. With --add, it keeps what it is not given."

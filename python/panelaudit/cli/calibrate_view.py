@@ -14,8 +14,9 @@ _ERRORS_SHOWN = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
 
 
 def show_data(labelled: Labelled, notes: Sequence[str]) -> None:
-    where = f"{labelled.collection}, {labelled.task_class}, panel {labelled.panel}"
-    for line in (f"{where}: {len(labelled.examples):,} labelled questions.", *notes, ""):
+    names = (labelled.collection, labelled.task_class, f"panel {labelled.panel}")
+    where = ", ".join(name for name in names if name not in ("default", "panel all"))
+    for line in (f"{where}: {len(labelled.examples):,} labelled items.", *notes, ""):
         say(line)
 
 
@@ -28,17 +29,17 @@ def show_curve(calibration: Calibration, max_error: float) -> None:
             wrong = f"{seen.n_wrong:,} of {seen.n_certified:,}"
             row[1:] = percent(seen.coverage), wrong, percent(seen.error)
         rows.append([*row, "<- asked for" if level == max_error else ""])
-    console().print(table(["max error", "certified", "wrong", "error seen", ""], rows, right=range(4)))
+    console().print(table(["max error", "accepted", "wrong", "error seen", ""], rows, right=range(4)))
     if unanimous := calibration.unanimity():
         coverage, error = unanimous.n_items / calibration.n_items, unanimous.error
         say("")
         plain = calibration.plain_rule.capitalize()
-        say(f"{plain} certifies {percent(coverage)} at {percent(error)} error, with no guarantee.")
+        say(f"{plain} would accept {percent(coverage)} at {percent(error)} error, with no guarantee.")
 
 
 def show_policy(policy: Policy, path: Path) -> None:
     say(
-        f"Wrote {path}. It certifies about {policy.calibration.coverage:.0%} of questions like these. With "
+        f"Wrote {path}. It accepts about {policy.calibration.coverage:.0%} of items like these. With "
         f"{policy.confidence:.0%} confidence, at most {setting(policy.max_error)} of those are wrong."
     )
     if len(policy.members) == 1 and policy.min_votes:
@@ -46,7 +47,8 @@ def show_policy(policy: Policy, path: Path) -> None:
     elif policy.min_votes:
         say(f"It goes by the votes alone, {policy.min_votes} or more, and needs no scout and no confidence.")
     if named := [each for each in policy.exceptions.left_out if each.name]:
-        say(f"It always escalates {listed(map(str, named), 12)}: too often wrong, or with too few labels.")
+        say(f"It always sends these to a person: {listed(map(str, named), 12)}.")
+        say("They are wrong too often, or have too few labels.")
 
 
 def shortfall(calibration: Calibration, max_error: float) -> str:
@@ -54,12 +56,12 @@ def shortfall(calibration: Calibration, max_error: float) -> str:
     if nearest := next(calibration.curve(above=max_error), None):
         coverage = nearest.calibration.coverage
         instead = (
-            f"--max-error {nearest.max_error:g} can be met, and certifies {percent(coverage)} of questions"
+            f"--max-error {nearest.max_error:g} can be met, and accepts {percent(coverage)} of the items"
         )
     return (
         f"an error of at most {setting(max_error)} can't be guaranteed, so no policy was written. "
-        f"{instead}. More labelled questions, scouts or confidences may help. With no wrong answer at all, "
-        f"this level takes {fewest_to_certify(max_error, calibration.votes_level):,} labelled questions"
-        " that it could accept, with labels on every kind of answer that it gives. Where questions"
+        f"{instead}. More labels, scouts or confidences may help. With no wrong answer at all, "
+        f"this level takes {fewest_to_certify(max_error, calibration.votes_level):,} labelled items"
+        " that it could accept, with labels on every kind of answer that it gives. Where items"
         " come in groups, it takes labels in 30 groups or more."
     )

@@ -8,7 +8,7 @@ from panelaudit.importers.tally import ModelTally, Tally
 from panelaudit.wording import percent, plural, printable
 
 _UNGRADED = {
-    "unlabelled": "without gold",
+    "unlabelled": "unlabelled",
     "error": "failed",
     "unparsed": "unreadable",
     "unresolved": "unresolved",
@@ -16,7 +16,8 @@ _UNGRADED = {
 _MAX_NOTES = 30
 
 
-def show_import(tally: Tally) -> None:
+def show_import(tally: Tally, *, is_brief: bool = False) -> None:
+    """If `is_brief`, the account of each model's rows is shown only where it has something to tell."""
     out = console()
 
     def say(text: str, style: str = "") -> None:
@@ -46,7 +47,7 @@ def show_import(tally: Tally) -> None:
     }
     columns["left out"] = [cell or "0" for cell in columns["left out"]]
     shown = {header: cells for header, cells in columns.items() if any(cells)}
-    if tally.models:
+    if tally.models and not (is_brief and all(map(_is_plain, tally.models.values()))):
         right = [at for at, header in enumerate(shown) if header in ("read", "kept", "disputed")]
         grid = table(list(shown), zip(*shown.values(), strict=True), right=right)
         grid.collapse_padding = False
@@ -60,6 +61,11 @@ def show_import(tally: Tally) -> None:
             say(f"{kind}: {text}", style)
         if len(notes) > _MAX_NOTES:
             say(f"{kind}: and {len(notes) - _MAX_NOTES:,} more", style)
+
+
+def _is_plain(model: ModelTally) -> bool:
+    n_troubled = sum(model.grades[grade] for grade in _UNGRADED if grade != "unlabelled")
+    return not (model.left_out or n_troubled or model.n_contradicted) and model.reported_score is None
 
 
 def _reasons(counts: Counter[str]) -> str:

@@ -29,7 +29,9 @@ def show(advice: Row) -> None:
     out = console()
     for task in advice["task_classes"]:
         out.rule(style="dim")
-        out.print(printable("{collection}, {task_class}".format(**task)), style="bold")
+        out.print(
+            printable("{collection}, {task_class}".format(**task).removesuffix(", default")), style="bold"
+        )
         out.print(
             "{n_models:,} models; chosen on {n_choosing:,} questions, measured on {n_held_out:,}.".format(
                 **task

@@ -14,6 +14,7 @@ from panelaudit.cli.terminal import warn
 from panelaudit.decide import Decision, Policy
 from panelaudit.decide.cases import Case, make_case
 from panelaudit.decide.reading import Reading
+from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
 from panelaudit.files.writing import written_aside
 from panelaudit.warehouse.results import spreadsheet_safe
@@ -22,7 +23,9 @@ from panelaudit.wording import listed, printable
 if TYPE_CHECKING:
     from panelaudit.importers.raw import Raw
 
-# By the column of a CSV, the field of a decision.
+_FEWEST_TO_MISS = 20
+
+# Each column that is added to a CSV holds this field of a decision.
 _COLUMNS = {
     "decision": "decision",
     "panel_answer": "answer",
@@ -65,6 +68,18 @@ def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["R
     return raw, [make_case(row if "options" in row else usual | row, answers) for row, answers in raw.cases]
 
 
+def require_confidences(policy: Policy, cases: Sequence[Case]) -> None:
+    """A forgotten column would have every item scored like the few that had no confidence in calibration."""
+    weighed = {name.partition(":")[2] for name in policy.score.weights if name.startswith("confidence_")}
+    for voter in sorted(weighed.difference(policy.scope.required_confidences)):
+        answers = [case.answers[voter] for case in cases if voter in case.answers]
+        if len(answers) >= _FEWEST_TO_MISS and all(answer.confidence is None for answer in answers):
+            raise DataError(
+                f"the policy goes by the confidence of {voter}, and none of its {len(answers):,} answers has"
+                " one. Add that column, or calibrate a policy without confidences"
+            )
+
+
 def write_decisions(decisions: Sequence[Decision], raw: "Raw | None", output: Path | None) -> None:
     lines = (f"{json.dumps(asdict(decision))}\n" for decision in decisions)
     if output is None:
@@ -103,13 +118,13 @@ def show_summary(
     for note in [*in_words(raw.tally), *raw.tally.worded(raw.tally.notes)] if raw else ():
         click.echo(f"Note: {printable(note)}", err=True)
     n_certified = sum(decision.is_certified for decision in decisions)
-    click.echo(f"{n_certified:,} certified, {len(decisions) - n_certified:,} escalated.", err=True)
+    click.echo(f"Accept {n_certified:,}, and send {len(decisions) - n_certified:,} to a person.", err=True)
     for caution in raw.tally.worded(raw.tally.warnings) if raw else ():
         warn(f"{caution}.")
     if cases and (silent := {*policy.members, *policy.scouts}.difference(*(case.answers for case in cases))):
         warn(f"the answers have no row from {listed(sorted(silent), 20)}.")
     if moved := policy.drift(decisions):
         warn(
-            f"the mix of questions has moved from the calibration's ({moved}), so the guarantee may not "
-            "hold; label a random sample of these questions and calibrate again."
+            f"the mix of items has moved from the calibration's ({moved}), so the guarantee may not "
+            "hold; label a random sample of these items and calibrate again."
         )

@@ -7,7 +7,8 @@ from panelaudit.errors import UsageError
 
 RECORD = ".audit.json"  # the hash of each file as an audit last wrote it
 CHOICES = "choices.json"  # what the user answered where a table could be read in several ways
-WAREHOUSE, REPORT, REPORT_JSON = FILES = ("warehouse.duckdb", "report.html", "report.json")
+FILES = ("warehouse.duckdb", "report.html", "report.json", "decisions.csv")
+WAREHOUSE, REPORT, REPORT_JSON, DECISIONS = FILES
 
 
 def read_record(folder: Path) -> dict[str, str | None]:

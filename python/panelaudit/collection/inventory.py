@@ -19,6 +19,7 @@ from panelaudit.collection.layout import (
 )
 from panelaudit.collection.manifest import (
     FORMAT,
+    GOOD_LABELS,
     RANDOM_LABELS,
     Manifest,
     on_line_ends,
@@ -117,6 +118,7 @@ def _declared(manifest: Manifest) -> Row:
         "collected_at": _typed(manifest.get("collected_at"), str),
         "is_simulated": manifest.get("simulated") is True,
         "has_random_labels": manifest.get(RANDOM_LABELS) is True,
+        "good_labels": json.dumps(_typed(manifest.get(GOOD_LABELS), list) or []),
         "protocol": protocol and json.dumps(protocol),
         "is_blind_declared": _typed((protocol or {}).get("blind"), bool),
         "has_files": isinstance(manifest.get("files"), list),

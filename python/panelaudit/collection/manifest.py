@@ -22,6 +22,7 @@ LOCK = ".collect.lock"
 SPELLINGS = "imported_labels"  # the key under which `import` records how it turned replies into labels
 COLUMNS = "imported_columns"  # the key under which it records what it took each column for
 FORMER_NAMES = "former_names"  # the key that lists the collections that this one has replaced
+GOOD_LABELS = "good_labels"  # the key that names the labels, or the ends of scales, that are the good ones
 RANDOM_LABELS = "random_labels"  # the key that states that labels which lie together were drawn at random
 
 Manifest = dict[str, Any]

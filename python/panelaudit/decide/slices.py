@@ -61,7 +61,7 @@ class Exceptions(Stored):
             if each.covers(ballot):
                 return f"the policy leaves out {each}"
         if self.known_answers is not None and not any(name in self.known_answers for name in names):
-            return f"no label speaks for the answer {shorten(ballot.answer_text or '', 40)}"
+            return f"the policy accepts no item with the answer {shorten(ballot.answer_text or '', 40)}"
         return None
 
 

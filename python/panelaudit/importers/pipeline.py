@@ -37,7 +37,8 @@ from panelaudit.importers.write.destination import check_destination, replacing
 from panelaudit.importers.write.grading import count_grades, prepare_grading
 from panelaudit.importers.write.kept_labels import keep_labels
 from panelaudit.importers.write.lines import write_rows
-from panelaudit.importers.write.manifest import former_names, stated_randomness
+from panelaudit.importers.write.manifest import former_names, good_labels, stated_randomness
+from panelaudit.importers.write.own_rows import keep_rows
 from panelaudit.importers.write.panels import read_labels, write_labels, write_panels
 
 
@@ -103,6 +104,7 @@ def _import(
             fields["collected_at"] = settings.collected_at
         earlier = read_manifest(folder) if settings.append else {}
         fields |= stated_randomness(earlier, settings, tally) | with_columns(earlier, tally.columns)
+        fields |= good_labels(database, settings)
         if spellings := recorded_labels(database, labels, staging.inverted_models):
             kept = earlier.get(SPELLINGS)
             fields[SPELLINGS] = [*(kept if isinstance(kept, list) else ()), *spellings]
@@ -110,6 +112,8 @@ def _import(
             keep_labels(replaced, new, fields, folder, tally)
             fields |= former_names(replaced, fields["name"])
         add_cautions(staging)
+        if settings.kept_rows:
+            keep_rows(database, settings.kept_rows)
         manifest = seal(new, written, **fields)
     return manifest, tally
 

@@ -116,6 +116,9 @@ class Scratch:
     def schema(self, table: str) -> pa.Schema:
         return self._on_worker(lambda: self._connection.table(table).limit(0).to_arrow_table()).schema
 
+    def table(self, sql: str, **parameters: Any) -> pa.Table:
+        return self._with_more_memory(lambda: self._connection.sql(sql, params=parameters).to_arrow_table())
+
     def one(self, sql: str, **parameters: Any) -> Row:
         """The first row, or None."""
         rows = self._with_more_memory(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from panelaudit.errors import UsageError
@@ -51,6 +52,12 @@ class Settings:
     )
     random_labels: bool = _switch(
         "The labelled items were drawn at random, even if they lie together in the sheet."
+    )
+    good: Sequence[str] = _option(
+        "The label, or the end of a scale, that systems are ranked by. Default: a usual one, such as pass.",
+        "LABEL",
+        values.names,
+        default=(),
     )
 
     model: str | None = _option("The name of the one model that a file holds.", "NAME", is_for_routing=True)
@@ -130,6 +137,9 @@ class Settings:
         "NAME",
         values.encoding,
     )
+
+    # This is no option. An audit names the folder in which the tables' own rows are to be kept.
+    kept_rows: Path | None = None
 
     # These are no options. They hold what a policy knows of a table that it is to route.
     expected_models: Sequence[str] = ()

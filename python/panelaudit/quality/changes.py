@@ -1,6 +1,6 @@
 """What differs from the baseline that needs no statistics: questions, golds, task classes, panels."""
 
-from panelaudit.quality.findings import Finding
+from panelaudit.quality.findings import Finding, about
 from panelaudit.quality.shift_words import ACCEPT
 from panelaudit.quality.sides import Row, Sides
 from panelaudit.wording import listed, plural
@@ -9,32 +9,32 @@ _QUESTION_RULES = ("changed_question", "changed_gold", "options_reordered")
 _WORDS = {
     "changed_question": (
         "other text or options under the same id, in {questions}: {names}",
-        f"Give a changed question a new id. These were compared as new questions. {ACCEPT}",
+        f"Give a changed item a new id. These were compared as new items. {ACCEPT}",
     ),
     "changed_gold": (
-        "another gold, or none, under the same id, in {questions}: {names}",
-        "Restore the golds; if options were shuffled, the gold must move with its option. These questions"
+        "another label, or none, under the same id, in {questions}: {names}",
+        "Restore the labels; if options were shuffled, the label must move with its option. These items"
         f" were left out of the tests. {ACCEPT}",
     ),
     "options_reordered": (
-        "the same options and gold in another order, in {questions}: {names}",
-        "Nothing, if that was meant. They were compared as the same questions; order can sway a model.",
+        "the same options and label in another order, in {questions}: {names}",
+        "Nothing, if that was meant. They were compared as the same items; order can sway a model.",
     ),
     "task_class_changed": (
         "what the baseline calls so is now called {names}, in {questions}",
         "Nothing, if that was meant. They were compared under the baseline's name.",
     ),
     "task_class_gone": (
-        "this task class of the baseline, with {questions}, is gone",
+        "this criterion of the baseline, with {questions}, is gone",
         f"Collect it again. {ACCEPT}",
     ),
     "panel_member_gone": (
         "{models} is gone from the {panels} {names}",
-        f"Bring the member back: the accepted figures say nothing of a panel without it. {ACCEPT}",
+        f"Bring the judge back: the accepted figures say nothing of a panel without it. {ACCEPT}",
     ),
     "panel_changed": (
         "the panel {panel} {fate}",
-        "Nothing, if that was meant. The baseline's members were compared; test a new panel with --require.",
+        "Nothing, if that was meant. The baseline's judges were compared; test a new panel with --require.",
     ),
     "model_gone": (
         "{models}, which sat on no panel, is gone",
@@ -52,7 +52,7 @@ def _finding(change: Row) -> Finding:
     rule, n, models = change["rule"], change["n"], change["models"]
     seen, advice = _WORDS[rule]
     message = seen.format(
-        questions=plural(n, "question"),
+        questions=plural(n, "item"),
         names=listed(change["names"], total=n if rule in _QUESTION_RULES else None),
         models=listed(models),
         panel=change["panel"],
@@ -70,7 +70,7 @@ def _finding(change: Row) -> Finding:
         "drift",
         rule,
         "error",
-        f"{change['task_class']}: {message}" if change["task_class"] else message,
+        about(change["task_class"], message),
         advice,
         task_class=change["task_class"],
         panel=change["panel"],

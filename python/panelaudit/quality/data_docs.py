@@ -7,8 +7,10 @@ import jinja2
 
 from panelaudit.errors import UsageError
 from panelaudit.files.writing import naming
-from panelaudit.quality.findings import Outcome, Report
+from panelaudit.project import THEME
+from panelaudit.quality.findings import Outcome, Report, about
 from panelaudit.quality.shift_words import basis, move
+from panelaudit.quality.titles import title
 
 _MAX_SHIFTS = 10
 _PAGE = "index.html"
@@ -29,10 +31,17 @@ def clear_docs(folder: Path) -> None:
 
 def write_docs(folder: Path, report: Report, outcomes: Sequence[Outcome]) -> Path:
     largest = sorted(report.drift_tests, key=lambda test: -abs(test.z))[:_MAX_SHIFTS]
-    shifts = [(test.is_significant, f"{test.task_class}: {move(test)} {basis(test)}") for test in largest]
+    shifts = [
+        (test.is_significant, about(test.task_class, f"{move(test)}, {basis(test)}")) for test in largest
+    ]
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
     text = environment.get_template("data_docs.html").render(
-        mark=_MARK, report=report, outcomes=outcomes, shifts=shifts
+        mark=_MARK,
+        theme=THEME.read_text("utf-8"),
+        report=report,
+        title=title,
+        outcomes=outcomes,
+        shifts=shifts,
     )
     folder.mkdir(parents=True, exist_ok=True)
     with naming(folder / _PAGE):

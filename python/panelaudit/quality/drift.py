@@ -8,7 +8,7 @@ from typing import NamedTuple
 from panelaudit.quality.changes import find_changes
 from panelaudit.quality.config import Config
 from panelaudit.quality.drift_tests import run_tests
-from panelaudit.quality.findings import DriftTest, Finding
+from panelaudit.quality.findings import DriftTest, Finding, about
 from panelaudit.quality.movers import label_free_findings
 from panelaudit.quality.shift_words import ACCEPT, basis, details, move
 from panelaudit.quality.sides import Row, Sides
@@ -19,14 +19,12 @@ _MIN_QUESTIONS = 20  # with fewer, next to no shift can reach significance
 _MIN_GROUPS = 10
 _Z_OF_A_MOVE = 2
 _ADVICE = {
-    "accuracy": "Check that the name still reaches the same model, with the same prompt and settings, and"
-    f" that the grader is the same. {ACCEPT}",
-    "phi": "The two models' errors go together differently. Check whether either was changed, or now reaches"
-    f" the other. {ACCEPT}",
+    "accuracy": f"Find out whether its model, prompt or settings were changed, or the grader was. {ACCEPT}",
+    "phi": f"Check whether either judge was changed, or whether both names now reach one model. {ACCEPT}",
     "unanimous_error": f"Read the panel's rows of wrong_consensus before relying on its agreement. {ACCEPT}",
-    "lift": f"Agreement in this panel is worth something else now: read its verdicts again. {ACCEPT}",
+    "lift": f"Audit this collection, and go by its own decisions. {ACCEPT}",
 }
-_UNPAIRED_ADVICE = " The questions differ too, and may be the cause: asking the baseline's again would tell."
+_UNPAIRED_ADVICE = " The items differ too, and may be the cause. To tell, judge the baseline's items again."
 
 
 class Drift(NamedTuple):
@@ -122,9 +120,9 @@ def _moves_alone(shift: DriftTest, tests: Sequence[DriftTest]) -> bool:
 
 
 def _shift(shift: DriftTest, n_followers: int) -> Finding:
-    message = f"{shift.task_class}: {move(shift)} {basis(shift)}"
+    message = about(shift.task_class, f"{move(shift)}, {basis(shift)}")
     if n_followers:
-        message += f"; its φ with {plural(n_followers, 'other model')} moved too"
+        message += f"; it also shares its errors differently with {plural(n_followers, 'other judge')}"
     return Finding(
         "drift",
         f"{shift.metric}_shift",
@@ -143,10 +141,13 @@ def _new_questions(shifts: Sequence[DriftTest], sizes: Row) -> Finding:
         "drift",
         "new_questions_differ",
         "warning",
-        f"{sizes['task_class']}: on the {plural(sizes['n_new'], 'new question')} only,"
-        f" {plural(len(shifts), 'figure')} moved; most of all, {move(shifts[0])}",
-        "The new questions seem to be of another kind than the old. Nothing, if that was meant; but if only"
-        " they were collected afresh, ask some old ones again to rule out a change of models or grader.",
+        about(
+            sizes["task_class"],
+            f"on the {plural(sizes['n_new'], 'new item')} only, {plural(len(shifts), 'figure')} moved;"
+            f" most of all, {move(shifts[0])}",
+        ),
+        "Nothing, if the new items are meant to be of another kind. But if only they were judged afresh,"
+        " ask about some old ones again, to rule out a change of judges or grader.",
         task_class=sizes["task_class"],
         details={"n_shifts": len(shifts), "n_shared": sizes["n_shared"], "n_new": sizes["n_new"]},
     )
@@ -157,9 +158,12 @@ def _untested(sizes: Row) -> Finding:
         "drift",
         "drift_not_tested",
         "warning",
-        f"{sizes['task_class']}: no model has {_MIN_QUESTIONS} answers to compare on each side,"
-        f" from {_MIN_GROUPS} groups or more, so even a large shift would pass",
-        "Add questions to both collections, and keep the models' names.",
+        about(
+            sizes["task_class"],
+            f"no judge has {_MIN_QUESTIONS} answers to compare on each side, from {_MIN_GROUPS} groups or"
+            " more, so even a large shift would pass",
+        ),
+        "Add items to both collections, and keep the judges' names.",
         task_class=sizes["task_class"],
         details={key: sizes[key] for key in ("n_baseline", "n_shared", "n_new")},
     )

@@ -6,13 +6,19 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from typing import Any, Literal
 
-from panelaudit.wording import plural
+from panelaudit.wording import listed, plural
 
 FORMAT = 1
 
 Severity = Literal["error", "warning"]
 Stage = Literal["integrity", "fitness", "drift", "requirements"]
 STAGES: tuple[Stage, ...] = ("integrity", "fitness", "drift", "requirements")
+_STAGE_NAMES: dict[Stage, str] = {
+    "integrity": "the files",
+    "fitness": "the quality of the data",
+    "drift": "the comparison with a baseline",
+    "requirements": "your own bars",
+}
 
 
 @dataclass(frozen=True)
@@ -20,8 +26,8 @@ class Finding:
     stage: Stage
     rule: str
     severity: Severity
-    message: str  # what was seen
-    advice: str  # what to do
+    message: str  # This says what was seen.
+    advice: str  # This says what to do.
     task_class: str | None = None
     panel: str | None = None
     models: Sequence[str] = ()
@@ -30,17 +36,21 @@ class Finding:
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
+def about(task_class: str | None, message: str) -> str:
+    """Puts the criterion before a message, unless the user never named one."""
+    return message if task_class in (None, "", "default") else f"{task_class}: {message}"
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How a fitness rule came out, also where it found nothing."""
 
     rule: str
+    sound: str  # This says what holds if the rule has not tripped.
     measure: str
-    bars: Sequence[str]  # its thresholds in words
-    n_measured: int
-    n_tripped: int
-    severity: Severity | None  # the gravest
-    worst: str | None  # the measure that is nearest to the thresholds, or furthest past them
+    bars: Sequence[str]  # These are its thresholds, in words.
+    severity: Severity | None  # This is the gravest of its findings.
+    worst: str | None  # This is the measure that is nearest to the thresholds, or furthest past them.
 
 
 @dataclass(frozen=True)
@@ -103,9 +113,18 @@ class Report:
             f" {plural(self.count('error'), 'error')}, {plural(self.count('warning'), 'warning')}"
         )
 
+    def conclusion(self) -> str:
+        if not self.passed:
+            return "Do not rely on this run’s verdicts until each error below is mended or explained."
+        return "Nothing stops its use, but read the warnings." if self.findings else "Nothing stops its use."
+
     def stage_summary(self) -> str:
-        notes = {"drift": f" ({plural(len(self.drift_tests), 'test')})"} if self.drift_tests else {}
-        return ", ".join(f"{stage} {self.status(stage)}{notes.get(stage, '')}" for stage in STAGES)
+        """Names the stages by what they look at, the failed ones first."""
+        sentences = []
+        for status, words in (("failed", "Failed"), ("passed", "Passed"), ("skipped", "Not checked")):
+            if names := [name for stage, name in _STAGE_NAMES.items() if self.status(stage) == status]:
+                sentences.append(f"{words}: {listed(names)}.")
+        return " ".join(sentences)
 
     def to_json(self) -> str:
         document = {

@@ -14,7 +14,7 @@ from great_expectations.expectations.metadata_types import FailureSeverity
 
 from panelaudit.errors import PanelAuditError
 from panelaudit.quality.config import Config, is_minimum
-from panelaudit.quality.findings import Finding, Outcome, Severity
+from panelaudit.quality.findings import Finding, Outcome, Severity, about
 from panelaudit.quality.fitness_rules import RULES
 from panelaudit.quality.sides import Built, Row
 from panelaudit.warehouse.files import connect, fetch_rows
@@ -61,10 +61,11 @@ def _outcome(rule: str, measures: Sequence[Row], findings: Sequence[Finding], co
         for severity in reversed(_SEVERITIES)
         if (threshold := config.thresholds[rule][severity]) is not None
     ]
-    worst = _seen(own[0]) if own and (own[0]["k"] or is_minimum(rule)) else None
-    return Outcome(
-        rule, RULES[rule].measure, bars, len(own), len(severities), min(severities, default=None), worst
-    )
+    worst = None
+    if own:
+        worst = f"{own[0]['value']:,.0f}" if is_minimum(rule) else percent(own[0]["value"])
+    words, gravest = RULES[rule], min(severities, default=None)
+    return Outcome(rule, words.sound, words.measure, bars, gravest, worst)
 
 
 def _bar(rule: str, threshold: float) -> str:
@@ -134,7 +135,7 @@ def _seen(measure: Row) -> str:
         share=percent(share),
         **measure,
     )
-    return f"{measure['task_class']}: {text}" if measure["task_class"] else text
+    return about(measure["task_class"], text)
 
 
 def _finding(measure: Row, severity: Severity, config: Config) -> Finding:

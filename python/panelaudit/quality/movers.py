@@ -1,9 +1,9 @@
-"""Tells, without a label, a model that moved against its mates from items that changed for them all."""
+"""Tells, without a label, a judge that changed by itself from items that changed for them all."""
 
 from collections.abc import Collection, Iterator, Sequence
 from statistics import median
 
-from panelaudit.quality.findings import DriftTest, Finding
+from panelaudit.quality.findings import DriftTest, Finding, about
 from panelaudit.quality.shift_words import ACCEPT, basis, details, move
 
 _MIXES = ("answer_share", "mean_score")
@@ -84,18 +84,20 @@ def _mix_moves(tests: Sequence[DriftTest], left_out: Collection[str]) -> list[fl
 
 def _model_moved(shift: DriftTest, has_mates: bool) -> Finding:
     models = shift.models
-    who = f"{models[0]} moved against its mates" if len(models) == 1 else f"{' or '.join(models)} changed"
+    who = f"{' or '.join(models)} changed{', and the other judges did not' * (len(models) == 1)}"
     advice = ""
     if not has_mates:
-        who = f"{models[0]} moved, or its items changed"
+        who = f"{models[0]} changed, or its items did"
         advice = " To tell which, ask it about the baseline's very outputs again."
     return Finding(
         "drift",
         "model_moved",
         "error",
-        f"{shift.task_class}: {who}: {move(shift, models[0] if len(models) == 1 else None)} {basis(shift)}",
-        "Check that the name still reaches the same model, with the same prompt and settings, and that its"
-        f" answers are stored the right way round.{advice} {ACCEPT}",
+        about(
+            shift.task_class, f"{who}: {move(shift, models[0] if len(models) == 1 else None)}, {basis(shift)}"
+        ),
+        "Find out whether its model, prompt or settings were changed, or its answers are now stored the"
+        f" wrong way round.{advice} {ACCEPT}",
         task_class=shift.task_class,
         models=models,
         details=details(shift),
@@ -109,9 +111,9 @@ def _items_changed(shifts: Sequence[DriftTest]) -> Finding:
         "drift",
         "items_changed",
         "warning",
-        f"{first.task_class}: no model moved alone, but {move(first)} {basis(first)}{more}",
-        "The items seem to have changed for all the models, so the baseline's verdicts may no longer hold."
-        " Label a random sample of these. If the items are the same, look for a change to a shared prompt.",
+        about(first.task_class, f"no judge changed alone, but {move(first)}, {basis(first)}{more}"),
+        "Label a random sample of these items and audit them, since the baseline's decisions may no longer"
+        " hold. If the items are the same, look for a change to a prompt that the judges share.",
         task_class=first.task_class,
         details={"n_shifts": len(shifts)},
     )

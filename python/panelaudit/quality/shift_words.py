@@ -6,7 +6,7 @@ from typing import Any
 from panelaudit.quality.findings import DriftTest
 from panelaudit.wording import listed, percent, plural
 
-ACCEPT = "If the change was meant, make this collection the baseline."
+ACCEPT = "If the change was meant, audit this collection, and then make it the baseline."
 
 
 def move(shift: DriftTest, known: str | None = None) -> str:
@@ -15,14 +15,14 @@ def move(shift: DriftTest, known: str | None = None) -> str:
     answers = "refusals" if shift.label is None else f"“{shift.label}”"
     subject = {
         "accuracy": f"the accuracy of {who}",
-        "phi": f"φ of {who}",
-        "unanimous_error": f"the unanimous error of the panel {shift.panel} ({who})",
-        "lift": f"the pooled lift of the panel {shift.panel} ({who})",
+        "phi": f"the correlation (φ) of the errors of {who}",
+        "unanimous_error": f"the error of the verdicts that {who} share",
+        "lift": f"the worth of agreement (lift) among {who}",
         "answer_share": f"its share of {answers}" if known else f"the share of {answers} from {who}",
         "mean_score": "its mean score" if known else f"the mean score of {who}",
         "agreement": f"the agreement of {who}",
-        "mate_agreement": "its agreement with them" if known else f"the agreement of {who} with its mates",
-        "votes_share": f"the share of items with a vote of {shift.label} in the panel {shift.panel}",
+        "mate_agreement": "its agreement with them" if known else f"the agreement of {who} with the others",
+        "votes_share": f"the share of items on which {shift.label} of the judges agree",
     }[shift.metric]
     write = "{:.2f}".format if shift.metric in ("phi", "lift", "mean_score") else percent
     before, after = (
@@ -33,12 +33,8 @@ def move(shift: DriftTest, known: str | None = None) -> str:
 
 def basis(shift: DriftTest) -> str:
     if shift.is_paired:
-        questions = f"on {plural(shift.n_current, 'shared question')}"
-    else:
-        questions = (
-            f"on {plural(shift.n_current, 'new question')} against {shift.n_baseline:,} of the baseline"
-        )
-    return f"{questions} (adjusted p = {shift.p_adjusted:.2g})"
+        return f"on the same {plural(shift.n_current, 'item')}"
+    return f"comparing {plural(shift.n_current, 'new item')} with {shift.n_baseline:,} of the baseline"
 
 
 def details(shift: DriftTest) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 
 from panelaudit.quality.findings import Report
+from panelaudit.quality.titles import title
 from panelaudit.wording import printable
 
 _MAX_PER_RULE = 20
@@ -14,16 +15,17 @@ def to_markdown(report: Report) -> str:
         f"## panel-audit check {'passed' if report.passed else 'failed'}",
         "",
         _literal(report.headline()),
+        "",
+        report.conclusion(),
     ]
-    lines += ["", f"Stages: {report.stage_summary()}."]
     for findings in report.by_rule():
         first = findings[0]
-        lines += ["", f"### {first.severity.capitalize()}: `{first.rule}`", ""]
+        lines += ["", f"### {first.severity.capitalize()}: {title(first)} (`{first.rule}`)", ""]
         lines += [f"- {_literal(finding.message)}" for finding in findings[:_MAX_PER_RULE]]
         if len(findings) > _MAX_PER_RULE:
-            lines.append(f"- and {len(findings) - _MAX_PER_RULE:,} more, in the Data Docs and in `--json`")
-        lines += ["", first.advice]
-    return "\n".join(lines) + "\n\n"
+            lines.append(f"- and {len(findings) - _MAX_PER_RULE:,} more, on the check's page and in `--json`")
+        lines += ["", f"What to do: {first.advice}"]
+    return "\n".join([*lines, "", report.stage_summary()]) + "\n\n"
 
 
 def _literal(text: str) -> str:

@@ -1,6 +1,6 @@
 """Which sections a task class has the data for, and what would add the rest."""
 
-from panelaudit.report import advice, scorecard, systems
+from panelaudit.report import advice, systems
 from panelaudit.report.task import Task
 
 
@@ -53,7 +53,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
     is_graded = any(row["n_questions"] for row in task.rows("panel_summary"))
     has_jury, has_several = is_graded and bool(task.juries), facts["n_models"] > 1
     errors = task.rows("judge_errors")
-    is_judging = scorecard.is_judging(facts, task.rows("position_bias"))
+    is_judging = task.is_judging
     has_flips = bool(task.rows("conformity"))
     gaps = (
         (
@@ -64,7 +64,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
         (
             task.panels and not is_graded,
             "Verdicts, and errors by difficulty" if task.juries else "Which verdicts to accept",
-            "Give some questions a gold answer; `panel-audit review export` writes a sheet for that.",
+            "Label some items; `panel-audit review export` writes a sheet for that.",
         ),
         (
             is_graded and not task.rows("acceptance"),
@@ -106,7 +106,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
             "Verdicts by difficulty",
             "Add two models outside the panel, or give every question a `difficulty`.",
         ),
-        (not facts["n_with_category"], "Verdicts by topic", "Give the questions a `category`."),
+        (not facts["n_with_category"], "Verdicts by topic", "Give the items a `category`."),
         (
             has_jury and not any(row["n_with_confidence"] for row in task.rows("consensus_error")),
             "How many unanimous errors were confident",
@@ -159,7 +159,7 @@ def missing(task: Task) -> list[tuple[str, str]]:
         ),
         (
             is_graded and not task.rows("review_agreement"),
-            "Second opinions on grades and gold",
+            "Second opinions on grades and labels",
             "`panel-audit review export` writes a sheet for them.",
         ),
         (

@@ -98,6 +98,7 @@ _TABLES: dict[str, _Table | None] = {
     "trend": None,
     "collections": _Table("shown_tasks using (collection)"),
     "outdated": None,
+    "task_summary": _Table(_SHOWN),
     "reading_issues": _Table(_SHOWN),
     "panel_members": _Table(_LISTED),
     "panel_summary": _Table(_LISTED),
@@ -162,11 +163,24 @@ _CUT_PER = {
 }
 
 
+# The first screen needs none of these, and they take most of the time on a large warehouse.
+_EVIDENCE = (
+    "wrong_consensus",
+    "counted_errors",
+    "judge_errors",
+    "suspect_gold",
+    "error_correlation",
+    "shared_correlation",
+)
+
+
 def json_path(page: Path) -> Path:
     return page.with_suffix(".json") if page.suffix.lower() in (".html", ".htm") else Path(f"{page}.json")
 
 
-def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | None = None) -> str:
+def read_data(
+    warehouse: Warehouse, choice: Choice | None = None, room: Room | None = None, *, has_cases: bool = True
+) -> str:
     """The JSON file's text. The same warehouse and collections give the same bytes."""
     choice = choice or Choice()
     settings = asdict(room or Room()) | {kind: list(names) for kind, names in asdict(choice).items()}
@@ -178,6 +192,7 @@ def read_data(warehouse: Warehouse, choice: Choice | None = None, room: Room | N
         tables = {
             name: _fetch(warehouse, table.query(name) if table else _query(name), settings)
             for name, table in _TABLES.items()
+            if has_cases or name not in _EVIDENCE
         }
         tables["build_info"] = _fetch(warehouse, _query("build_info"), settings)
     except (duckdb.CatalogException, duckdb.BinderException) as error:

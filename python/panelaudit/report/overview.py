@@ -1,12 +1,15 @@
-"""What the report says first where it holds several task classes."""
+"""What is said first of several task classes together."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from panelaudit.report.opening import Opening
+from panelaudit.report.findings import Finding
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
+from panelaudit.wording import listed
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -14,30 +17,52 @@ class ScoreSheet:
     """A collection's systems, across its task classes."""
 
     collection: str
-    columns: Sequence[tuple[Task, Row]]  # each with its row on all the items
+    columns: Sequence[tuple[Task, Row]]  # Each task class comes with its row on all the items.
     systems: Mapping[str, Mapping[str, Row]]  # by system, then by task class
 
 
-def headline(tasks: Sequence[Task], openings: Sequence[Opening]) -> str:
-    verdicts, total = Counter(opening.verdict for opening in openings), len(openings)
-    every = "both task classes" if total == 2 else f"all {total} task classes"
+def overall_decision(tasks: Sequence[Task]) -> Finding:
+    decisions = {task.title: task.summary["decision"] if task.summary else None for task in tasks}
+    accepted = [title for title, decision in decisions.items() if decision == "accept"]
+    others = [title for title in decisions if title not in accepted]
+    if set(decisions.values()) == {None}:
+        code, text = "outdated", "These figures are outdated. Build the warehouse again."
+    elif set(decisions.values()) == {"no_labels"}:
+        code, text = "no_labels", "There are no labels yet, so nothing can be accepted."
+    elif accepted:
+        rest = f", but none on {_any(others)}" if others else ""
+        code, text = "accept_some", f"Some verdicts can be accepted on {listed(accepted, _MOST_NAMED)}{rest}."
+    else:
+        code, text = "accept_none", f"Every item needs a person, on {listed(others, _MOST_NAMED)} alike."
+    return Finding(code, text, numbers={"task_classes": accepted}, is_decision=True)
 
-    def where(number: int) -> str:
-        return every if number == total else f"{number} of the {total} task classes"
 
-    anywhere = f"{'either' if total == 2 else 'any'} task class"
-    if not any(task.juries for task in tasks):
-        if n_accepting := verdicts["certify"] + verdicts["partly"]:
-            some = "some of " * bool(verdicts["partly"])
-            return f"In {where(n_accepting)}, {some}the judge’s verdicts can be accepted."
-        return f"The judge’s verdicts are not shown to be safe in {anywhere}."
-    if verdicts["certify"]:
-        return f"In {where(verdicts['certify'])}, there is a panel whose unanimous answers can be trusted."
-    if verdicts["partly"]:
-        return f"Agreement can be trusted only in some cases, in {where(verdicts['partly'])}."
-    if verdicts["escalate"] == total:
-        return f"Unanimous answers are wrong too often in {every}."
-    return f"Unanimous answers are not shown to be safe in {anywhere}."
+def _any(titles: Sequence[str]) -> str:
+    first, _, last = listed(titles, _MOST_NAMED).rpartition(" and ")
+    return f"{first} or {last}" if first else last
+
+
+def overall_ranking(tasks: Sequence[Task]) -> Iterator[Finding]:
+    """Names the systems that are the best, or tie for it, on every criterion that ranks them."""
+    ranked = {task.title: task.summary["best_systems"] for task in tasks if task.summary and task.is_ranking}
+    if len(ranked) < 2:
+        return
+    first, *others = ranked.values()
+    best = [name for name in first if all(name in leaders for leaders in others)]
+    where = "every criterion" if len(ranked) == len(tasks) else listed(ranked, _MOST_NAMED)
+    if not best:
+        code, text = (
+            "no_best_system",
+            f"No system is among the best on {where}, so choose by the one that matters most.",
+        )
+    elif all(len(best) == len(task.leading_scores[1:]) for task in tasks if task.title in ranked):
+        code, text = "tied_systems", "The labels do not yet show any system to be ahead of the others."
+    elif len(best) > 1:
+        code, text = "tied_systems", f"{listed(best, _MOST_NAMED)} are among the best systems on {where}."
+    else:
+        ties = ", or ties for it," * any(len(leaders) > 1 for leaders in ranked.values())
+        code, text = "best_system", f"{best[0]} is the best system{ties} on {where}."
+    yield Finding(code, text, numbers={"best_systems": best})
 
 
 def score_sheets(tasks: Sequence[Task]) -> list[ScoreSheet]:
@@ -45,7 +70,7 @@ def score_sheets(tasks: Sequence[Task]) -> list[ScoreSheet]:
     systems: dict[str, dict[str, dict[str, Row]]] = defaultdict(lambda: defaultdict(dict))
     for task in tasks:
         collection, task_class = task.key
-        whole, *rows = next(iter(task.scores(panel).values())) if (panel := task.scoring_panel) else [{}]
+        whole, *rows = task.leading_scores or [{}]
         if rows:
             columns[collection].append((task, whole))
         for row in rows:

@@ -11,22 +11,25 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from panelaudit.project import THEME
 from panelaudit.report import (
     advice,
     comparisons,
     contents,
     formats,
     mistakes,
-    opening,
     overview,
     scorecard,
     systems,
     verdicts,
 )
 from panelaudit.report.figures import heatmap, judging, ladder, rates
+from panelaudit.report.findings import findings_of, rule
+from panelaudit.report.findings import judges as judge_findings
 from panelaudit.report.gallery import Gallery, Kept
 from panelaudit.report.pair_finder import pair_figures
 from panelaudit.report.signature import signed
+from panelaudit.report.summary import Summary, export_command, summary_of
 from panelaudit.report.task import Task, tasks_of
 from panelaudit.wording import VERDICTS, lift, listed, plural, setting
 
@@ -43,7 +46,7 @@ _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
 _WRITERS = (
     *(formats.count, formats.decimal, formats.percent, formats.points, setting, formats.p_value),
     *(lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
-    *(formats.of, pair_figures),
+    *(formats.of, pair_figures, findings_of, export_command),
 )
 
 
@@ -52,15 +55,14 @@ class Page:
     html: str
     figures: dict[str, Kept]  # by file name, without the ending
     tasks: list[Task]
-    openings: list[opening.Opening]  # one for each task class
-    n_more_tasks: int  # that it has no room for
+    summary: Summary
 
 
 def render(data_text: str) -> Page:
     data = json.loads(data_text)
     gallery, tasks = Gallery(), tasks_of(data)
-    openings = [opening.summarise(task) for task in tasks]
-    style = (_TEMPLATES / "report.css").read_text("utf-8")
+    summary = summary_of(data, tasks)
+    style = THEME.read_text("utf-8") + (_TEMPLATES / "report.css").read_text("utf-8")
     script = "".join((_TEMPLATES / "scripts" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     names = [
         row["collection"] + " (simulated)" * row["is_simulated"] for row in data["tables"]["collections"]
@@ -72,7 +74,7 @@ def render(data_text: str) -> Page:
             data=data,
             data_hash=hashlib.sha256(data_text.encode()).hexdigest(),
             tasks=tasks,
-            openings=openings,
+            summary=summary,
             title=f"Panel audit: {listed(names, 3)}",
             gallery=gallery,
             style=style,
@@ -81,13 +83,11 @@ def render(data_text: str) -> Page:
             policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
         )
     )
-    n_more = sum(cut["n_total"] - cut["n_shown"] for cut in data["cuts"] if cut["table"] == "task_classes")
     return Page(
         signed(html),
         {kept.stem: kept for kept in gallery.kept.values()},
         tasks,
-        openings,
-        n_more,
+        summary,
     )
 
 
@@ -125,6 +125,8 @@ def environment() -> Environment:
     }
     made.globals |= {
         "VERDICTS": VERDICTS,
+        "rule": rule,
+        "judge_findings": judge_findings,
         "thousandths": partial(formats.decimal, digits=3),
     }
     made.filters |= {

@@ -1,83 +1,128 @@
-"""The report's first screen, for a terminal or a notebook."""
+"""The first screen: some task classes' findings, arranged for the terminal, the notebook and the page."""
 
+import json
+import shlex
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from panelaudit.report import advice, systems
-from panelaudit.report.opening import Opening
-from panelaudit.report.page import Page, environment
-from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Finding
+from panelaudit.report import overview
+from panelaudit.report.data import Choice, read_data
+from panelaudit.report.findings import Finding, findings_of, setting, steps
+from panelaudit.report.task import Task, tasks_of
+from panelaudit.warehouse.reader import Warehouse
 from panelaudit.wording import plural, printable
 
-_MOST_IN_FULL = 3  # task classes
-_MAX_SYSTEMS = 12
+_MOST_IN_FULL = 2  # With more task classes than this, each gets only its decision and its best systems.
+_MOST_SHOWN = 12
+_SAID_ONCE = ("read", "label", "improve", "read_errors")
+_IN_BRIEF = {"best_system", "tied_systems", "outdated", "misread", "ignored_field", "not_blind", "changed"}
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     title: str
-    headline: str
-    points: Sequence[Finding]
-    scores: Sequence[str]  # a heading, and then a line for each system
+    findings: Sequence[Finding]
+    task: Task | None = None
+
+
+class Line(NamedTuple):
+    text: str
+    depth: int = 0
+    kind: str = "plain"  # It may also be `title`, `decision`, `command` or `place`.
+
+    def wrapped(self, width: int) -> str:
+        """A command or a path stays on one line, so that it can be pasted."""
+        margin, text = "  " * self.depth, printable(self.text)
+        if self.kind in ("command", "place"):
+            return margin + text
+        return textwrap.fill(
+            text,
+            width,
+            initial_indent=margin,
+            subsequent_indent=margin + "  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
 
 
 @dataclass(frozen=True)
 class Summary:
     parts: Sequence[Part]
-    n_more: int  # task classes that the report has no room for
-
-    def as_text(self, warnings: Sequence[str], notes: Sequence[str], report: Path) -> str:
-        lines = [f"Warning: {warning}" for warning in warnings]
-        for part in self.parts:
-            lines += [
-                "",
-                part.title,
-                part.headline,
-                *(f"- {' '.join(point).strip()}" for point in part.points),
-            ]
-            lines += [*part.scores[:1], *(f"  {line}" for line in part.scores[1:])]
-        lines += ["", *self.closing, *(f"Note: {note}" for note in notes), f"The report is {report}"]
-        wrap = textwrap.TextWrapper(
-            100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
-        )
-        return "\n".join(wrap.fill(printable(line)) for line in lines).strip()
-
-    def as_html(self, warnings: Sequence[str], notes: Sequence[str], report: Path) -> str:
-        template = environment().get_template("notebook.html")
-        return template.render(summary=self, warnings=warnings, notes=notes, report=str(report))
+    n_more: int = 0  # This many task classes have no room here.
 
     @property
-    def closing(self) -> list[str]:
-        more = plural(self.n_more, "more task class is", "more task classes are")
-        return [f"{more} in the warehouse."] if self.n_more else []
+    def findings(self) -> list[Finding]:
+        return [finding for part in self.parts for finding in part.findings]
+
+    def lines(self, warehouse: Path) -> Iterator[Line]:
+        """`warehouse` is what a command that is advised must be given."""
+        for part in self.parts:
+            if part.title:
+                yield from (Line(""), Line(part.title, kind="title"))
+            for finding in part.findings:
+                depth = int(bool(part.title))
+                yield from [] if part.title else [Line("")]
+                yield Line(finding.text, depth, "decision" if finding.is_decision else "plain")
+                yield from (Line(detail, depth + 1) for detail in finding.details)
+                if finding.export:
+                    yield Line(export_command(finding, warehouse), depth + 1, "command")
+        if self.n_more:
+            yield from (
+                Line(""),
+                Line(f"The warehouse has {plural(self.n_more, 'more task class', 'more task classes')}."),
+            )
 
 
-def summary_of(page: Page) -> Summary:
-    in_full = len(page.tasks) <= _MOST_IN_FULL
-    parts = [_part(task, opening, in_full) for task, opening in zip(page.tasks, page.openings, strict=True)]
-    return Summary(parts, page.n_more_tasks)
+def export_command(finding: Finding, warehouse: Path | None = None) -> str:
+    where = ["-w", str(warehouse)] if warehouse else []
+    return shlex.join(["panel-audit", "review", "export", *where, *finding.export])
 
 
-def _part(task: Task, opening: Opening, in_full: bool) -> Part:
-    sizes = f"{plural(task.facts['n_questions'], 'item')}, {plural(task.facts['n_models'], 'model')}"
-    title = f"{task.name}{' (simulated)' * task.collection['is_simulated']}: {sizes}"
-    if not in_full:
-        brief = replace(opening, findings=[work] if (work := advice.best_workload(task)) else [])
-        return Part(title, opening.headline, brief.points, [])
-    return Part(title, opening.headline, opening.points, list(_scores(task)))
+def read_summary(warehouse: Warehouse, collections: Sequence[str]) -> Summary:
+    """The summary that a report of these collections would open with."""
+    data = json.loads(read_data(warehouse, Choice(collections), has_cases=False))
+    return summary_of(data, tasks_of(data))
 
 
-def _scores(task: Task) -> Iterator[str]:
-    panel = task.scoring_panel
-    for outcome, rows in list(task.scores(panel).items())[:1] if panel else ():
-        is_share, members = not task.facts["scale"], task.members(rows[0]["panel"])
-        if len(members) > 1 and not any(row["system"] for row in rows):
-            return
-        yield systems.heading(outcome, rows[0]["panel"], members, is_share)
-        yield from systems.score_lines(rows[: _MAX_SYSTEMS + 1], len(members), is_share)
-        if len(rows) > _MAX_SYSTEMS + 1:
-            yield "The report has more systems."
-        yield from systems.difference_sentences(task.rows("system_comparison", panel, outcome=outcome), rows)
+def summary_of(data: Mapping[str, Any], tasks: Sequence[Task]) -> Summary:
+    """Of a history, only the latest collection is described. Its findings say what has changed."""
+    current = [task for task in tasks if not task.facts["is_superseded"]]
+    shown = current[:_MOST_SHOWN]
+    by_collection = [list(own) for _, own in groupby(shown, lambda task: task.facts["collection"])]
+    parts = [
+        part
+        for own in by_collection
+        for part in _parts(own, len(shown), len(by_collection) > 1 or len(current) < len(tasks))
+    ]
+    n_cut = sum(cut["n_total"] - cut["n_shown"] for cut in data["cuts"] if cut["table"] == "task_classes")
+    return Summary(parts, n_cut + len(current) - len(shown))
+
+
+def _parts(tasks: Sequence[Task], n_shown: int, names_collection: bool) -> Iterator[Part]:
+    """The task classes are those of one collection."""
+    read, collection = setting.what_was_read(tasks), tasks[0].collection
+    if names_collection or collection["collected_at"]:
+        name = ", ".join(filter(None, (collection["collection"], collection["collected_at"])))
+        read = replace(read, text=f"{name}: {read.text}")
+    if len(tasks) == 1:
+        yield Part(
+            "", [read, *(finding for finding in findings_of(tasks[0])[1:] if finding.is_main)], tasks[0]
+        )
+        return
+    yield Part("", [read, overview.overall_decision(tasks), *overview.overall_ranking(tasks)])
+    for task in tasks:
+        own = [each for each in findings_of(task) if each.is_main and each.code not in _SAID_ONCE]
+        yield Part(task.title, own if n_shown <= _MOST_IN_FULL else in_brief(own), task)
+    yield Part("", list(steps.common_step(tasks)))
+
+
+def in_brief(findings: Sequence[Finding]) -> list[Finding]:
+    """Keeps the decision with its reasons, and the first line of whatever else may change it."""
+    return [
+        finding if finding.is_decision else replace(finding, details=())
+        for finding in findings
+        if finding.is_decision or finding.code in _IN_BRIEF
+    ]

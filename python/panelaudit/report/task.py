@@ -3,10 +3,9 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
-from panelaudit.report import comparisons, scorecard, systems, verdicts
+from panelaudit.report import systems, verdicts
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import label_caution, lean_notes
 
@@ -26,7 +25,7 @@ class Task:
 
     @property
     def name(self) -> str:
-        return " · ".join(self.key)
+        return " · ".join(self.key) if self.has_siblings else str(self.facts["collection"])
 
     @property
     def caption(self) -> str:
@@ -64,31 +63,94 @@ class Task:
         return self.rows("panels", is_detailed=True)
 
     @property
-    def judges(self) -> list[Row]:
-        """The scorecard's rows, the best first."""
-        is_shown = scorecard.is_judging(self.facts, self.rows("position_bias"))
-        return scorecard.distinct_judges(self.rows("judge_quality"), self.lone_judges) if is_shown else []
-
-    @cached_property
-    def standing(self) -> comparisons.Standing | None:
-        """Which model is the best, or which can't be told apart."""
-        cut, rows = self.cut("judge_comparison"), self.rows("judge_comparison")
-        n_models = self.facts["n_models"]
-        return comparisons.standing(rows, self.judges, self.rows("panel_independence"), n_models, bool(cut))
+    def summary(self) -> Row | None:
+        """Its row of `task_summary`, which an outdated warehouse lacks until it is built again."""
+        return self.row("task_summary")
 
     @property
-    def scoring_panel(self) -> str | None:
-        """Of the panels with scores, the one that follows the labels best."""
-        ranked = [row["judge"] for row in self.rows("judge_quality", is_panel=True)]
-        return next((panel for panel in (*ranked, *self.panels) if self.scores(panel)), None)
+    def leading_panel(self) -> str | None:
+        """The panel that the decision and the systems' scores go by."""
+        return self.summary["panel"] if self.summary else next(iter(self.panels), None)
+
+    @property
+    def is_judging(self) -> bool:
+        """Whether the models give verdicts on something. Four unnamed options are taken for an exam."""
+        facts = self.facts
+        return bool(
+            facts["scale"] or facts["options"] or facts["n_options"] == 2 or self.rows("position_bias")
+        )
+
+    @property
+    def leading_scores(self) -> list[Row]:
+        """The leading panel's rows for the task class's own outcome: all the items, and then each system."""
+        return next(iter(self.scores(self.leading_panel or "").values()), [])
+
+    @property
+    def is_ranking(self) -> bool:
+        """Whether two systems or more have a score, and it is known which way is better."""
+        n_scored = sum(row["estimate"] is not None for row in self.leading_scores[1:])
+        return bool(self.summary and self.summary["best_systems"]) and n_scored > 1
+
+    @property
+    def noun(self) -> str:
+        return "judge" if self.is_judging else "model"
+
+    @property
+    def item(self) -> str:
+        return "item" if self.is_judging else "question"
+
+    @property
+    def surest(self) -> str:
+        """How a sentence names the verdicts of the leading panel's first band."""
+        panel = self.leading_panel or ""
+        if panel in self.juries:
+            return f"the verdicts that all the {self.noun}s share"
+        return f"the {'most confident ' * (len(self.votes(panel)) > 1)}verdicts of {self.called(panel)}"
+
+    @property
+    def has_siblings(self) -> bool:
+        return bool(self.facts["n_task_classes"] > 1)
+
+    @property
+    def title(self) -> str:
+        """The criterion's own name. A collection's only task class goes by the collection's."""
+        return str(self.facts["task_class"] if self.has_siblings else self.facts["collection"])
+
+    @property
+    def models(self) -> list[str]:
+        return [row["model"] for row in self.rows("model_summary")]
+
+    @property
+    def judges(self) -> list[Row]:
+        """The scorecard's rows, the best first. A panel of one is left out, since it repeats its member."""
+        rows = self.rows("judge_quality") if self.is_judging else []
+        return [row for row in rows if not (row["is_panel"] and len(self.members(row["judge"])) == 1)]
+
+    @property
+    def closest_pair(self) -> Row | None:
+        """The leading model's row of `judge_comparison` with its nearest rival."""
+        best = (self.summary and self.summary["best_judges"]) or []
+        pairs = [
+            row
+            for row in self.rows("judge_comparison", is_panel_a=False, is_panel_b=False)
+            if best and {row["judge_a"], row["judge_b"]} >= set(best[:2])
+        ]
+        return min(pairs, key=lambda row: row["difference"], default=None)
 
     def scores(self, panel: str) -> dict[str, list[Row]]:
-        return systems.by_outcome(self.rows("system_scores", panel), self.facts)
+        return systems.by_outcome(self.rows("system_scores", panel), self.facts, self.summary)
+
+    def runs_of(self, panel: str) -> str | None:
+        """The judge whose runs the panel's members are, if they are that."""
+        row = self.row("panel_independence", panel)
+        return row["runs_of"] if row else None
 
     def called(self, panel: str) -> str:
-        """How a sentence names the panel. One with a single judge goes by that judge's name."""
+        """How a sentence names the panel: by its judge, or as the judges where it has them all."""
         members = self.members(panel)
-        return members[0] if len(members) == 1 else f"the panel “{panel}”"
+        if len(members) == 1:
+            return "the judge" if members[0] == "judge" else members[0]
+        return f"the {self.noun}s" if len(members) == self.facts["n_models"] else f"the panel “{panel}”"
 
     def members(self, panel: str) -> list[str]:
         return [row["model"] for row in self.rows("panel_members", panel)]
@@ -109,9 +171,8 @@ class Task:
         return f" · {cut['n_shown']:,} of {cut['n_total']:,} {things}" if cut else ""
 
     def n_errors(self, judge: str) -> int:
-        """The judge's rows in `judge_errors`, of which the report may hold only some."""
-        cuts = (cut for cut in self.cuts if cut["table"] == "judge_errors" and cut["judge"] == judge)
-        return next((int(cut["n_total"]) for cut in cuts), len(self.rows("judge_errors", judge=judge)))
+        """How many labelled items the judge got wrong."""
+        return sum(row["n_graded"] - row["n_correct"] for row in self.rows("model_summary", model=judge))
 
     def votes(self, panel: str) -> list[Row]:
         """The panel's verdicts over all questions, from the surest band down."""
@@ -122,14 +183,13 @@ class Task:
 
     def slices(self, panel: str, kind: str) -> dict[str, dict[int, Row]]:
         """The verdicts by slice and band: exceptions to the overall verdict first, then the largest."""
-        overall = {row["band"]: row for row in self.votes(panel)}
         slices: dict[str, dict[int, Row]] = defaultdict(dict)
         for row in self.rows("agreement_verdict", panel, slice_kind=kind):
             slices[row["slice"]][row["band"]] = row
 
         def order(name: str) -> tuple[bool, int, str]:
             rows = slices[name].values()
-            is_usual = not any(verdicts.departure(row, overall[row["band"]]) for row in rows)
+            is_usual = not any(row["exception"] for row in rows)
             return is_usual, -sum(row["n_questions"] for row in rows), name
 
         return {name: slices[name] for name in sorted(slices, key=order)}

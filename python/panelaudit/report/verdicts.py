@@ -3,13 +3,12 @@
 A row is a mapping in which NULL is None. The text holds users' names as they are, so escape it where it goes.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from panelaudit.wording import VERDICTS, listed, percent, plural, votes_phrase
+from panelaudit.wording import VERDICTS, percent, plural
 
 Row = Mapping[str, Any]
-Finding = tuple[str, str]  # its first words, which are stressed, and the rest
 
 FORCED_ZERO = "forced zero: no question there has two correct answers, so no panel could have done better"
 TIED_QUINTILE = "tied: its questions are as hard as a neighbouring quintile's, and only a hash parts them"
@@ -21,7 +20,7 @@ NO_OUTSIDE_RANKING = (
     "Ranked by its own answers, any panel is flawless on its easy questions. For a ladder to judge by, add"
     " two models outside the panel, or a difficulty for every question."
 )
-NO_SHARED_QUESTIONS = "No question has a readable answer from every member, so there is nothing to judge."
+NO_SHARED_QUESTIONS = "No item has a readable answer from every judge, so there is nothing to judge."
 
 # The paper's four rules, as questions that `pass` answers with yes.
 RULES = {
@@ -32,13 +31,10 @@ RULES = {
 }
 RULE_ANSWERS = {"pass": "yes", "fail": "no", "unknown": "not known"}
 
-# How a sentence names a slice of each kind.
-SLICE_WORDS = {"category": "in", "answer": "when the answer is", "system": "for the system"}
-
 # Any other doubt is more than a wide interval, so even a short summary gives its reason.
 _PLAIN_DOUBTS = (None, "no_labels", "too_few_labels", "too_few_questions", "too_near")
+_BEYOND_LABELS = ("too_few_questions", "too_near")
 _COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved", "n_disputed")
-_SIGNIFICANCE = 0.05
 
 
 def bands(verdicts: Iterable[Row]) -> list[Row]:
@@ -67,50 +63,20 @@ def has_grave_doubt(row: Row) -> bool:
     return row["doubt"] not in _PLAIN_DOUBTS
 
 
-def departure(row: Row, overall: Row) -> str | None:
-    """`escalate` or `certify`, where a slice fares otherwise than `overall`, the row of all its votes."""
-    if row["is_taken_out"]:
-        return "escalate"
-    is_usual = overall["verdict"] == "certify" or row["verdict"] in ("inconclusive", overall["verdict"])
-    return None if is_usual else str(row["verdict"])
-
-
-def exceptions(overall: Row, verdicts: Iterable[Row]) -> list[str]:
-    """The slices that fare otherwise than `overall`, a panel's row for one band."""
-    slices = [row for row in verdicts if row["band"] == overall["band"]]
-    phrases = []
-    for verdict in ("certify", "escalate"):
-        for kind, place in SLICE_WORDS.items():
-            own = (row for row in slices if row["slice_kind"] == kind)
-            if names := [row["slice"] for row in own if departure(row, overall) == verdict]:
-                phrases.append(f"{VERDICTS[verdict]} {place} {listed(names)}")
-    return phrases
+def verdict_words(row: Row) -> str:
+    """What a row of `agreement_verdict` means for its items."""
+    if row["exception"] == "send":
+        return VERDICTS["escalate"]
+    if row["is_accepted"] and row["verdict"] != "certify":
+        return "accept with the rest"
+    if row["verdict"] == "inconclusive" and (has_grave_doubt(row) or row["doubt"] in _BEYOND_LABELS):
+        return "not shown to be safe"
+    return VERDICTS[row["verdict"]]
 
 
 def overall_rows(verdicts: Iterable[Row]) -> list[Row]:
     """One panel's unsliced rows of `agreement_verdict`, the surest first."""
     return sorted((row for row in verdicts if row["slice_kind"] == "all"), key=lambda row: row["band"])
-
-
-def vote_sentences(verdicts: Sequence[Row]) -> list[str]:
-    """What to do at each number of votes, and why, from one panel's rows of `agreement_verdict`."""
-    sentences = []
-    for row in overall_rows(verdicts):
-        parts = [f"When {votes_phrase(row)}: {VERDICTS[row['verdict']]}.", row["reason"]]
-        if others := exceptions(row, verdicts):
-            parts.append(f"But {'; '.join(others)}.")
-        sentences.append(" ".join(parts))
-    return sentences or [NO_SHARED_QUESTIONS]
-
-
-def against_best_member(summary: Row) -> str | None:
-    """`better`, `worse` or `no clear gap`, for the majority in a row of `panel_summary`."""
-    if summary["n_members"] == 1 or None in (summary["majority_accuracy"], summary["best_member_accuracy"]):
-        return None
-    p_value = summary["best_member_p_value"]
-    if p_value is None or p_value >= _SIGNIFICANCE:
-        return "no clear gap"
-    return "better" if summary["majority_accuracy"] > summary["best_member_accuracy"] else "worse"
 
 
 def best_member_flaw(summary: Row) -> str | None:
@@ -123,28 +89,27 @@ def best_member_flaw(summary: Row) -> str | None:
 def summary_sentences(summary: Row) -> list[str]:
     """Whether the panel earns its cost, and what to expect of it, from a row of `panel_summary`."""
     sentences = []
-    if comparison := against_best_member(summary):
+    if comparison := summary["majority_against_best"]:
         majority, best = summary["majority_accuracy"], summary["best_member_accuracy"]
         conclusion = {
-            "better": "the panel beats it",
-            "worse": "that model alone beats the panel",
-            "no clear gap": "they are level" if majority == best else "a gap that may be chance",
+            "better": "the vote beats it",
+            "worse": "that judge alone beats the vote",
+            "no_clear_gap": "they are level" if majority == best else "a gap that may be chance",
         }[comparison]
         if flaw := best_member_flaw(summary):
-            conclusion = f"that model {flaw}, so it is no judge to use alone"
+            conclusion = f"that judge {flaw}, so do not use it alone"
         n_all = summary["n_questions"] + summary["n_unlabelled"]
         sentences.append(
-            f"The majority is right on {'an estimated ' * bool(summary['n_unlabelled'])}{percent(majority)}"
-            f" of {n_all:,} questions and the"
-            f" best member, {summary['best_member']}, on {percent(best)}: {conclusion}."
+            f"The vote is right on {'an estimated ' * bool(summary['n_unlabelled'])}{percent(majority)}"
+            f" of {n_all:,} items, and the"
+            f" best judge, {summary['best_member']}, on {percent(best)}: {conclusion}."
         )
         if (tiebroken := summary["ties_to_best_accuracy"]) >= majority + 0.001 and not flaw:
             sentences.append(
-                "Tied votes are drawn by lot; given to the best member, they would make it"
-                f" {percent(tiebroken)}."
+                f"Tied votes are drawn by lot; given to that judge, they would make it {percent(tiebroken)}."
             )
         if (constant := summary["commonest_gold_accuracy"]) is not None and constant >= majority:
-            how = "as well" if percent(constant) == percent(majority) else "better than the majority"
+            how = "as well" if percent(constant) == percent(majority) else "better than the vote"
             sentences.append(f"Always giving the commonest answer would do {how}: {percent(constant)}.")
     if summary["n_unlabelled"]:
         sentences.append(_unlabelled_sentence(summary))
@@ -152,16 +117,8 @@ def summary_sentences(summary: Row) -> list[str]:
 
 
 def _unlabelled_sentence(summary: Row) -> str:
-    questions = plural(summary["n_unlabelled"], "unlabelled question")
+    items = plural(summary["n_unlabelled"], "unlabelled item")
     if summary["unlabelled_error_rate"] is None:
-        return f"The error on the {questions} is unknown: too many are unlike any labelled one."
+        return f"The error on the {items} is unknown: too many are unlike any labelled one."
     rate = percent(summary["unlabelled_error_rate"])
-    return f"If none were checked, expect errors on about {rate} of the {questions}."
-
-
-def rule_sentences(rules: Iterable[Row]) -> list[str]:
-    """One panel's rows of `discipline_audit`, each with its status and evidence."""
-    return [
-        f"{RULES[row['rule']]} {RULE_ANSWERS[row['status']].capitalize()}. {row['evidence']}"
-        for row in sorted(rules, key=lambda row: row["rule"])
-    ]
+    return f"If none were checked, expect errors on about {rate} of the {items}."

@@ -76,7 +76,7 @@ def _expectations(
     elif unseen := [stratum for stratum in strata if not stratum.n_labels]:
         n_items = sum(stratum.n_items for stratum in unseen if n_drawn[stratum])
         n_all = sum(stratum.n_items for stratum in unseen)
-        yield f"They reach {n_items:,} of the {plural(n_all, 'question')} that no label speaks for yet."
+        yield f"They reach {n_items:,} of the {plural(n_all, 'item')} that are unlike any labelled one."
     for row in verdicts:
         if row["votes_to"] == row["n_members"] or not row["is_one_of_several"]:
             part = _part(row, strata)
@@ -93,7 +93,8 @@ def _expectations(
 
 
 def _prospect(verdict: Row, n_planned: int, n_waiting: int) -> str:
-    who = f"Panel {verdict['panel']}, when {votes_phrase(verdict)}: {plural(n_planned, 'label')}"
+    where = "When" if verdict["panel"] == "all" else f"Panel {verdict['panel']}, when"
+    who = f"{where} {votes_phrase(verdict)}: {plural(n_planned, 'label')}"
     assumed = verdict["assumed_error"]
     condition = "" if assumed is None else f", if its error is about {percent(assumed)}"
     if n_planned >= verdict["n_needed"]:

@@ -18,9 +18,6 @@ from panelaudit.rules.maths.keys import math_key
 
 _MAX_PREPARED_ROWS = 200
 
-# Only an open-form policy checks the digest, and these rules differ from the released ones only for choices.
-_RELEASED_DIGESTS = {"75137d4743a41c49": "765bb5978e1c47ad"}
-
 # Each may call those before it.
 _RULES = (
     "int_lexicon",
@@ -106,5 +103,4 @@ def rules_digest() -> str:
     """A hash that changes when a macro, a seed or the maths changes how texts are read or compared."""
     sql = "\n".join([*map(render_model, _RULES), render("{{ key_texts('texts', 'questions') }}")])
     sql += "".join(path.read_text("utf-8") for path in sorted(Path(__file__).with_name("maths").glob("*.py")))
-    digest = hashlib.sha256(" ".join(re.sub(r"(?m)^\s*--.*", "", sql).split()).encode()).hexdigest()[:16]
-    return _RELEASED_DIGESTS.get(digest, digest)
+    return hashlib.sha256(" ".join(re.sub(r"(?m)^\s*--.*", "", sql).split()).encode()).hexdigest()[:16]

@@ -24,6 +24,7 @@ _FILLERS = {
         "error_bound": "error_high",
         "is_taken_out": "verdict = 'escalate' and slice_kind != 'all'",
         "n_disputed": "0",
+        "exception": "case when is_taken_out then 'send' end",
         "band": "dense_rank() over (partition by collection, task_class, panel order by votes_from desc)",
     },
     "judge_quality": {"unseen_rate": "0"},

@@ -37,6 +37,20 @@ def spreadsheet_safe(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
+def spreadsheet_safe_column(texts: Any) -> Any:
+    """`spreadsheet_safe` for an Arrow array. Arrow finds the few cells that need a look."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if not pc.any(
+        pc.match_substring_regex(texts, r"^(?:[\t\r\n]|[\s\p{Z}\x0b\x1c-\x1f\x85]*[-=+@＝＋－＠])")
+    ).as_py():
+        return texts
+    distinct = pc.unique(texts).drop_null()
+    safe = pa.array(map(spreadsheet_safe, distinct.to_pylist()), texts.type)
+    return safe.take(pc.index_in(texts, distinct))
+
+
 def as_text(value: Any) -> str:
     """NULL is empty, and a list or struct is JSON."""
     if isinstance(value, bool | list | tuple | dict):

@@ -1,7 +1,6 @@
 """What a warehouse holds and was built with, for commands that work on a part of it."""
 
 import json
-from dataclasses import dataclass
 from typing import Any
 
 import duckdb
@@ -9,19 +8,6 @@ import duckdb
 from panelaudit.errors import UsageError
 from panelaudit.rules.macros import render_model
 from panelaudit.warehouse.files import fetch_rows
-
-
-@dataclass(frozen=True)
-class TaskRows:
-    """Called with a table, gives its rows for one task class. `rest` goes on from the `where`."""
-
-    connection: duckdb.DuckDBPyConnection
-    collection: str
-    task_class: str
-
-    def __call__(self, table: str, rest: str = "", *parameters: Any) -> list[dict[str, Any]]:
-        query = f"from {table} where collection = ? and task_class = ? {rest}"
-        return fetch_rows(self.connection.execute(query, [self.collection, self.task_class, *parameters]))
 
 
 def build_settings(connection: duckdb.DuckDBPyConnection, collection: str) -> dict[str, Any]:

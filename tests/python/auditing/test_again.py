@@ -126,13 +126,15 @@ def test_a_plain_warehouse_notices_new_reviews_and_outlives_its_files(monkeypatc
 def test_commands_that_take_a_collection_take_the_folder():
     succeeds("import", "v2.csv", "-o", "A/mine")
     assert "Nothing has changed in" in succeeds("seal", "A").stdout
-    assert "v1, default, panel all" in run("calibrate", "A").stdout
+    assert "v1: 100 labelled items" in run("calibrate", "A").stdout
     assert '"name": "v1"' in run("check", "A", "--baseline", "A", "--json", "--no-docs").stdout
 
 
 @pytest.mark.slow
 def test_a_build_in_the_folder_says_that_the_report_is_behind():
-    assert "A/report.html is older than this build" in succeeds("build", "A", "-w", "A", "-q", *FLAGS).stderr
+    assert (
+        "A/report.html and decisions.csv are older" in succeeds("build", "A", "-w", "A", "-q", *FLAGS).stderr
+    )
 
 
 def test_a_second_audit_is_kept_out_until_the_first_has_ended():
@@ -168,6 +170,8 @@ def test_a_killed_audit_does_not_stop_the_next(last_moved):
     assert values("select collection from collections") == ["v2"]
     assert sorted(path.name for path in Path("A").iterdir()) == [
         ".audit.json",
+        ".rows",
+        "decisions.csv",
         "report.html",
         "report.json",
         "v2",

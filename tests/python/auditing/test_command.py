@@ -41,9 +41,9 @@ def home(tmp_path, monkeypatch):
 def test_it_answers_and_answers_again_when_the_file_changes():
     first = run("audit", SHEET, "--random-labels", "--var", "n_bootstrap=50")
     assert first.exit_code == 0, first.output
-    assert "unanimous answers can be trusted" in first.stdout and "lift" not in first.stdout.lower()
-    assert "Accept the 50 unlabelled items." in first.stdout
-    assert all(str(path) in first.stdout for path in (FOLDER.collection, FOLDER.warehouse, FOLDER.report))
+    assert "lift" not in first.stdout.lower()
+    assert "Accept all 50 unlabelled items." in first.stdout
+    assert all(str(path) in first.stdout for path in (FOLDER.decisions, FOLDER.report))
     with duckdb.connect(FOLDER.warehouse) as connection:
         connection.execute("create table mine as select 7 as n")
     Path(FOLDER.path, "notes.txt").write_text("mine")
@@ -51,7 +51,7 @@ def test_it_answers_and_answers_again_when_the_file_changes():
     write_sheet(3)
     second = run("audit", SHEET, "--random-labels", "--var", "n_bootstrap=50")
     assert "Send the 50 unlabelled items to a person." in second.stdout, second.output
-    assert "even unanimous answers must be checked" in FOLDER.report.read_text("utf-8")
+    assert 'data-code="too_wrong"' in FOLDER.report.read_text("utf-8")
     assert run("sql", "from mine", "-w", FOLDER.warehouse, "--format", "csv").stdout.split() == ["n", "7"]
     assert Path(FOLDER.path, "notes.txt").read_text() == "mine"
 

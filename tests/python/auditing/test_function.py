@@ -29,8 +29,8 @@ assert set(audit.acceptance.max_error) == {0.5}
 assert set(audit.agreement_verdict.query("votes == 4 and slice_kind == 'all'").verdict) == {"inconclusive"}
 assert (audit.collection / "manifest.json").is_file() and audit.report.is_file()
 assert len(panelaudit.open(audit.warehouse).questions) == len(audit.questions) == len(frame)
-assert "<b>$alder$</b>: the judges say 4.08; corrected, 3.53" in repr(audit)
-assert "&lt;b&gt;$alder$&lt;/b&gt;: the judges say 4.08" in audit._repr_html_()
+assert "<b>$alder$</b>: 3.53 of 5" in repr(audit)
+assert "&lt;b&gt;$alder$&lt;/b&gt;: 3.53 of 5" in audit._repr_html_()
 assert "the answers are scores from 1 to 5" in audit.notes
 assert not audit.sql("select current_setting('enable_progress_bar')").iloc[0, 0]
 """

@@ -56,7 +56,10 @@ def follow(page, folder):
 @pytest.mark.parametrize(
     ("guide", "written"),
     [
-        ("judge-panel", ["simulated-judges-audit/report.html", "accepted.csv", "plan.xlsx", "mistakes.csv"]),
+        (
+            "judge-panel",
+            ["simulated-judges-audit/report.html", "one-judge/decisions.csv", "plan.xlsx", "mistakes.csv"],
+        ),
         ("systems", ["simulated-scores-audit/report.html"]),
         ("paper", ["figures/*_phi-shared.pdf", "tables/*_ladder_population.tex"]),
         ("weekly-gate", ["data-docs/index.html"]),

@@ -63,7 +63,7 @@ def test_with_nothing_changed_the_file_is_not_touched(warehouse):
     before = warehouse.read_bytes()
     result = build(warehouse, *NAMES, ".")
     assert "Unchanged, and so not built: choice, it's open and scores." in result.words
-    assert "When all 3 agree" in result.words or "when all agree" in result.words
+    assert "60 questions, answered by" in result.words
     assert warehouse.read_bytes() == before
 
 

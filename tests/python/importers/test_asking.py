@@ -88,7 +88,7 @@ def test_a_terminal_is_asked_once():
     assert (code, "your earlier answer was taken" in screen) == (0, True), screen
     result = run(*arguments)
     assert (result.exit_code, pass_mark("s-audit/s")) == (0, 4), result.output
-    assert result.output.index("taken for") < result.output.index("our score")
+    assert result.output.index("taken for") < result.output.index("judged by")
 
 
 @pytest.mark.parametrize(

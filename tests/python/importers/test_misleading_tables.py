@@ -92,7 +92,7 @@ def test_a_missing_verdict_is_no_label(desk, missing, gold):
 def test_none_is_a_label_where_the_golds_use_it(desk):
     imported = desk.imports(desk.write("a.csv", pets("None", "None")))
     assert imported.questions["0"]["options"] == ["bird", "cat", "dog", "None"]
-    assert "golds and answers both say 'None'" in imported.output
+    assert "people and judges both say 'None'" in imported.output
 
 
 def test_two_unicode_forms_are_one_name(desk):

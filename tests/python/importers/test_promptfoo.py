@@ -62,7 +62,7 @@ def test_a_broken_grader_and_a_test_without_assertions_give_no_grade(desk):
         row(2, 0, "c", testCase={"assert": [rubric]}),
     ]
     imported = desk.imports(export(desk, rows))
-    assert imported.line_of("p") == "p 3 2 1 (the grader failed) 1/1 = 100.0% 1 without gold"
+    assert imported.line_of("p") == "p 3 2 1 (the grader failed) 1/1 = 100.0% 1 unlabelled"
     assert imported.by("p", "grader")["2"] == "model"
     assert "gold" not in imported.questions["2"]
 

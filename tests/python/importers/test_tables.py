@@ -87,8 +87,8 @@ def test_a_spreadsheet_of_judges(desk):
     assert [row.get("gold") for row in imported.questions.values()] == ["A", "B", None, None, None]
     assert imported.questions["5"]["options"] == ["pass", "fail"]
     assert {model for _, model in imported.of()} == {"GPT-4o", "Claude", "Gemini"}
-    assert imported.line_of("Gemini") == "Gemini 5 4 1 (empty cell) 2/2 = 100.0% 2 without gold"
-    assert imported.line_of("Claude") == "Claude 5 5 0 1/2 = 50.0% 2 without gold, 1 unreadable"
+    assert imported.line_of("Gemini") == "Gemini 5 4 1 (empty cell) 2/2 = 100.0% 2 unlabelled"
+    assert imported.line_of("Claude") == "Claude 5 5 0 1/2 = 50.0% 2 unlabelled, 1 unreadable"
     assert "verdict" not in imported.reading["Customer"]
 
 
@@ -199,6 +199,21 @@ def test_confidences_between_0_and_1_are_ambiguous(desk):
         ("1", "a"): 80,
         ("1", "b"): 85,
     }
+
+
+def test_confidences_on_two_scales_are_refused_and_can_be_left_out(desk):
+    sure = (0.6, 0.7, 0.9, 60, 70, 90)
+    text = rows(
+        "id,judge,judge_confidence", *(f"{n},{('pass', 'fail')[n % 2]},{c}" for n, c in enumerate(sure))
+    )
+    assert "run from 0 to 1, and others to 100" in refusal(desk, text)
+    assert set(table(desk, text, "--map", "confidence=").of("confidence").values()) == {None}
+
+
+def test_a_judges_name_may_repeat_a_word(desk):
+    lines = (f"{n},{side},{side},{60 + n}" for n, side in enumerate(["pass", "fail"] * 3))
+    imported = table(desk, rows("id,llama-3.3-70b,llama-3.1-70b,llama-3.1-70b_confidence", *lines))
+    assert [imported.of("confidence")["0", f"llama-3.{n}-70b"] for n in (1, 3)] == [60, None]
 
 
 @pytest.mark.parametrize("cell", ['["a b", "c"]', "['a b', 'c']", "['a b' 'c']", "a b|c", "A) a b\nB) c"])

@@ -6,42 +6,38 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from rich.console import Console
 
-from panelaudit.cli.scorecard_view import show_scorecard
 from panelaudit.collection.rows import read_kind, write_csv
 from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.decide.recommend.answers import load_answers
 from panelaudit.decide.recommend.figures import outcomes
 from panelaudit.files.tables import read_table
+from panelaudit.report.data import Choice
 from panelaudit.report.verdicts import summary_sentences
 from panelaudit.rules.macros import render
 from panelaudit.warehouse.files import connect
-from panelaudit.warehouse.reader import Warehouse
-from panelaudit.warehouse.scope import TaskRows
 from support.importing import run
+from support.reports import report_of
 
 
-def scorecard(judged, collection, task_class="quality"):
-    out = Console(record=True, width=1000)
-    with Warehouse(judged.warehouse) as warehouse:
-        show_scorecard(out, TaskRows(warehouse.connection, collection, task_class))
-    return out.export_text()
+def scorecard(judged, collection):
+    return report_of(judged.warehouse, Choice(collections=[collection])).page.html
 
 
 def test_the_scorecard_names_the_best_the_flat_and_the_leaning(judged):
+    assert judged.one("task_summary", collection="scores")["best_judges"] == ["sharp"]
     scores = scorecard(judged, "scores")
-    assert "The best judge is sharp." in scores
     assert "whatever the accuracy: flat" in scores and "with a handicap of 0.1, sharp" in scores
-    missed = judged.one("class_errors", collection="verdicts", judge="kind", gold="fail")
-    assert "catches {n_caught} of {n_gold} failures".format(**missed) in scorecard(judged, "verdicts")
+    assert [row["model"] for row in judged.rows("position_bias", collection="pairs", is_leaning=True)] == [
+        "kind"
+    ]
     assert "kind leans to the first slot" in scorecard(judged, "pairs")
-    assert "People tie or could not tell on 1 question" in scorecard(judged, "raters", "t")
+    assert "Items on which people tie" in scorecard(judged, "raters")
 
 
 def test_a_best_member_that_a_constant_matches_is_not_advised(judged):
     summary = judged.one("panel_summary", collection="lenient")
-    assert "does not beat a constant, so it is no judge to use alone" in summary_sentences(summary)[0]
+    assert "does not beat a constant, so do not use it alone" in summary_sentences(summary)[0]
 
 
 def recommended(judged, collection, size):

@@ -18,7 +18,7 @@ from panelaudit.warehouse.runner import build_tables
 from support.handmade import held_open, lettered, pick, query, write_collection
 from support.importing import run
 from support.labelling import alike
-from support.reports import report_of
+from support.reports import findings, report_of, task_of
 from support.trials import other, write_judged
 
 N_TRIALS = 100
@@ -84,11 +84,6 @@ def models_of(compared, collection):
     return compared.rows("judge_comparison", collection=collection, is_panel_a=False, is_panel_b=False)
 
 
-def task_of(compared, collection):
-    (task,) = report_of(compared.warehouse, Choice(collections=[collection])).page.tasks
-    return task
-
-
 def test_two_prompts_get_the_paired_test(compared):
     (row,) = models_of(compared, "two")
     assert pick(row, "judge_a judge_b n_questions n_only_a_right n_only_b_right") == (
@@ -100,10 +95,13 @@ def test_two_prompts_get_the_paired_test(compared):
     )
     assert row["difference"] == pytest.approx(15 / 400) and row["difference_low"] < 0 < row["difference_high"]
     assert row["uncorrected_p_value"] == pytest.approx(stats.binomtest(41, 67).pvalue)
-    assert task_of(compared, "two").standing.finding == (
-        "judge-1 and judge-0 can’t be told apart.",
-        "Beside judge-0, judge-1 mends 41 items and breaks 26; that may be chance.",
-    )
+    found = findings(task_of(compared.warehouse, "two"))["tied_judges"]
+    assert found.numbers == {
+        "best_judges": ["judge-1", "judge-0"],
+        "n_only_a_right": 41,
+        "n_only_b_right": 26,
+    }
+    assert found.is_main and found.details[0].endswith("mends 41 items and breaks 26; that may be chance.")
 
 
 def test_every_pair_of_judges_and_panels_shares_the_risk(compared):
@@ -111,7 +109,7 @@ def test_every_pair_of_judges_and_panels_shares_the_risk(compared):
     holm = multipletests([row["uncorrected_p_value"] for row in rows], method="holm")[1]
     assert len(rows) == 6 and [row["p_value"] for row in rows] == pytest.approx(holm)
     assert all(0 <= row["difference"] < row["difference_high"] for row in rows)
-    assert task_of(compared, "clear").standing.finding[0] == "The best judge is judge-0."
+    assert compared.one("task_summary", collection="clear")["best_judges"] == ["judge-0"]
 
 
 def test_a_lead_in_one_document_is_no_evidence(compared):
@@ -139,8 +137,8 @@ def test_models_are_compared_only_where_both_have_a_readable_answer(compared):
 
 def test_the_reports_command_lists_both_sets(compared, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    task = task_of(compared, "two")
-    command = shlex.split(advice.listing_command(task, task.standing.closest))[1:]
+    task = task_of(compared.warehouse, "two")
+    command = shlex.split(advice.listing_command(task, task.closest_pair))[1:]
     assert run(*command, "-w", compared.warehouse).exit_code == 0
     assert pd.read_csv("differences.csv").right_judge.value_counts().to_dict() == {
         "judge-1": 41,
@@ -185,7 +183,7 @@ def test_each_error_comes_with_its_texts(compared):
     errors = compared.rows("judge_errors", collection="verdicts")
     assert len(errors) == len(compared.rows("answer_grid", collection="verdicts", is_correct=False)) > 0
     for row in errors:
-        assert [row["verdict"]] == [other(gold) for gold in row["gold"]]
+        assert row["verdict"] == other(row["label"])
         assert all(pick(row, "question output reference explanation confidence system"))
     assert errors[0]["output"] in report_of(compared.warehouse, Choice(collections=["verdicts"])).page.html
     assert compared.rows("judge_errors", collection="exam") == []

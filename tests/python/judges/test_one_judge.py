@@ -14,13 +14,13 @@ from panelaudit.decide import Policy
 from panelaudit.decide.calibration import Calibration
 from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.project import PROJECT_DIR
-from panelaudit.report.data import Choice
 from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.runner import build_tables
 from support.accepting import both, part
 from support.handmade import held_open, lettered, pick, write_collection
 from support.importing import run
-from support.reports import report_of
+from support.judging import sheet
+from support.reports import findings, report_of, task_of
 from support.systems import judged_items
 from support.trials import write_judged
 
@@ -74,6 +74,8 @@ def alone(tmp_path_factory):
     write_collection(root / "refusing", *lettered(*["A:A", "B:B", "?:A"] * 60, "A:!", "?:!"))
     parts = lettered("A:A-", "B:B-", task="tone"), lettered("A:-A", "B:-A", task="facts")
     write_collection(root / "a_judge_each", *(first + second for first, second in zip(*parts, strict=True)))
+    pairs = [*["A | A/B", "B | B/A"] * 100, *["- | A/B", "- | B/A"] * 50, *["- | A", "- | B"] * 100]
+    write_collection(root / "seen_once", **sheet(*pairs, n_options=2))
     build_tables(find_collections(root), root.parent / "warehouse.duckdb")
     with held_open(root.parent / "warehouse.duckdb") as tables:
         yield tables
@@ -82,11 +84,6 @@ def alone(tmp_path_factory):
 def bands(alone, collection):
     rows = alone.rows("agreement_verdict", collection=collection, slice_kind="all")
     return sorted(pick(row, "band votes confidence_from confidence_to verdict") for row in rows)
-
-
-def opening(alone, collection):
-    (found,) = report_of(alone.warehouse, Choice(collections=[collection])).page.openings
-    return found
 
 
 @pytest.mark.parametrize(
@@ -111,23 +108,45 @@ def test_it_is_accepted_from_its_surest_band_down(alone, collection, expected, n
 
 
 @pytest.mark.parametrize(
-    ("collection", "verdict", "rule"),
+    ("collection", "code", "rules"),
     [
-        ("safe", "certify", None),
-        ("passes_only", "partly", "when it says “pass”."),
-        ("thirds", "partly", "when its confidence is 80 to 95."),
-        ("some_unstated", "partly", "when its confidence is 90."),
-        ("rare_fails_below", "partly", "is 95; and when its confidence is 70, unless it says “fail”."),
-        ("unsure_on_top", "escalate", None),
-        ("lenient", "inconclusive", None),
+        ("safe", "accept", ["on any item."]),
+        ("passes_only", "accept", ["the verdict is “pass”."]),
+        ("thirds", "accept", ["is 80 or more."]),
+        ("some_unstated", "accept", ["is 90 or more."]),
+        ("rare_fails_below", "accept", ["is 95 or more.", "is 70, unless the verdict is “fail”."]),
+        ("unsure_on_top", "too_wrong", []),
+        ("lenient", "withheld", []),
     ],
 )
-def test_the_opening_states_the_rule(alone, collection, verdict, rule):
-    found = opening(alone, collection)
-    rules = [lead for lead, _ in found.points if lead.startswith("Accept the verdict")]
-    assert found.verdict == verdict
-    assert [each.endswith(rule) for each in rules] == [True] * bool(rule)
-    assert not {"panel", "members", "unanimous"} & set(" ".join(map(" ".join, found.points)).lower().split())
+def test_the_decision_states_the_rule(alone, collection, code, rules):
+    details = findings(task_of(alone.warehouse, collection))[code].details
+    stated = [line for line in details if line.startswith(("Accept", "Also accept"))]
+    assert all(line.endswith(rule) for line, rule in zip(stated, rules, strict=True)), stated
+    assert not {"panel", "agree", "unanimous"} & set(" ".join(details).lower().split())
+
+
+def test_labels_on_pairs_seen_both_ways_do_not_vouch_for_pairs_seen_once(alone):
+    accepted = alone.rows("item_decisions", collection="seen_once", decision="accept")
+    assert [row for row in accepted if int(row["question_id"][1:]) >= 300] == []
+    assert (
+        "judged in one order only"
+        in alone.one("agreement_verdict", collection="seen_once", slice=None)["reason"]
+    )
+
+
+def test_route_refuses_a_sheet_that_lost_its_confidences(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sheet = pd.read_csv(EXAMPLE)
+    sheet.assign(prompt_v1_confidence=sheet.prompt_v1_confidence.where(sheet.id % 10 > 0)).to_csv(
+        "a.csv", index=False
+    )
+    sheet.drop(columns="prompt_v1_confidence").to_csv("b.csv", index=False)
+    assert run("import", "a.csv", "-o", "a").exit_code == 0
+    assert run("calibrate", "a", "-o", "policy.json").exit_code == 0
+    assert run("route", "policy.json", "a.csv").exit_code == 0
+    result = run("route", "policy.json", "b.csv")
+    assert result.exit_code == 1 and "goes by the confidence of prompt_v1" in result.output
 
 
 def test_the_tables_about_agreement_have_no_rows(alone):
@@ -146,7 +165,7 @@ def test_a_lone_judge_may_sit_beside_a_larger_panel(alone):
         row["panel"]: row["n_accepted"] for row in alone.rows("acceptance", collection="beside_a_jury")
     }
     assert accepted == {"solo": 400, "jury": 400}
-    assert opening(alone, "beside_a_jury").verdict == "certify"
+    assert alone.one("task_summary", collection="beside_a_jury")["decision"] == "accept"
 
 
 def test_a_criterion_with_a_judge_of_its_own_has_a_panel(alone):
@@ -205,7 +224,7 @@ def test_a_policy_leaves_out_what_the_audit_takes_out_of_a_band(alone):
 def test_the_commands_work_on_the_example(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with panelaudit.audit(EXAMPLE, output="audit") as audit:
-        assert "Accept the verdict of prompt_v1 when its confidence is" in repr(audit)
+        assert "Accept an item when the confidence of prompt_v1 is" in repr(audit)
     assert run("review", "export", "-w", "audit", "--plan", 40, "-o", "plan.csv").exit_code == 0
     assert pd.read_csv("plan.csv")["output"].notna().sum() == 40
     advice = json.loads(run("recommend", "-w", "audit", "--size", 1, "--json").stdout)

@@ -1,18 +1,15 @@
-import io
 from collections import defaultdict
 
 import pytest
 from pytest import approx
-from rich.console import Console
 from scipy import stats
 
-import panelaudit
-from panelaudit.cli.summary_view import show_results
 from panelaudit.decide.recommend import Request, recommend
 from panelaudit.report import verdicts as words
 from panelaudit.warehouse.files import connect
 from support.handmade import pick, query
 from support.labelling import uneven_items
+from support.reports import task_of
 
 
 def unanimous(built, collection):
@@ -135,10 +132,7 @@ def test_unweighted_figures_say_that_their_labels_are_unlike_the_rest(built):
             (task,) = recommend(connection, Request(), collection)["task_classes"]
             assert task["rules"][1]["panels"][0]["verdict"] == verdict
     assert "unlike the rest (by answer and votes)" in task["notes"][0]
-    out = Console(file=io.StringIO(), width=200)
-    with panelaudit.open(built.warehouse) as warehouse:
-        show_results(out, warehouse, list(warehouse.collections["collection"]))
-    assert "The labelled questions are unlike the rest" in out.file.getvalue()
+    assert "unlike the rest (by answer and votes)" in task_of(built.warehouse, "easy_only").label_caution
 
 
 @pytest.mark.parametrize(
@@ -164,7 +158,7 @@ def test_corrected_golds_certify_only_beside_a_random_sample(built, collection, 
         approx(error_rate),
         0.13,
     )
-    assert "Under the first golds the error is 13.0%" in row["reason"]
+    assert "Under the labels before review, the error is 13.0%" in row["reason"]
 
 
 def test_models_that_dispute_most_of_one_label_lean(built):
@@ -182,8 +176,8 @@ def test_a_large_panel_is_judged_in_a_few_bands_that_no_label_chose(built):
     assert len({pick(row, "votes_from error_high reason") for row in rows}) == 3
     for found in (rows, relabelled):
         assert {pick(row, "votes_from votes_to") for row in found} == {(31, 44), (45, 53), (54, 60)}
-    sentences = words.vote_sentences(words.bands(rows))
-    assert len(sentences) == 3 and sentences[0].startswith("When 54 to 60 of 60 agree: trust.")
+    surest, *_ = shown = words.overall_rows(words.bands(rows))
+    assert len(shown) == 3 and pick(surest, "votes_from votes verdict") == (54, 60, "certify")
 
 
 def test_a_band_does_not_hide_a_number_of_votes_that_fails(built):

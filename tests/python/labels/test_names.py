@@ -10,7 +10,7 @@ from support.labelling import N_RENAMED
 
 # The columns that hold names or follow their order, and those from draws that a name seeds.
 NAMED = "collection model judge best_member models rival_models least_correlated_pair most_correlated_pair"
-NAMED += " judge_a judge_b leading_model"
+NAMED += " judge_a judge_b leading_model members best_judges"
 DRAWN = {
     "error_correlation": "phi_low phi_high model_a model_b n_wrong_a n_wrong_b",
     "lift_ladder": "lift_low lift_high n_dropped_draws",

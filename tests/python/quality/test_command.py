@@ -68,9 +68,9 @@ def test_a_replaced_member_fails_against_a_baseline_of_the_same_name(tmp_path):
 def test_warnings_pass(tmp_path):
     result = check(str(plant("marked-up", Path("new"))), "--no-docs", "--config", _lenient(tmp_path))
     assert result.exit_code == 0
-    assert "warning constant_answer" in result.stdout
+    assert "(constant_answer)" in result.stdout
     assert "[bold]" in result.stdout
-    assert result.stdout.endswith("new passed the check: 0 errors, 1 warning\n")
+    assert result.stdout.startswith("new passed the check: 0 errors, 1 warning\n")
     assert not Path("data-docs").exists()
 
 

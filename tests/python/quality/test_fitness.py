@@ -43,6 +43,7 @@ EXPECTED = {
     "contradicted": [("contradicted_grades", "warning", "", 20, 20)],
     "other-field": [("ignored_field", "warning", "", 3, 240)],
     "alone": [],
+    "apart": [("too_few_panels", "error", "", 0, 2)],
 }
 
 
@@ -112,9 +113,10 @@ def test_names_stay_text_in_the_docs_and_the_summary(planted, tmp_path):
     page = Page(write_docs(tmp_path, report, outcomes).read_text("utf-8"))
     assert not page.tags & {"script", "link", "img"}
     assert not page.attributes & {"src", "href"}
-    # Once among the findings, and once as its rule's worst case.
-    assert page.text.count(f"{MARKUP}: {MARKUP} gives one answer (A) to 240 of 240") == 2
-    assert "error, for 1 of 6" in page.text
+    assert page.text.count(f"{MARKUP}: {MARKUP} gives one answer (A) to 240 of 240") == 1
+    # What failed comes first, and a rule that passed says what is in order.
+    assert page.text.index(RULES["constant_answer"].fault) < page.text.index(RULES["error_answers"].sound)
+    assert RULES["constant_answer"].sound not in page.text and RULES["error_answers"].fault not in page.text
     assert not re.search(r"unexpected|\d\.\d{3}", page.text)
     assert "<script>" not in re.sub(r"`` .* ``", "", to_markdown(report))
 

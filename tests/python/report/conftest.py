@@ -18,7 +18,7 @@ QUIET = (
 )
 
 LONG_NAME = "high_school_government_and_politics"
-CODE = "def f(x):\n    return x\n" + "# filler\n" * 80 + "# negligence"
+CODE = "def f(x):\n    return x\n" + "# filler\n" * 80 + "# the judge’s negligence"
 
 
 def _lenient():

@@ -21,13 +21,14 @@ USERS_TEXT = (
         "slice",
         "category",
     ),
+    *("members", "best_judges"),
     *("question_id", "question", "answer", "rival_answer", "gold", "rival_models", "reason", "evidence"),
 )
 SPILLS = "document.documentElement.scrollWidth > innerWidth"
 
-# How far the widest table of these sections reaches past the room that it has.
+# How far the widest table of these sections reaches past the room that it has. Folded ones may scroll.
 HIDDEN_PART = """sections => Math.max(...[...document.querySelectorAll(`:is(${sections}) .scroll:has(table)`)]
-    .map(frame => frame.scrollWidth - frame.clientWidth))"""
+    .filter(frame => frame.checkVisibility()).map(frame => frame.scrollWidth - frame.clientWidth))"""
 
 
 def on_show(page):
@@ -39,13 +40,13 @@ def on_show(page):
 def test_the_page_opens_with_the_verdicts_of_the_tables(visit, demo_report, demo_warehouse):
     page = visit(demo_report)
     assert page.locator(".summary:visible").count() == 2 and page.locator(".card:visible").count() == 0
-    page.get_by_role("link", name="simulated-demo · open").click()
+    page.get_by_role("link", name="open", exact=True).click()
     assert page.locator(".notice:visible").inner_text().startswith("Simulated")
     cards = {card.split("\n")[0]: card for card in page.locator(".card:visible").all_inner_texts()}
     verdicts = query(
         demo_warehouse, "from agreement_verdict where task_class = 'open' and slice_kind = 'all'"
     )
-    words = {"certify": "Trust", "escalate": "Escalate", "inconclusive": "Not yet known"}
+    words = {"certify": "Accept", "escalate": "Send to a person", "inconclusive": "Not (enough|shown).*"}
     assert len(cards) == 7
     for row in verdicts:
         assert re.search(f"{words[row['verdict']]} when .*\n+{re.escape(row['reason'])}", cards[row["panel"]])
@@ -61,7 +62,7 @@ def test_the_page_opens_with_the_verdicts_of_the_tables(visit, demo_report, demo
     )
     for cell, row in zip(cells, rows, strict=True):
         assert f"{row['n_wrong']} of {row['n_questions']} wrong" in cell
-        assert words[row["verdict"]] in cell
+        assert re.search("Send to a person" if row["is_taken_out"] else words[row["verdict"]], cell)
 
     correlation = page.locator("#task-1-correlation").text_content()
     for row in query(demo_warehouse, "from label_effect where task_class = 'open'"):
@@ -141,7 +142,7 @@ def test_search_reads_whole_texts_and_none_of_our_labels(visit, judged_report):
     for word, n_found in (("hard", 0), ("quintile", 0), ("gold", 0), ("negligence", 3)):
         cases.get_by_role("searchbox").fill(word)
         assert cases.locator("li:visible").count() == n_found
-    assert "Search reads the questions" in cases.inner_text()
+    assert "3 of 180 match" in cases.inner_text()
     question = cases.locator("li:visible .question").first
     assert question.inner_text().startswith("def f(x):\n    return x\n")
     whole = question.bounding_box()["height"]
@@ -149,6 +150,20 @@ def test_search_reads_whole_texts_and_none_of_our_labels(visit, judged_report):
     assert question.bounding_box()["height"] < whole / 10
     cases.get_by_role("button", name="Show the whole case").press("Enter")
     assert question.bounding_box()["height"] == whole
+
+
+def test_search_ignores_the_style_of_quotes(visit, judged_report):
+    cases = visit(judged_report, fragment="#collection=lenient").locator("[id$=-cases] .for-panel:visible")
+    for words in ("the judge's", "the judge’s"):
+        cases.get_by_role("searchbox").fill(words)
+        assert cases.locator("li:visible").count() == 3
+
+
+def test_the_address_follows_the_reader_and_the_title_names_the_collection(visit, judged_report):
+    page = visit(judged_report, fragment="#collection=lenient")
+    page.locator("section[id$=-judges]:visible").evaluate("section => section.scrollIntoView()")
+    expect(page).to_have_url(re.compile("section=judges$"))
+    assert "lenient" in page.title()
 
 
 def test_search_finds_what_the_table_has_in_real_questions(visit, mmlu_report):
@@ -162,7 +177,8 @@ def test_search_finds_what_the_table_has_in_real_questions(visit, mmlu_report):
 
 def test_long_names_leave_the_figures_on_a_phones_screen(visit, judged_report):
     page = visit(judged_report, width=360, fragment="#collection=lenient")
-    assert page.evaluate(HIDDEN_PART, "[id$=-trust], [id$=-systems], [id$=-judges], [id$=-unanimous]") <= 1
+    for section in ("trust", "systems", "judges", "unanimous"):
+        assert page.evaluate(HIDDEN_PART, f"[id$=-{section}]") <= 1, section
     page.locator(".bar:visible").get_by_role("link", name="Cases").click()
     assert 0 < page.locator("section[id$=-cases]:visible").bounding_box()["y"] < 200
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
@@ -200,7 +216,7 @@ def test_text_stands_out_in_the_page_and_in_its_figures(visit, judged_report, sc
 def test_without_a_script_everything_is_there(visit, odd_warehouse):
     report = report_of(odd_warehouse, Choice(collections=["a", "b"]))
     page = visit(report, java_script_enabled=False)
-    assert page.locator("h1:visible").count() == 3
+    assert page.locator("h1:visible").count() == 2
     assert page.locator("figure svg:visible").count() == len(report.page.figures)
     assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
     assert page.locator("select:visible").count() == 0
@@ -228,7 +244,12 @@ def test_any_pair_is_found_by_name_by_key_and_by_pointer(visit, odd_warehouse):
     heatmap.scroll_into_view_if_needed()
     column = heatmap.locator("text", has_text=models[7]).last.bounding_box()
     row = heatmap.locator("text", has_text=models[15]).first.bounding_box()
-    page.mouse.move(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
+    cell = column["x"] + column["width"] / 2, row["y"] + row["height"] / 2
+    page.mouse.move(*cell)
+    assert shows(4, 19) and page.locator(".tip").first.inner_text().startswith(
+        f"{models[15]} and {models[7]}"
+    )
+    page.mouse.click(*cell)
     assert shows(15, 7)
 
 
@@ -262,7 +283,7 @@ def test_users_text_is_never_markup(visit, marked_up):
         assert MARKUP in ElementTree.fromstring(kept.svg)[0].text
 
     page = visit(marked_up, width=360)
-    for selector in (".card h2", ".members", ".findings", ".question", ".cases dd", "#task-picker"):
+    for selector in (".card h2", ".members", ".summary .findings", ".question", ".cases dd", "#task-picker"):
         assert MARKUP in page.locator(selector).first.text_content()
     assert MARKUP in page.title()
     assert not page.evaluate(SPILLS)

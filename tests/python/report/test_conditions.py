@@ -76,7 +76,7 @@ GAPS = {
         EXAM | {"is_choice": True},
         SCALE,
     ],
-    "Second opinions on grades and gold": [{"review_agreement": []}, UNGRADED],
+    "Second opinions on grades and labels": [{"review_agreement": []}, UNGRADED],
     "A trend": [{"trend": []}, UNGRADED],
 }
 

@@ -79,7 +79,7 @@ def test_each_cut_is_counted_in_the_data_and_said_on_the_page(demo_warehouse):
     assert cuts["counted_errors"] == (n_cases, errors["n_wrong"])
     for said in (
         "holds 1 of 2 task classes",
-        "the 3 of 7 panels",
+        "holds 3 of 7 panels",
         "covers 1 of these 5 panels and pools",
         "holds 5 of 16 models",
         "of 120 pairs",
@@ -111,9 +111,9 @@ def test_a_pool_brings_its_panels_and_a_panel_comes_alone(demo_warehouse):
     assert [row["task_class"] for row in panel.rows("task_classes")] == ["open"]
 
 
-def test_a_chosen_collection_leaves_no_trace_of_the_others(odd_warehouse):
-    report = report_of(odd_warehouse, Choice(collections=["a"]))
-    named = {row["collection"] for rows in report.data["tables"].values() for row in rows}
+def test_a_chosen_collection_shows_the_others_only_in_its_trend(odd_warehouse):
+    tables = report_of(odd_warehouse, Choice(collections=["a"])).data["tables"]
+    named = {row["collection"] for name, rows in tables.items() if name != "trend" for row in rows}
     assert named == {"a", None}
 
 
@@ -128,9 +128,8 @@ def test_the_cases_are_those_that_the_verdict_counts(shared_warehouse):
             len(report.rows("counted_errors", collection=row["collection"], panel=row["panel"]))
             == row["n_wrong"]
         )
-    # The paper's coding, which reads the grades, finds none here.
-    local = {"collection": "ikp16", "panel": "cn-local"}
-    assert (len(report.rows("counted_errors", **local)), report.rows("wrong_consensus", **local)) == (1, [])
+    # "Malayan dollar" is not the "British North Borneo dollar", though the question names that country.
+    assert report.rows("counted_errors", question_id="IKP_T3_0564", panel="cn-local") == []
     assert len(report.rows("heatmap_models", collection="ikp100")) == 100
 
 
@@ -148,8 +147,11 @@ def test_the_work_is_counted_from_the_votes_that_the_verdicts_accept(judged_repo
     [exception] = [row for row in unanimous if row["verdict"] == "escalate"]
     assert work["n_accepted"] == overall["n_unlabelled"] - exception["n_unlabelled"] == 941
     assert work["error_bound"] == overall["error_bound"] > overall["error_high"]
-    assert "About 5.0% of the accepted items are wrong, and at most 9.2%." in judged_report.page.html
-    assert "Accept 941 of the 1,505 unlabelled items, and send 564 to a person." in judged_report.page.html
+    assert "At most 9.2% of the accepted items are wrong" in judged_report.page.html
+    assert (
+        "Accept 941 of the 1,505 unlabelled items, and send the other 564 to a person."
+        in judged_report.page.html
+    )
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,7 @@ EMPTY_IN_THE_DEMO = {
     "judge_quality",
     "position_bias",
     "rater_agreement",
+    "ratings",
     "replacement_test",
     "system_comparison",
     "system_scores",

@@ -165,6 +165,13 @@ PLANTED = {
     "tiny": lambda: Draft().ask(range(6)),
     "unlabelled": lambda: sound().change_questions({"gold": None}),
     "alone": lambda: Draft().ask(range(240), accuracy={"ann": 0.8}).seat(),
+    "apart": lambda: (
+        Draft()
+        .ask(range(240), accuracy={"ann": 0.8})
+        .ask(range(240, 480), accuracy={"bob": 0.8})
+        .change_questions({"task_class": "other"}, first=240)
+        .seat(pair=["ann", "bob"])
+    ),
     "untyped": _coded,
     "typed": lambda: _coded(answer_type="exact"),
     "contradicted": _contradicted,

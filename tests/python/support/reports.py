@@ -7,8 +7,10 @@ from functools import cached_property
 
 import duckdb
 
-from panelaudit.report.data import read_data
+from panelaudit.report.data import Choice, read_data
+from panelaudit.report.findings import findings_of
 from panelaudit.report.page import Page, render
+from panelaudit.report.task import tasks_of
 from panelaudit.warehouse.reader import Warehouse
 
 
@@ -34,6 +36,15 @@ class Report:
 def report_of(warehouse, choice=None, room=None):
     with Warehouse(warehouse) as opened:
         return Report(read_data(opened, choice, room))
+
+
+def task_of(warehouse, collection):
+    """The collection's first task class, free to be changed."""
+    return tasks_of(report_of(warehouse, Choice(collections=[collection])).data)[0]
+
+
+def findings(task):
+    return {finding.code: finding for finding in findings_of(task)}
 
 
 def query(warehouse, sql, *parameters):

@@ -1,15 +1,12 @@
 import numpy as np
 import pytest
 from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
-from rich.console import Console
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from panelaudit.cli.systems_view import show_systems
-from panelaudit.report.systems import by_outcome, score_sentence
-from panelaudit.warehouse.files import connect
-from panelaudit.warehouse.scope import TaskRows
+from panelaudit.report.data import Choice
 from support.handmade import pick, query
+from support.reports import report_of
 from support.systems import ITEMS, RARE_MEANS, SYSTEMS
 
 OUTCOMES = {"scores": "score", "verdicts": "pass"}
@@ -134,33 +131,18 @@ def test_the_order_of_the_items_changes_nothing(scored, table):
 @pytest.mark.parametrize(
     ("collection", "said", "unsaid"),
     [
-        ("fooled", "sly: the judges say 100%; corrected, 25% (", "Every item"),
-        ("verdicts", "are above poor", "add nothing"),
-        ("few", "new: the judges say 92%; too few labels of its own to correct that (9)", "differ"),
-        ("coin", "The judges add nothing to the labels", "worth"),
-        ("passes_only", "no label speaks for 50.0% of the items", "worth"),
+        ("fooled", "sly: 25% “pass” (", "Every item"),
+        ("verdicts", "more “pass” than poor", "add nothing"),
+        ("few", "new: too few labels of its own (9); the judges say 92%", "clearly differ"),
+        ("coin", "The judges add nothing to the labels", "a label is worth"),
+        ("passes_only", "s: anywhere from", "a label is worth"),
         ("whole_scores", "Every item is labelled", "--plan"),
-        ("unlabelled", "--plan", "corrected"),
+        ("unlabelled", "--plan", "The best system"),
     ],
 )
-def test_the_summary_says_what_the_rows_support(scored, collection, said, unsaid):
-    out = Console(record=True, width=1000)
-    with connect(scored.warehouse) as connection:
-        show_systems(out, TaskRows(connection, collection, "t"))
-    text = out.export_text()
-    assert said in text and unsaid not in text
-
-
-def test_a_stray_label_does_not_rank_the_systems_by_their_failures():
-    options = ["fail", "fial", "pass"]
-    scores = [{"outcome": name, "system": None, "estimate": 0.3} for name in options]
-    assert list(by_outcome(scores, {"options": options, "n_options": 3})) == ["pass", "fail", "fial"]
-
-
-def test_an_interval_is_rounded_outwards():
-    row = {"judged": 0.17, "estimate": 0.84, "estimate_low": 0.799, "estimate_high": 0.881}
-    sentence = score_sentence(row | {"n_labelled": 16, "doubt": None}, 3, True)
-    assert sentence == "the judges say 17%; corrected, 84% (79 to 89), from 16 labels"
+def test_the_page_says_what_the_rows_support(scored, collection, said, unsaid):
+    html = report_of(scored.warehouse, Choice(collections=[collection])).page.html
+    assert said in html and unsaid not in html
 
 
 def test_a_rare_low_score_that_no_label_met_is_allowed_for(scored):

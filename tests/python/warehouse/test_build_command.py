@@ -78,12 +78,10 @@ def test_a_kill_leaves_the_old_warehouse_and_the_next_build_replaces_it(judges, 
         assert new.sql("select value from build_info where name = 'seed'").values.tolist() == [["7"]]
     printed = " ".join(printed.split())
     for expected in (
-        "judges / choice (simulated)",
-        "When all 3 agree: trust.",
-        "the best member, [bold]judge[/], on",
-        "that model alone beats the panel",
+        "Simulated data: 600 items",
+        "judged by [bold]judge[/]",
+        "Accept 96 of the",
         r"c\x1b[2J",
-        "add two models outside the panel",
         "Kept your own table notes, view names.",
         f"The warehouse is {old}",
     ):

@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +32,7 @@ def command(
 ) -> None:
     """Go from a table or logs to the verdicts and a report.
 
-    It runs `import`, `build` and `report`, and says in plain words what to trust. Run it again when the file
+    It runs `import`, `build` and `report`, and says in plain words what to accept. Run it again when the file
     changes: it replaces only what it wrote, and keeps the labels that people added.
 
     \b
@@ -42,12 +41,11 @@ def command(
       panel-audit audit logs/ --max-error 0.05
     """
     from panelaudit.auditing.folder import folder_for, name_for
-    from panelaudit.auditing.steps import build_and_report, import_answers
+    from panelaudit.auditing.steps import build_and_report, first_screen, import_answers
     from panelaudit.cli.asking import importing
-    from panelaudit.cli.audit_view import show_summary
     from panelaudit.cli.build_view import progress
     from panelaudit.cli.import_view import show_import
-    from panelaudit.cli.terminal import say
+    from panelaudit.cli.summary_view import show_lines
     from panelaudit.warehouse.variables import parse_variables
 
     variables, name = parse_variables(assignments, max_error), name or name_for(paths[0])
@@ -56,11 +54,7 @@ def command(
     with folder.held():
         with importing() as ask:
             tally = import_answers(paths, folder, settings, ask)
-        show_import(tally)
+        show_import(tally, is_brief=True)
         with progress(quiet=False) as on_progress:
             summary = build_and_report(folder, variables, on_progress)
-    show_summary(summary)
-    say(f"The report is {shlex.quote(str(folder.report))}", "bold")
-    say(f"The collection is {shlex.quote(str(folder.collection))}")
-    say(f"The warehouse is {shlex.quote(str(folder.warehouse))}")
-    say(f"Other commands take {shlex.quote(str(folder.path))} in place of either.")
+    show_lines(first_screen(summary, folder))

@@ -18,7 +18,7 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
     type=float,
     default=0.1,
     show_default=True,
-    help="The share of certified answers that may be wrong.",
+    help="The share of accepted answers that may be wrong.",
 )
 @click.option(
     "--scouts", multiple=True, metavar="A,B", help="Models outside the panel that also answer each question."
@@ -45,9 +45,9 @@ def command(
     plot: Path | None,
     output: Path,
 ) -> None:
-    """Learn when to certify a panel's answer, within an error bound.
+    """Learn when to accept a panel's answer, within an error bound.
 
-    With 95% confidence, at most --max-error of the answers that the policy certifies are wrong, on questions
+    With 95% confidence, at most --max-error of the answers that the policy accepts are wrong, on questions
     like COLLECTION's labelled ones. Where that can't be shown, it writes no policy and exits with 1.
     """
     from panelaudit.warehouse.variables import parse_variables

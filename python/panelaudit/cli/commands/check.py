@@ -49,9 +49,9 @@ def _print_defaults(context: click.Context, _option: click.Parameter, is_given: 
     default="data-docs",
     show_default=True,
     metavar="FOLDER",
-    help="Where to write the Data Docs, as index.html.",
+    help="Where to write the check's page, as index.html.",
 )
-@click.option("--no-docs", is_flag=True, help="Write no Data Docs.")
+@click.option("--no-docs", is_flag=True, help="Write no page.")
 @click.option(
     "--summary",
     type=UserPath(dir_okay=False),

@@ -133,12 +133,12 @@ def export(
         if not plan or kind == UNLABELLED or selection.n_written[kind]:
             click.echo(f"  {kind}: {selection.n_written[kind]:,} of {n_available:,}")
     for task, (first, *others) in selection.expectations.items():
-        click.echo("\n  ".join(map(printable, (f"{task}: {first}", *others))))
+        click.echo("\n  ".join(map(printable, (first if task == "default" else f"{task}: {first}", *others))))
     for note in selection.notes:
         click.echo(printable(note))
     if selection.n_written[RANDOM]:
         click.echo(
-            "The random golds look like the suspects, on purpose. Give each a verdict, also when it is ok."
+            "The random labels look like the suspects, on purpose. Give each a verdict, also when it is ok."
         )
     if selection.rows:
         click.echo("Fill in verdict and new_gold as each row's to_do says; empty rows are skipped. Then run:")
@@ -196,9 +196,9 @@ def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: 
 
 
 def _refresh(audit: "AuditFolder", n_needing_apply: int) -> None:
-    from panelaudit.auditing.steps import read_variables, refresh
-    from panelaudit.cli.audit_view import show_summary
+    from panelaudit.auditing.steps import first_screen, read_variables, refresh
     from panelaudit.cli.build_view import progress
+    from panelaudit.cli.summary_view import show_lines
     from panelaudit.cli.terminal import say, warn
 
     with audit.held(_SECONDS_TO_WAIT), progress(quiet=False) as on_progress:
@@ -207,8 +207,7 @@ def _refresh(audit: "AuditFolder", n_needing_apply: int) -> None:
             return
         summary = refresh(audit, variables, on_progress)
     if summary:
-        show_summary(summary)
-        say(f"The report is {shlex.quote(str(audit.report))}", "bold")
+        show_lines(first_screen(summary, audit))
     else:
         warn(f"{audit.report} was edited, so it stays and lacks these labels; `report` writes another")
     if n_needing_apply and not variables["apply_reviews"]:

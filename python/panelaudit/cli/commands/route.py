@@ -32,10 +32,11 @@ def command(
     output: Path | None,
     **flags: Any,
 ) -> None:
-    """Certify or escalate new questions, by a calibrated policy.
+    """Accept new items or send them to a person, by a policy.
 
     Give tables as `import` takes them, or a collection's rows with --questions and --answers. Prints one
-    JSON line for each question, in their order. The summary and any warnings go to stderr.
+    JSON line for each item, in their order. Its `decision` is `certify` to accept the item, or `escalate` to
+    send it to a person. The summary and any warnings go to stderr.
 
     \b
       panel-audit route policy.json this-week.csv -o decided.csv
@@ -57,6 +58,7 @@ def command(
         cases = read_cases(questions, answers, {*policy.members, *policy.scouts})
     else:
         raw, cases = routing.read_tables(policy, tables, questions=questions, **flags)
+    routing.require_confidences(policy, cases)
     decisions = policy.decide_cases(cases)
     routing.write_decisions(decisions, raw, output)
     routing.show_summary(policy, cases, decisions, raw)

@@ -44,11 +44,11 @@ def command(
 ) -> None:
     """Run a read-only query on the warehouse.
 
-    With no QUERY, list the tables. With a table's name, list its columns. With -, read the query from
-    standard input.
+    With no QUERY, list the tables; the first five are the ones to start from. With a table's name, list its
+    columns. With -, read the query from standard input.
 
     \b
-      panel-audit sql "select model, accuracy from model_summary order by accuracy desc"
+      panel-audit sql "select judge, label, verdict, count(*) from judgments group by all"
       panel-audit sql "from lift_ladder" -o ladder.csv
     """
     from panelaudit.warehouse.freshness import warn_of_stale

@@ -1,12 +1,14 @@
 """The cells of a table that describe an answer: its grade, grader, status, order and confidence."""
 
 import re
+from collections.abc import Collection
 
 from panelaudit.errors import Ambiguity, DataError, Hint, leaving_out
 from panelaudit.files.cells import is_nothing, number, plain_label, truth
 from panelaudit.files.tables import plain_name
 from panelaudit.wording import shorten
 
+_FEWEST_FRACTIONS = 3
 _REFUSED = ("refused", "refusal", "not_attempted", "not attempted")
 _ORDERS = {
     **dict.fromkeys(("ab", "original", "normal", "forward"), False),
@@ -91,8 +93,13 @@ def read_confidence(cell: str, scale: float | None) -> float | None:
     return round(value * 100 / scale, 10)
 
 
-def check_confidence_scale(model: str, highest: float) -> None:
-    """Notices a model whose confidences could be on another scale."""
+def check_confidence_scale(model: str, confidences: Collection[float]) -> None:
+    """Notices a model whose distinct confidences could be on another scale, or on two."""
+    highest, small = max(confidences), [each for each in confidences if 0 < each <= 10]
+    if highest > 10 and len(small) >= _FEWEST_FRACTIONS and max(small) <= 1:
+        hints = [Hint("if they are all percentages", confidence_scale=100), leaving_out("confidence")]
+        cause = f"some confidences of {model} run from 0 to 1, and others to 100; put them on one scale"
+        raise Ambiguity(cause, hints=hints)
     if 0 < highest <= 10:
         top = next(top for top in (1, 5, 10) if highest <= top)
         hints = [

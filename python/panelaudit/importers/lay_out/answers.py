@@ -44,7 +44,7 @@ class AnswerReader:
         self._names = [staging.settings.model or name for name in self._as_runs(list(names))]
         self._models = [self._model(name, "") for name in self._names]
         self._first_speaker = ""
-        self._highest_confidence: dict[int, float] = {}  # by model
+        self._confidences: dict[int, set[float]] = {}  # These are the values seen for each model.
 
     def speakers(self, cells: Cells) -> list[Array]:
         """Returns two arrays for a long table: each row's model number, or else its rater's name."""
@@ -120,8 +120,8 @@ class AnswerReader:
     def check_confidences(self) -> None:
         """Call this once every row is read."""
         names = list(self._staging.models)
-        for model, highest in self._highest_confidence.items():
-            answer_cells.check_confidence_scale(names[model], highest)
+        for model, confidences in self._confidences.items():
+            answer_cells.check_confidence_scale(names[model], confidences)
 
     def _as_runs(self, names: list[str]) -> list[str]:
         """Renames columns that are repeated runs of one model, if all runs are wanted, or else notes them."""
@@ -222,7 +222,7 @@ class AnswerReader:
         scale = self._staging.settings.confidence_scale or self._layout.confidence_scale
         confidence = answer_cells.read_confidence(cell, scale)
         if confidence is not None and scale is None and not cell.endswith("%"):
-            self._highest_confidence[model] = max(confidence, self._highest_confidence.get(model, 0))
+            self._confidences.setdefault(model, set()).add(round(confidence, 3))
         return confidence
 
     def _label(self, name: str, model: int, cell: str) -> None:

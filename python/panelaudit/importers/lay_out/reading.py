@@ -19,7 +19,7 @@ _MEANINGS = {
     "output_b": "the second output of the pair",
     "reference": "the reference",
     "system": "the system that was judged",
-    "task_class": "the task class",
+    "task_class": "the criterion",
     "model": "who answers",
     "rater": "who gave the label",
     "raters": "one person's labels",

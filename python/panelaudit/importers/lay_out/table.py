@@ -26,6 +26,7 @@ from panelaudit.importers.lay_out.sheet import Sheet
 from panelaudit.importers.read.epochs import check_epochs
 from panelaudit.importers.records import Batch, Run
 from panelaudit.importers.settings import Settings
+from panelaudit.importers.write.own_rows import note_rows
 
 
 def stage(run: Run, staging: Staging, is_questions: bool) -> None:
@@ -47,6 +48,10 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     batches = _batches(sheet, layout, run, staging)
     is_of_logs = is_questions and staging.settings.judges
     staging.add(run, on_items(batches, staging) if is_of_logs else batches, layout.is_long)
+    if staging.settings.kept_rows and layout.has_answers and not is_questions:
+        note_rows(
+            sheet, staging.database, run.number, staging.n_numbered, [name or "" for name in layout.parts()]
+        )
     staging.n_numbered += sheet.n_rows * len(layout.parts())
 
 

@@ -38,6 +38,7 @@ def find_labels(staging: Staging) -> dict[str, Labels]:
     database, tally, found = staging.database, staging.tally, {}
     database.build("said", reads_scores=staging.settings.pass_at is not None)
     surveys = take_surveys(database)
+    inferred: dict[tuple[str, ...], list[str]] = defaultdict(list)
     has_sealed_answers = database.one("from answers where run <= 0")
     for row in database.rows(step("class_forms")):
         task_class, n_questions, n_bare, n_stored_bare, n_sets, options, n_options, is_typed = row
@@ -83,6 +84,9 @@ def find_labels(staging: Staging) -> dict[str, Labels]:
         labels.marks = {text for text in doubtful if is_mark(text) and not labels.knows(text)}
         found[task_class] = labels
         _tell(task_class, labels, survey, tally, is_new=not n_sets)
+        if labels.pass_at is None and not n_sets:
+            inferred[tuple(labels.options)].append(task_class)
+    _tell_options(inferred, len(surveys), tally)
     database.fill(
         "class_labels",
         (
@@ -114,23 +118,29 @@ def recorded_labels(
     ]
 
 
+def _tell_options(
+    inferred: Mapping[tuple[str, ...], Sequence[str]], n_task_classes: int, tally: Tally
+) -> None:
+    """`inferred` holds the task classes that have each list of options."""
+    for options, names in inferred.items():
+        which = "" if len(names) == n_task_classes else f" of {listed(map(repr, names))}"
+        shown = (
+            ", ".join(options)
+            if len(options) <= FEW_LABELS
+            else f"{len(options):,} classes: {listed(options)}"
+        )
+        tally.note(f"the labels{which} are {shown}", 0, Hint("if they are others", labels=...))
+
+
 def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new: bool) -> None:
     if labels.pass_at is not None:
-        which = "an answer or a gold" if labels.gold_is_score else "an answer"
+        which = "an answer or a label" if labels.gold_is_score else "an answer"
         tally.note(f"{which} of {labels.pass_at:g} or more is {labels.spellings[True]!r}")
     elif is_new:
-        options = (
-            ", ".join(labels.options)
-            if len(labels.options) <= FEW_LABELS
-            else f"{len(labels.options):,} classes: {listed(labels.options)}"
-        )
-        tally.note(
-            f"the task class {task_class!r} is a choice among {options}", 0, Hint(labels=..., open_form=...)
-        )
         for text, n in survey.non_golds.items():
             if labels.of_gold(text):
                 tally.warn(
-                    f"golds and answers both say {text!r}, so it is a label",
+                    f"people and judges both say {text!r}, so it is a label",
                     n,
                     Hint("to name the true ones", labels=...),
                 )

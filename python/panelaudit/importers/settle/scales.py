@@ -89,7 +89,7 @@ def notice_scores(staging: Staging, labels: Collection[str]) -> None:
         lowest, highest = min(row.lowest for row in found), max(row.highest for row in found)
         tally.warn(
             f"the answers of {listed(repr(row.task_class) for row in found)} look like scores ({lowest:g} to "
-            f"{highest:g}), and are right only if they equal the gold",
+            f"{highest:g}), and are right only if they equal the label",
             0,
             Hint("to state their range", scale="LOW-HIGH"),
             Hint("to state the lowest that passes", pass_at="SCORE"),

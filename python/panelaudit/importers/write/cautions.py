@@ -32,9 +32,10 @@ def add_cautions(staging: Staging) -> None:
         tally.warn(f"our score is not the tool's, though no row was left out, for {listed(others)}")
     if tally.models and not (tally.n_labels_kept or any(model.n_graded for model in tally.models.values())):
         tally.warn(
-            "no answer has a gold or a grade, so only agreement can be measured",
+            "no labels were found, so only agreement can be measured",
             0,
-            Hint(questions=..., map={"gold": "COLUMN"}),
+            Hint("if a column holds them", map={"gold": "COLUMN"}),
+            Hint("if another file does", questions=...),
         )
 
 

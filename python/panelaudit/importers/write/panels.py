@@ -86,7 +86,10 @@ def write_panels(folder: Path, settings: Settings, models: Collection[str], tall
     rows = [row for row in rows if row["model"] not in runs.get(row["panel"], ())]
     rows += [
         {"panel": name, "model": model, "pool": ""}
-        for name, members in {**runs, **panels}.items()
+        for name, members in {
+            **panels,
+            **{judge: own for judge, own in runs.items() if judge not in panels},
+        }.items()
         for model in members
     ]
     if len({row["panel"] for row in rows}) > limits.MAX_PANELS:

@@ -53,4 +53,4 @@ def judges(task: Task, rows: Sequence[Row]) -> Chart:
     ticks = round_ticks(lines, partial(formats.decimal, digits=2), 0, 1)
     block = Block("Cohen’s κ" if measure == "kappa" else "Rank correlation", lines, ticks, key, reference=0)
     note = f"the best {len(rows)}" * (len(rows) < len(task.judges))
-    return forest("How well each judge follows the gold", task.caption, block, note=note)
+    return forest("How well each judge follows the labels", task.caption, block, note=note)

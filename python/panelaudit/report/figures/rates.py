@@ -10,6 +10,7 @@ from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row, is_band
 from panelaudit.wording import VERDICTS, setting
 
+_KEY = {"inconclusive": "not settled"}
 _MOST_ANSWERS = 10
 _VERDICT_MARKS = {"certify": DOT, "inconclusive": RING, "escalate": Mark("s", sheet.VERMILION)}
 
@@ -30,19 +31,19 @@ def _verdict_line(label: str, row: Row) -> Line:
 
 def _verdicts(task: Task, title: str, source: str, rows: Sequence[tuple[str, Row]], note: str = "") -> Chart:
     lines = [_verdict_line(label, row) for label, row in rows]
-    marks = [(VERDICTS[verdict], mark) for verdict, mark in _VERDICT_MARKS.items()]
-    key = [*marks, (f"{setting(task.allowed_error)} allowed", None)]
+    marks = [(_KEY.get(verdict, VERDICTS[verdict]), mark) for verdict, mark in _VERDICT_MARKS.items()]
+    key = [*marks, (f"{setting(task.allowed_error)} limit", None)]
     if any(
         row["error_rate"] is not None
         and formats.percent(row["error_rate"]) != formats.percent(row["n_wrong"] / max(1, row["n_questions"]))
         for _, row in rows
     ):
-        note += " · rates are weighted, counts are plain"
+        note += " · percentages are for all items, counts for the labelled ones"
     ticks = round_ticks(lines, setting, 0, task.allowed_error)
     return forest(
         title,
         source,
-        Block("Wrong, from at least to at most", lines, ticks, key, task.allowed_error),
+        Block("Share that is wrong: estimate and likely range", lines, ticks, key, task.allowed_error),
         note=note,
     )
 
@@ -63,7 +64,10 @@ def votes(task: Task, panel: str) -> Chart:
         return _lone_verdicts(task, panel)
     rows = [(formats.votes(row), row) for row in task.votes(panel)]
     return _verdicts(
-        task, "How often the panel’s answer is wrong, by votes", f"{task.caption} · {panel}", rows
+        task,
+        "How often the verdict is wrong, by how many agree",
+        f"{task.caption} · {task.called(panel)}",
+        rows,
     )
 
 

@@ -13,6 +13,12 @@ create or replace temp table wanted_tasks as
 select
     collection,
     task_class,
+    -- In a history, each week takes the place of those before it that have the same task class.
+    coalesce(
+        try_cast(collections.collected_at as timestamptz)
+        < max(try_cast(collections.collected_at as timestamptz)) over (partition by task_class),
+        false
+    ) as is_superseded,
     row_number() over (
         order by
             try_cast(collections.collected_at as timestamptz) desc nulls last,
@@ -52,21 +58,24 @@ with ranked as (
         task_class,
         panel,
         task_place,
+        is_superseded,
         count(*) as n_verdicts,
         row_number() over (
             partition by collection, task_class
-            order by min(error_bound) filter (where slice_kind = 'all' and votes = n_members and band = 1) nulls last, panel
+            order by
+                (collection, task_class, panel) not in (select (collection, task_class, panel) from task_summary),
+                min(error_bound) filter (where slice_kind = 'all' and votes = n_members and band = 1) nulls last, panel
         ) as place
     from wanted_panels
     inner join shown_tasks using (collection, task_class)
     left join agreement_verdict using (collection, task_class, panel)
-    group by collection, task_class, panel, task_place
+    group by collection, task_class, panel, task_place, is_superseded
 )
 
 select * from ranked
 qualify place = 1 or (
-    count(*) over (order by place, task_place) <= $max_panels
-    and sum(n_verdicts) over (order by place, task_place) <= $max_verdicts
+    count(*) over (order by is_superseded, place, task_place) <= $max_panels
+    and sum(n_verdicts) over (order by is_superseded, place, task_place) <= $max_verdicts
 );
 
 create or replace temp table detailed_panels as
@@ -91,8 +100,11 @@ candidates as (
 
 select
     *,
-    row_number() over (order by place, is_pool, task_place) <= $max_detailed as is_detailed
-from candidates;
+    -- The latest collections get their room first. Beyond it, every task class keeps its leading panel.
+    row_number() over (order by is_superseded, place, is_pool, task_place) <= $max_detailed
+    or (place = 1 and not is_pool) as is_detailed
+from candidates
+inner join (select collection, task_class, is_superseded from shown_tasks) using (collection, task_class);
 
 -- Where not all models fit in the heatmap, the members of the panels shown in detail come first.
 create or replace temp table matrix_models as

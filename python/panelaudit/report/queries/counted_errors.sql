@@ -14,6 +14,21 @@ errors as (
     where votes >= votes_from and status = 'graded' and not is_right
 ),
 
+-- In open form, answers that count as the same may be worded, and graded, differently.
+replies as (
+    select
+        collection,
+        panel,
+        question_id,
+        list({'model': model, 'reply': clipped(grid.answer, $max_text), 'is_right': grid.is_correct} order by model) as replies
+    from errors
+    inner join panel_members using (collection, task_class, panel)
+    inner join answer_grid as grid using (collection, task_class, question_id, model)
+    where not grid.is_choice
+    group by all
+    having count(distinct (coalesce(grid.final_answer, grid.answer), grid.is_correct)) > 1
+),
+
 cases as (
     select
         collection,
@@ -21,7 +36,9 @@ cases as (
         panel,
         question_id,
         clipped(questions.question, $max_searched) as question,
+        clipped(coalesce(questions.output, 'A: ' || questions.output_a || chr(10) || 'B: ' || questions.output_b), $max_searched) as output,
         questions.category,
+        replies.replies[:12] as replies,
         [clipped(one, $max_searched) for one in {{ gold_names('questions') }}] as gold,
         clipped(errors.answer, $max_searched) as answer,
         confidences.min_confidence,
@@ -31,6 +48,7 @@ cases as (
         row_number() over (same_panel order by min_confidence desc nulls last, md5(question_id)) as turn
     from errors
     inner join questions using (collection, task_class, question_id)
+    left join replies using (collection, panel, question_id)
     left join (from wrong_consensus where is_unanimous) as confidences
         using (collection, task_class, panel, question_id)
     window same_panel as (partition by collection, task_class, panel)
@@ -39,6 +57,6 @@ cases as (
 select * exclude (turn) from cases
 qualify
     turn = 1
-    or sum(220 + strlen(concat(question_id, question, category, gold::varchar, answer)))
+    or sum(220 + strlen(concat(question_id, question, category, gold::varchar, answer, output, replies::varchar)))
         over (order by turn, collection, task_class, panel) <= $max_case_bytes
 order by collection, task_class, panel, turn

@@ -37,12 +37,11 @@ others as (
     group by all
 ),
 
-{% set texts = ['verdict', 'explanation', 'question', 'output', 'output_a', 'output_b', 'reference'] %}
+{% set texts = ['verdict', 'label', 'explanation', 'question', 'output', 'output_a', 'output_b', 'reference'] %}
 cases as (
     select
         judge_errors.* replace (
-            {% for text in texts %}clipped({{ text }}, $max_searched) as {{ text }}, {% endfor %}
-            [clipped(one, $max_searched) for one in gold] as gold
+            {% for text in texts %}clipped({{ text }}, $max_searched) as {{ text }}{{ ', ' if not loop.last }}{% endfor %}
         ),
         coalesce(others.right_judges, []) as right_judges,
         errors.n_total,
@@ -55,6 +54,6 @@ cases as (
 select * exclude (turn) from cases
 qualify
     turn = 1
-    or sum(450 + strlen(concat(question_id, system, category, gold::varchar, {{ texts | join(', ') }})))
+    or sum(450 + strlen(concat(question_id, system, category, {{ texts | join(', ') }})))
         over (order by turn, collection, task_class, judge) <= $max_error_bytes
 order by collection, task_class, judge, turn

@@ -10,6 +10,11 @@ with answers as (
     group by all
 ),
 
+task_counts as (
+    select collection, count(distinct task_class) as n_task_classes from questions
+    group by all
+),
+
 panels as (
     select collection, task_class, count(*) as n_panels
     from wanted_panels
@@ -23,8 +28,11 @@ select
     coalesce(columns(['n_graded', 'n_refused', 'n_error', 'n_unparsed', 'n_unresolved', 'n_unlabelled', 'n_missing']), 0),
     answers.best_model,
     answers.best_accuracy,
+    (select count(*) from collections) as n_collections,
+    task_counts.n_task_classes,
     (select count(*) from wanted_tasks) as n_total
 from shown_tasks
+inner join task_counts using (collection)
 left join answers using (collection, task_class)
 left join panels using (collection, task_class)
 order by task_place

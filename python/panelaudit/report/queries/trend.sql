@@ -2,7 +2,6 @@
 with members as (
     select collection, task_class, panel, list_sort(list(model)) as members
     from panel_members
-    semi join wanted_panels using (collection, task_class, panel)
     where (task_class, panel) in (select (task_class, panel) from detailed_panels where is_detailed)
     group by all
 ),

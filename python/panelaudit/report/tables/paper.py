@@ -6,8 +6,8 @@ from panelaudit.report import formats, scorecard, systems
 from panelaudit.report.formats import RANKED_BY, Number, count, decimal, of, p_value, percent
 from panelaudit.report.tables.markup import Table
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
-from panelaudit.wording import VERDICTS, lift, setting
+from panelaudit.report.verdicts import Row, verdict_words
+from panelaudit.wording import lift, setting
 
 
 def tables_of(task: Task) -> list[Table]:
@@ -130,7 +130,7 @@ def _verdicts(task: Task) -> Table:
         [
             panel,
             formats.votes(row),
-            VERDICTS[row["verdict"]],
+            verdict_words(row),
             of(row["n_wrong"], row["n_questions"]),
             _with_interval(row, "error_rate", "error"),
             percent(row["error_bound"]),

@@ -1,5 +1,6 @@
 """Makes models of the judges' columns, and gives each its confidence, grade, explanation and failures."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -100,7 +101,7 @@ def _field(
 ) -> str | None:
     """Returns the field that the column gives for this judge's answers, or None if it is not about them."""
     rest = list(column.words)
-    if is_own := bool(judge) and all(word in rest for word in judge):
+    if is_own := bool(judge) and Counter(judge) <= Counter(rest):
         for word in judge:
             rest.remove(word)
     elif not is_only:
@@ -108,6 +109,8 @@ def _field(
     is_own |= any(word in _GENERIC_JUDGE_WORDS for word in rest)
     rest = [word for word in rest if word not in _GENERIC_JUDGE_WORDS]
     if rest in (["confidence"], ["conf"]) and _FITS["confidence"](column):
+        if draft.layout.fields.get("confidence") == []:  # The user asked to leave confidences out.
+            return None
         # Confidences up to 10 are on an unclear scale. If the column names no judge, it is skipped, since it
         # is not worth asking the user about.
         is_clear = not 1 < max(column.scores, default=0) <= 10

@@ -7,3 +7,6 @@ create macro json_member(name, value) as (', "' || name || '": ') || value;
 create macro text_member(name, text) as json_member(name, to_json(text)::varchar);
 
 create macro nullable_member(name, text) as json_member(name, coalesce(to_json(text)::varchar, 'null'));
+
+-- One row per row of an audit's tables and criterion that it speaks of.
+create table row_items (run integer, place bigint, criterion varchar, question bigint);

@@ -1,6 +1,8 @@
 // Pages and searches long lists, and folds long cases.
 const LONG_CASE = { characters: 450, lines: 5 };
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+// A search ignores case, accents and the style of quotes, since a phone types curly ones by itself.
+const folded = (text) =>
+  text.replace(/['‘’‚‛‹›′´`"“”„‟«»″]/g, "'").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 // The users' own text: what is marked so, or else a row's name without our note under it.
 function ownText(item) {
@@ -43,7 +45,10 @@ function addPaging(list) {
   const foot = make("p", { className: "paging" });
   foot.append(status, ...more);
   if (isLong) list.prepend(make("p", { className: "note screen-only", textContent: list.dataset.searched }));
-  if (isLong || items.length > 20) list.prepend(search);
+  const matches = make("span", { className: "matches" });
+  const head = make("p", { className: "search" });
+  head.append(search, matches);
+  if (isLong || items.length > 20) list.prepend(head);
   list.append(foot);
   let limit = page;
   let texts;
@@ -58,6 +63,7 @@ function addPaging(list) {
     });
     const [shown, matching, total] = [Math.min(limit, found), found, items.length].map((n) => n.toLocaleString("en"));
     status.textContent = words.length ? `${shown} of ${matching} that match “${search.value}”, among ${total}` : `${shown} of ${total}`;
+    matches.textContent = words.length ? `${matching} of ${total} match` : "";
     // Paper has every row of a table, so there it tells only of a search.
     status.dataset.printed = isLong ? status.textContent : words.length ? `${matching} of ${total} match “${search.value}”` : "";
     for (const each of more) each.hidden = found <= limit;

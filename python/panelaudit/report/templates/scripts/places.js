@@ -4,6 +4,7 @@ const overview = document.getElementById("overview");
 const tasks = all(".task");
 const taskPicker = document.getElementById("task-picker");
 const warning = document.getElementById("unknown-place");
+const reportTitle = document.title;
 const EVERY = Symbol("every panel");
 const panelsOf = (task) => [...new Set(all(".for-panel, .panel-picker [data-panel]", task).map((part) => part.dataset.panel))];
 const chosenPanels = new Map(tasks.map((task) => [task, panelsOf(task)[0]]));
@@ -46,6 +47,7 @@ function show() {
   const shown = place.task ?? overview ?? tasks[0];
   for (const part of [overview, ...tasks]) if (part) part.hidden = !place.everything && part !== shown;
   if (taskPicker) taskPicker.value = place.everything ? "all" : shown.id;
+  document.title = place.everything || shown === overview ? reportTitle : `${shown.dataset.name} · Panel audit`;
   warning.hidden = !place.unknown;
   warning.textContent = `This report has no ${place.unknown}, so it shows something else than the link names.`;
   for (const task of tasks) {
@@ -66,6 +68,27 @@ function go({ task, section, unknown, everything }) {
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
   target.scrollIntoView();
+}
+
+function sectionBeingRead(task) {
+  const isAtEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
+  const named = placeOfAddress();
+  const sections = all(":scope > section[id]", task);
+  const top = (section) => section.getBoundingClientRect().top;
+  // A short last section never reaches the bar, so one that a link led to counts while it is in sight.
+  const led = isAtEnd && sections.find((section) => section.id === `${task.id}-${named.section}` && top(section) >= 0);
+  return led || sections.findLast((section) => top(section) < 160);
+}
+
+// The address follows the reader, so that it can be copied at any place. Scrolling adds nothing to the history.
+function follow() {
+  const place = placeOfAddress();
+  const task = tasks.findLast((each) => !each.hidden && each.getBoundingClientRect().top < 160);
+  if (!task || place.unknown) return;
+  const read = sectionBeingRead(task);
+  if (!read && !place.section && (place.task ?? task) === task) return;
+  const section = read && placeOfId(read.id).section;
+  history.replaceState(null, "", addressOf({ task, panel: chosenPanels.get(task), section, everything: place.everything }));
 }
 
 function visit(address) {
@@ -90,7 +113,7 @@ for (const picker of all(".panel-picker")) {
   picker.addEventListener("change", () => {
     const task = picker.closest(".task");
     // The section under the bar stays where it is, though those above it change their height.
-    const read = all(":scope > section[id]", task).findLast((section) => section.getBoundingClientRect().top < 160);
+    const read = sectionBeingRead(task);
     const before = read?.getBoundingClientRect().top;
     const panel = picker.selectedOptions[0].dataset.panel ?? EVERY;
     visit(addressOf({ ...placeOfAddress(), task, panel, section: read && placeOfId(read.id).section }));
@@ -98,5 +121,10 @@ for (const picker of all(".panel-picker")) {
   });
 }
 
+let following;
+addEventListener("scroll", () => {
+  clearTimeout(following);
+  following = setTimeout(follow, 150);
+});
 addEventListener("hashchange", () => go(show()));
 go(show());

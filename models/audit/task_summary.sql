@@ -1,0 +1,151 @@
+-- One row per task class: what to do with its items, which systems and judges lead, and what to label next.
+{% set task = 'collection, task_class' %}
+{% set first_labels, further_labels = 50, 100 %}
+
+with leaders as (
+    select * from {{ ref('int_leading_panels') }}
+),
+
+verdicts as (
+    select * from {{ ref('agreement_verdict') }}
+    semi join leaders using ({{ task }}, panel)
+),
+
+surest as (
+    select
+        {{ task }},
+        any_value(verdict) filter (where band = 1) as verdict,
+        any_value(doubt) filter (where band = 1) as doubt,
+        any_value(labels_needed) filter (where band = 1) as labels_needed,
+        sum(n_questions + n_disputed) as n_labels
+    from verdicts
+    where slice_kind = 'all'
+    group by all
+),
+
+-- Among the surest verdicts that look safe, all of them together come before the slice that lacks the fewest labels.
+promising as (
+    select * from verdicts
+    where band = 1 and doubt = 'too_few_labels' and slice_kind != 'system' and error_rate < {{ allowed_error() }}
+    qualify row_number() over (partition by {{ task }} order by slice_kind != 'all', labels_needed, slice) = 1
+),
+
+scores as (
+    select
+        scores.*,
+        good.direction,
+        first(scores.system) over (
+            partition by {{ task }} order by good.direction * scores.estimate desc nulls last, scores.system asc
+        ) as top_system
+    from {{ ref('system_scores') }} as scores
+    semi join leaders using ({{ task }}, panel)
+    inner join {{ ref('int_good_labels') }} as good using ({{ task }}, outcome)
+    where scores.system is not null
+),
+
+behind as (
+    select
+        {{ task }},
+        scores.system
+    from scores
+    inner join {{ ref('system_comparison') }} as pairs using ({{ task }}, panel, outcome)
+    where
+        pairs.is_different and pairs.system_a = least(scores.system, scores.top_system)
+        and pairs.system_b = greatest(scores.system, scores.top_system)
+),
+
+systems as (
+    select
+        {{ task }},
+        count(*) as n_systems,
+        count(*) - count(estimate) as n_unscored_systems,
+        list(system order by direction * estimate desc, system asc)
+        filter (where direction is not null and estimate is not null and behind.system is null) as best_systems
+    from scores
+    left join behind using ({{ task }}, system)
+    group by all
+),
+
+rivals as (
+    select
+        {{ task }},
+        leading_model,
+        if(judge_a = leading_model, judge_b, judge_a) as rival,
+        if(judge_a = leading_model, difference, -difference) as gain,
+        is_different
+    from {{ ref('judge_comparison') }}
+    where leading_model in (judge_a, judge_b) and not (is_panel_a or is_panel_b)
+),
+
+judges as (
+    select
+        {{ task }},
+        list_prepend(leading_model, list(rival order by gain, rival) filter (where not is_different or gain < 0))
+            as best_judges
+    from rivals
+    group by {{ task }}, leading_model
+),
+
+decided as (
+    select
+        {{ task }},
+        case
+            when leaders.panel is null then 'no_panel'
+            when if(leaders.n_unlabelled > 0, leaders.n_accepted, leaders.n_acceptable) > 0 then 'accept'
+            when coalesce(surest.n_labels, 0) = 0 then 'no_labels'
+            when surest.verdict = 'escalate' then 'too_wrong'
+            when surest.doubt in ('no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_groups')
+                then 'too_few_labels'
+            when surest.doubt = 'too_few_questions' then 'too_few_items'
+            when surest.doubt = 'too_near' then 'too_near'
+            else 'withheld'
+        end as decision,
+        case
+            when pools.n_left_to_label = 0 or decision = 'no_panel' then null
+            when decision = 'no_labels' then 'first_estimate'
+            when decision not in ('accept', 'withheld') and promising.labels_needed is not null then 'accepting'
+            when decision = 'too_few_labels' and surest.doubt != 'too_few_labels' then 'coverage'
+            when systems.n_unscored_systems > 0 then 'scores'
+            when decision = 'too_few_labels' then 'verdict'
+        end as label_for,
+        case label_for
+            when 'first_estimate'
+                then greatest({{ first_labels }}, {{ fewest_labels_of_a_system() }} * systems.n_systems)
+            when 'accepting' then promising.labels_needed
+            when 'scores' then {{ further_labels }}
+            else coalesce(surest.labels_needed, {{ further_labels }})
+        end as n_wanted,
+        pools.* exclude ({{ task }}),
+        leaders.* exclude ({{ task }}),
+        promising.slice_kind,
+        promising.slice,
+        systems.best_systems
+    from {{ ref('int_left_to_label') }} as pools
+    left join leaders using ({{ task }})
+    left join surest using ({{ task }})
+    left join promising using ({{ task }})
+    left join systems using ({{ task }})
+)
+
+select
+    {{ task }},
+    decided.panel,
+    decided.members,
+    decided.decision,
+    decided.n_task_questions as n_items,
+    coalesce(decided.n_unlabelled, decided.n_left_to_label) as n_unlabelled,
+    coalesce(decided.n_accepted, 0) as n_accepted,
+    decided.error_rate,
+    decided.error_bound,
+    good.good_label,
+    good.outcome,
+    decided.best_systems,
+    judges.best_judges,
+    case when label_for is not null then least(decided.n_wanted, decided.n_left_to_label) end as labels_needed,
+    label_for,
+    case when label_for = 'accepting' then decided.slice_kind end as promising_slice_kind,
+    case when label_for = 'accepting' then decided.slice end as promising_slice
+from decided
+left join {{ ref('int_good_labels') }} as good using ({{ task }})
+left join judges using ({{ task }})
+order by {{ task }}
