@@ -3,11 +3,11 @@
 import random
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 from statistics import mean, median
 
 import click
-import numpy as np
 import pandas as pd
 
 from panelaudit.warehouse.runner import temporary_warehouse
@@ -15,6 +15,7 @@ from panelaudit.warehouse.runner import temporary_warehouse
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
 from support import system_trials, trials
 from support.handmade import Tables
+from support.plan_trials import PlanTrials, real_sheet, simulated_sheet
 from support.systems import RARE_MEANS, rare_ones
 
 
@@ -132,25 +133,65 @@ def skewed(root):
             print(f"{float(rate):.0%} of ones: lower end above the truth {above:.1%}, wrong sign {wrong:.1%}")
 
 
+def _batch(n_labels):
+    """The page builds again after 25 labels. A trial with many takes larger steps, to save time."""
+    return 50 if n_labels == 0 else max(25, n_labels // 10)
+
+
+@main.command()
+@click.argument("sheet", type=Path)
+@click.argument("judges", nargs=-1, required=True)
+@click.option("--trials", "n_trials", default=15)
+@click.pass_obj
+def aim(root, sheet, judges, n_trials):
+    """How many labels it takes until the first items are accepted, on 8,000 items drawn from SHEET."""
+    rng = random.Random(1)
+    sheets = [real_sheet(rng, 8000, sheet, judges) for _ in range(n_trials)]
+    medians = []
+    for is_planned in (True, False):
+        rows = PlanTrials(root / "aim", sheets, "accept", is_planned).play(
+            _batch, lambda row: row["n_accepted"] or row["n_labels"] >= 4000
+        )
+        counts = sorted(row["n_labels"] for row in rows)
+        medians.append(median(counts))
+        print(f"{'planned' if is_planned else 'random'}: median {medians[-1]:.0f} of {counts}")
+    print(f"planned over random: {medians[0] / medians[1]:.0%}")
+
+
 @main.command()
 @click.option("--trials", "n_trials", default=100)
+@click.option("--error", default=0.102)
 @click.pass_obj
-def plan(root, n_trials):
-    """What planned labels settle beside random ones, where a simulated panel is unanimous half the time."""
-    for n_first in (0, 40):
-        study = system_trials.PlanTrials(root / "plan", 0.04, n_trials, n_first)
-        sizes = (200, 300, 400, 500)
-        planned = study.planned(sizes)
-        for size in sizes:
-            by_plan, by_lot = (mean(study.certified(more)) for more in (planned[size], study.random(size)))
-            print(
-                f"4% wrong, {n_first} + {size} labels: certified {by_plan:.0%} planned, {by_lot:.0%} random"
+def stop(root, n_trials, error):
+    """How often labelling until told to stop ends in accepting, where unanimous verdicts have this error."""
+    rng = random.Random(1)
+    sheets = [simulated_sheet(rng, 4000, error) for _ in range(n_trials)]
+    rows = PlanTrials(root / "stop", sheets, "accept").play(
+        _batch, lambda row: row["n_accepted"] or not row["labels_needed"]
+    )
+    print(f"accepted in {sum(row['n_accepted'] > 0 for row in rows)} of {n_trials} trials")
+    print("median labels", median(row["n_labels"] for row in rows), Counter(row["status"] for row in rows))
+
+
+@main.command()
+@click.argument("sheet", type=Path)
+@click.argument("judges", nargs=-1, required=True)
+@click.option("--trials", "n_trials", default=40)
+@click.pass_obj
+def widths(root, sheet, judges, n_trials):
+    """How wide the scores' intervals are after 300 labels, planned for scores or drawn at random."""
+    rng = random.Random(1)
+    sheets = [real_sheet(rng, 2000, sheet, judges) for _ in range(n_trials)]
+    planned, by_lot = (
+        mean(
+            row["width"]
+            for row in PlanTrials(root / "widths", sheets, "scores", is_planned).play(
+                lambda _: 50, lambda row: row["n_labels"] >= 300
             )
-    study, is_certified = system_trials.PlanTrials(root / "plan", 0.105, 2 * n_trials, 0), False
-    for number in (1, 2, 3):
-        study.labelled |= study.planned([200])[200]
-        is_certified |= np.array(study.certified(set()))
-        print(f"10.5% wrong, after {number} plans of 200: ever certified {is_certified.mean():.1%}")
+        )
+        for is_planned in (True, False)
+    )
+    print(f"planned {planned:.4f}, random {by_lot:.4f}: {planned / by_lot:.1%}")
 
 
 if __name__ == "__main__":

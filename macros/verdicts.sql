@@ -4,6 +4,12 @@
 {%- endmacro %}
 
 
+{# A score is settled once its interval reaches no further to either side than this share of the scale. #}
+{% macro settled_margin() -%}
+    0.05
+{%- endmacro %}
+
+
 {# Fewer groups, even without an error, cannot show how errors cluster. #}
 {% macro fewest_groups() -%}
     5
@@ -27,8 +33,7 @@
 
 {% macro budget_words() -%}
     case
-        when labels_needed is not null
-            then printf('Labelling %,d more, drawn at random, would probably settle it.', labels_needed)
+        when labels_needed is not null then 'More labels would probably settle it.'
         when doubt = 'too_few_questions' then concat(
             if(n_left_to_label = 0, 'Nothing is left to label', printf('The %,d left to label may not be enough', n_left_to_label)),
             case

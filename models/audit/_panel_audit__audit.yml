@@ -526,7 +526,7 @@ models:
 
   - name: task_summary
     description: >-
-      One row per task class: what to do with its items, which systems and judges lead, and what to label next.
+      One row per task class: what to do with its items, and which systems and judges lead.
       The summary and the report open with it.
     config:
       contract: {enforced: true}
@@ -578,21 +578,47 @@ models:
       - name: best_judges
         data_type: varchar[]
         description: The leading model of judge_comparison, and those that it does not clearly beat.
+
+  - name: label_needs
+    description: >-
+      One row per task class and purpose of labelling: whether to go on, and about how many more labels it takes.
+      The summary, the report, `label` and `review export --plan` all go by it.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, task_class, purpose]}
+    columns:
+      - *collection
+      - *task_class
+      - name: purpose
+        data_type: varchar
+        description: Either accept, or scores. The second is there only with fixed options or a scale.
+      - name: is_default
+        data_type: boolean
+        description: Whether this is the purpose where you name none. That is scores if the items name systems.
+      - name: n_labels
+        data_type: bigint
+        description: The items that have a label, or that people left in dispute.
+      - name: status
+        data_type: varchar
+        description: >-
+          Go on if it is first (there is no estimate yet) or open. Stop if it is settled, hopeless (nothing is
+          likely to be accepted), not_worth_it (the labels would cost more than they bring) or complete (no item is
+          left).
       - name: labels_needed
         data_type: bigint
-        description: How many items to label next. Null where more labels are not the next step.
-      - name: label_for
-        data_type: varchar
         description: >-
-          What those labels are for: a first_estimate; accepting verdicts that look safe; coverage of kinds of
-          items or groups that lack labels; systems' scores; or an open verdict.
-      - name: promising_slice_kind
+          About how many more labels, drawn by a plan, give a first estimate or settle what is open. Null where it
+          is time to stop.
+      - name: band
+        data_type: integer
+        description: The band that a plan aims at, as in agreement_verdict. Null where it draws from all the items.
+      - name: answer
         data_type: varchar
+        description: The panel's answer that it aims at within that band. Null for all of them.
+      - name: widest_margin
+        data_type: double
         description: >-
-          Where the labels are for accepting: whether all the surest verdicts look safe, or one answer or category.
-      - name: promising_slice
-        data_type: varchar
-        description: That answer or category.
+          For scores, half the width of the widest system's interval, as a share of the scale. At 0.05 it is settled.
 
   - name: item_decisions
     description: >-
@@ -616,3 +642,6 @@ models:
       - name: why
         data_type: varchar
         description: The reason, in a sentence.
+      - name: final_label
+        data_type: varchar
+        description: What to go by, which is people's label or else the accepted verdict. Null if there is neither.

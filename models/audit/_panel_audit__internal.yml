@@ -28,6 +28,10 @@ models:
   - name: int_good_labels
     description: >-
       One row per task class with fixed options or a scale: its good label, and the outcome that stands for it.
+  - name: int_label_aims
+    config: {materialized: ephemeral}
+    description: >-
+      One row per task class in which more labels may let more items be accepted: where they promise the most.
   - name: int_leading_panels
     config: {materialized: ephemeral}
     description: >-

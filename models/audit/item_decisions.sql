@@ -66,5 +66,6 @@ select
         when is_certified then 'No labelled item is like this one.'
         when band_verdict = 'escalate' then such_verdicts || ' are wrong too often.'
         else such_verdicts || ' have not been shown to be safe.'
-    end as why
+    end as why,
+    case decision when 'accept' then panel_answer when 'already labelled' then label end as final_label
 from worded

@@ -1,6 +1,5 @@
--- One row per task class: what to do with its items, which systems and judges lead, and what to label next.
+-- One row per task class: what to do with its items, and which systems and judges lead.
 {% set task = 'collection, task_class' %}
-{% set first_labels, further_labels = 50, 100 %}
 
 with leaders as (
     select * from {{ ref('int_leading_panels') }}
@@ -16,18 +15,10 @@ surest as (
         {{ task }},
         any_value(verdict) filter (where band = 1) as verdict,
         any_value(doubt) filter (where band = 1) as doubt,
-        any_value(labels_needed) filter (where band = 1) as labels_needed,
         sum(n_questions + n_disputed) as n_labels
     from verdicts
     where slice_kind = 'all'
     group by all
-),
-
--- Among the surest verdicts that look safe, all of them together come before the slice that lacks the fewest labels.
-promising as (
-    select * from verdicts
-    where band = 1 and doubt = 'too_few_labels' and slice_kind != 'system' and error_rate < {{ allowed_error() }}
-    qualify row_number() over (partition by {{ task }} order by slice_kind != 'all', labels_needed, slice) = 1
 ),
 
 scores as (
@@ -57,8 +48,6 @@ behind as (
 systems as (
     select
         {{ task }},
-        count(*) as n_systems,
-        count(*) - count(estimate) as n_unscored_systems,
         list(system order by direction * estimate desc, system asc)
         filter (where direction is not null and estimate is not null and behind.system is null) as best_systems
     from scores
@@ -100,30 +89,12 @@ decided as (
             when surest.doubt = 'too_near' then 'too_near'
             else 'withheld'
         end as decision,
-        case
-            when pools.n_left_to_label = 0 or decision = 'no_panel' then null
-            when decision = 'no_labels' then 'first_estimate'
-            when decision not in ('accept', 'withheld') and promising.labels_needed is not null then 'accepting'
-            when decision = 'too_few_labels' and surest.doubt != 'too_few_labels' then 'coverage'
-            when systems.n_unscored_systems > 0 then 'scores'
-            when decision = 'too_few_labels' then 'verdict'
-        end as label_for,
-        case label_for
-            when 'first_estimate'
-                then greatest({{ first_labels }}, {{ fewest_labels_of_a_system() }} * systems.n_systems)
-            when 'accepting' then promising.labels_needed
-            when 'scores' then {{ further_labels }}
-            else coalesce(surest.labels_needed, {{ further_labels }})
-        end as n_wanted,
         pools.* exclude ({{ task }}),
         leaders.* exclude ({{ task }}),
-        promising.slice_kind,
-        promising.slice,
         systems.best_systems
     from {{ ref('int_left_to_label') }} as pools
     left join leaders using ({{ task }})
     left join surest using ({{ task }})
-    left join promising using ({{ task }})
     left join systems using ({{ task }})
 )
 
@@ -140,11 +111,7 @@ select
     good.good_label,
     good.outcome,
     decided.best_systems,
-    judges.best_judges,
-    case when label_for is not null then least(decided.n_wanted, decided.n_left_to_label) end as labels_needed,
-    label_for,
-    case when label_for = 'accepting' then decided.slice_kind end as promising_slice_kind,
-    case when label_for = 'accepting' then decided.slice end as promising_slice
+    judges.best_judges
 from decided
 left join {{ ref('int_good_labels') }} as good using ({{ task }})
 left join judges using ({{ task }})

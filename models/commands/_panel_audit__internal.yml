@@ -13,7 +13,5 @@ models:
       One row per thing that a review could settle, by its kind.
   - name: int_plan_items
     description: One row per question that has a label or waits for one, with the stratum that a plan draws it from.
-  - name: int_plan_verdicts
-    description: One row per verdict that is open for want of labels, with the number that would settle it.
   - name: int_router_labels
     description: One row per panel and question that the router may learn from, with its stratum and outcome.

@@ -29,6 +29,7 @@ select
     question_id,
     scored.system,
     labels.band,
+    labels.answer,
     coalesce(labels.stratum::varchar, '') as stratum,
     ({{ waits_for_label() }}) = false as is_labelled,
     case

@@ -79,6 +79,7 @@ select
     questions.question,
     questions.options,
     questions.n_options,
+    questions.has_fixed_options,
     questions.scale,
     questions.gold,
     {{ gold_names('questions') }} as gold_names,

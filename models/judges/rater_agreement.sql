@@ -1,7 +1,25 @@
 -- One row for a task class's raters, and one for each panel of two or more: Krippendorff's alpha among them.
 {% set among = 'collection, task_class, among, is_panel' %}
 
-with given as (
+-- Two people who give an item its first label are its raters too. Their scores are among the ratings already.
+with first_labels as (
+    select
+        collection,
+        questions.task_class,
+        question_id,
+        reviews.reviewer as rater,
+        ({{ standard_golds('reviews.golds', 'questions') }})[1] as gold,
+        if(questions.is_choice, gold, rules.loose_text(gold)) as label
+    from {{ ref('stg_reviews') }} as reviews
+    inner join {{ ref('int_questions') }} as questions using (collection, question_id)
+    semi join (select * from {{ ref('stg_questions') }} where golds is null) using (collection, question_id)
+    where
+        reviews.model is null and reviews.grader = 'human' and reviews.golds is not null
+        and coalesce(reviews.gold_status, 'ok') = 'ok' and questions.scale is null and questions.n_ratings = 0
+    qualify count(*) over (partition by collection, question_id) > 1
+),
+
+given as (
     select
         collection,
         task_class,
@@ -12,6 +30,17 @@ with given as (
         label,
         score
     from {{ ref('int_ratings') }}
+    union all
+    select
+        collection,
+        task_class,
+        question_id,
+        'raters' as among,
+        false as is_panel,
+        rater,
+        label,
+        null as score
+    from first_labels
     union all
     select
         collection,

@@ -18,6 +18,7 @@ scores as (
         standing.n_items,
         standing.n_labelled,
         standing.judged,
+        standing.judged_share,
         alone.estimate as labels_only,
         alone.low as labels_only_low,
         alone.high as labels_only_high,
@@ -35,10 +36,12 @@ scores as (
 )
 
 select
-    *,
+    * exclude (judged_share),
     case
         when doubt is null then pow((labels_only_high - labels_only_low) / nullif(estimate_high - estimate_low, 0), 2)
     end as label_worth,
-    coalesce(estimate is not null and judged not between estimate_low and estimate_high, false) as is_judged_off
+    -- The judges' figure leaves out the items that they did not answer, so it compares only if those are few.
+    coalesce(estimate is not null and judged_share >= 0.95 and judged not between estimate_low and estimate_high, false)
+        as is_judged_off
 from scores
 order by collection, task_class, panel, outcome, system nulls first

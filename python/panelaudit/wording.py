@@ -107,3 +107,27 @@ def outdated_caution(collections: Sequence[str]) -> str:
         f"the figures of {listed(collections, 12)} come from an older method, or were changed since, so a"
         " verdict may no longer hold. `panel-audit build FOLDER --add` builds a collection again."
     )
+
+
+def labelling_advice(need: Mapping[str, Any]) -> str:
+    """Whether to go on labelling, from a row of `label_needs`.
+
+    It does not say which verdicts the labels aim at, since the person who labels must not know that.
+    """
+    labels = plural(need["labels_needed"] or 0, "more label" if need["n_labels"] else "label")
+    if need["status"] == "complete":
+        return "Every item has a label."
+    if need["purpose"] == "scores":
+        return {
+            "first": f"About {labels} will give a first estimate of each score.",
+            "open": f"About {labels} will narrow the scores as far as is worthwhile.",
+            "settled": "The scores are settled: each is known to within a twentieth of its scale.",
+            "not_worth_it": "More labels would narrow the scores too little to be worth the work.",
+        }[need["status"]]
+    return {
+        "first": f"About {labels} will give a first estimate.",
+        "open": f"About {labels} will probably show whether more items can be accepted.",
+        "settled": "It is settled which items can be accepted, and more labels would hardly add to them.",
+        "hopeless": "More labels would hardly get anything accepted. The judges must improve first.",
+        "not_worth_it": "More labels are not worth the work: it would be about as quick to check the items.",
+    }[need["status"]]

@@ -72,3 +72,21 @@ def shared_warehouse(shared, tmp_path_factory):
 def demo_warehouse(tmp_path_factory):
     """The path of a warehouse of the simulated demo. Open it read-only."""
     return built_once(tmp_path_factory, DEMO_DIR)
+
+
+# Playwright holds an event loop while it lives, which must not outlast these tests.
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("no chromium on PATH")
+    quiet = "disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    quiet += " disable-sync"
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(
+            executable_path=chromium, args=[f"--{flag}" for flag in quiet.split()]
+        )
+        yield launched
+        launched.close()

@@ -24,7 +24,7 @@ from panelaudit.warehouse.results import spreadsheet_safe_column
 
 # The rows are kept, since labels that come later change the decisions, and the sheet may be gone by then.
 _ROWS, _DIGEST = ".rows", "collection.sha256"
-_ADDED = ("verdict", "decision", "why")
+_ADDED = ("verdict", "decision", "why", "final_label")
 _DESCRIBED = ("task_class", "question", *TEXT_FIELDS, "system", "category")
 _BATCH_ROWS = 20_000
 

@@ -19,6 +19,7 @@ from panelaudit.importers.tally import Tally
 from panelaudit.report.data import Choice
 from panelaudit.report.output import write_report
 from panelaudit.report.summary import Line, Summary
+from panelaudit.review import journal
 from panelaudit.warehouse.build import build_warehouse
 from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.runner import OnProgress, Variables
@@ -32,6 +33,7 @@ def import_answers(
     settings: Settings,
     ask: Callable[[Ambiguity], Hint] | None = None,
 ) -> Tally:
+    seal_page_labels(folder)
     folder.check(paths, append=settings.append, force=settings.force)
     # Appending to a collection that someone changed must not make the changes ours to replace.
     is_ours = not (settings.append and folder.is_changed(folder.collection))
@@ -69,27 +71,36 @@ def read_variables(folder: AuditFolder) -> Variables:
     """The variables of the audit's last build, or None if the warehouse lacks its collection."""
     if folder.warehouse.exists():
         with Warehouse(folder.warehouse) as warehouse:
-            if any(row["collection"] == _collection_name(folder) for row in warehouse.rows("collections")):
-                settings = build_settings(warehouse.connection, _collection_name(folder))
+            if any(row["collection"] == collection_name(folder) for row in warehouse.rows("collections")):
+                settings = build_settings(warehouse.connection, collection_name(folder))
                 return {name: settings.get(name, default) for name, default in default_variables().items()}
     return None
 
 
+def seal_page_labels(folder: AuditFolder) -> int:
+    """Seals the labelling page's labels into the collection, if any are waiting, and returns their number."""
+    if not (folder.path / journal.NAME).exists():
+        return 0
+    earlier = AuditFolder(folder.path, folder.replaced.name)
+    return journal.seal_journal(folder.path, earlier.collection, earlier.collection_digest)
+
+
 def _build(folder: AuditFolder, variables: Variables, on_progress: OnProgress | None) -> None:
+    seal_page_labels(folder)
     withdraw_decisions(folder)
     folder.claim(folder.warehouse, *(path for path in folder.report_files if not path.exists()))
-    earlier = set(audited_names(folder.path)) - {_collection_name(folder)}
+    earlier = set(audited_names(folder.path)) - {collection_name(folder)}
     build_warehouse(
         [folder.collection], folder.warehouse, variables, on_progress, add=True, superseded=earlier
     )
     folder.forget_earlier_collections()
-    write_decisions(folder, _collection_name(folder))
+    write_decisions(folder, collection_name(folder))
 
 
 def _report(folder: AuditFolder) -> Summary:
     with Warehouse(folder.warehouse) as warehouse:
         written = write_report(
-            warehouse, folder.report, Choice(collections=[_collection_name(folder)]), force=True
+            warehouse, folder.report, Choice(collections=[collection_name(folder)]), force=True
         )
     folder.claim(*folder.report_files)
     return written.page.summary
@@ -106,6 +117,6 @@ def first_screen(summary: Summary, folder: AuditFolder) -> list[Line]:
     ]
 
 
-def _collection_name(folder: AuditFolder) -> str:
+def collection_name(folder: AuditFolder) -> str:
     (manifest,) = list_manifests([folder.collection])
     return str(manifest["collection"])

@@ -75,6 +75,9 @@ def show_summary(path: Path, outcome: Outcome) -> None:
             out.print(printable(f"{what}: {listed(names, _MAX_NAMES)}."))
     if user_objects := unlisted_objects(path):
         out.print(printable(f"Kept your own {', '.join(map(str, user_objects))}."))
+    if plan.named:
+        command = shlex.join(["panel-audit", "report", "-w", str(path)])
+        out.print(printable(f"To write the report: {command}"), soft_wrap=True)
     out.print(printable(f"The warehouse is {path.absolute()}"), soft_wrap=True, style="bold")
 
 

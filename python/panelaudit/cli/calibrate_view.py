@@ -30,6 +30,7 @@ def show_curve(calibration: Calibration, max_error: float) -> None:
             row[1:] = percent(seen.coverage), wrong, percent(seen.error)
         rows.append([*row, "<- asked for" if level == max_error else ""])
     console().print(table(["max error", "accepted", "wrong", "error seen", ""], rows, right=range(4)))
+    say("The errors are counted before any doubtful category, system or verdict is left out.")
     if unanimous := calibration.unanimity():
         coverage, error = unanimous.n_items / calibration.n_items, unanimous.error
         say("")
@@ -46,6 +47,11 @@ def show_policy(policy: Policy, path: Path) -> None:
         say("It goes by the judge's verdict alone, and needs no scout and no confidence.")
     elif policy.min_votes:
         say(f"It goes by the votes alone, {policy.min_votes} or more, and needs no scout and no confidence.")
+    else:
+        say(
+            "It goes by a score that it learned, which may accept other items than an audit does, such as"
+            " some on which the judges differ. The bound is on all of them together."
+        )
     if named := [each for each in policy.exceptions.left_out if each.name]:
         say(f"It always sends these to a person: {listed(map(str, named), 12)}.")
         say("They are wrong too often, or have too few labels.")

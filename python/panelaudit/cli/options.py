@@ -92,3 +92,22 @@ def _use_encoding(context: click.Context, _flag: click.Parameter, name: str | No
 
 
 encoding_option = import_option("encoding", callback=_use_encoding, expose_value=False)
+
+
+purpose_option = click.option(
+    "--for",
+    "purpose",
+    type=click.Choice(["accept", "scores"]),
+    help="What the labels are for: to accept items, or to score systems."
+    "  [default: scores if the items name systems, else accept]",
+)
+
+
+def columns_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options that overrule which of a sheet's further columns a person sees."""
+    for flag, text in (
+        ("--hide", "Hide this further column of your sheet. Repeatable."),
+        ("--show", "Show this further column of your sheet, though it may give a verdict away. Repeatable."),
+    ):
+        command = click.option(flag, multiple=True, metavar="COLUMN", help=text)(command)
+    return command

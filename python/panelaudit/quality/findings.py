@@ -17,7 +17,7 @@ _STAGE_NAMES: dict[Stage, str] = {
     "integrity": "the files",
     "fitness": "the quality of the data",
     "drift": "the comparison with a baseline",
-    "requirements": "your own bars",
+    "requirements": "bars of your own (--require)",
 }
 
 
@@ -114,14 +114,16 @@ class Report:
         )
 
     def conclusion(self) -> str:
+        if {found.stage for found in self.findings if found.severity == "error"} == {"requirements"}:
+            return "It does not meet a bar that you set."
         if not self.passed:
-            return "Do not rely on this run’s verdicts until each error below is mended or explained."
+            return "Do not rely on this run’s verdicts until you know the cause of each error below."
         return "Nothing stops its use, but read the warnings." if self.findings else "Nothing stops its use."
 
     def stage_summary(self) -> str:
         """Names the stages by what they look at, the failed ones first."""
         sentences = []
-        for status, words in (("failed", "Failed"), ("passed", "Passed"), ("skipped", "Not checked")):
+        for status, words in (("failed", "Errors in"), ("passed", "No error in"), ("skipped", "Not checked")):
             if names := [name for stage, name in _STAGE_NAMES.items() if self.status(stage) == status]:
                 sentences.append(f"{words}: {listed(names)}.")
         return " ".join(sentences)

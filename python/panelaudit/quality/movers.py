@@ -96,8 +96,8 @@ def _model_moved(shift: DriftTest, has_mates: bool) -> Finding:
         about(
             shift.task_class, f"{who}: {move(shift, models[0] if len(models) == 1 else None)}, {basis(shift)}"
         ),
-        "Find out whether its model, prompt or settings were changed, or its answers are now stored the"
-        f" wrong way round.{advice} {ACCEPT}",
+        "Find out whether its model, prompt or settings were changed, or how its answers are"
+        f" stored.{advice} {ACCEPT}",
         task_class=shift.task_class,
         models=models,
         details=details(shift),

@@ -6,7 +6,7 @@ from typing import Any
 from panelaudit.quality.findings import DriftTest
 from panelaudit.wording import listed, percent, plural
 
-ACCEPT = "If the change was meant, audit this collection, and then make it the baseline."
+ACCEPT = "If the change was meant, label and audit this run, and from then on give it as --baseline."
 
 
 def move(shift: DriftTest, known: str | None = None) -> str:

@@ -5,13 +5,10 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from panelaudit.report import systems
 from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
 from panelaudit.warehouse.files import sql_text
-from panelaudit.wording import listed, plural, votes_phrase
-
-_FIRST_PLAN = 100  # labels, where nothing tells yet how many it takes
+from panelaudit.wording import labelling_advice, plural
 
 
 @dataclass(frozen=True)
@@ -56,29 +53,11 @@ def _export(task: Task, options: str) -> str:
 
 
 def _new_labels(task: Task) -> Iterator[Step]:
-    waiting, unsettled = task.facts["n_to_label"], open_verdicts(task)
-    if not waiting:
-        return
-    if row := next((row for row in unsettled if row["labels_needed"]), None):
-        yield Step(
-            f"Label {plural(row['labels_needed'], 'more item')}, drawn at random.",
-            f"That would probably settle whether to accept the verdict of {task.called(row['panel'])}"
-            f" when {votes_phrase(row)}.",
-            _export(task, f"--unlabelled {row['labels_needed']} --suspects 0 -o random.xlsx"),
-        )
-    reasons = []
-    if any(row["doubt"] in ("no_labels", "unseen", "too_few_questions") for row in unsettled):
-        reasons.append("Some verdicts lack the labels that they need.")
-    panel = task.leading_panel
-    scores = next(iter(task.scores(panel or "").values()), [])
-    if lacking := [row["system"] for row in scores if row["system"] and row["estimate"] is None]:
-        reasons.append(f"There is no corrected score for {listed(lacking)}.")
-    elif not reasons and not row and systems.have_news(scores):
-        reasons.append("More labels narrow the intervals of the scores.")
-    if reasons:
-        size = min(waiting, _FIRST_PLAN)
-        what = f"Label {plural(size, 'item')}, chosen where they settle most."
-        yield Step(what, " ".join(reasons), _export(task, f"--plan {size} -o plan.xlsx"))
+    for need in sorted(task.rows("label_needs"), key=lambda row: not row["is_default"]):
+        if (size := need["labels_needed"]) and (need["purpose"] == "accept" or task.is_judging):
+            what = "Label to accept items." if need["purpose"] == "accept" else "Label for the scores."
+            options = f"--for {need['purpose']} --plan {min(size, 100_000)} -o {need['purpose']}.xlsx"
+            yield Step(what, labelling_advice(need), _export(task, options))
 
 
 def _second_looks(task: Task) -> Iterator[Step]:

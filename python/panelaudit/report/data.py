@@ -99,6 +99,7 @@ _TABLES: dict[str, _Table | None] = {
     "collections": _Table("shown_tasks using (collection)"),
     "outdated": None,
     "task_summary": _Table(_SHOWN),
+    "label_needs": _Table(_SHOWN),
     "reading_issues": _Table(_SHOWN),
     "panel_members": _Table(_LISTED),
     "panel_summary": _Table(_LISTED),

@@ -58,7 +58,10 @@ def overall_ranking(tasks: Sequence[Task]) -> Iterator[Finding]:
     elif all(len(best) == len(task.leading_scores[1:]) for task in tasks if task.title in ranked):
         code, text = "tied_systems", "The labels do not yet show any system to be ahead of the others."
     elif len(best) > 1:
-        code, text = "tied_systems", f"{listed(best, _MOST_NAMED)} are among the best systems on {where}."
+        code, text = (
+            "tied_systems",
+            f"No system is clearly the best. {listed(best, _MOST_NAMED)} could each be, on {where}.",
+        )
     else:
         ties = ", or ties for it," * any(len(leaders) > 1 for leaders in ranked.values())
         code, text = "best_system", f"{best[0]} is the best system{ties} on {where}."

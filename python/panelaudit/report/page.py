@@ -29,7 +29,7 @@ from panelaudit.report.findings import judges as judge_findings
 from panelaudit.report.gallery import Gallery, Kept
 from panelaudit.report.pair_finder import pair_figures
 from panelaudit.report.signature import signed
-from panelaudit.report.summary import Summary, export_command, summary_of
+from panelaudit.report.summary import Summary, export_command, label_command, summary_of
 from panelaudit.report.task import Task, tasks_of
 from panelaudit.wording import VERDICTS, lift, listed, plural, setting
 
@@ -46,7 +46,7 @@ _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
 _WRITERS = (
     *(formats.count, formats.decimal, formats.percent, formats.points, setting, formats.p_value),
     *(lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
-    *(formats.of, pair_figures, findings_of, export_command),
+    *(formats.of, pair_figures, findings_of, export_command, label_command),
 )
 
 

@@ -18,6 +18,7 @@ from panelaudit.wording import plural, printable
 
 _MOST_IN_FULL = 2  # With more task classes than this, each gets only its decision and its best systems.
 _MOST_SHOWN = 12
+_MOST_PLANNED = 100_000
 _SAID_ONCE = ("read", "label", "improve", "read_errors")
 _IN_BRIEF = {"best_system", "tied_systems", "outdated", "misread", "ignored_field", "not_blind", "changed"}
 
@@ -58,7 +59,7 @@ class Summary:
         return [finding for part in self.parts for finding in part.findings]
 
     def lines(self, warehouse: Path) -> Iterator[Line]:
-        """`warehouse` is what a command that is advised must be given."""
+        """`warehouse` is the file, or an audit's folder. A command that is advised must be given it."""
         for part in self.parts:
             if part.title:
                 yield from (Line(""), Line(part.title, kind="title"))
@@ -67,8 +68,9 @@ class Summary:
                 yield from [] if part.title else [Line("")]
                 yield Line(finding.text, depth, "decision" if finding.is_decision else "plain")
                 yield from (Line(detail, depth + 1) for detail in finding.details)
-                if finding.export:
-                    yield Line(export_command(finding, warehouse), depth + 1, "command")
+                if finding.labelling is not None:
+                    command = label_command if warehouse.is_dir() else export_command
+                    yield Line(command(finding, warehouse), depth + 1, "command")
         if self.n_more:
             yield from (
                 Line(""),
@@ -78,7 +80,16 @@ class Summary:
 
 def export_command(finding: Finding, warehouse: Path | None = None) -> str:
     where = ["-w", str(warehouse)] if warehouse else []
-    return shlex.join(["panel-audit", "review", "export", *where, *finding.export])
+    plan = ["--plan", str(min(finding.numbers["labels_needed"], _MOST_PLANNED)), "-o", "to-label.xlsx"]
+    return shlex.join(["panel-audit", "review", "export", *where, *(finding.labelling or ()), *plan])
+
+
+def label_command(finding: Finding, folder: Path | str) -> str:
+    """An audit has one collection, so the command needs no option for that."""
+    options = list(finding.labelling or ())
+    return shlex.join(
+        ["panel-audit", "label", str(folder), *options[2 * (options[:1] == ["--collection"]) :]]
+    )
 
 
 def read_summary(warehouse: Warehouse, collections: Sequence[str]) -> Summary:

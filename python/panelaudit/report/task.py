@@ -9,6 +9,8 @@ from panelaudit.report import systems, verdicts
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import label_caution, lean_notes
 
+_MOST_UNANSWERED = 0.05
+
 
 @dataclass
 class Task:
@@ -100,11 +102,22 @@ class Task:
         return "item" if self.is_judging else "question"
 
     @property
+    def unanswered(self) -> dict[str, float]:
+        """For each judge of the leading panel that left many items without an answer, their share."""
+        members = self.members(self.leading_panel) if self.leading_panel else []
+        rates = {
+            row["model"]: (row["n_error"] + row["n_unparsed"] + row["n_missing"]) / self.facts["n_questions"]
+            for row in self.rows("model_summary")
+            if row["model"] in members
+        }
+        return {model: rate for model, rate in rates.items() if rate > _MOST_UNANSWERED}
+
+    @property
     def surest(self) -> str:
         """How a sentence names the verdicts of the leading panel's first band."""
         panel = self.leading_panel or ""
         if panel in self.juries:
-            return f"the verdicts that all the {self.noun}s share"
+            return f"the verdicts on which all the {self.noun}s agree"
         return f"the {'most confident ' * (len(self.votes(panel)) > 1)}verdicts of {self.called(panel)}"
 
     @property

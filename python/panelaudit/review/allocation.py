@@ -1,136 +1,122 @@
 """Shares a budget of labels among strata. Within one the draw is random, which keeps estimates valid."""
 
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, islice
 from typing import NamedTuple
 
-System = tuple[str, str]  # its task class and its name
-
-_MOST_FIRST_LABELS = 10
-_WORTH_OF_A_MARGIN = 0.2
+_ONE_IN = 5  # One label in so many goes to all the items, while the others go to the aim.
 
 
 class Waiting(NamedTuple):
     question_id: str
-    place: int  # in the stratum's random order
+    place: int  # This is its place in the stratum's random order.
     system: str | None
-    n_system_lacks: int | None
+    n_system_lacks: int | None  # Its system lacks this many labels for a score of its own.
 
 
 @dataclass(eq=False)
 class Stratum:
-    task_class: str
     band: int | None
+    answer: str | None
     n_items: int
     n_labels: int
     n_waiting: int
     waiting: list[Waiting]
-    n_drawn: int = 0
 
 
-@dataclass(frozen=True)
-class Demand:
-    strata: Sequence[Stratum]
-    n_wanted: int
-    worth: float
+class Aim(NamedTuple):
+    strata: Sequence[Stratum] = ()
+    n_before: int = 0  # This many labels go to all the items first.
 
 
-def draw(strata: Sequence[Stratum], demands: Sequence[Demand], budget: int) -> list[tuple[Stratum, Waiting]]:
-    """Draws up to `budget` questions to label, serving strata with no label first.
+def share_out(budget: int, needs: Mapping[str, int], n_waiting: Mapping[str, int]) -> Counter[str]:
+    """Splits a budget among task classes by their needs, and any that is left by their waiting items."""
+    shares: Counter[str] = Counter()
+    for wanted in ({task: min(n, n_waiting[task]) for task, n in needs.items()}, n_waiting):
+        left = {task: n - shares[task] for task, n in wanted.items()}
+        turns = heapq.merge(*(_turns(task, n) for task, n in left.items()))
+        shares.update(task for _, task in islice(turns, budget - shares.total()))
+    return shares
 
-    Systems that need more labels for an estimate get them within each stratum's share.
+
+def _turns(task: str, n: int) -> Iterator[tuple[float, str]]:
+    return (((turn + 0.5) / n, task) for turn in range(n))
+
+
+def draw(strata: Sequence[Stratum], aim: Aim, budget: int, serves_systems: bool) -> list[Waiting]:
+    """Draws up to `budget` of one task class's questions.
+
+    If `serves_systems`, the systems that lack labels for a score get them, provided that the budget covers
+    them all. Labels on only some of the systems would not represent the task class.
     """
+    lacking = lacking_systems(strata) if serves_systems else Counter()
     n_unseen = sum(stratum.n_labels == 0 < stratum.n_waiting for stratum in strata)
-    lacking = _affordable(lacking_systems(strata), budget - n_unseen)
-    n_free = budget - lacking.total()
-    drawn: list[tuple[Stratum, Waiting]] = []
-    for stratum in _in_order_of_need(strata, demands, budget):
-        if len(drawn) == budget:
-            break
-        item = stratum.waiting[stratum.n_drawn]
-        system = (stratum.task_class, item.system or "")
-        if lacking[system]:
-            lacking[system] -= 1
+    lacking = lacking if lacking.total() <= budget - n_unseen else Counter()
+    n_free, n_drawn, drawn = budget - lacking.total(), Counter[Stratum](), []
+    for stratum in islice(_in_order_of_need(strata, aim, n_drawn), budget):
+        item = stratum.waiting[n_drawn[stratum]]
+        if item.system and lacking[item.system]:
+            lacking[item.system] -= 1
         elif n_free:
             n_free -= 1
         else:
             break
-        stratum.n_drawn += 1
-        drawn.append((stratum, item))
-    return drawn + list(_top_ups(strata, lacking))
+        n_drawn[stratum] += 1
+        drawn.append(item)
+    return drawn + list(_top_ups(strata, n_drawn, lacking))
 
 
-def lacking_systems(strata: Sequence[Stratum]) -> Counter[System]:
+def lacking_systems(strata: Sequence[Stratum]) -> Counter[str]:
     """Counts the labels that each system still needs for an estimate, if it has that many items left."""
-    n_left = Counter(
-        ((stratum.task_class, item.system), item.n_system_lacks)
-        for stratum in strata
-        for item in stratum.waiting
-    )
-    return Counter(
-        {(task, name): n for ((task, name), n), left in n_left.items() if name and n and 0 < n <= left}
-    )
+    n_left = Counter((item.system, item.n_system_lacks) for stratum in strata for item in stratum.waiting)
+    return Counter({name: n for (name, n), left in n_left.items() if name and n and 0 < n <= left})
 
 
-def _affordable(lacking: Counter[System], budget: int) -> Counter[System]:
-    """Funds all of a task class's systems or none, since labels on only some would not represent it."""
-    by_task: dict[str, Counter[System]] = defaultdict(Counter)
-    for system, n in lacking.items():
-        by_task[system[0]][system] = n
-    funded: Counter[System] = Counter()
-    for systems in sorted(by_task.values(), key=Counter.total):
-        if funded.total() + systems.total() <= budget:
-            funded += systems
-    return funded
+def _in_order_of_need(strata: Sequence[Stratum], aim: Aim, n_drawn: Counter[Stratum]) -> Iterator[Stratum]:
+    """Yields the stratum of each next label. The caller must count the label in `n_drawn`."""
+    everywhere, aimed = _evenly(strata, n_drawn), _evenly(aim.strata, n_drawn)
+    for turn in count(-aim.n_before):
+        is_aimed = turn >= 0 and turn % _ONE_IN != _ONE_IN - 1
+        stratum = (next(aimed, None) if is_aimed else None) or next(everywhere, None)
+        if stratum is None:
+            return
+        yield stratum
 
 
-def _in_order_of_need(strata: Sequence[Stratum], demands: Sequence[Demand], budget: int) -> Iterator[Stratum]:
-    """Yields the stratum of each next label. The caller must add the label to the stratum's `n_drawn`."""
-    unseen = [stratum for stratum in strata if not stratum.n_labels]
-    yield from _evenly(unseen, sum(stratum.n_waiting > 0 for stratum in unseen))
-    n_items = sum(stratum.n_items for stratum in strata)
-    for stratum in sorted(unseen, key=lambda stratum: -stratum.n_items):
-        yield from _evenly([stratum], min(_MOST_FIRST_LABELS, budget * stratum.n_items // n_items // 4))
-    # Each demand is listed again for twice the labels, at a lower worth. That leaves a margin in case the
-    # error turns out nearer to the limit than it seemed.
-    steps = [
-        (worth * demand.worth / demand.n_wanted, times * demand.n_wanted, demand.strata)
-        for demand in demands
-        if demand.n_wanted <= 2 * sum(stratum.n_waiting for stratum in demand.strata)
-        for times, worth in ((1, 1), (2, _WORTH_OF_A_MARGIN))
-    ]
-    for _, n_wanted, part in sorted(steps, key=lambda step: -step[0]):
-        yield from _evenly(part, n_wanted)
-    yield from _evenly(strata, budget)
-
-
-def _evenly(strata: Sequence[Stratum], n_wanted: int) -> Iterator[Stratum]:
-    """Yields the stratum with the fewest labels per item, until `strata` have `n_wanted` new labels."""
+def _evenly(strata: Sequence[Stratum], n_drawn: Counter[Stratum]) -> Iterator[Stratum]:
+    """Yields the stratum with the fewest labels per item, so one that has no label comes first."""
 
     def entry(at: int) -> tuple[float, int, int]:
-        return (strata[at].n_labels + strata[at].n_drawn) / strata[at].n_items, -strata[at].n_items, at
+        return (strata[at].n_labels + n_drawn[strata[at]]) / strata[at].n_items, -strata[at].n_items, at
 
-    heap = sorted(entry(at) for at, stratum in enumerate(strata) if stratum.n_drawn < stratum.n_waiting)
-    for _ in range(n_wanted - sum(stratum.n_drawn for stratum in strata)):
-        if not heap:
-            return
-        *_rank, at = heapq.heappop(heap)
-        yield strata[at]
-        if strata[at].n_drawn < strata[at].n_waiting:
+    heap = sorted(map(entry, range(len(strata))))
+    while heap:
+        top = heapq.heappop(heap)
+        stratum = strata[at := top[-1]]
+        if n_drawn[stratum] < stratum.n_waiting:
+            # The entry is out of date if another draw has taken from this stratum since.
+            if top == entry(at):
+                yield stratum
             heapq.heappush(heap, entry(at))
 
 
-def _top_ups(strata: Sequence[Stratum], lacking: Counter[System]) -> Iterator[tuple[Stratum, Waiting]]:
+def _top_ups(
+    strata: Sequence[Stratum], n_drawn: Counter[Stratum], lacking: Counter[str]
+) -> Iterator[Waiting]:
     """Draws the labels that systems still lack.
 
     They are spread over the strata as the other labels were, because the weights would not fit them
     otherwise.
     """
-    left = [(stratum, item) for stratum in strata for item in stratum.waiting[stratum.n_drawn :]]
-    left.sort(key=lambda each: (each[1].place - each[0].n_drawn) / (each[0].n_labels + each[0].n_drawn + 1))
-    for stratum, item in left:
-        if lacking[system := (stratum.task_class, item.system or "")]:
-            lacking[system] -= 1
-            yield stratum, item
+    left = [
+        ((item.place - n_drawn[stratum]) / (stratum.n_labels + n_drawn[stratum] + 1), item)
+        for stratum in strata
+        for item in stratum.waiting[n_drawn[stratum] :]
+    ]
+    for _, item in sorted(left, key=lambda each: each[0]):
+        if item.system and lacking[item.system]:
+            lacking[item.system] -= 1
+            yield item

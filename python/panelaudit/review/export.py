@@ -1,7 +1,7 @@
 """Chooses what goes on a review sheet."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ from panelaudit.errors import UsageError
 from panelaudit.files.cells import goes_by_name
 from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.review import items
-from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line
-from panelaudit.review.plan import Plan, plan_labels
-from panelaudit.review.sheet import NAMES
+from panelaudit.review.columns import Columns, choose_columns, further_texts
+from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line, whole_scores
+from panelaudit.review.plan import read_planner
+from panelaudit.review.sheet import CRITERION, FURTHER, NAMES
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes, use_model
 from panelaudit.wording import lean_notes
@@ -51,11 +52,15 @@ def select_rows(
     draws_alone: bool = False,
     is_planned: bool = False,
     folders: Mapping[str, Path] | None = None,
+    purpose: str | None = None,
+    show: Collection[str] = (),
+    hide: Collection[str] = (),
 ) -> Selection:
     """Chooses the rows of a sheet.
 
     `limits` holds the most rows of each offer. Random golds are included only along with suspect ones, unless
     `draws_alone` is set. The unlabelled questions are a simple random sample, unless `is_planned` is set.
+    A plan serves the `purpose`, or else each task class's default one.
     `folders` says where the collections lie, so that a row can be tied to the output that was judged.
     """
     tasks = task_classes(connection, collection, task_class)
@@ -69,11 +74,15 @@ def select_rows(
         "seed": build_settings(connection, names[0])["seed"] if seed is None else seed,
         "include_reviewed": include_reviewed,
     }
-    plan = plan_labels(connection, limits[UNLABELLED], scope) if is_planned else Plan([], {})
+    planned, expectations = [], {}
+    if is_planned:
+        planner = read_planner(connection, scope, purpose, limits[UNLABELLED])
+        drawn = planner.draw(limits[UNLABELLED])
+        planned = [item.question_id for own in drawn.values() for item in own]
+        expectations = planner.expectations(drawn)
     result = connection.execute(
         Path(__file__).with_name("offered.sql").read_text("utf-8"),
-        scope
-        | {"kinds": list(OFFERS), "limits": [limits[kind] for kind in OFFERS], "planned": plan.question_ids},
+        scope | {"kinds": list(OFFERS), "limits": [limits[kind] for kind in OFFERS], "planned": planned},
     )
     found = fetch_rows(result)
     chosen = [row for row in found if row["place"] <= limits[row["kind"]]]
@@ -84,23 +93,32 @@ def select_rows(
         "from main.suspect_gold where collection = ? and question_id in ? order by task_class, rank",
         [names[0], suspect_ids],
     )
+    notes = lean_notes(fetch_rows(suspects))
     folder = (folders or {}).get(names[0])
     ids = {row["question_id"] for row in chosen}
     judged = items.judged_items(folder, ids) if folder else {}
     digests = {name: items.judged_digest(item) for name, item in judged.items()}
+    columns = choose_columns(connection, folder, names[0], show, hide) if folder and ids else Columns()
+    further = further_texts(folder, ids, columns) if folder else {}
     return Selection(
         names[0],
-        [_sheet_row(names[0], row, digests.get(row["question_id"])) for row in chosen],
+        [
+            _sheet_row(names[0], row, digests.get(row["question_id"]), further.get(row["question_id"], {}))
+            for row in chosen
+        ],
         Counter(row["kind"] for row in chosen),
         dict.fromkeys(OFFERS, 0) | {row["kind"]: row["n_available"] for row in found},
-        lean_notes(fetch_rows(suspects)),
-        plan.expectations,
+        [*notes, *filter(None, [columns.note()])],
+        expectations,
     )
 
 
-def _sheet_row(collection: str, row: Mapping[str, Any], judged: str | None) -> dict[str, str]:
+def _sheet_row(
+    collection: str, row: Mapping[str, Any], judged: str | None, further: Mapping[str, str]
+) -> dict[str, str]:
     # The judges' explanations stay off the sheet, since they would sway a label.
     texts = {name: row[name] for name in TEXT_FIELDS if row[name]}
+    texts |= {name + FURTHER: text for name, text in further.items()}
     kind = row["kind"]
     subject = items.question_digest(row["question_id"], row["question"], row["options"], row["stored_golds"])
     if kind == UNRESOLVED:
@@ -114,11 +132,15 @@ def _sheet_row(collection: str, row: Mapping[str, Any], judged: str | None) -> d
     if goes_by_name(row["options"]):
         names = [" ".join((option or "").split()) for option in options]
         lines, golds = {"": " | ".join(names)}, row["gold_names"] or []
+    elif row["has_fixed_options"] and row["options"]:
+        names = [" ".join((option or "").split()) for option in options]
     if row["scale"]:
         to_do = to_do.replace("the right answer", "your score")
+        names = list(map(str, whole_scores(row["scale"])))
         lines, golds = {"": "A score from {:g} to {:g}".format(*row["scale"])}, row["gold_names"] or []
     return {
         "kind": kind,
+        CRITERION: row["task_class"] * (row["task_class"] != "default"),
         "question_id": row["question_id"],
         "question": row["question"] or "",
         **texts,

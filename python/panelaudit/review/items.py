@@ -29,6 +29,7 @@ _CODE = re.compile(r"r1([gal])-([0-9a-f]{8})-([0-9a-f]{16})(?:-([0-9a-f]{16}))?"
 # JSON readers and spreadsheets do not all preserve these characters, so digests ignore them.
 _UNSTABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff\ufffd]+")
 _MAX_MOVED_COLUMNS = 3
+_MOST_STEPS = 10
 
 
 class Item(NamedTuple):
@@ -140,3 +141,10 @@ def option_line(place: int, option: str | None) -> str:
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def whole_scores(scale: Sequence[float]) -> range:
+    """The scores that a person can pick from, if the scale has few. That from 0 to 1 has fractions."""
+    low, high = scale
+    has_steps = low == int(low) and high == int(high) and 1 < high - low <= _MOST_STEPS
+    return range(int(low), int(high) + 1) if has_steps else range(0)

@@ -1,104 +1,93 @@
-"""Plans which questions to label, and says what that is expected to settle."""
+"""Plans which questions to label, by the table `label_needs`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from panelaudit.errors import UsageError
-from panelaudit.review.allocation import Demand, Stratum, Waiting, draw, lacking_systems
+from panelaudit.errors import Hint, UsageError
+from panelaudit.review.allocation import Aim, Stratum, Waiting, draw, lacking_systems, share_out
 from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.warehouse.freshness import outdated
 from panelaudit.warehouse.scope import use_model
-from panelaudit.wording import listed, percent, plural, votes_phrase
+from panelaudit.wording import labelling_advice, listed, plural
 
 Row = Mapping[str, Any]
 
+# A warehouse must have these tables, and what they read, for a plan to be made from it.
+TABLES = ("label_needs", "suspect_gold", "build_info", "collection_builds")
+
 
 @dataclass(frozen=True)
-class Plan:
-    question_ids: list[str]
-    expectations: dict[str, list[str]]  # by task class
+class Planner:
+    needs: Mapping[str, Row]  # These are the rows of `label_needs` for the purpose, by task class.
+    strata: Mapping[str, list[Stratum]]
+
+    def draw(self, budget: int) -> dict[str, list[Waiting]]:
+        """Draws one plan for all the task classes."""
+        shares = share_out(
+            budget,
+            {task: need["labels_needed"] or 0 for task, need in self.needs.items()},
+            {task: sum(each.n_waiting for each in self.strata[task]) for task in self.needs},
+        )
+        return {task: self.draw_for(task, shares[task]) for task in self.needs}
+
+    def draw_for(self, task: str, budget: int) -> list[Waiting]:
+        return draw(self.strata[task], self._aim(task), budget, self.needs[task]["purpose"] == "scores")
+
+    def _aim(self, task: str) -> Aim:
+        need = self.needs[task]
+        if need["band"] is None:
+            return Aim()
+        own = [
+            each
+            for each in self.strata[task]
+            if each.band == need["band"] and need["answer"] in (None, each.answer)
+        ]
+        return Aim(own, need["labels_needed"] if need["status"] == "first" else 0)
+
+    def expectations(self, drawn: Mapping[str, list[Waiting]]) -> dict[str, list[str]]:
+        """Says for each task class how many labels it gets, and what they may settle."""
+        return {task: list(self._expectation(task, items)) for task, items in drawn.items()}
+
+    def _expectation(self, task: str, items: list[Waiting]) -> Iterator[str]:
+        yield f"{plural(len(items), 'label')}. {labelling_advice(self.needs[task])}"
+        if self.needs[task]["purpose"] == "scores":
+            lacking = lacking_systems(self.strata[task])
+            lacking.subtract(item.system for item in items if item.system)
+            if short := +lacking:
+                yield f"Still too few for a score, by {short.total():,} in all: {listed(sorted(short))}."
 
 
-def plan_labels(connection: Connection, budget: int, scope: Row) -> Plan:
-    """`scope` has the `collection`, its `task_classes`, the `seed` and `include_reviewed`."""
+def read_planner(connection: Connection, scope: Row, purpose: str | None, most: int) -> Planner:
+    """Reads what plans of up to `most` labels need.
+
+    `scope` has the `collection`, its `task_classes`, the `seed` and `include_reviewed`. Without a `purpose`,
+    each task class has its default one.
+    """
     if scope["collection"] in outdated(connection):
         raise UsageError(
             "a plan needs current verdicts, and these are outdated; run `panel-audit build` again"
         )
-    use_model(connection, "int_plan_items")
-    use_model(connection, "int_plan_verdicts")
     found = connection.execute(
-        Path(__file__).with_name("strata.sql").read_text("utf-8"), {**scope, "budget": budget}
+        "from main.label_needs where collection = ? and task_class in ?"
+        " and coalesce(purpose = ?, is_default) order by task_class",
+        [scope["collection"], scope["task_classes"], purpose],
     )
-    strata = [
-        Stratum(**row | {"waiting": [Waiting(*item) for item in row["waiting"]]}) for row in fetch_rows(found)
-    ]
-    by_task = defaultdict(list)
-    for stratum in strata:
-        by_task[stratum.task_class].append(stratum)
-    verdicts = fetch_rows(
-        connection.execute(
-            "from int_plan_verdicts where collection = ? and task_class in ?"
-            " order by task_class, panel, band",
-            [scope["collection"], scope["task_classes"]],
+    needs = {row["task_class"]: row for row in fetch_rows(found)}
+    if unscored := [task for task in scope["task_classes"] if task not in needs]:
+        raise UsageError(
+            f"a score takes a panel, and fixed labels or a scale, which {listed(unscored)} does not have",
+            hints=[Hint("to label only one criterion", task_class="NAME")] * bool(needs),
         )
+    use_model(connection, "int_review_candidates")
+    use_model(connection, "int_plan_items")
+    found = connection.execute(
+        Path(__file__).with_name("strata.sql").read_text("utf-8"), {**scope, "budget": most}
     )
-    demands = [
-        Demand(_part(row, by_task[row["task_class"]]), row["n_wanted"], row["worth"]) for row in verdicts
-    ]
-    drawn = draw(strata, demands, budget)
-    expectations = {}
-    for task, own in by_task.items():
-        if any(stratum.n_waiting for stratum in own):
-            own_verdicts = [row for row in verdicts if row["task_class"] == task]
-            own_drawn = [each for each in drawn if each[0].task_class == task]
-            expectations[task] = list(_expectations(own, own_verdicts, own_drawn))
-    return Plan([item.question_id for _, item in drawn], expectations)
-
-
-def _part(verdict: Row, strata: Sequence[Stratum]) -> list[Stratum]:
-    return [each for each in strata if verdict["is_one_of_several"] or each.band == verdict["band"]]
-
-
-def _expectations(
-    strata: Sequence[Stratum], verdicts: Sequence[Row], drawn: Sequence[tuple[Stratum, Waiting]]
-) -> Iterator[str]:
-    n_drawn = Counter(stratum for stratum, _ in drawn)
-    if not drawn:
-        yield "No label: they settle more elsewhere."
-        return
-    yield f"{plural(len(drawn), 'label')}."
-    if any(row["is_one_of_several"] for row in verdicts):
-        yield "They are one random sample, since following one panel's votes would bias the other panels."
-    elif unseen := [stratum for stratum in strata if not stratum.n_labels]:
-        n_items = sum(stratum.n_items for stratum in unseen if n_drawn[stratum])
-        n_all = sum(stratum.n_items for stratum in unseen)
-        yield f"They reach {n_items:,} of the {plural(n_all, 'item')} that are unlike any labelled one."
-    for row in verdicts:
-        if row["votes_to"] == row["n_members"] or not row["is_one_of_several"]:
-            part = _part(row, strata)
-            yield _prospect(row, sum(map(n_drawn.__getitem__, part)), sum(each.n_waiting for each in part))
-    lacking = lacking_systems(strata)
-    short = lacking - Counter((stratum.task_class, item.system or "") for stratum, item in drawn)
-    if served := sorted(name for task, name in lacking if (task, name) not in short):
-        yield f"Enough labels for a score of their own: {listed(served)}."
-    if short:
-        names = listed(sorted(name for _, name in short))
-        yield f"Still too few for a score, by {short.total():,} in all: {names}."
-    if not verdicts and not lacking:
-        yield "No overall verdict waits for labels here, so they narrow the intervals."
-
-
-def _prospect(verdict: Row, n_planned: int, n_waiting: int) -> str:
-    where = "When" if verdict["panel"] == "all" else f"Panel {verdict['panel']}, when"
-    who = f"{where} {votes_phrase(verdict)}: {plural(n_planned, 'label')}"
-    assumed = verdict["assumed_error"]
-    condition = "" if assumed is None else f", if its error is about {percent(assumed)}"
-    if n_planned >= verdict["n_needed"]:
-        return f"{who} should settle it{condition}."
-    if verdict["n_needed"] > n_waiting:
-        return f"{who}. Even all {n_waiting:,} that are left may not settle it{condition}."
-    return f"{who}. To settle it would take about {verdict['n_needed']:,}{condition}."
+    strata = defaultdict(list)
+    for row in fetch_rows(found):
+        task, waiting = row.pop("task_class"), [Waiting(*item) for item in row.pop("waiting")]
+        strata[task].append(Stratum(**row, waiting=waiting))
+    return Planner(needs, strata)

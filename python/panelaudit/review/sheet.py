@@ -7,16 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from panelaudit.errors import UsageError
+from panelaudit.files.cells import goes_by_name
 from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.files.writing import written_aside
-from panelaudit.review.items import VERDICTS
+from panelaudit.review.items import UNLABELLED, VERDICTS
 
 Rows = Sequence[Mapping[str, str]]
 
+CRITERION = "criterion"
+FURTHER = " (shown)"  # This ends the name of a column of the user's, so that it is none of ours.
 # Each column, with its width in a workbook.
 COLUMNS = {
     "kind": 13,
     "question_id": 14,
+    CRITERION: 16,
     "question": 56,
     **dict.fromkeys(TEXT_FIELDS, 56),
     "options": 36,
@@ -29,7 +33,7 @@ COLUMNS = {
     "given_by": 36,
     "item": 32,
 }
-# No column: where a row's options go by name, this holds one a line, for a workbook's drop-down.
+# This is no column. Where all the items share their options, it holds one a line, for a workbook's drop-down.
 NAMES = "names"
 _NAMES_SHEET = "options"
 _TO_FILL = ("verdict", "new_gold", "note")
@@ -68,8 +72,11 @@ def unguarded(text: str) -> str:
 
 
 def _columns(rows: Rows) -> list[str]:
-    """A judged text has a column only where some row has one."""
-    return [name for name in COLUMNS if name not in TEXT_FIELDS or any(row.get(name) for row in rows)]
+    """A text has a column only where some row has one."""
+    optional = (CRITERION, *TEXT_FIELDS)
+    own = [name for name in COLUMNS if name not in optional or any(row.get(name) for row in rows)]
+    further = dict.fromkeys(name for row in rows for name in row if name.endswith(FURTHER))
+    return [*own[: own.index("options")], *further, *own[own.index("options") :]]
 
 
 def _cells(row: Mapping[str, str], columns: Sequence[str]) -> list[str]:
@@ -86,7 +93,7 @@ def _write_csv(path: Path, rows: Rows) -> None:
     # Excel needs the byte-order mark to read UTF-8.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(columns := _columns(rows))
+        writer.writerow(map(guarded, columns := _columns(rows)))
         writer.writerows(map(guarded, _cells(row, columns)) for row in rows)
 
 
@@ -98,18 +105,20 @@ def _write_workbook(path: Path, rows: Rows) -> None:
     book = Workbook()
     sheet = book.active
     sheet.title = "review"
-    sheet.append(columns := _columns(rows))
+    columns = _columns(rows)
+    sheet.append([_NOT_XML.sub("\ufffd", name) for name in columns])
     for cell, column in zip(sheet[1], columns, strict=True):
-        cell.font = Font(bold=True)
-        sheet.column_dimensions[cell.column_letter].width = COLUMNS[column]
+        cell.font, cell.data_type = Font(bold=True), "s"
+        sheet.column_dimensions[cell.column_letter].width = COLUMNS.get(column, COLUMNS["question"])
     wrapped, shaded = Alignment(wrap_text=True, vertical="top"), PatternFill("solid", fgColor="FFF8DC")
     choices = {
         kind: DataValidation(type="list", formula1=f'"{",".join(words)}"', allow_blank=True)
-        for kind, words in VERDICTS.items()
+        # An unlabelled row is filled in under new_gold, and needs a verdict only if the person can't tell.
+        for kind, words in (VERDICTS | {UNLABELLED: ("disputed",)}).items()
     }
     drop_downs = _name_drop_downs(book, rows)
     for number, row in enumerate(rows, 2):
-        if names := row.get(NAMES):
+        if goes_by_name((names := row.get(NAMES, "")).splitlines()):
             pointer = f"One of {len(names.splitlines()):,} names: see the drop-down of new_gold."
             row = {**row, "options": pointer}
         for place, (column, text) in enumerate(zip(columns, _cells(row, columns), strict=True), 1):
@@ -144,7 +153,8 @@ def _name_drop_downs(book: Any, rows: Rows) -> dict[str, Any]:
     sheet.sheet_state = "hidden"
     drop_downs = {}
     for place, names in enumerate(lists, 1):
-        for number, name in enumerate(sorted(names.split("\n"), key=str.casefold), 1):
+        own = names.split("\n")
+        for number, name in enumerate(sorted(own, key=str.casefold) if goes_by_name(own) else own, 1):
             cell = sheet.cell(number, place, _NOT_XML.sub("\ufffd", name))
             cell.data_type = "s"
         source = f"{_NAMES_SHEET}!${cell.column_letter}$1:${cell.column_letter}${cell.row}"

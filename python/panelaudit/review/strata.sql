@@ -22,6 +22,7 @@ placed as (
 select
     task_class,
     band,
+    answer,
     count(*) as n_items,
     count(*) filter (where is_labelled) as n_labels,
     count(*) filter (where is_waiting) as n_waiting,
@@ -31,5 +32,5 @@ select
         []
     ) as waiting
 from placed
-group by task_class, stratum, band
+group by task_class, stratum, band, answer
 order by task_class, stratum

@@ -47,7 +47,7 @@ def test_it_holds_the_users_own_rows_in_their_order():
     with audit("s.csv", good="bad") as done:
         listed, (summary,) = read(done.decisions), done.rows("task_summary")
         first = done.judgments.query("question_id == '0000' and judge == 'c'").iloc[0]
-    assert list(listed) == [*rows, "audit_verdict", "audit_decision", "audit_why"]
+    assert list(listed) == [*rows, "audit_verdict", "audit_decision", "audit_why", "audit_final_label"]
     assert list(listed.id) == list(rows.id) and list(listed.output) == list("'" + rows.output)
     assert listed.audit_decision.value_counts().to_dict() == {
         "already labelled": 200,
@@ -56,6 +56,9 @@ def test_it_holds_the_users_own_rows_in_their_order():
     }
     accepted = listed.query("audit_decision == 'accept'")
     assert (accepted.audit_verdict == accepted.c).all() and (listed.audit_why != "").all()
+    assert list(listed.audit_final_label) == list(
+        listed.a.where(listed.audit_decision != "send to a person", "")
+    )
     assert (summary["n_accepted"], summary["good_label"]) == (180, "bad")
     assert list(first[["system", "verdict", "label"]]) == ["x", "bad", "good"]
 

@@ -110,11 +110,11 @@ def test_it_is_accepted_from_its_surest_band_down(alone, collection, expected, n
 @pytest.mark.parametrize(
     ("collection", "code", "rules"),
     [
-        ("safe", "accept", ["on any item."]),
-        ("passes_only", "accept", ["the verdict is “pass”."]),
+        ("safe", "accept", ["each verdict of judge-0."]),
+        ("passes_only", "accept", ["when it is “pass”."]),
         ("thirds", "accept", ["is 80 or more."]),
         ("some_unstated", "accept", ["is 90 or more."]),
-        ("rare_fails_below", "accept", ["is 95 or more.", "is 70, unless the verdict is “fail”."]),
+        ("rare_fails_below", "accept", ["is 95 or more.", "is 70, unless it is “fail”."]),
         ("unsure_on_top", "too_wrong", []),
         ("lenient", "withheld", []),
     ],
@@ -224,7 +224,7 @@ def test_a_policy_leaves_out_what_the_audit_takes_out_of_a_band(alone):
 def test_the_commands_work_on_the_example(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with panelaudit.audit(EXAMPLE, output="audit") as audit:
-        assert "Accept an item when the confidence of prompt_v1 is" in repr(audit)
+        assert "when the confidence of prompt_v1 is" in repr(audit)
     assert run("review", "export", "-w", "audit", "--plan", 40, "-o", "plan.csv").exit_code == 0
     assert pd.read_csv("plan.csv")["output"].notna().sum() == 40
     advice = json.loads(run("recommend", "-w", "audit", "--size", 1, "--json").stdout)

@@ -1,8 +1,6 @@
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from panelaudit.project import PROJECT_DIR
 from panelaudit.report.data import Choice
@@ -12,10 +10,6 @@ from support.handmade import write_collection
 from support.importing import run
 from support.judging import sheet as sheet_of
 from support.reports import report_of
-
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-)
 
 LONG_NAME = "high_school_government_and_politics"
 CODE = "def f(x):\n    return x\n" + "# filler\n" * 80 + "# the judge’s negligence"
@@ -72,20 +66,6 @@ def odd_warehouse(tmp_path_factory):
     draws = dict.fromkeys(("n_bootstrap", "n_permutations", "n_selection_draws"), 100)
     with temporary_warehouse(folder, variables=draws) as path:
         yield path
-
-
-# Playwright holds an event loop while it lives, which must not outlast these tests.
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("no chromium on PATH")
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET.split(), "--disable-sync"]
-        )
-        yield launched
-        launched.close()
 
 
 @pytest.fixture

@@ -147,7 +147,7 @@ def test_the_work_is_counted_from_the_votes_that_the_verdicts_accept(judged_repo
     [exception] = [row for row in unanimous if row["verdict"] == "escalate"]
     assert work["n_accepted"] == overall["n_unlabelled"] - exception["n_unlabelled"] == 941
     assert work["error_bound"] == overall["error_bound"] > overall["error_high"]
-    assert "At most 9.2% of the accepted items are wrong" in judged_report.page.html
+    assert "At most 9.2% of the accepted verdicts are wrong" in judged_report.page.html
     assert (
         "Accept 941 of the 1,505 unlabelled items, and send the other 564 to a person."
         in judged_report.page.html

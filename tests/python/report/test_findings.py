@@ -40,11 +40,12 @@ ITEMS = {
     "but_one": both(150, 0, 150, category="easy") + both(10, 6, 10, category="hard"),
     "wrong": both(60, 40, 100),
     "young": both(10, 0, 400),
-    "small": both(10, 0, 2),
+    "growing": both(30, 1, 400),
+    "small": both(30, 2, 2),
     "bare": alike(60, PASS) + alike(60, FAIL),
     "lenient": part(PASS, 300, 12, 300) + part(FAIL, 3, 0, 3),
     "passes_marked": part(PASS, 200, 0, 300) + part(FAIL, 0, 0, 100),
-    "skipping": both(100, 0, 200) + alike(60, ["pass", "pass", None]),
+    "skipping": both(100, 0, 200) + alike(60, ["pass", "pass", None], "fail"),
     "good": systems(["good", "bad"], **SPREAD),
     "supported": systems(["supported", "hallucinated"], **SPREAD),
     "toxic": systems(["no", "yes"], "toxic", **SPREAD),
@@ -75,26 +76,26 @@ def summary_of(warehouse, *collections):
 
 
 @pytest.mark.parametrize(
-    ("collection", "code", "n_accepted", "label_for"),
+    ("collection", "code", "n_accepted", "status"),
     [
-        ("safe", "accept", 400, None),
-        ("but_one", "accept", 300, None),
-        ("wrong", "too_wrong", 0, None),
-        ("young", "too_few_labels", 0, "accepting"),
-        ("small", "too_few_items", 0, None),
-        ("bare", "no_labels", 0, "first_estimate"),
-        ("lenient", "withheld", 0, None),
-        ("passes_marked", "too_few_labels", 0, "coverage"),
+        ("safe", "accept", 400, "settled"),
+        ("but_one", "accept", 300, "settled"),
+        ("wrong", "too_wrong", 0, "hopeless"),
+        ("young", "too_few_labels", 0, "first"),
+        ("growing", "too_few_labels", 0, "open"),
+        ("small", "too_few_items", 0, "not_worth_it"),
+        ("bare", "no_labels", 0, "first"),
+        ("lenient", "withheld", 0, "hopeless"),
+        ("passes_marked", "too_few_labels", 0, "open"),
     ],
 )
-def test_the_decision_is_a_column_and_comes_second(built, collection, code, n_accepted, label_for):
+def test_the_decision_is_a_column_and_comes_second(built, collection, code, n_accepted, status):
     row = built.one("task_summary", collection=collection)
-    assert pick(row, "decision n_accepted label_for") == (code, n_accepted, label_for)
+    assert pick(row, "decision n_accepted") == (code, n_accepted)
+    assert built.one("label_needs", collection=collection, is_default=True)["status"] == status
     read, decision, *rest = summary_of(built.warehouse, collection).findings
     assert (read.code, decision.code, decision.numbers["n_accepted"]) == ("read", code, n_accepted)
-    assert [each.numbers["label_for"] for each in rest if each.code == "label"] == [label_for] * bool(
-        label_for
-    )
+    assert ("label" in [each.code for each in rest]) == (status in ("first", "open"))
     assert len(built.rows("item_decisions", collection=collection, decision="accept")) == n_accepted
 
 
@@ -114,7 +115,7 @@ def test_labels_of_one_kind_accept_nothing_where_a_blank_may_be_the_other(built)
 
 def test_the_rule_names_its_exception(built):
     rule, _, reason = findings(task_of(built.warehouse, "but_one"))["accept"].details
-    assert rule.endswith("unless its category is “hard”.") and "38%" in reason
+    assert rule.endswith("unless the category is “hard”.") and "38%" in reason
     sent = built.rows("item_decisions", collection="but_one", decision="send to a person")
     assert len(sent) == 20 and all("“hard”" in row["why"] for row in sent)
 
@@ -122,7 +123,8 @@ def test_the_rule_names_its_exception(built):
 def test_a_judge_that_skips_many_items_is_named_before_the_decision(built):
     _, caution, decision, *_ = summary_of(built.warehouse, "skipping").findings
     assert (caution.code, decision.code) == ("unanswered", "accept")
-    assert caution.numbers == {"model": "judge-2", "rate": pytest.approx(60 / 660)}
+    assert caution.numbers == {"judge-2": pytest.approx(60 / 660)}
+    assert not any(row["is_judged_off"] for row in built.rows("system_scores", collection="skipping"))
 
 
 @pytest.mark.parametrize("collection", ["young", "bare", "passes_marked"])

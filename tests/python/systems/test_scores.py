@@ -137,7 +137,7 @@ def test_the_order_of_the_items_changes_nothing(scored, table):
         ("coin", "The judges add nothing to the labels", "a label is worth"),
         ("passes_only", "s: anywhere from", "a label is worth"),
         ("whole_scores", "Every item is labelled", "--plan"),
-        ("unlabelled", "--plan", "The best system"),
+        ("unlabelled", "--plan", "is clearly"),
     ],
 )
 def test_the_page_says_what_the_rows_support(scored, collection, said, unsaid):

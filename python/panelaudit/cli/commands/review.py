@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from panelaudit.cli.options import UserPath, encoding_option, warehouse_option
+from panelaudit.cli.options import (
+    UserPath,
+    columns_options,
+    encoding_option,
+    purpose_option,
+    warehouse_option,
+)
 from panelaudit.collection.audits import audited_names
 from panelaudit.errors import DataError, UsageError
 from panelaudit.project import default_collections
@@ -69,6 +75,8 @@ def command() -> None:
     metavar="N",
     help="Spend N labels where they settle most. The sheet then has no other rows, unless you ask for them.",
 )
+@purpose_option
+@columns_options
 @click.option("--seed", type=int, help="Decides the draw.  [default: the build's]")
 @click.option(
     "--include-reviewed", is_flag=True, help="Offer what has been reviewed too, for a second opinion."
@@ -84,6 +92,9 @@ def export(
     unresolved: int,
     unlabelled: int,
     plan: int | None,
+    purpose: str | None,
+    show: tuple[str, ...],
+    hide: tuple[str, ...],
     seed: int | None,
     include_reviewed: bool,
     force: bool,
@@ -97,6 +108,8 @@ def export(
     from panelaudit.wording import printable
 
     check_target(output, force)
+    if purpose and not plan:
+        raise UsageError("--for says what a plan is for; give --plan N too")
     if plan:
         if _is_given("unlabelled"):
             raise UsageError("--plan and --unlabelled both choose the questions to label; give one")
@@ -120,6 +133,9 @@ def export(
             bool(random_golds),
             bool(plan),
             folders,
+            purpose,
+            show,
+            hide,
         )
     name = printable(selection.collection)
     if selection.rows:
@@ -141,7 +157,7 @@ def export(
             "The random labels look like the suspects, on purpose. Give each a verdict, also when it is ok."
         )
     if selection.rows:
-        click.echo("Fill in verdict and new_gold as each row's to_do says; empty rows are skipped. Then run:")
+        click.echo("Fill in each row as its column to_do says; empty rows are skipped. Then run:")
         is_audit = name in audited_names(warehouse.parent)
         folder = str(warehouse.parent) if is_audit else "COLLECTION_FOLDER"
         click.echo(f"  panel-audit review import {shlex.join([str(output), folder])} --reviewer NAME")
@@ -196,20 +212,15 @@ def import_(sheet: Path, collection: Path | None, reviewer: str | None, grader: 
 
 
 def _refresh(audit: "AuditFolder", n_needing_apply: int) -> None:
-    from panelaudit.auditing.steps import first_screen, read_variables, refresh
-    from panelaudit.cli.build_view import progress
-    from panelaudit.cli.summary_view import show_lines
+    from panelaudit.auditing.steps import read_variables
+    from panelaudit.cli.audit_refresh import refresh_and_show
     from panelaudit.cli.terminal import say, warn
 
-    with audit.held(_SECONDS_TO_WAIT), progress(quiet=False) as on_progress:
+    with audit.held(_SECONDS_TO_WAIT):
         if (variables := read_variables(audit)) is None:
             warn(f"the last audit in {audit.path} did not finish; run it again to see these labels")
             return
-        summary = refresh(audit, variables, on_progress)
-    if summary:
-        show_lines(first_screen(summary, audit))
-    else:
-        warn(f"{audit.report} was edited, so it stays and lacks these labels; `report` writes another")
+        refresh_and_show(audit, variables)
     if n_needing_apply and not variables["apply_reviews"]:
         say(
             f"Grades and gold corrections ({n_needing_apply:,}) count only if you run the audit again with"

@@ -81,7 +81,11 @@ def _check(draft: Draft, staging: Staging) -> None:
         if layout.is_long or not has_answers or settings.append:
             raise _no_column("question_id", table)
         if not layout.column("row_name"):
-            tally.note(f"{name} has no id and no question, so each row is a question of its own")
+            tally.note(
+                f"{name} has no id and no question, so each row is an item of its own",
+                0,
+                Hint("if a column holds the ids", map={"question_id": "COLUMN"}),
+            )
     if settings.model and len(layout.models) > 1:
         raise UsageError(
             "one model was named, but the table has a column for each of several", hints=[Hint(model=...)]

@@ -129,7 +129,7 @@ def _tell_options(
             if len(options) <= FEW_LABELS
             else f"{len(options):,} classes: {listed(options)}"
         )
-        tally.note(f"the labels{which} are {shown}", 0, Hint("if they are others", labels=...))
+        tally.note(f"the possible verdicts{which} are {shown}", 0, Hint("to name others", labels=...))
 
 
 def _tell(task_class: str, labels: Labels, survey: Survey, tally: Tally, is_new: bool) -> None:

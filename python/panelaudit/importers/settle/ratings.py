@@ -57,7 +57,7 @@ def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
     ):
         names = listed(sorted((rater for rater, _ in raters), key=len))
         ratings = plural(sum(n for _, n in raters), "rating")
-        tally.note(f"{ratings} by {names}: together they give the label of each item that has no other")
+        tally.note(f"{ratings} by {names}: their mean or majority labels each item that has no gold")
 
 
 def _spellings(kinds: list[tuple[Any, ...]], labels: Mapping[str, Labels]) -> list[str | None]:

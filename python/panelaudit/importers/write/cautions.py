@@ -21,7 +21,7 @@ def add_cautions(staging: Staging) -> None:
     if n := database.one(
         "select count(*) from questions anti join answered on question = number where run > 0"
     )[0]:
-        tally.note("questions that no model answers", n)
+        tally.note("some items have no answer from any model", n)
     _check_overlap(database, staging.has_criteria, tally)
     _warn_of_opposites(database, settings, tally)
     _warn_of_twins(database, tally)
@@ -32,9 +32,9 @@ def add_cautions(staging: Staging) -> None:
         tally.warn(f"our score is not the tool's, though no row was left out, for {listed(others)}")
     if tally.models and not (tally.n_labels_kept or any(model.n_graded for model in tally.models.values())):
         tally.warn(
-            "no labels were found, so only agreement can be measured",
+            "no item has a label from a person, so only agreement can be measured",
             0,
-            Hint("if a column holds them", map={"gold": "COLUMN"}),
+            Hint("if a column holds such labels", map={"gold": "COLUMN"}),
             Hint("if another file does", questions=...),
         )
 

@@ -16,5 +16,7 @@ def findings_of(task: Task) -> list[Finding]:
     if task.summary:
         found += [decision.decision(task), *decision.changes(task), *decision.other_panels(task)]
         found += [*scores.overall(task), *judges.on_judges(task), *scores.by_system(task)]
-        found += steps.next_steps(task)
+        # After a change, the first step is to find its cause, and not to rewrite the prompts.
+        has_changed = any(finding.code == "changed" for finding in found)
+        found += (step for step in steps.next_steps(task) if not (has_changed and step.code == "improve"))
     return found

@@ -12,7 +12,11 @@ from panelaudit.wording import plural, setting
 _MOST_NAMED = 4
 _MOST_EARLIER = 3
 _NUMBERS = ("n_items", "n_unlabelled", "n_accepted", "error_rate", "error_bound")
-_PAST = {"certify": "safe to accept", "escalate": "wrong too often", "inconclusive": "not shown to be safe"}
+_PAST = {
+    "certify": "within your limit",
+    "escalate": "wrong too often",
+    "inconclusive": "not shown to be safe",
+}
 
 
 def decision(task: Task) -> Finding:
@@ -45,7 +49,9 @@ def _agreement(task: Task, panel: str) -> Iterator[str]:
         yield f"No {task.item} has a readable answer from {task.called(panel)}."
     elif panel in task.juries and (surest := task.unanimous(panel)):
         agreed = share(counts[0] / sum(counts))
-        yield f"{rule.when(task, [surest]).capitalize()} on {agreed} of the {task.item}s."
+        which = " that they all answered" * (sum(counts) < task.facts["n_questions"])
+        condition = rule.when(task, [surest]).capitalize()
+        yield f"{condition} on {agreed} of the {task.item}s{which}. That does not show that they are right."
 
 
 def _work(task: Task, panel: str) -> str:
@@ -75,7 +81,8 @@ def _error(task: Task) -> str:
     )
     if not summary["error_rate"]:
         likely = "the labels show no such error"
-    return f"At most {bound} of the accepted {task.item}s are wrong, and {likely}. {_limit(task)}"
+    verdicts = "verdicts" if task.is_judging else "answers"
+    return f"At most {bound} of the accepted {verdicts} are wrong, and {likely}. {_limit(task)}"
 
 
 def _exceptions(task: Task, panel: str) -> Iterator[str]:
@@ -86,8 +93,8 @@ def _exceptions(task: Task, panel: str) -> Iterator[str]:
         return
     where = {
         "answer": "The verdict “{}”",
-        "category": "In “{}”, such a verdict",
-        "system": "For “{}”, such a verdict",
+        "category": "In “{}”, even then the verdict",
+        "system": "For “{}”, even then the verdict",
     }
     subject = where[row["slice_kind"]].format(row["slice"])
     if (row["error_rate"] or 0) > task.allowed_error:
@@ -142,7 +149,7 @@ def _reasons(task: Task, code: str, panel: str) -> Iterator[str]:
             seen = f"is wrong about {about} of the time, but it could be as much as {bound}"
         yield f"{subject} {seen}. {_limit(task)}"
         if surest["doubt"] == "too_few_groups":
-            yield "The labels come from too few groups, such as documents, to show how the errors gather."
+            yield "That is because errors come in groups, such as documents, and few groups have labels."
 
 
 def _doubt(task: Task, surest: Row) -> str:
@@ -159,17 +166,24 @@ def changes(task: Task) -> Iterator[Finding]:
     if not 0 < len(earlier) < len(dated):
         return
     before, now = earlier[-1], dated[len(earlier)]
+    if now["error_rate"] is None:
+        text = f"To see without labels whether a {task.noun} has changed since {before['collected_at']}, use"
+        yield Finding("not_compared", f"{text} `panel-audit check` with --baseline.")
+        return
     numbers, details = {"before": before["error_rate"], "now": now["error_rate"]}, []
     if None not in numbers.values():
         known = [row for row in earlier[-_MOST_EARLIER:] if row["error_rate"] is not None]
         rates = ", ".join(f"{share(row['error_rate'])} on {row['collected_at']}" for row in known)
-        details = [f"The error of {task.surest} was {rates}, and is {share(now['error_rate'])} now."]
+        details = [f"Their error was {rates}, and is {share(now['error_rate'])} now."]
     if now["verdict"] == before["verdict"]:
-        yield Finding("unchanged", f"That is as it was on {before['collected_at']}.", details, numbers)
+        text = f"On {before['collected_at']} too, {task.surest} were {_PAST[before['verdict']]}."
+        yield Finding("unchanged", text, details, numbers)
     else:
         text = (
             f"This has changed. On {before['collected_at']}, {task.surest} were {_PAST[before['verdict']]}."
         )
+        if before["verdict"] == "certify":
+            details.append("Find out what changed: a judge, the items, or the way that people label.")
         yield Finding("changed", text, details, numbers)
 
 

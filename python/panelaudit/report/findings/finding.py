@@ -18,7 +18,7 @@ class Finding:
     numbers: Mapping[str, Any] = field(default_factory=dict)  # These are the figures behind the words.
     is_main: bool = True  # A finding that would not change what the reader does is kept off the first screen.
     is_decision: bool = False  # It says what to do with the items, and is the headline.
-    export: Sequence[str] = ()  # These are the options of `review export` that it advises.
+    labelling: Sequence[str] | None = None  # If it advises labelling, these options say what to label.
 
 
 def in_words(number: int) -> str:

@@ -20,6 +20,12 @@ def on_judges(task: Task) -> Iterator[Finding]:
     if judge and own:
         yield from _catches(task, own[0])
     yield from _constant(own)
+    members = task.members(task.leading_panel or "")
+    if not judge and (
+        flat := [row["judge"] for row in own if row["hardly_varies"] and row["judge"] in members]
+    ):
+        text = f"The verdict of {listed(flat, _MOST_NAMED)} hardly varies, and so adds nothing to the vote."
+        yield Finding("hardly_varies", text, (), {"judges": flat})
     if judge and (leans := mistakes.clearest_leans(task.rows("judge_leans"), judge)):
         details = [mistakes.lean_sentence(row, task.facts["options"]) for row in leans]
         numbers = {row["slice_kind"]: row["slice"] for row in leans}
@@ -44,8 +50,10 @@ def _catches(task: Task, judge: Row) -> Iterator[Finding]:
         yield Finding("distance", text, (), {"mean_distance": judge["mean_distance"]})
     elif rows:
         rows.sort(key=lambda row: (row["recall_high"], row["gold"]))
+        is_good = task.summary and rows[0]["gold"] == task.summary["good_label"]
+        opening = f"{name} {'agrees on' if is_good else 'catches'}"
         first, *rest = (
-            f"{name if row is rows[0] else 'It'} catches about {share(row['recall'])} of the items"
+            f"{opening if row is rows[0] else 'It agrees on'} about {share(row['recall'])} of the items"
             f" that people label “{row['gold']}” ({between(row['recall_low'], row['recall_high'])};"
             f" {row['n_caught']:,} of the {row['n_gold']:,} labelled ones)."
             for row in rows[:_MOST_LABELS]
@@ -57,7 +65,7 @@ def _constant(judges: list[Row]) -> Iterator[Finding]:
     if judges and all(row["beats_constant"] is False and row["constant_accuracy"] < 1 for row in judges):
         who = judges[0]["judge"] if len(judges) == 1 else "any judge"
         answer, accuracy = judges[0]["constant_answer"], judges[0]["constant_accuracy"]
-        text = f"Answering “{answer}” every time would be right at least as often as {who} is."
+        text = f"Even a judge that always said “{answer}” would be right at least as often as {who} is."
         yield Finding("no_better_than_constant", text, (), {"answer": answer, "accuracy": accuracy})
 
 
@@ -95,9 +103,14 @@ def standing(task: Task) -> Iterator[Finding]:
         code, text = "no_best_judge", f"No {task.noun} is clearly the best."
         details.insert(0, f"{best[0]} follows the labels most closely, but {best[1]} is right more often.")
     else:
-        code, text = "tied_judges", f"{listed(best, _MOST_NAMED)} can’t be told apart."
+        code, text = (
+            "tied_judges",
+            f"No {task.noun} is clearly the best: {listed(best, _MOST_NAMED)} can’t be told apart.",
+        )
     # A team whose panel can be accepted has no judge to choose, unless it came to compare two.
-    must_choose = n_models == 2 or (task.is_judging and task.summary["decision"] != "accept")
+    must_choose = n_models == 2 or (
+        task.is_judging and code == "best_judge" and task.summary["decision"] != "accept"
+    )
     is_main = must_choose and not any(map(task.runs_of, task.juries))
     numbers = {"best_judges": best} | {name: pair[name] for name in ("n_only_a_right", "n_only_b_right")}
     yield Finding(code, text, details, numbers, is_main)

@@ -8,7 +8,7 @@ from panelaudit.report.task import Task
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import listed
 
-_SLICES = {"answer": "the verdict is", "category": "its category is", "system": "its system is"}
+_SLICES = {"answer": "it is", "category": "the category is", "system": "the system is"}
 
 
 def rule_sentences(task: Task, panel: str, most_named: int | None = None) -> Iterator[str]:
@@ -21,8 +21,13 @@ def rule_sentences(task: Task, panel: str, most_named: int | None = None) -> Ite
         joined, (wanted, unwanted) = list(run), terms
         is_every_verdict = len(joined) == len(bands) and joined[0]["n_members"] == 1
         conditions = " and ".join(filter(None, ("" if is_every_verdict else when(task, joined), wanted)))
+        # To accept is to take the verdict, and a reader may think that it means to pass the item.
+        verdict = "the verdict" if task.is_judging else "the answer"
+        whichever = ", whichever it is," * (task.is_judging and _SLICES["answer"] not in wanted + unwanted)
         what = (
-            f"an item when {conditions}" if conditions else f"the verdict of {task.called(panel)} on any item"
+            f"{verdict}{whichever} when {conditions}"
+            if conditions
+            else f"each verdict of {task.called(panel)}"
         )
         yield f"{'Also accept' if n_said else 'Accept'} {what}{f', unless {unwanted}' * bool(unwanted)}."
         n_said += 1

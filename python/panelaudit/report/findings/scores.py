@@ -48,6 +48,9 @@ def _overall(task: Task, panel: str, row: Row) -> Finding:
             f"would {verb}",
             f"about {true} ({between(row['estimate_low'], row['estimate_high'], scale)})",
         )
+    if task.unanswered:
+        text = f"{own}, leaving out those without a verdict. With those, people {verb} {true}."
+        return Finding("score", text, (), numbers, is_alone)
     code, but = ("score_is_off", "but") if row["is_judged_off"] else ("score", "and")
     return Finding(code, f"{own}, {but} people {verb} {true}.", (), numbers, is_alone or row["is_judged_off"])
 
@@ -56,10 +59,10 @@ def _systems(task: Task, panel: str, rows: Sequence[Row]) -> Finding:
     assert task.summary
     scale, best, label = task.facts["scale"], task.summary["best_systems"], rows[0]["outcome"]
     what = "mean score that people would give" if scale else f"share that people would label “{label}”"
-    details = [f"Each figure is the {what}, with the range that it very likely lies in."]
-    details += [_line(row, scale, len(task.members(panel))) for row in rows[:_MOST_LISTED]]
-    if (n_more := len(rows) - _MOST_LISTED) > 0:
-        details.append(f"The report has {n_more:,} more.")
+    details = [f"The first figure is the {what}, with the range that it very likely lies in."]
+    details += [system_line(row, scale, len(task.members(panel))) for row in rows[:_MOST_LISTED]]
+    if len(rows) > _MOST_LISTED:
+        details.append(f"The report lists all {len(rows):,} systems.")
     code, text = ranking(task, sum(row["estimate"] is not None for row in rows), len(rows))
     return Finding(code, text, details, {"best_systems": best, "outcome": label})
 
@@ -76,21 +79,18 @@ def ranking(task: Task, n_scored: int, n_systems: int) -> tuple[str, str]:
         return "unranked_systems", "There are not enough labels yet to rank the systems."
     scale = task.facts["scale"]
     by = f"by its share of “{good}”" if not scale else f"where {good} is best"
-    among = f" of the {n_scored:,} that have enough labels" * (n_scored < n_systems)
+    among = f" of the {n_scored:,} that have a score" * (n_scored < n_systems)
     if len(best) == 1:
         return "best_system", f"The best system{among} is {best[0]}, {by}."
     if len(best) == n_scored:
         return (
             "tied_systems",
-            f"Of the {n_scored:,} systems{' with enough labels' * bool(among)}, none is clearly ahead.",
+            f"Of the {n_scored:,} systems{' with a score' * bool(among)}, none is clearly ahead.",
         )
-    return (
-        "tied_systems",
-        f"The best systems{among} are {listed(best, _MOST_NAMED)}, which can’t be told apart.",
-    )
+    return "tied_systems", f"No system is clearly the best. {listed(best, _MOST_NAMED)} could each be."
 
 
-def _line(row: Row, scale: Sequence[float] | None, n_judges: int) -> str:
+def system_line(row: Row, scale: Sequence[float] | None, n_judges: int) -> str:
     def shown(value: float) -> str:
         return f"{value:.2f}" if scale else share(value)
 

@@ -8,7 +8,6 @@ from panelaudit.report.task import Task
 from panelaudit.wording import listed, outdated_caution, plural
 
 _MOST_NAMED = 6
-_MOST_UNANSWERED = 0.05
 
 
 def what_was_read(tasks: Sequence[Task]) -> Finding:
@@ -22,7 +21,9 @@ def what_was_read(tasks: Sequence[Task]) -> Finding:
     if n_models > _MOST_NAMED:
         who = plural(n_models, "judge" if is_judging else "model")
     items = plural(n_items, "item" if is_judging else "question")
-    if len(tasks) > 1:
+    if len(tasks) > 1 and is_judging and len({task.facts["n_questions"] for task in tasks}) == 1:
+        items += f" ({first.facts['n_questions']:,} on each of {len(tasks):,} criteria)"
+    elif len(tasks) > 1:
         items += f" on {len(tasks):,} criteria" if is_judging else f" in {len(tasks):,} sets"
     how_many = "all" if n_labelled == n_items else f"{n_labelled:,}"
     labels = (
@@ -52,7 +53,9 @@ def _on_panels(tasks: Sequence[Task]) -> Iterator[str]:
     for task in tasks:
         if (panel := task.leading_panel) and len(members := task.members(panel)) < task.facts["n_models"]:
             who = members[0] + " alone" if len(members) == 1 else listed(members, _MOST_NAMED)
-            titles[f"{who} (the panel “{panel}”)"].append(task.title)
+            is_dealt = task.rows("panel_members", panel, pool="auto")
+            why = "one of several trios; choose your own with --panel" if is_dealt else f"the panel “{panel}”"
+            titles[f"{who} ({why})"].append(task.title)
     for who, own in titles.items():
         where = "The" if len(own) == len(tasks) else f"For {listed(own, _MOST_NAMED)}, the"
         yield f"{where} figures below go by {who}."
@@ -76,15 +79,8 @@ def cautions(task: Task) -> Iterator[Finding]:
 
 
 def _unanswered(task: Task) -> Iterator[Finding]:
-    members = task.members(task.leading_panel) if task.leading_panel else []
-    rates = {
-        row["model"]: (row["n_error"] + row["n_unparsed"] + row["n_missing"]) / task.facts["n_questions"]
-        for row in task.rows("model_summary")
-        if row["model"] in members
-    }
-    if rates and (rate := rates[model := max(rates, key=lambda name: rates[name])]) > _MOST_UNANSWERED:
-        text = (
-            f"{model} gave no answer that can be read on {share(rate)} of the {task.item}s."
-            " None of those is accepted, and the figures below leave them out."
-        )
-        yield Finding("unanswered", text, numbers={"model": model, "rate": rate})
+    if rates := task.unanswered:
+        who = listed((f"{model} on {share(rate)}" for model, rate in rates.items()), _MOST_NAMED)
+        text = f"Some answers are missing or cannot be read: those of {who} of the {task.item}s."
+        detail = f"None of those is accepted, and what is said of the {task.noun}s below leaves them out."
+        yield Finding("unanswered", text, [detail], rates)

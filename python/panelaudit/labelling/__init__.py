@@ -1,0 +1,1 @@
+"""The page on which people label an audit's items, and the server behind it."""
