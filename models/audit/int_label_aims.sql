@@ -8,6 +8,7 @@ with verdicts as (
     select
         *,
         bool_or(slice_kind = 'all' and verdict = 'certify') over (partition by {{ band }}) as is_band_certified,
+        max(standing.n_labels) over (partition by {{ band }}) as n_band_labels,
         coalesce(standing.effective_size, 0) as size,
         coalesce(worst_rate, 0) as seen,
         if(size > 0, wilson_low(seen * size, size, 1.645), 0) as best_rate
@@ -25,7 +26,7 @@ judged as (
         best_rate < 0.8 * {{ limit }} and coalesce(case
             when is_taken_out then not among_certified.is_doubtful
             -- A few unlucky labels can raise these two doubts, so they count only after a hundred.
-            when doubt in ('lenient', 'uncorrelated') then standing.n_labels < 100
+            when doubt in ('lenient', 'uncorrelated') then n_band_labels < 100
             else doubt in (
                 'no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_questions', 'too_few_groups', 'too_near'
             )

@@ -39,8 +39,8 @@ accepting as (
         aims.is_aimed and panels.is_only_panel and status in ('first', 'open') as has_aim,
         case status
             when 'first' then {{ first_labels }} - tasks.n_labels
-            -- Four labels in five go to the aim, and it also gets its share of the fifth.
-            when 'open' then aims.n_needed / if(has_aim, 0.8 + 0.2 * aims.share, aims.share)
+            -- Four labels in five go to the aim, and the fifth to whichever items have the fewest so far.
+            when 'open' then aims.n_needed / greatest(if(has_aim, 0.8, 0), aims.share)
         end as n_wanted,
         case when has_aim then aims.band end as band,
         case when has_aim then aims.answer end as answer

@@ -44,6 +44,7 @@ exposures:
       - ref('system_comparison')
       - ref('judge_quality')
       - ref('task_summary')
+      - ref('label_needs')
       - ref('answer_grid')
       - ref('judge_comparison')
       - ref('judge_errors')

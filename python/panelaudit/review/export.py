@@ -133,7 +133,9 @@ def _sheet_row(
         names = [" ".join((option or "").split()) for option in options]
         lines, golds = {"": " | ".join(names)}, row["gold_names"] or []
     elif row["has_fixed_options"] and row["options"]:
-        names = [" ".join((option or "").split()) for option in options]
+        # A label such as "B" could be taken for another option's letter, so it then comes with its own.
+        has_letters = any(len(name := (option or "").strip()) == 1 and name.isalpha() for option in options)
+        names = [" ".join((name or "").split()) for name in (lines.values() if has_letters else options)]
     if row["scale"]:
         to_do = to_do.replace("the right answer", "your score")
         names = list(map(str, whole_scores(row["scale"])))

@@ -140,9 +140,9 @@ def test_a_build_in_the_folder_says_that_the_report_is_behind():
 def test_a_second_audit_is_kept_out_until_the_first_has_ended():
     with AuditFolder(Path("A"), "v1").held():
         second = run("audit", "v2.csv", "-o", "A")
-        with pytest.raises(UsageError, match="another audit is at work"):
+        with pytest.raises(UsageError, match="is at work here"):
             panelaudit.audit("v2.csv", output="A")
-    assert (second.exit_code, "another audit is at work" in second.stderr) == (2, True)
+    assert (second.exit_code, "is at work here" in second.stderr) == (2, True)
 
 
 KILLED = """

@@ -89,6 +89,13 @@ def test_a_reference_is_no_gold_for_yes_and_no(desk):
     assert imported.reading["reference"] == "the reference"
 
 
+@pytest.mark.parametrize("judge", ["judge", "grader", "evaluator"])
+def test_a_lone_judge_that_is_named_by_its_role_is_found_without_labels(desk, judge):
+    columns = {"question": prose("Why"), "output": prose("Maybe"), "reference": prose("It is"), judge: JUDGE}
+    reading = desk.imports(write(desk, columns)).reading
+    assert (reading[judge], reading["reference"]) == (f"the verdict of {judge}", "the reference")
+
+
 @pytest.mark.parametrize(
     "headers",
     [

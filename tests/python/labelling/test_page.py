@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def enter(browser):
-    """Opens the page under a name, by keyboard. A script's error, or a request to elsewhere, fails the test."""
+    """Opens the page under a name, by keyboard. A script's error or a request elsewhere fails the test."""
     problems, contexts = [], []
 
     def open_page(server, name="first", **options):

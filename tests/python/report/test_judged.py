@@ -46,14 +46,11 @@ def test_the_work_in_counts(waiting, accepted, of_all, said):
 def test_each_command_for_labelling_runs(tasks, odd_warehouse, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     task = tasks["verdicts"]
-    task.unanimous("all").update(verdict="inconclusive", labels_needed=40)
-    task.votes("all")[1].update(verdict="inconclusive", doubt="unseen")
+    for need in task.rows("label_needs"):
+        need.update(status="open", labels_needed=40)
     steps = advice.labelling_steps(task)
-    assert [step.what.split(",")[0] for step in steps] == [
-        "Label 40 more items",
-        "Label 100 items",
-        "Look again at the labels that the judges dispute most.",
-    ]
+    sheets = {step.command.split()[-1] for step in steps}
+    assert sheets == {"accept.xlsx", "scores.xlsx", "second-look.xlsx"}
     for step in steps:
         result = run(*shlex.split(step.command)[1:], "-w", odd_warehouse)
         assert result.exit_code == 0, result.output

@@ -3,6 +3,7 @@
 import random
 
 from panelaudit.simulate import Judge, Judging, draw_judges
+from support.accepting import both, part
 from support.labelling import FAIL, PASS, SPLIT, alike
 from support.trials import simulated_item, write_judged
 
@@ -76,6 +77,10 @@ ITEMS = {
     "unlabelled": halves(0),
     "new_system": halves(400, system="old") + halves(0, system="new")[:60],
     "rare_system": halves(0, system="common") + halves(0, system="rare")[:30],
+    "fails_are_wrong": part(PASS, 40, 1, 2000) + part(FAIL, 25, 16, 2000),
+    "three_criteria": both(0, 0, 200, task_class="new")
+    + both(10, 0, 200, task_class="begun")
+    + both(100, 0, 200, task_class="done"),
     "no_scores_yet": judged_items("scores", 20, 0),
 }
 ITEMS["rare_ones"] = [item for trial in range(100) for item in rare_ones(trial)]

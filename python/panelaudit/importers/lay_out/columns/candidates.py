@@ -56,7 +56,10 @@ def has_namesake(column: Column, others: Sequence[Column]) -> bool:
 
 def may_answer(column: Column, draft: Draft) -> bool:
     header = column.header
-    if column.name == INDEX or header.endswith("_id") or _UNNAMED.fullmatch(header) or header in _OF_ANSWERS:
+    if column.name == INDEX or header.endswith("_id") or _UNNAMED.fullmatch(header):
+        return False
+    # A documented header, such as `grader`, loses its meaning where the values are plainly verdicts.
+    if header in _OF_ANSWERS and not (column.says(names.ROLES) and column.is_two_sided):
         return False
     if column.words[-1:] == ["status"] and (
         len(column.counts) < 2 or "ok" in column.keys or "success" in column.keys

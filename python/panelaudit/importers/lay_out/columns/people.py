@@ -141,7 +141,7 @@ def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -
         other
         for other in others
         if (other.is_few or (other.scores and other.says(names.ROLES | names.SCORES)))
-        and not (other.is_measure or other.header in (*NAMES["model"], *NAMES["grade"]))
+        and not (other.is_measure or other.header in NAMES["grade"])
         and other.quoting(reference) < 0.1
         and not (reference.scores and (other.is_graded or draft.settings.has_scores))
     ]
