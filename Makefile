@@ -44,6 +44,7 @@ demo: $(INSTALLED)
 	$(BIN)/python examples/write_judges.py
 	$(BIN)/python examples/write_scores.py
 	$(BIN)/python examples/write_one_judge.py
+	$(BIN)/python examples/write_unlabelled.py
 
 smoke: $(INSTALLED)
 	$(BIN)/python examples/smoke/run.py

@@ -70,7 +70,7 @@ models:
         data_type: bigint
         description: >-
           How many of the task class's unlabelled questions to label, drawn at random, for an 80% chance of
-          settling the verdict. Null where labelling what is left would not do that.
+          settling the verdict. Null where labelling what is left would not do that. To plan labels, use label_needs.
       - &reason
         name: reason
         data_type: varchar
@@ -546,8 +546,8 @@ models:
         data_type: varchar
         description: >-
           accept, where some items are accepted. Otherwise why none is: no_panel, no_labels, too_wrong,
-          too_few_labels, too_few_items (labelling all that is left would not settle it), too_near (the error is too
-          near the limit) or withheld (see the doubt in agreement_verdict).
+          too_few_labels, too_few_items (the labels that it takes are too many for so few items), too_near (the error
+          is near the limit, or over it) or withheld (see the doubt in agreement_verdict).
       - name: n_items
         data_type: bigint
         description: The task class's items.

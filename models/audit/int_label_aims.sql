@@ -58,7 +58,7 @@ sized as (
             greatest(
                 if(
                     passes or is_taken_out,
-                    0, (internal.size_to_certify({{ rate }}, {{ limit }}, risk) - size) * labels_per_size
+                    0, internal.growth_to_certify(seen, size, {{ rate }}, {{ limit }}, risk) * labels_per_size
                 ),
                 n_groups_lacking, n_to_dilute, 10
             ) as {{ name }},

@@ -21,6 +21,11 @@ surest as (
     group by all
 ),
 
+needs as (
+    select * from {{ ref('label_needs') }}
+    where purpose = 'accept'
+),
+
 scores as (
     select
         scores.*,
@@ -83,11 +88,14 @@ decided as (
             when if(leaders.n_unlabelled > 0, leaders.n_accepted, leaders.n_acceptable) > 0 then 'accept'
             when coalesce(surest.n_labels, 0) = 0 then 'no_labels'
             when surest.verdict = 'escalate' then 'too_wrong'
-            when surest.doubt in ('no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_groups')
-                then 'too_few_labels'
-            when surest.doubt = 'too_few_questions' then 'too_few_items'
-            when surest.doubt = 'too_near' then 'too_near'
-            else 'withheld'
+            when coalesce(surest.doubt, '') not in (
+                'no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_groups', 'too_few_questions', 'too_near'
+            ) then 'withheld'
+            -- The decision must ask for labels only where the advice on labelling does.
+            when needs.status = 'open' then 'too_few_labels'
+            when surest.doubt = 'too_near' or needs.status = 'hopeless' then 'too_near'
+            when surest.doubt = 'too_few_questions' or needs.status = 'not_worth_it' then 'too_few_items'
+            else 'too_few_labels'
         end as decision,
         pools.* exclude ({{ task }}),
         leaders.* exclude ({{ task }}),
@@ -95,6 +103,7 @@ decided as (
     from {{ ref('int_left_to_label') }} as pools
     left join leaders using ({{ task }})
     left join surest using ({{ task }})
+    left join needs using ({{ task }})
     left join systems using ({{ task }})
 )
 

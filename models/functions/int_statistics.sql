@@ -140,6 +140,18 @@ case
         ))
 end;
 
+-- How much a sample of n with this seen rate must grow on average until it passes, if the coming labels have the
+-- other rate. It is the evidence that is lacking over what a label adds (Wald's identity).
+create or replace macro internal.growth_to_certify(seen_rate, n, coming_rate, rate_limit, risk) as
+case
+    when rate_limit > 0 and rate_limit < 1
+        then list_min(list_transform(
+            [{{ shares | join(', ') }}],
+            lambda share: (ln(3 / risk) - n * internal.gain(seen_rate, rate_limit, share))
+            / nullif(greatest(internal.gain(coming_rate, rate_limit, share), 0), 0)
+        ))
+end;
+
 -- A rate is never rounded to none or all.
 create or replace macro internal.percent(rate) as
 case

@@ -126,7 +126,7 @@ def labelling_advice(need: Mapping[str, Any]) -> str:
         }[need["status"]]
     return {
         "first": f"About {labels} will give a first estimate.",
-        "open": f"About {labels} will probably show whether more items can be accepted.",
+        "open": f"About {labels} will probably settle what can be accepted.",
         "settled": "It is settled which items can be accepted, and more labels would hardly add to them.",
         "hopeless": "More labels would hardly get anything accepted. The judges must improve first.",
         "not_worth_it": "More labels are not worth the work: it would be about as quick to check the items.",

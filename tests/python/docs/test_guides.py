@@ -56,10 +56,8 @@ def follow(page, folder):
 @pytest.mark.parametrize(
     ("guide", "written"),
     [
-        (
-            "judge-panel",
-            ["simulated-judges-audit/report.html", "one-judge/decisions.csv", "plan.xlsx", "mistakes.csv"],
-        ),
+        ("judge-panel", ["simulated-judges-audit/report.html", "one-judge/decisions.csv", "mistakes.csv"]),
+        ("labelling", ["answers-audit/decisions.csv", "plan.xlsx"]),
         ("systems", ["simulated-scores-audit/report.html"]),
         ("paper", ["figures/*_phi-shared.pdf", "tables/*_ladder_population.tex"]),
         ("weekly-gate", ["data-docs/index.html"]),
@@ -82,7 +80,7 @@ def test_the_guide_to_dbt(tmp_path):
 
 
 def test_the_readme_names_every_guide():
-    assert len(GUIDES) == 6 and all(f"docs/guides/{name}.md" in README for name in GUIDES)
+    assert len(GUIDES) == 7 and all(f"docs/guides/{name}.md" in README for name in GUIDES)
 
 
 def test_make_build_builds_the_demo():

@@ -42,6 +42,9 @@ ITEMS = {
     "young": both(10, 0, 400),
     "growing": both(30, 1, 400),
     "small": both(30, 2, 2),
+    "unpromising": both(86, 14, 5000),
+    "half_promising": part(PASS, 40, 0, 2000) + part(FAIL, 33, 8, 2000),
+    "nearly": both(140, 8, 1000),
     "bare": alike(60, PASS) + alike(60, FAIL),
     "lenient": part(PASS, 300, 12, 300) + part(FAIL, 3, 0, 3),
     "passes_marked": part(PASS, 200, 0, 300) + part(FAIL, 0, 0, 100),
@@ -84,6 +87,8 @@ def summary_of(warehouse, *collections):
         ("young", "too_few_labels", 0, "first"),
         ("growing", "too_few_labels", 0, "open"),
         ("small", "too_few_items", 0, "not_worth_it"),
+        ("unpromising", "too_near", 0, "hopeless"),
+        ("half_promising", "too_few_labels", 0, "open"),
         ("bare", "no_labels", 0, "first"),
         ("lenient", "withheld", 0, "hopeless"),
         ("passes_marked", "too_few_labels", 0, "open"),
@@ -97,6 +102,11 @@ def test_the_decision_is_a_column_and_comes_second(built, collection, code, n_ac
     assert (read.code, decision.code, decision.numbers["n_accepted"]) == ("read", code, n_accepted)
     assert ("label" in [each.code for each in rest]) == (status in ("first", "open"))
     assert len(built.rows("item_decisions", collection=collection, decision="accept")) == n_accepted
+
+
+def test_a_verdict_that_nearly_passes_asks_for_few_labels(built):
+    assert built.one("task_summary", collection="nearly")["n_accepted"] == 0
+    assert built.one("label_needs", collection="nearly", is_default=True)["labels_needed"] <= 100
 
 
 def test_no_first_screen_has_a_word_of_the_trade(built):

@@ -118,8 +118,8 @@ def _refusal(task: Task, code: str, panel: str) -> str:
         "too_wrong": f"Do not rely on {who}.",
         "withheld": f"Do not rely on {who}.",
         "too_few_labels": "There are not enough labels yet to accept anything.",
-        "too_few_items": "Nothing can be accepted, and more labels on these items would hardly change that.",
-        "too_near": "Nothing can be accepted: the error is too near your limit.",
+        "too_few_items": "Nothing can be accepted, and more labels on these items would not be worth the work.",
+        "too_near": "Nothing can be accepted: the error is near your limit, or over it.",
     }[code]
     if waiting := task.summary["n_unlabelled"]:
         send = "For now, send" if code == "too_few_labels" else "Send"

@@ -22,7 +22,7 @@ def next_steps(task: Task) -> Iterator[Finding]:
     if need:
         yield _labelling([task], need)
     elif decision in ("too_few_items", "too_few_labels"):
-        text = f"Next, audit more {task.item}s with labels, or allow more error with --max-error."
+        text = f"To accept some, audit a sheet with more {task.item}s, or allow more error with --max-error."
         yield Finding("add_items", text)
 
 
