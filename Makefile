@@ -45,6 +45,7 @@ demo: $(INSTALLED)
 	$(BIN)/python examples/write_scores.py
 	$(BIN)/python examples/write_one_judge.py
 	$(BIN)/python examples/write_unlabelled.py
+	$(BIN)/python examples/write_battles.py
 
 smoke: $(INSTALLED)
 	$(BIN)/python examples/smoke/run.py

@@ -13,7 +13,7 @@ import pandas as pd
 from panelaudit.warehouse.runner import temporary_warehouse
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
-from support import system_trials, trials
+from support import battles, system_trials, trials
 from support.handmade import Tables
 from support.plan_trials import PlanTrials, real_sheet, simulated_sheet
 from support.systems import RARE_MEANS, rare_ones
@@ -131,6 +131,18 @@ def skewed(root):
             gap = truth - RARE_MEANS["steady"]
             wrong = mean(row["is_different"] and row["difference"] * gap < 0 for row in pairs)
             print(f"{float(rate):.0%} of ones: lower end above the truth {above:.1%}, wrong sign {wrong:.1%}")
+
+
+@main.command()
+@click.argument("sheet", type=Path)
+@click.argument("judges", nargs=-1, required=True)
+@click.option("--draws", default=50)
+@click.option("--labels", "n_labels", default=1000)
+@click.pass_obj
+def leaderboard(root, sheet, judges, draws, n_labels):
+    """How often the ratings and ranks from a few labels hold those from all. SHEET is laid out as Arena's."""
+    result = battles.measure_draws(root / "draws", battles.real_battles(sheet, judges), n_labels, draws)
+    print(", ".join(f"{name} {value:.3f}" for name, value in result.items()))
 
 
 def _batch(n_labels):

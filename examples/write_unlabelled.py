@@ -1,4 +1,4 @@
-"""Writes simulated-unlabelled.csv, in which two fictional judges pass or fail answers that nobody has labelled.
+"""Writes simulated-unlabelled.csv: two fictional judges pass or fail answers that nobody has labelled.
 
 An answer is right if it names the reference, so anyone can label it.
 """

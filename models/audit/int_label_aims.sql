@@ -74,7 +74,8 @@ select
     -- Where every label is the same, it is the other verdicts that lack labels.
     doubt is distinct from 'one_label' as is_aimed,
     share,
-    least(n_likely, n_unlabelled) as n_needed,
+    -- By half of what there is to gain, the row has either passed or is no longer worth it.
+    least(n_likely, greatest(gain / 2, 10)) as n_needed,
     -- A label is worth giving if, with luck, it spares a person at least one other item.
     2 * n_at_best <= gain as is_worth_it
 from sized

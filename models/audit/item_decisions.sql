@@ -51,6 +51,7 @@ select
     question_id,
     panel_answer as verdict,
     case
+        when is_disputed then 'send to a person'
         when is_waiting is not true then 'already labelled'
         when is_accepted then 'accept'
         else 'send to a person'

@@ -49,6 +49,48 @@ accepting as (
     left join panels using ({{ task }})
 ),
 
+-- Labels at random cannot be steered to a rare system, so a leaderboard goes by its middle system. Between equals, 35
+-- points of rating are 5 points of the chance to win.
+boards as (
+    select
+        {{ task }},
+        median(n_labelled) as n_typical,
+        median(coalesce((rating_high - rating_low) / 2 / 700, 1)) as margin,
+        count(*) as n_systems
+    from {{ ref('leaderboard') }}
+    semi join tasks using ({{ task }}, panel)
+    group by all
+),
+
+rating as (
+    select
+        {{ task }},
+        tasks.n_labels,
+        tasks.n_left,
+        'scores' as purpose,
+        true as has_systems,
+        nullif(margin, 1) as widest_margin,
+        (tasks.n_labels + tasks.n_left) / 2 - tasks.n_labels as n_to_half,
+        case
+            when tasks.n_left = 0 then 'complete'
+            when tasks.n_labels < {{ first_labels }} or n_typical < 1.5 * {{ fewest_labels_of_a_system() }} and margin = 1
+                then 'first'
+            when margin <= {{ settled_margin() }} then 'settled'
+            when n_to_half > 0 then 'open'
+            else 'not_worth_it'
+        end as status,
+        case status
+            when 'first' then greatest(
+                    {{ first_labels }} - tasks.n_labels, 20,
+                    10 * ceil((1.5 * {{ fewest_labels_of_a_system() }} - n_typical) * n_systems / 2 / 10)
+                )
+            when 'open'
+                then least(tasks.n_labels * coalesce(pow(widest_margin / {{ settled_margin() }}, 2) - 1, 1), n_to_half)
+        end as n_wanted
+    from boards
+    inner join tasks using ({{ task }})
+),
+
 pools as (
     select
         {{ task }},
@@ -71,6 +113,7 @@ scores as (
     semi join tasks using ({{ task }}, panel)
     semi join {{ ref('int_good_labels') }} using ({{ task }}, outcome)
     inner join (select * rename (system as own_system) from pools) as pools using ({{ task }})
+    anti join boards using ({{ task }})
     where scores.system is not distinct from pools.own_system
     qualify scores.system is not null or count(scores.system) over (partition by {{ task }}) = 0
 ),
@@ -120,6 +163,8 @@ purposes as (
     select * from accepting  -- noqa: AM07
     union all by name
     select * from scoring
+    union all by name
+    select * from rating
 )
 
 select

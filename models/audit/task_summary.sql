@@ -50,6 +50,11 @@ behind as (
         and pairs.system_b = greatest(scores.system, scores.top_system)
 ),
 
+boards as (
+    select * from {{ ref('leaderboard') }}
+    semi join leaders using ({{ task }}, panel)
+),
+
 systems as (
     select
         {{ task }},
@@ -57,6 +62,13 @@ systems as (
         filter (where direction is not null and estimate is not null and behind.system is null) as best_systems
     from scores
     left join behind using ({{ task }}, system)
+    anti join boards using ({{ task }})
+    group by all
+    union all
+    select
+        {{ task }},
+        list(system order by rating desc, system asc) filter (where rank_low = 1 and league = 1) as best_systems
+    from boards
     group by all
 ),
 
@@ -92,7 +104,7 @@ decided as (
                 'no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_groups', 'too_few_questions', 'too_near'
             ) then 'withheld'
             -- The decision must ask for labels only where the advice on labelling does.
-            when needs.status = 'open' then 'too_few_labels'
+            when needs.status in ('first', 'open') then 'too_few_labels'
             when surest.doubt = 'too_near' or needs.status = 'hopeless' then 'too_near'
             when surest.doubt = 'too_few_questions' or needs.status = 'not_worth_it' then 'too_few_items'
             else 'too_few_labels'

@@ -189,6 +189,12 @@ models:
       - name: reference
         data_type: varchar
         description: The reference answer or the context that the output was held against.
+      - name: system_a
+        data_type: varchar
+        description: In a battle, whose output is the first of the two.
+      - name: system_b
+        data_type: varchar
+        description: Whose is the second.
 
   - name: reading_issues
     description: >-

@@ -58,3 +58,5 @@ models:
     description: One row per answer and gold in the task classes that have both orders, with its joint verdict.
   - name: int_ignored_fields
     description: One row per task class and optional field or file that does not fit, and is ignored.
+  - name: int_pair_sides
+    description: One row per verdict of a task class of pairs, with the share of the win that it gives to the first.

@@ -24,7 +24,7 @@ candidates as (
         question_id,
         question,
         options,
-        [output, output_a, output_b, reference] as judged_texts,
+        [output, output_a, output_b, reference, system_a, system_b] as judged_texts,
         metadata
     from questions
     where group_id is null and (collection, task_class, hash(question)) in (

@@ -96,3 +96,17 @@ select
 from {{ ref('stg_files') }} as files
 inner join tasks using (collection)
 where files.is_passed_over
+union all
+select
+    {{ task }},
+    count(*) filter (where system_a is null or system_b is null or sides.task_class is null) as n_found,
+    count(*) as n_checked,
+    printf(
+        '%,d of %,d questions are left out of the leaderboard. A battle needs both `system_a` and `system_b`, and '
+        || 'options that are the sides A and B, with or without a tie. In a sheet, name those with --labels.',
+        n_found, n_checked
+    ) as message
+from questions
+left join (select distinct {{ task }} from {{ ref('int_pair_sides') }}) as sides using ({{ task }})
+group by {{ task }}
+having n_found > 0 and count(coalesce(system_a, system_b)) > 0

@@ -162,6 +162,8 @@ select
     output,
     output_a,
     output_b,
-    reference
+    reference,
+    system_a,
+    system_b
 from flagged
 window task as (partition by collection, task_class)

@@ -43,6 +43,8 @@ select
     questions.output,
     questions.output_a,
     questions.output_b,
-    questions.reference
+    questions.reference,
+    questions.system_a,
+    questions.system_b
 from {{ ref('int_questions') }} as questions
 left join counts using (collection, question_id)

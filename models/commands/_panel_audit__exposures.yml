@@ -45,6 +45,8 @@ exposures:
       - ref('judge_quality')
       - ref('task_summary')
       - ref('label_needs')
+      - ref('leaderboard')
+      - ref('pair_leans')
       - ref('answer_grid')
       - ref('judge_comparison')
       - ref('judge_errors')

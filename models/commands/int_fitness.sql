@@ -120,7 +120,7 @@ copies as (
     group by
         {{ task }},
         rules.plain(question),
-        hash(system, output, output_a, output_b, reference),
+        hash(system, system_a, system_b, output, output_a, output_b, reference),
         case when not has_fixed_options then list_sort(list_transform(options, lambda text: rules.plain(text))) end
 ),
 

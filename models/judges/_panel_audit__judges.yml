@@ -362,6 +362,12 @@ models:
       - name: reference
         data_type: varchar
         description: The reference or the context that the output was held against.
+      - name: system_a
+        data_type: varchar
+        description: In a battle, whose output is the first.
+      - name: system_b
+        data_type: varchar
+        description: Whose is the second.
 
   - name: judge_errors
     description: >-
@@ -416,6 +422,12 @@ models:
       - name: reference
         data_type: varchar
         description: The reference or the context that the output was held against.
+      - name: system_a
+        data_type: varchar
+        description: In a battle, whose output is the first.
+      - name: system_b
+        data_type: varchar
+        description: Whose is the second.
 
   - name: judge_leans
     description: >-
@@ -523,3 +535,46 @@ models:
       - name: note
         data_type: varchar
         description: Their note.
+
+  - name: pair_leans
+    description: >-
+      One row per model that compared two outputs, and side: whether it picks the first output, or the longer one,
+      more or less often than people do on the same labelled pairs.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, task_class, model, side], empty_without: [int_pair_sides]}
+    columns:
+      - *collection
+      - *task_class
+      - name: model
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: side
+        data_type: varchar
+        description: first, or longer where the texts are stored and differ in length.
+      - name: n_pairs
+        data_type: bigint
+        description: The labelled pairs that it judged.
+      - name: pick_rate
+        data_type: double
+        description: How often it picks that side, with each label at its weight.
+      - name: peoples_pick_rate
+        data_type: double
+        description: How often people do.
+      - name: other_rate
+        data_type: double
+        description: How often it picks the other side.
+      - name: peoples_other_rate
+        data_type: double
+        description: How often people do that.
+      - name: lean
+        data_type: double
+        description: Its pick_rate less its other_rate, less the same for people.
+      - name: z
+        data_type: double
+        description: The lean in standard errors. It allows for weights and groups.
+      - name: is_leaning
+        data_type: boolean
+        description: >-
+          Whether the model favours one side by 0.1 or more, both outright and beside people, and the lean is beyond
+          chance with the task class's rows sharing the 5%.

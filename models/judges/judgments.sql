@@ -41,7 +41,9 @@ select
     items.output,
     items.output_a,
     items.output_b,
-    items.reference
+    items.reference,
+    items.system_a,
+    items.system_b
 from {{ ref('answer_grid') }} as answers
 semi join wanted using (collection, task_class, model)
 inner join items using (collection, task_class, question_id)

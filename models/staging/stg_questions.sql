@@ -5,7 +5,8 @@ with lines as (
         'options': 'json', 'n_options': 'varchar', 'category': 'varchar', 'difficulty': 'varchar',
         'twin_id': 'varchar', 'group_id': 'varchar', 'system': 'varchar', 'answer_type': 'varchar',
         'tolerance': 'varchar', 'scale': 'json', 'position': 'varchar', 'metadata': 'json',
-        'output': 'varchar', 'output_a': 'varchar', 'output_b': 'varchar', 'reference': 'varchar'
+        'output': 'varchar', 'output_a': 'varchar', 'output_b': 'varchar', 'reference': 'varchar',
+        'system_a': 'varchar', 'system_b': 'varchar'
     }) }}
 ),
 
@@ -30,6 +31,8 @@ typed as (
         {{ unless_blank('fields.twin_id') }} as twin_id,
         {{ unless_blank('fields.group_id') }} as group_id,
         {{ unless_blank('fields.system') }} as system,
+        {{ unless_blank('fields.system_a') }} as system_a,
+        {{ unless_blank('fields.system_b') }} as system_b,
         {{ keyword('fields.answer_type') }} as given_type,
         {{ number_columns('tolerance') }},
         {{ number_columns('position') }},

@@ -117,3 +117,67 @@ models:
       - name: is_different
         data_type: boolean
         description: Whether p_value is under 0.05.
+
+  - name: leaderboard
+    description: >-
+      One row per panel and system that was in a battle: its Bradley-Terry rating on the Elo scale, by the panel
+      alone and corrected by the labels. The systems that have a corrected rating average 1,000.
+    config:
+      contract: {enforced: true}
+      meta: {key: [collection, task_class, panel, system]}
+    columns:
+      - name: collection
+        data_type: varchar
+        description: "{{ doc('collection') }}"
+      - name: task_class
+        data_type: varchar
+        description: "{{ doc('task_class') }}"
+      - name: panel
+        data_type: varchar
+        description: "{{ doc('panel') }}"
+      - name: system
+        data_type: varchar
+        description: A `system_a` or a `system_b` of the questions.
+      - name: league
+        data_type: bigint
+        description: >-
+          Systems that no chain of battles connects are in different leagues, whose ratings and ranks do not
+          compare. The largest is 1.
+      - name: n_battles
+        data_type: bigint
+        description: Its battles against other systems. Those on which the raters tie are left out.
+      - name: n_labelled
+        data_type: bigint
+        description: Those with a gold.
+      - name: judged_rating
+        data_type: double
+        description: Its rating by the panel's verdicts alone. A vote without a majority counts as a tie.
+      - name: rating
+        data_type: double
+        description: Its rating by the verdicts and the labels together. NULL where there is a doubt.
+      - name: rating_low
+        data_type: double
+        description: The lower end of its 95% interval.
+      - name: rating_high
+        data_type: double
+        description: The upper end.
+      - name: rank_low
+        data_type: bigint
+        description: The best place that it may have in its league, which is one more than the systems surely above it.
+      - name: rank_high
+        data_type: bigint
+        description: The worst place that it may have.
+      - name: judged_bias
+        data_type: varchar
+        description: >-
+          overrated or underrated, where judged_rating is surely off, with the systems sharing the 5%. Otherwise
+          NULL.
+      - name: label_worth
+        data_type: double
+        description: How many labels alone would pin the rating down as well as one does beside the judges.
+      - name: doubt
+        data_type: varchar
+        description: >-
+          Why it has no rating: too_few_labels (under 10), uneven_labels (some systems' battles were labelled far
+          more often than others'), unseen (over 5% of its battles are unlike any labelled one) or one_sided (it won
+          or lost all its battles against the systems that could be rated, or met none of them).

@@ -121,7 +121,7 @@ def labelling_advice(need: Mapping[str, Any]) -> str:
         return {
             "first": f"About {labels} will give a first estimate of each score.",
             "open": f"About {labels} will narrow the scores as far as is worthwhile.",
-            "settled": "The scores are settled: each is known to within a twentieth of its scale.",
+            "settled": "The scores are settled, since their ranges are now narrow.",
             "not_worth_it": "More labels would narrow the scores too little to be worth the work.",
         }[need["status"]]
     return {

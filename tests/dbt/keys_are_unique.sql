@@ -9,7 +9,7 @@
     'panel_votes', 'paper_comparison', 'pooled_lift', 'position_bias', 'question_difficulty', 'questions',
     'rater_agreement', 'reading_issues', 'replacement_test', 'review_agreement', 'suspect_gold', 'system_comparison',
     'system_scores', 'wrong_consensus', 'item_decisions', 'judgments', 'ratings', 'reviews', 'task_summary',
-    'label_needs',
+    'label_needs', 'leaderboard', 'pair_leans',
 ] %}
 
 {% for table in tables %}

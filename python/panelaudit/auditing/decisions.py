@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from panelaudit.auditing.folder import AuditFolder
 from panelaudit.collection.audits import read_record
 from panelaudit.errors import PanelAuditWarning
-from panelaudit.files.tables.headers import TEXT_FIELDS
+from panelaudit.files.tables.headers import BATTLE_FIELDS, TEXT_FIELDS
 from panelaudit.files.writing import written_aside
 from panelaudit.importers.write.own_rows import kept_tables
 from panelaudit.warehouse.files import Connection, connect, sql_name, sql_text
@@ -25,7 +25,7 @@ from panelaudit.warehouse.results import spreadsheet_safe_column
 # The rows are kept, since labels that come later change the decisions, and the sheet may be gone by then.
 _ROWS, _DIGEST = ".rows", "collection.sha256"
 _ADDED = ("verdict", "decision", "why", "final_label")
-_DESCRIBED = ("task_class", "question", *TEXT_FIELDS, "system", "category")
+_DESCRIBED = ("task_class", "question", *TEXT_FIELDS, "system", *BATTLE_FIELDS, "category")
 _BATCH_ROWS = 20_000
 
 

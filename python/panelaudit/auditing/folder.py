@@ -82,9 +82,7 @@ class AuditFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UsageError("this is a file; an audit writes a folder", self.path)
         made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
-        busy = UsageError(
-            "another audit, or `label`, is at work here; wait for it to end", self.path, hints=[_ELSEWHERE]
-        )
+        busy = UsageError("another audit, or `label`, is at work here; wait for it to end", self.path)
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             with locked(self.path / ".panel-audit-audit.lock", busy, wait_seconds):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from panelaudit.auditing.decisions import keeping_rows, withdraw_decisions, write_decisions
 from panelaudit.auditing.folder import AuditFolder
-from panelaudit.collection.audits import CHOICES, audited_names
+from panelaudit.collection.audits import CHOICES, JOURNAL, audited_names
 from panelaudit.collection.inventory import list_manifests
 from panelaudit.collection.layout import data_files, holds_added_labels
 from panelaudit.errors import Ambiguity, Hint
@@ -79,7 +79,7 @@ def read_variables(folder: AuditFolder) -> Variables:
 
 def seal_page_labels(folder: AuditFolder) -> int:
     """Seals the labelling page's labels into the collection, if any are waiting, and returns their number."""
-    if not (folder.path / journal.NAME).exists():
+    if not (folder.path / JOURNAL).exists():
         return 0
     earlier = AuditFolder(folder.path, folder.replaced.name)
     return journal.seal_journal(folder.path, earlier.collection, earlier.collection_digest)

@@ -7,6 +7,7 @@ from panelaudit.errors import UsageError
 
 RECORD = ".audit.json"  # the hash of each file as an audit last wrote it
 CHOICES = "choices.json"  # what the user answered where a table could be read in several ways
+JOURNAL = "unsealed-labels.jsonl"  # the labels from the labelling page that have not joined the collection
 FILES = ("warehouse.duckdb", "report.html", "report.json", "decisions.csv")
 WAREHOUSE, REPORT, REPORT_JSON, DECISIONS = FILES
 

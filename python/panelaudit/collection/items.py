@@ -14,7 +14,7 @@ from panelaudit.collection.manifest import SPELLINGS, Manifest
 from panelaudit.collection.rows import Row, read_about, read_kind
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import plain_name
-from panelaudit.files.tables.headers import ANSWER_FIELDS, INDEX, TEXT_FIELDS
+from panelaudit.files.tables.headers import ANSWER_FIELDS, BATTLE_FIELDS, INDEX, TEXT_FIELDS
 
 IS_GOLD_APPENDED = "is_gold_appended"  # the field of a question whose gold came with --append
 
@@ -28,6 +28,7 @@ _FIELDS = (
     "twin_id",
     "group_id",
     "system",
+    *BATTLE_FIELDS,
     *TEXT_FIELDS,
 )
 _OUTPUTS = ("output", "output_a", "output_b")

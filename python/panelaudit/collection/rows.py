@@ -19,6 +19,7 @@ _PLAIN_START = re.compile(r'\{"question_id": "([^"\\]*)"')
 _TEXT_FIELDS = {
     *("question_id", "task_class", "twin_id", "group_id", "system", "category", "gold", "options"),
     *("model", "answer", "answer_key", "shown", "reviewer", "swapped_answer", "rater", "rating"),
+    *("system_a", "system_b"),
 }
 
 

@@ -48,6 +48,8 @@ class Question:
     line: int | None = None
     output: str = ""  # what was judged, where the question is put to judges
     reference: str = ""  # The judges compared the output with this.
+    system_a: str = ""
+    system_b: str = ""
 
 
 @dataclass(slots=True)

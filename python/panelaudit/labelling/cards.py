@@ -49,8 +49,10 @@ def read_cards(
 ) -> dict[str, Card]:
     found = connection.execute(
         "select question_id, task_class, question, reference, output, output_a, output_b, options, n_options,"
-        " has_fixed_options, scale from main.questions"
-        " where collection = ? and question_id in (select unnest(?::varchar[]))",
+        " has_fixed_options, scale,"
+        " task_class in (select task_class from main.questions where collection = $1 and output is not null)"
+        " as has_output from main.questions"
+        " where collection = $1 and question_id in (select unnest($2::varchar[]))",
         [collection, list(ids)],
     )
     further = further_texts(folder, set(ids), columns)
@@ -61,7 +63,7 @@ def _card(row: Mapping[str, Any], further: Mapping[str, str]) -> Card:
     before = {"Question": row["question"], "Reference": row["reference"]}
     before |= {f"{name} (column)" if name in before else name: text for name, text in further.items()}
     is_pair = row["output_a"] is not None or row["output_b"] is not None
-    outputs = {} if row["output"] is None else {"Output": row["output"]}
+    outputs = {"Output": row["output"] or ""} if row["has_output"] else {}
     outputs |= {"Output A": row["output_a"] or "", "Output B": row["output_b"] or ""} if is_pair else {}
     return Card(
         row["question_id"],

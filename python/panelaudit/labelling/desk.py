@@ -85,7 +85,7 @@ class Desk:
             )
 
     def label(self, name: str, question_id: str, answer: str | None, note: str) -> None:
-        """An `answer` of None means that the person can't tell. A second answer replaces their first."""
+        """An `answer` of None means that the person can't tell. A repeated request counts once."""
         with self._changed:
             person, card = name.casefold(), self._cards.get(question_id)
             if self.closed.is_set():
@@ -101,6 +101,10 @@ class Desk:
             )
             review = {"question_id": question_id, **opinion, "reviewer": name, "grader": "human"}
             review |= {"note": note} if note else {}
+            if (earlier := self._given[person].get(question_id)) and earlier.review != review:
+                raise UnfitLabel(
+                    f"You have labelled this item “{earlier.text}” already. Load the page again."
+                )
             self._journal.write(review)
             self._given[person][question_id] = Given(card, review)
             self._labellers[question_id].add(person)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from panelaudit.report.findings.leaderboard import rating_line
 from panelaudit.report.findings.scores import system_line
 from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.wording import labelling_advice, plural
@@ -11,7 +12,7 @@ from panelaudit.wording import labelling_advice, plural
 Row = Mapping[str, Any]
 
 # A warehouse must have these tables for the progress to be read from it.
-TABLES = ("task_summary", "system_scores", "rater_agreement")
+TABLES = ("task_summary", "system_scores", "leaderboard", "rater_agreement")
 _MOST_SYSTEMS = 20
 
 
@@ -45,19 +46,25 @@ def _figures(connection: Connection, need: Row) -> Iterator[str]:
         return fetch_rows(connection.execute(sql, [need["collection"], need["task_class"], *values]))
 
     (summary,), (item,) = rows("task_summary"), rows("questions", "limit 1")
-    if summary["n_unlabelled"]:
+    board = rows("leaderboard", "and panel = ? order by league, rating desc, system", summary["panel"])
+    if summary["n_unlabelled"] and (not board or need["purpose"] == "accept"):
         waiting = plural(summary["n_unlabelled"], "unlabelled item")
         yield f"Accepted so far: {summary['n_accepted']:,} of the {waiting}."
     scores = rows(
         "system_scores", "and panel = ? and outcome = ? order by system", summary["panel"], summary["outcome"]
     )
     systems = [row for row in scores if row["system"]] or (scores if need["purpose"] == "scores" else [])
-    for row in systems[:_MOST_SYSTEMS]:
-        yield system_line(
-            row | {"system": row["system"] or "All the items", "judged": None}, item["scale"], 0
-        )
-    if len(systems) > _MOST_SYSTEMS:
-        yield f"The report will have all {len(systems):,} systems."
+    lines = (
+        [rating_line(row) for row in board if row["rating"] is not None]
+        if board
+        else [
+            system_line(row | {"system": row["system"] or "All the items", "judged": None}, item["scale"], 0)
+            for row in systems
+        ]
+    )
+    yield from lines[:_MOST_SYSTEMS]
+    if len(lines) > _MOST_SYSTEMS:
+        yield f"The report will have all {len(board or systems):,} systems."
     for row in rows("rater_agreement", "and not is_panel and alpha is not null"):
         yield (
             f"On the {plural(row['n_questions'], 'item')} with two labels, people’s agreement is"

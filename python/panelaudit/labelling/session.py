@@ -74,7 +74,7 @@ def open_desk(start: Start) -> Iterator[Desk]:
     audit = start.batches.audit
     with scratch_folder(audit) as scratch, new_journal(audit.path, audit.collection_digest) as journal:
         desk = Desk(journal, start.first, start.overlap, start.labelled_once)
-        builder = threading.Thread(target=_build_batches, args=(desk, start.batches, scratch), daemon=True)
+        builder = threading.Thread(target=_build_batches, args=(desk, start.batches, scratch))
         builder.start()
         try:
             yield desk

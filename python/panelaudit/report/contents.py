@@ -13,6 +13,7 @@ def sections(task: Task) -> dict[str, str]:
     has_raters = task.rows("rater_agreement", is_panel=False)
     has_comparison = any(row["value"] is not None for row in task.rows("paper_comparison"))
     present = (
+        ("leaderboard", "Leaderboard", task.board),
         ("trust", "Verdicts", task.rows("agreement_verdict")),
         ("systems", "Scores", has_scores),
         ("judges", "Judges", task.judges or has_raters or task.rows("position_bias")),
@@ -87,9 +88,9 @@ def missing(task: Task) -> list[tuple[str, str]]:
             "Give its verdicts on the same items in a column of their own.",
         ),
         (
-            is_judging and not any(row["system"] for row in task.rows("system_scores")),
+            is_judging and not task.board and not any(row["system"] for row in task.rows("system_scores")),
             "A corrected score for each judged system",
-            "Say in a column `system` whose output each item is.",
+            "Say in a column `system` whose output each item is, or for pairs in `system_a` and `system_b`.",
         ),
         (
             is_judging and not task.rows("rater_agreement", is_panel=False),

@@ -82,6 +82,7 @@ class _Table:
 
 
 _MAX_JUDGES = 60
+_MAX_RATED = 500
 _SHOWN = "shown_tasks using (collection, task_class)"
 _LISTED = "listed_panels using (collection, task_class, panel)"
 _DETAILED = "(from detailed_panels where is_detailed) using (collection, task_class, panel)"
@@ -121,6 +122,9 @@ _TABLES: dict[str, _Table | None] = {
     "counted_errors": None,
     "system_scores": None,
     "system_comparison": None,
+    "leaderboard": _Table(
+        _DETAILED, "league, rating desc nulls last, judged_rating desc, system", _MAX_RATED, PANEL
+    ),
     "judge_quality": _Table(_SHOWN, "rank, accuracy desc, judge, is_panel", _MAX_JUDGES),
     "class_errors": _Table(
         f"(from judge_quality semi join {_SHOWN} where rank <= {_MAX_JUDGES})"
@@ -137,6 +141,7 @@ _TABLES: dict[str, _Table | None] = {
     "rater_agreement": _Table(_SHOWN, where=f"not is_panel or {_IS_DETAILED.format('among')}"),
     "replacement_test": _Table(_SHOWN),
     "position_bias": _Table(_SHOWN),
+    "pair_leans": _Table(_SHOWN),
     "review_agreement": _Table(_SHOWN, where=f"panel is null or {_IS_DETAILED.format('panel')}"),
     "error_correlation": None,
     "shared_correlation": None,

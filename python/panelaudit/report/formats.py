@@ -43,6 +43,10 @@ def decimal(value: Number, digits: int = 2) -> str:
     return f"−{text}" if round(number, digits) < 0 else text
 
 
+def rating(value: Number) -> str:
+    return decimal(value, 0)
+
+
 def count(value: Number) -> str:
     return decimal(value, 0)
 

@@ -27,6 +27,8 @@ def overall_decision(tasks: Sequence[Task]) -> Finding:
     others = [title for title in decisions if title not in accepted]
     if set(decisions.values()) == {None}:
         code, text = "outdated", "These figures are outdated. Build the warehouse again."
+    elif all(task.board for task in tasks):
+        code, text = "boards", f"The systems are ranked on each of {listed(decisions, _MOST_NAMED)}."
     elif set(decisions.values()) == {"no_labels"}:
         code, text = "no_labels", "There are no labels yet, so nothing can be accepted."
     elif accepted:
@@ -55,7 +57,9 @@ def overall_ranking(tasks: Sequence[Task]) -> Iterator[Finding]:
             "no_best_system",
             f"No system is among the best on {where}, so choose by the one that matters most.",
         )
-    elif all(len(best) == len(task.leading_scores[1:]) for task in tasks if task.title in ranked):
+    elif all(
+        len(best) == len(task.board or task.leading_scores[1:]) for task in tasks if task.title in ranked
+    ):
         code, text = "tied_systems", "The labels do not yet show any system to be ahead of the others."
     elif len(best) > 1:
         code, text = (

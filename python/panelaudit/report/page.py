@@ -24,7 +24,7 @@ from panelaudit.report import (
     verdicts,
 )
 from panelaudit.report.figures import heatmap, judging, ladder, rates
-from panelaudit.report.findings import findings_of, rule
+from panelaudit.report.findings import findings_of, leaderboard, rule
 from panelaudit.report.findings import judges as judge_findings
 from panelaudit.report.gallery import Gallery, Kept
 from panelaudit.report.pair_finder import pair_figures
@@ -44,7 +44,15 @@ _SCRIPTS = (
 _RANKINGS = {"leave_panel_out": "other models", "population": "all models"}
 _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
 _WRITERS = (
-    *(formats.count, formats.decimal, formats.percent, formats.points, setting, formats.p_value),
+    *(
+        formats.count,
+        formats.decimal,
+        formats.percent,
+        formats.points,
+        formats.rating,
+        setting,
+        formats.p_value,
+    ),
     *(lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
     *(formats.of, pair_figures, findings_of, export_command, label_command),
 )
@@ -126,6 +134,7 @@ def environment() -> Environment:
     made.globals |= {
         "VERDICTS": VERDICTS,
         "rule": rule,
+        "board": leaderboard,
         "judge_findings": judge_findings,
         "thousandths": partial(formats.decimal, digits=3),
     }

@@ -8,7 +8,7 @@ from panelaudit.files.cells import goes_by_name
 from panelaudit.report.verdicts import Row
 from panelaudit.wording import listed, plural
 
-_MIN_WORTH = 1.1  # under this, the judges save less than one label in ten
+MIN_WORTH = 1.1  # under this, the judges save less than one label in ten
 _MAX_LEADERS = 4
 _MAX_NAMED_OUTCOMES = 6
 
@@ -94,7 +94,7 @@ def label_sentences(scores: Sequence[Row], are_labels_unlike: bool) -> Iterator[
         yield "Every item is labelled, so the judges add nothing to these figures."
     elif worths and are_labels_unlike:
         yield "The labels are no random sample, so their plain mean may mislead. These figures allow for it."
-    elif worths and median(worths) < _MIN_WORTH:
+    elif worths and median(worths) < MIN_WORTH:
         yield "The judges add nothing to the labels here: the labels alone pin these figures down as well."
     elif worths:
         yield f"Beside these judges, a label is worth about {median(worths):.1f} labels alone."

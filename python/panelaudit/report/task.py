@@ -88,9 +88,15 @@ class Task:
         return next(iter(self.scores(self.leading_panel or "").values()), [])
 
     @property
+    def board(self) -> list[Row]:
+        """The leading panel's rows of `leaderboard`, by league and from the top."""
+        return self.rows("leaderboard", self.leading_panel) if self.leading_panel else []
+
+    @property
     def is_ranking(self) -> bool:
         """Whether two systems or more have a score, and it is known which way is better."""
         n_scored = sum(row["estimate"] is not None for row in self.leading_scores[1:])
+        n_scored += sum(row["rating"] is not None for row in self.board)
         return bool(self.summary and self.summary["best_systems"]) and n_scored > 1
 
     @property
@@ -151,7 +157,9 @@ class Task:
         return min(pairs, key=lambda row: row["difference"], default=None)
 
     def scores(self, panel: str) -> dict[str, list[Row]]:
-        return systems.by_outcome(self.rows("system_scores", panel), self.facts, self.summary)
+        """Of battles there are none, since how often the first output wins is no one's score."""
+        rows = [] if self.board else self.rows("system_scores", panel)
+        return systems.by_outcome(rows, self.facts, self.summary)
 
     def runs_of(self, panel: str) -> str | None:
         """The judge whose runs the panel's members are, if they are that."""

@@ -5,21 +5,27 @@ hold what a judge made of the item, and seeing that would sway the label. In dou
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from panelaudit.collection.items import Item, cell_name, read_items
 from panelaudit.collection.manifest import read_manifest
 from panelaudit.errors import UsageError
 from panelaudit.files.cells import number
 from panelaudit.files.tables import plain_name
+from panelaudit.stats.resampling import Floats
 from panelaudit.warehouse.files import Connection
 from panelaudit.wording import listed
 
 _N_SAMPLED = 400
 _N_WORDS_TRIED = 200
+_MOST_ERRORS_LEFT = 0.75
+# Chinese and Japanese put no spaces between words, so each of their characters counts as one.
+_WORD = re.compile(r"[^\W\u3040-\u9fff]+|\w")
 _OPINION = re.compile(
     r"(^|_)(judge|grade|verdict|judg|score|rating|label|gold|pred|vote|winner|prefer|decision|result|pass|fail"
     r"|correct|agree|match|flag|error|confiden|reason|rational|expla|justif|critique|feedback|analys|assess"
@@ -34,7 +40,7 @@ class Columns(NamedTuple):
     hidden: Sequence[str] = ()
 
     def note(self) -> str | None:
-        shown = [f"also shown: {listed(self.shown, 12)}"] if self.shown else []
+        shown = [f"also shown: {listed(self.shown, 12)} (--hide COLUMN)"] if self.shown else []
         hidden = f"hidden, since they may give a verdict away: {listed(self.hidden, 12)} (--show COLUMN)"
         parts = shown + [hidden] * bool(self.hidden)
         return f"Of your other columns, these are {'; these are '.join(parts)}." if parts else None
@@ -88,22 +94,33 @@ def _may_give_away(name: str, items: Sequence[Item]) -> bool:
         return True
     if is_varied and all(text.isascii() and len(text.split()) == 1 for text in filled):
         return True
-    signs = _word_signs(texts) if is_varied else [texts]
+    words = _words(texts)
     verdicts = ([tuple(item.verdicts.get(judge, ())) for item in items] for judge in judges)
-    return any(_predicts(sign, own) for own in verdicts for sign in signs)
+    return any(_predicts(words, own) for own in verdicts)
 
 
-def _word_signs(texts: Sequence[str]) -> list[Sequence[Hashable]]:
-    """For each text, whether it is filled in, and whether it has each of the commonest words."""
-    words = [set(re.findall(r"\w+", text.casefold())) for text in texts]
-    commonest = Counter(word for own in words for word in sorted(own)).most_common(_N_WORDS_TRIED)
-    return [list(map(bool, texts)), *([word in own for own in words] for word, _ in commonest)]
+def _words(texts: Sequence[str]) -> Floats:
+    """For each text, whether it has each of the commonest words. Being empty counts as a word."""
+    found = [set(_WORD.findall(text.casefold())) or {""} for text in texts]
+    commonest = Counter(word for own in found for word in sorted(own)).most_common(_N_WORDS_TRIED)
+    return np.array([[word in own for word, n in commonest if n > 1] for own in found], float)
 
 
-def _predicts(signs: Sequence[Hashable], verdicts: Sequence[Hashable]) -> bool:
-    """Whether someone who knew the sign would guess the verdict wrongly under half as often."""
-    by_sign: Mapping[Hashable, Counter[Hashable]] = defaultdict(Counter)
-    for sign, verdict in zip(signs, verdicts, strict=True):
-        by_sign[sign][verdict] += 1
-    n_wrong = sum(counts.total() - max(counts.values()) for counts in by_sign.values())
-    return 2 * n_wrong < len(verdicts) - max(Counter(verdicts).values())
+def _predicts(words: Floats, verdicts: Sequence[Hashable]) -> bool:
+    """Whether someone who had read the other items would guess an item's verdict clearly better by its words.
+
+    The guesses are those of naive Bayes, and of the best single word, which many idle words cannot drown.
+    """
+    kinds = list(dict.fromkeys(verdicts))
+    truth = np.array([[verdict == kind for kind in kinds] for verdict in verdicts], float)
+    n_of_kind, n_with = truth.sum(0), words.T @ truth
+    n_blind_errors = len(verdicts) - n_of_kind.max()
+    n_right_by_word = n_with.max(1, initial=0) + (n_of_kind - n_with).max(1, initial=0)
+    scores = np.empty_like(truth)
+    for place, is_own in enumerate(truth.T):
+        # Each item is left out of the counts by which it is guessed.
+        n_others = n_of_kind[place] - is_own
+        rates = (n_with[:, place] - words * is_own[:, None] + 0.5) / (n_others[:, None] + 1)
+        scores[:, place] = np.log(n_others + 0.5) + np.log(np.where(words, rates, 1 - rates)).sum(1)
+    n_right = max(truth[np.arange(len(truth)), scores.argmax(1)].sum(), n_right_by_word.max(initial=0))
+    return bool(len(verdicts) - n_right < _MOST_ERRORS_LEFT * n_blind_errors)

@@ -23,7 +23,7 @@ from panelaudit.wording import lean_notes
 _TO_DO = {
     SUSPECT: "Is the gold right? Verdict: ok, disputed or wrong. If wrong, put the right answer in new_gold.",
     UNRESOLVED: "Does the answer match the gold? Verdict: correct, incorrect or refused.",
-    UNLABELLED: "Put the right answer in new_gold. If you cannot tell, give the verdict disputed.",
+    UNLABELLED: "Put the right answer in new_gold. If you cannot tell, write disputed under verdict.",
 }
 NO_TEXT = "The collection has no text for this item: join yours on by question_id, in a new column."
 # The sheet shows a random gold as a suspect one, so the reviewer cannot tell them apart.

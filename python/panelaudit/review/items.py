@@ -15,7 +15,7 @@ from panelaudit.collection import items as stored
 from panelaudit.collection.layout import SHEET_ANSWERS
 from panelaudit.collection.manifest import read_manifest
 from panelaudit.files.cells import OPTION_KEYS
-from panelaudit.files.tables.headers import TEXT_FIELDS
+from panelaudit.files.tables.headers import BATTLE_FIELDS, TEXT_FIELDS
 
 SUSPECT, UNRESOLVED, UNLABELLED = KINDS = ("suspect_gold", "unresolved", "unlabelled")
 VERDICTS = {
@@ -99,7 +99,7 @@ def _judged_cells(item: stored.Item) -> dict[str, str]:
     metadata.
     """
     cells = {
-        item.columns.get(name, name) if name in TEXT_FIELDS else name: text
+        item.columns.get(name, name) if name in (*TEXT_FIELDS, *BATTLE_FIELDS) else name: text
         for name, text in item.content.items()
         if name.startswith(("metadata", "system", *TEXT_FIELDS))
     }

@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
+from panelaudit.collection.audits import JOURNAL
 from panelaudit.collection.manifest import holding
 from panelaudit.collection.rows import Row, json_line
 from panelaudit.errors import PanelAuditWarning
@@ -21,7 +22,6 @@ from panelaudit.review import sealing
 from panelaudit.review.subjects import ReviewKey, review_key, stored_reviews
 from panelaudit.wording import plural
 
-NAME = "unsealed-labels.jsonl"
 _SECONDS_TO_WAIT = 60
 
 
@@ -46,7 +46,7 @@ class Journal:
 
 @contextmanager
 def new_journal(home: Path, digest: str | None) -> Iterator[Journal]:
-    with (home / NAME).open("xb", buffering=0) as file:
+    with (home / JOURNAL).open("xb", buffering=0) as file:
         journal = Journal(file)
         journal.write({"format": 1, "collection": digest})
         flush(home)
@@ -55,7 +55,7 @@ def new_journal(home: Path, digest: str | None) -> Iterator[Journal]:
 
 def seal_journal(home: Path, folder: Path, digest: str | None) -> int:
     """Seals the labels of the journal in `home` into the collection, and returns their number."""
-    path = home / NAME
+    path = home / JOURNAL
     written_for, reviews = _read(path)
     if reviews and written_for != digest:
         _set_aside(

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from panelaudit.collection.audits import WAREHOUSE, audited_collection, audited_names
+from panelaudit.collection.audits import JOURNAL, WAREHOUSE, audited_collection, audited_names
 from panelaudit.collection.inventory import list_manifests
 from panelaudit.errors import PanelAuditError, PanelAuditWarning
 from panelaudit.warehouse.files import Connection
@@ -71,5 +71,11 @@ def warn_of_stale(warehouse: Warehouse, collections: Collection[str] = ()) -> No
     cautions = [text for name, text in moved_on(warehouse).items() if name in wanted]
     if names := [name for name in outdated(warehouse.connection) if name in wanted]:
         cautions.append(outdated_caution(names))
+    if warehouse.path.name == WAREHOUSE and (home := warehouse.path.parent).joinpath(JOURNAL).exists():
+        label = shlex.join(["panel-audit", "label", str(home)])
+        cautions.append(
+            "this audit lacks the latest labels from the labelling page. Press Finish there or, if the"
+            f" page is gone, open it again first: {label}"
+        )
     for caution in cautions:
         warnings.warn(caution, PanelAuditWarning, stacklevel=3)

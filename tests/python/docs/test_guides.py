@@ -58,7 +58,7 @@ def follow(page, folder):
     [
         ("judge-panel", ["simulated-judges-audit/report.html", "one-judge/decisions.csv", "mistakes.csv"]),
         ("labelling", ["answers-audit/decisions.csv", "plan.xlsx"]),
-        ("systems", ["simulated-scores-audit/report.html"]),
+        ("systems", ["simulated-scores-audit/report.html", "simulated-battles-audit/report.html"]),
         ("paper", ["figures/*_phi-shared.pdf", "tables/*_ladder_population.tex"]),
         ("weekly-gate", ["data-docs/index.html"]),
         ("routing", ["decided.csv"]),

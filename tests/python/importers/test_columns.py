@@ -89,6 +89,11 @@ def test_a_reference_is_no_gold_for_yes_and_no(desk):
     assert imported.reading["reference"] == "the reference"
 
 
+def test_a_column_judge_holds_verdicts_where_nothing_else_does(desk):
+    columns = {"id": IDS, "system": labels("x-1", "y-1"), "judge": labels("complied", "refused", seed=2)}
+    assert desk.imports(write(desk, columns)).reading["judge"] == "the verdict of judge"
+
+
 @pytest.mark.parametrize("judge", ["judge", "grader", "evaluator"])
 def test_a_lone_judge_that_is_named_by_its_role_is_found_without_labels(desk, judge):
     columns = {"question": prose("Why"), "output": prose("Maybe"), "reference": prose("It is"), judge: JUDGE}

@@ -90,6 +90,7 @@ def test_undo_a_note_and_cant_tell(folder, serve, enter):
     assert server.end()[0] == 0
     (review,) = reviews(folder)
     assert (review["gold_status"], review["note"]) == ("disputed", "A note with 1 and u in it")
+    assert set(pd.read_csv(folder / "decisions.csv").decision) == {"send to a person"}
 
 
 def test_a_killed_server_loses_no_label_and_the_page_says_what_was_not_saved(folder, serve, enter):
@@ -147,9 +148,10 @@ def test_many_labels_are_searched(tmp_path, serve, enter):
     page.keyboard.press("ArrowDown")
     chosen = page.get_by_role("option", selected=True).inner_text()
     press(page, "Enter")
+    press(page, "?")
     assert server.end()[0] == 0
     with panelaudit.open(tmp_path / "audit") as warehouse:
-        assert list(warehouse.reviews.label) == [chosen]
+        assert list(warehouse.reviews.label.dropna()) == [chosen] and len(warehouse.reviews) == 2
 
 
 def test_a_pair_is_side_by_side_and_fits_a_phone_in_the_dark(tmp_path, serve, enter):

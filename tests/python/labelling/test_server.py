@@ -59,6 +59,7 @@ def test_a_bad_label_is_refused_and_a_repeated_one_counts_once(folder, serve):
     server.ask("label", status=413, item=item, answer="A", note="x" * 300_000)
     for _ in range(2):
         assert server.ask("label", item=item, answer=None, note=" Unclear. ")["n_own"] == 1
+    server.ask("label", "FIRST", status=409, item=item, answer="A")  # This is as from a second tab.
     assert server.end()[0] == 0
     assert reviews(folder) == [
         {
@@ -87,6 +88,7 @@ def test_an_audit_takes_in_the_labels_of_a_killed_server(folder, serve):
     server.label(5, truth)
     assert run("audit", folder.with_name("answers.csv"), "-o", folder).exit_code == 2
     server.end(signal.SIGKILL)
+    assert "lacks the latest labels" in run("sql", "-w", folder, "from reviews").stderr
     with (folder / "unsealed-labels.jsonl").open("ab") as journal:
         journal.write(b'{"question_id": "1", "gol')
     assert run("audit", folder.with_name("answers.csv"), "-o", folder).exit_code == 0

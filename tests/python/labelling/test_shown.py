@@ -38,6 +38,10 @@ def with_columns(tmp_path_factory):
     rng, home = random.Random(1), tmp_path_factory.mktemp("columns")
     verdicts = rng.choices(["pass", "fail"], k=200)
     endings = {"pass": "all is well", "fail": "something is amiss"}
+    phrasings = {
+        "pass": ["Fine", "Sound", "Good", "Apt", "Neat"],
+        "fail": ["Off", "Poor", "Bad", "Odd", "Weak"],
+    }
     frame = pd.DataFrame(
         {
             "question": [f"What is item {n} about?" for n in range(200)],
@@ -50,6 +54,10 @@ def with_columns(tmp_path_factory):
             "second_look": [f"On page {n}, {endings[each]}." for n, each in enumerate(verdicts)],
             "alarm": [
                 f"Look at page {n} again." if each == "fail" else None for n, each in enumerate(verdicts)
+            ],
+            "gist": [f"{rng.choice(phrasings[each])} on page {n}" for n, each in enumerate(verdicts)],
+            "要点": [
+                f"回答{n}は{'正しい' if each == 'pass' else '間違い'}" for n, each in enumerate(verdicts)
             ],
             "logit": [rng.random() for _ in verdicts],
         }

@@ -75,4 +75,6 @@ def _serve(start: "Start", port: int, opens_browser: bool) -> None:
                 threading.Thread(target=webbrowser.open, args=(addresses.one_time,), daemon=True).start()
             while not desk.closed.wait(0.5):
                 pass
-        click.echo("Adding the labels to the audit.")
+        click.echo(
+            "The labels are saved, and are now added to the audit. If that is stopped, run this again."
+        )

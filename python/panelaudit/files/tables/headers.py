@@ -48,12 +48,15 @@ HEADERS = {header for headers in NAMES.values() for header in headers}
 INDEX = "__index_level_0__"  # what pandas calls an index that has no name
 # These hold what the judges were shown.
 TEXT_FIELDS = ("output", "output_a", "output_b", "reference")
+# These name the two systems whose outputs a pair compares.
+BATTLE_FIELDS = ("system_a", "system_b")
+PAIR_FIELDS = ("output_a", "output_b")
 # The fields that describe an answer, and not its question.
 ANSWER_FIELDS = ("answer", "grade", "grader", "confidence", "status", "error", "answer_key", "swapped_answer")
 MODEL_LABELS = ("tier", "vendor", "bloc", "lineage")
 # These fields have no fixed headers. They are found by their values, or by a judge's name in the header.
 _FOUND = ("system", "models", "raters", "votes", "criteria", "order", "explanation", "success", "metadata")
-FIELDS = (*NAMES, *TEXT_FIELDS, *_FOUND, *MODEL_LABELS)
+FIELDS = (*NAMES, *TEXT_FIELDS, *BATTLE_FIELDS, *_FOUND, *MODEL_LABELS)
 # These hold the answer only if no likelier column does. In a table of judges, `response` is what was judged.
 REPLIES = ("model_response", "model_output", "response", "output", "completion", "reply")
 SCORES = ("score", "judge_score", "rating")

@@ -32,6 +32,12 @@ class Cells:
     def take(self, indexes: Any) -> "Cells":
         return Cells(self._rows.take(indexes), self._places)
 
+    def with_texts(self, column: str, texts: Array) -> "Cells":
+        name = f"text_{self._places[column]}"
+        return Cells(
+            self._rows.set_column(self._rows.schema.get_field_index(name), name, texts), self._places
+        )
+
     def constant(self, value: object, kind: pa.DataType = TEXT) -> Array:
         return pa.repeat(pa.scalar(value, kind), len(self))
 

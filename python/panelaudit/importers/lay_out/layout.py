@@ -22,6 +22,8 @@ class Layout:
     is_pass_or_fail: bool = False  # true of a criterion that the options for scores do not apply to
     # This says whether numbers are scores, as the column names or several raters suggest.
     has_scores: bool = False
+    # A row in the order BA has these pairs of fields in that order too.
+    pairs_as_shown: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def is_long(self) -> bool:

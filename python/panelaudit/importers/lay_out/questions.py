@@ -12,8 +12,9 @@ from panelaudit import limits
 from panelaudit.errors import DataError, leaving_out
 from panelaudit.files.cells import OPTION_KEYS, number, read_difficulty, read_list, read_options
 from panelaudit.files.json import as_text
-from panelaudit.files.tables.headers import TEXT_FIELDS
+from panelaudit.files.tables.headers import BATTLE_FIELDS, PAIR_FIELDS, TEXT_FIELDS
 from panelaudit.importers.align.staging import Staging
+from panelaudit.importers.lay_out.battles import in_order_ab
 from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, cell_of, concat, is_filled, or_null
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.sheet import Sheet
@@ -58,12 +59,14 @@ class QuestionReader:
             if fields.get(field)
         }
         said |= {name: or_null(cells.filled(column)) for name in _NAMES if (column := layout.column(name))}
+        said |= self._pair(cells, BATTLE_FIELDS)
         for name in said.keys() - {"text"}:
             if not pc.all(pc.string_is_ascii(said[name]), min_count=0).as_py():
                 said[name] = cells.each(lambda text: text and self._staging.name(text), TEXT, said[name])
         said |= {
             name: or_null(cells.joined(fields[name], "\n\n")) for name in TEXT_FIELDS if fields.get(name)
         }
+        said |= self._pair(cells, PAIR_FIELDS)
         if self._criterion:
             own = cells.constant(self._criterion)
             said["task"] = pc.coalesce(concat(said["task"], "/", own), own) if "task" in said else own
@@ -80,6 +83,11 @@ class QuestionReader:
             said["task_class"] = cells.constant(task_class) if task_class else said["task"]
         run = {"run": cells.constant(self._run.number, pa.int32()), "tool": cells.constant(self._run.tool)}
         return {"key": numbers, "number": numbers, "line": cells.line, **run, **said}
+
+    def _pair(self, cells: Cells, pair: tuple[str, str]) -> Columns:
+        if not all(map(self._layout.column, pair)):
+            return {}
+        return dict(zip(pair, map(or_null, in_order_ab(cells, self._layout, pair)), strict=True))
 
     def _described(self, cells: Cells) -> Columns:
         column, said = self._layout.column, {}

@@ -19,6 +19,8 @@ _MEANINGS = {
     "output_b": "the second output of the pair",
     "reference": "the reference",
     "system": "the system that was judged",
+    "system_a": "the first system of the pair",
+    "system_b": "the second system of the pair",
     "task_class": "the criterion",
     "model": "who answers",
     "rater": "who gave the label",

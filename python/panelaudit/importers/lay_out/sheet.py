@@ -1,6 +1,6 @@
 """A table that has been read once into a file of Arrow batches, so that each later pass over it is quick."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table
 from panelaudit.files.text import storable
-from panelaudit.importers.lay_out.cells import TEXT, Cells
+from panelaudit.importers.lay_out.cells import TEXT, Array, Cells
 from panelaudit.importers.scratch import Scratch
 
 _BATCH_BYTES = 2**24
@@ -24,6 +24,7 @@ class Sheet:
         self._database, self._spool = database, database.folder / "sheet.arrow"
         self._shaped, self.n_rows = set(table.shaped), 0
         self._hashes: dict[str, np.ndarray] = {}
+        self._spellings: dict[str, Callable[[Cells], Array]] = {}
         with pa.OSFile(bytes(self._spool), "wb") as file:
             for rows in self._read():
                 with pa.ipc.new_stream(file, rows.schema) as stream:
@@ -33,6 +34,17 @@ class Sheet:
             raise DataError("the table has a header and no rows", self.path)
 
     def __iter__(self) -> Iterator[Cells]:
+        for cells in self.as_written():
+            for column, spell in self._spellings.items():
+                cells = cells.with_texts(column, spell(cells))
+            yield cells
+
+    def respell(self, column: str, spell: Callable[[Cells], Array]) -> None:
+        """From now on, the column holds what `spell` makes of the rows."""
+        self._spellings[column] = spell
+        self._hashes.pop(column, None)
+
+    def as_written(self) -> Iterator[Cells]:
         places = {column: at for at, column in enumerate(self.columns)}
         with pa.OSFile(bytes(self._spool)) as file:
             n_before = 0

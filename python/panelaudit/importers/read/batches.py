@@ -24,7 +24,7 @@ from panelaudit.importers.scratch import batched
 Fields = dict[str, Any]
 
 BATCH_RECORDS = 5000
-_NAMES = ("task", "id", "task_class", "category", "twin_id", "group_id", "system")
+_NAMES = ("task", "id", "task_class", "category", "twin_id", "group_id", "system", "system_a", "system_b")
 _TEXTS = ("text", "output", "reference", "answer_type", "gold_cell")
 
 

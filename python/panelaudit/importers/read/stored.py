@@ -85,6 +85,8 @@ def _statement(stored: dict[str, Any], line: int, run: Run, staging: Staging) ->
         as_text(stored.get("system")),
         line=line,
         output=as_text(stored.get("output")),
+        system_a=as_text(stored.get("system_a")),
+        system_b=as_text(stored.get("system_b")),
     )
     if (answer_type := as_text(stored.get("answer_type")).strip().lower()) in ANSWER_TYPES:
         question.answer_type = answer_type

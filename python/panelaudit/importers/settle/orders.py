@@ -42,7 +42,10 @@ def are_restated(database: Scratch, labels: Mapping[str, Labels], settings: Sett
         tally.warn(
             f"no pair is in both orders, and the verdicts in the order BA are taken as they are: {evidence}",
             0,
-            Hint("if A there means the candidate that was shown first", map={"order": "COLUMN"}),
+            Hint(
+                "if A there was shown first, while your texts and labels are in the order AB",
+                map={"order": "COLUMN"},
+            ),
         )
         return False
     if n_as_given - n_restated > 2 * (n_as_given + n_restated) ** 0.5:

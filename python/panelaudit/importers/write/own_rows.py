@@ -14,7 +14,7 @@ def note_rows(sheet: Sheet, database: Scratch, run: int, n_before: int, criteria
     """Call this once the table's rows are aligned. Its statements are numbered from `n_before`."""
     schema = pa.schema((column, pa.large_string()) for column in sheet.columns)
     with pq.ParquetWriter(database.folder / f"{run}.rows.parquet", schema) as writer:
-        for cells in sheet:
+        for cells in sheet.as_written():
             writer.write_table(pa.table([cells.whole(column) for column in sheet.columns], schema=schema))
     database.extend("row_items", run=run, n_before=n_before, criteria=criteria)
 

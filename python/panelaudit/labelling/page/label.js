@@ -23,7 +23,7 @@ async function ask(action, fields = {}) {
     response = await fetch(action, { method: "POST", headers, body, signal: AbortSignal.timeout(TIMEOUT_MS) });
     answer = await response.json();
   } catch {
-    throw new Error("The server does not answer. If it has stopped, run panel-audit label again, and open its new address. The earlier labels are safe.");
+    throw new Error("The server does not answer. Someone may have finished the labelling, and the earlier labels are safe. To go on, run panel-audit label again, and open its new address.");
   }
   if (!response.ok) throw new Error(answer.error);
   return answer;
@@ -112,12 +112,15 @@ function showCard(next) {
     }),
   );
   $("typed").hidden = !isTyped;
+  // A letter goes into the box while that has the focus.
+  $("add-note").firstElementChild.textContent = isTyped ? "Esc, n" : "n";
+  $("undo").firstElementChild.textContent = isTyped ? "Esc, u" : "u";
   $("unsure").disabled = $("add-note").disabled = !card;
   $("answer").value = $("note").value = "";
   $("noting").hidden = true;
   if (isTyped) {
     const what = card.choices.length ? "Search the labels" : card.scale ? `A score from ${card.scale.join(" to ")}` : "The right answer";
-    $("prompt").textContent = `${what}, then press Enter. Press Esc for the other keys.`;
+    $("prompt").textContent = `${what}, then press Enter.`;
     $("answer").inputMode = card.scale ? "decimal" : "text";
   }
   search();
@@ -206,6 +209,8 @@ addEventListener("keydown", (event) => {
   let handle;
   if (event.target === $("note")) {
     handle = ["Enter", "Escape"].includes(event.key) && focusAnswer;
+  } else if (event.target === $("answer") && event.key === "?" && !$("answer").value) {
+    handle = () => label(null);
   } else if (event.target === $("answer")) {
     handle = event.key === "Escape" ? () => $("item").focus() : step && matches.length && (() => search(step));
   } else {

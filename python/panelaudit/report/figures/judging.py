@@ -11,6 +11,7 @@ from panelaudit.report.verdicts import Row
 from panelaudit.wording import plural, setting
 
 _JUDGED = Mark(DIAMOND.shape, VERMILION, is_hollow=True)
+_MOST_RATINGS = 30
 
 
 def scores(task: Task, rows: Sequence[Row]) -> Chart:
@@ -32,6 +33,26 @@ def scores(task: Task, rows: Sequence[Row]) -> Chart:
     key = [("corrected, with 95% interval", DOT), (f"what {says}", _JUDGED)]
     measure = "Mean score" if scale else f"Share that is “{fitted(rows[0]['outcome'], NORMAL, 120)}”"
     block, note = Block(measure, lines, ticks, key), task.cut_note("system_scores", "scores", panel)
+    return forest(f"What {says}, and what the labels show", f"{task.caption} · {panel}", block, note=note)
+
+
+def ratings(task: Task, rows: Sequence[Row]) -> Chart:
+    """From one panel's and league's rows of `leaderboard`, of which the first are drawn."""
+    shown = rows[:_MOST_RATINGS]
+    lines = [
+        Line(
+            row["system"],
+            [Point.of(row, "rating"), Point(row["judged_rating"], mark=_JUDGED)],
+            formats.rating(row["rating"]),
+            plural(row["n_labelled"], "label"),
+        )
+        for row in shown
+    ]
+    panel = rows[0]["panel"]
+    says = systems.judges_say(len(task.members(panel)))
+    key = [("corrected, with 95% interval", DOT), (f"what {says}", _JUDGED)]
+    block = Block("Rating", lines, round_ticks(lines, formats.rating, 950, 1050), key)
+    note = f"the first {len(shown)} of {len(rows):,}" * (len(shown) < len(rows))
     return forest(f"What {says}, and what the labels show", f"{task.caption} · {panel}", block, note=note)
 
 

@@ -118,7 +118,7 @@ def _refusal(task: Task, code: str, panel: str) -> str:
         "too_wrong": f"Do not rely on {who}.",
         "withheld": f"Do not rely on {who}.",
         "too_few_labels": "There are not enough labels yet to accept anything.",
-        "too_few_items": "Nothing can be accepted, and more labels on these items would not be worth the work.",
+        "too_few_items": "Nothing can be accepted, and more labels here would not be worth the work.",
         "too_near": "Nothing can be accepted: the error is near your limit, or over it.",
     }[code]
     if waiting := task.summary["n_unlabelled"]:

@@ -19,6 +19,8 @@ with filling as (
         or (old.twin_id is null and new.twin_id is not null)
         or (old.group_id is null and new.group_id is not null)
         or (old.system is null and new.system is not null)
+        or (old.system_a is null and new.system_a is not null)
+        or (old.system_b is null and new.system_b is not null)
         or (old.answer_type is null and new.answer_type is not null)
         or (old.tolerance is null and new.tolerance is not null)
         or (old.scale is null and new.scale is not null)

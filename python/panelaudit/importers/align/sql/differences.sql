@@ -8,6 +8,8 @@ with compared as (
             {'name': 'category', 'one': old.category, 'other': new.category},
             {'name': 'difficulty', 'one': old.difficulty::varchar, 'other': new.difficulty::varchar},
             {'name': 'twin_id', 'one': old.twin_id, 'other': new.twin_id},
+            {'name': 'system_a', 'one': old.system_a, 'other': new.system_a},
+            {'name': 'system_b', 'one': old.system_b, 'other': new.system_b},
             {'name': 'text', 'one': old.text, 'other': new.text},
             {'name': 'output', 'one': old.output, 'other': new.output}
         ], recursive := true),
@@ -22,7 +24,7 @@ with compared as (
 
 select * from compared
 where one != other and case
-    when name = 'output' then true
+    when name in ('output', 'system_a', 'system_b') then true
     when is_found_by_content then false
     when name = 'text' then is_same_kind
     else is_same_tool

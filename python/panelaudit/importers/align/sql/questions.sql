@@ -15,6 +15,8 @@ select
     coalesce(own.twin_id, added.twin_id) as twin_id,
     coalesce(own.group_id, added.group_id) as group_id,
     coalesce(own.system, added.system) as system,
+    coalesce(own.system_a, added.system_a) as system_a,
+    coalesce(own.system_b, added.system_b) as system_b,
     coalesce(own.answer_type, added.answer_type) as answer_type,
     coalesce(own.tolerance, added.tolerance) as tolerance,
     coalesce(own.scale, added.scale) as scale,

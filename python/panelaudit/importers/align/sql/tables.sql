@@ -21,6 +21,8 @@ create table statement_columns (
     twin_id varchar,
     group_id varchar,
     system varchar,
+    system_a varchar,
+    system_b varchar,
     answer_type varchar,
     tolerance double,
     scale varchar,  -- a JSON list

@@ -24,6 +24,7 @@ class Draft:
     is_criterion: bool = False  # whether its columns are those of one criterion among several
     judges: list[Column] = field(default_factory=list)  # the columns of verdicts or answers
     passed_over: set[str] = field(default_factory=set)  # the columns that a rule found to be no judge's
+    naming_winners: set[str] = field(default_factory=set)  # the columns that name a pair's winning system
 
     def free(self) -> list[Column]:
         used = self.layout.used() | {judge.name for judge in self.judges}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from panelaudit.files.tables.headers import CRITERIA, INDEX, NAMES
+from panelaudit.files.tables.headers import BATTLE_FIELDS, CRITERIA, INDEX, NAMES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.profile import Column
@@ -86,8 +86,9 @@ def part_repeated_ids(draft: Draft) -> None:
         return
     if not ((ids or layout.is_long) and spare_columns(draft, draft.row_key) and draft.repeats(draft.row_key)):
         return
-    systems = draft.of("system") or draft.find(names.SYSTEMS, is_a_name)
-    systems = [column for column in systems[:1] if draft.sheet.differs(column.name, draft.row_key)]
+    rivals = draft.of(*BATTLE_FIELDS)
+    systems = rivals or (draft.of("system") or draft.find(names.SYSTEMS, is_a_name))[:1]
+    systems = [column for column in systems if draft.sheet.differs(column.name, draft.row_key)]
     own_ids = [] if layout.is_long else _own_ids(draft)
     by_system = [*draft.row_key, *(column.name for column in systems)]
     others = (own_ids[:1] or parting_columns(draft, by_system)) if draft.repeats(by_system) else []
@@ -96,7 +97,7 @@ def part_repeated_ids(draft: Draft) -> None:
         return
     if draft.identity and not all(_parts_items(column, parts, draft) for column in others):
         return
-    draft.give("system", systems)
+    draft.give("system", [] if rivals else systems)
     draft.give("group_id", draft.of("question_id"))
     is_by_content = not ids and bool(draft.of("question"))
     layout.id_texts = [column.name for column in parts if column.is_wordy or is_by_content]

@@ -240,8 +240,8 @@ def _spaced(text: str, is_for_letter: bool = False) -> str:
     )
 
 
-def profile(sheet: Sheet) -> list[Column]:
-    columns = [Column(name, name, Counter(), []) for name in sheet.columns]
+def profile(sheet: Sheet, headers: Sequence[str]) -> list[Column]:
+    columns = [Column(name, name, Counter(), []) for name in headers]
     for column in columns:
         column.criterion, column.label = sheet.table.parts.get(column.name, (None, column.name))
     # An even stride could meet the same model in every row of a long table.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from panelaudit.errors import Hint
+from panelaudit.files.tables.headers import BATTLE_FIELDS
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.profile import Column
@@ -81,7 +82,10 @@ def parting_columns(draft: Draft, key: Sequence[str]) -> list[Column]:
 
 def spare_columns(draft: Draft, key: Sequence[str]) -> list[Column]:
     """The columns outside the key that may describe an item, and not its verdict."""
-    described = [*draft.of("system", "category", "question", "output", "metadata"), *draft.free()]
+    described = [
+        *draft.of("system", *BATTLE_FIELDS, "category", "question", "output", "metadata"),
+        *draft.free(),
+    ]
     return [column for column in described if column.name not in key and _may_part(column)]
 
 

@@ -7,6 +7,7 @@ from panelaudit.errors import DataError, Hint
 from panelaudit.files.cells import number
 from panelaudit.files.tables.headers import INDEX
 from panelaudit.importers.lay_out.columns import names
+from panelaudit.importers.lay_out.columns.battles import settle_order_of_pairs, take_battle_systems
 from panelaudit.importers.lay_out.columns.companions import name_models, take_companions
 from panelaudit.importers.lay_out.columns.criteria import take_criteria, take_labelled_criteria
 from panelaudit.importers.lay_out.columns.described import (
@@ -101,6 +102,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     take_known,
     take_mapped,
     take_described,
+    take_battle_systems,
     take_option_columns,
     set_speakers_aside,
     set_references_aside,
@@ -125,6 +127,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     part_repeated_ids,
     # All else
     take_texts,
+    settle_order_of_pairs,
     _keep_the_rest,
     name_known_criterion,
 )
@@ -132,6 +135,7 @@ _OF_ANSWERS: Sequence[Rule] = (
 _OF_QUESTIONS: Sequence[Rule] = (
     take_mapped,
     take_described,
+    take_battle_systems,
     take_option_columns,
     take_labelled_criteria,
     take_people,
@@ -142,6 +146,6 @@ _OF_QUESTIONS: Sequence[Rule] = (
 
 
 def lay_out(sheet: Sheet, settings: Settings, is_questions: bool) -> Draft:
-    draft = Draft(sheet, profile(sheet), settings, is_questions)
+    draft = Draft(sheet, profile(sheet, sheet.columns), settings, is_questions)
     apply(_OF_QUESTIONS if is_questions else _OF_ANSWERS, draft)
     return draft

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from panelaudit.errors import Hint
-from panelaudit.files.tables.headers import NAMES, REPLIES, SCORES
+from panelaudit.files.tables.headers import BATTLE_FIELDS, NAMES, REPLIES, SCORES
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.people import is_human, is_truth
@@ -61,7 +61,10 @@ def _holds_names(column: Column, draft: Draft) -> bool:
         return column.share_in(each for each in draft.columns if is_human(each) or is_truth(each)) < 0.5
     if column.header in _MODELS and draft.find((*_SAID, *REPLIES)):
         return True
-    others = [other for other in draft.columns if other.header not in NAMES["model"]]
+    if column.header in _JUDGES and _is_the_only_verdict(column, draft):
+        return False
+    rivals = draft.of(*BATTLE_FIELDS)  # A judge may well be one of the systems that it compares.
+    others = [other for other in draft.columns if other.header not in NAMES["model"] and other not in rivals]
     is_unlike_others = not column.is_two_sided and column.share_in(others) < 0.5
     if not (column.scores or all(len(text) == 1 for text in column.values)):
         return is_unlike_others
@@ -71,6 +74,17 @@ def _holds_names(column: Column, draft: Draft) -> bool:
     if column.scores:
         return bool(draft.find((*_SAID, "label")))
     return bool(draft.find(_SAID)) or (column.header in _MODELS and is_unlike_others)
+
+
+def _is_the_only_verdict(column: Column, draft: Draft) -> bool:
+    """Judges' names would come with a column of what they said, and with several rows for an item."""
+    if (
+        len(column.counts) < 2
+        or any(map(names.names_a_model, column.counts))
+        or draft.find((*_SAID, "label"))
+    ):
+        return False
+    return bool(draft.identity) and not draft.repeats(draft.identity)
 
 
 def _has_one_answer(draft: Draft) -> bool:

@@ -22,7 +22,13 @@ def take_texts(draft: Draft) -> None:
     if draft.layout.column("answer"):
         draft.give("explanation", replies[:1])
     if draft.layout.is_long:
-        texts = [column for column in texts if not draft.sheet.differs(column.name, draft.identity)]
+        # The two texts of a pair may change places with the order.
+        by_order = [*draft.identity, *draft.names_of("order")]
+        texts = [
+            column
+            for column in texts
+            if not draft.sheet.differs(column.name, by_order if _side(column) else draft.identity)
+        ]
     texts = [column for column in texts if column not in replies]
     references = _named(texts, names.REFERENCES) or [each for each in texts if each.header in NAMES["gold"]]
     outputs = _named(

@@ -19,6 +19,8 @@ select concat(
     text_member('twin_id', twin_id),
     text_member('group_id', group_id),
     text_member('system', system),
+    text_member('system_a', system_a),
+    text_member('system_b', system_b),
     json_member('scale', settled.scale),
     json_member('position', position),
     -- This is what a later import that appends needs to find the question again.

@@ -1,0 +1,60 @@
+"""Reads the cells of a table of pairs: their two sides, and verdicts that name a system or its column."""
+
+from collections.abc import Mapping
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from panelaudit.files.cells import plain_label
+from panelaudit.files.tables import plain_name
+from panelaudit.files.tables.headers import BATTLE_FIELDS
+from panelaudit.importers.lay_out.answer_cells import is_swapped
+from panelaudit.importers.lay_out.cells import TEXT, Array, Cells
+from panelaudit.importers.lay_out.layout import Layout
+
+SIDES = ("A", "B")
+
+
+def in_order_ab(cells: Cells, layout: Layout, pair: tuple[str, str]) -> list[Array]:
+    """Each row's cells of two fields, such as its two systems or its two outputs."""
+    first, second = (cells.text(layout.column(name)) for name in pair)
+    if pair not in layout.pairs_as_shown:
+        return [first, second]
+    turned = _are_swapped(cells, layout)
+    return [pc.if_else(turned, second, first), pc.if_else(turned, first, second)]
+
+
+def sides_by_system(column: str, layout: Layout, cells: Cells) -> Array:
+    """Puts the side in place of each cell that names one of its row's systems.
+
+    A verdict from the order BA gets the side as the judge saw it, since that is how such verdicts are stored.
+    """
+
+    def folded(texts: Array) -> Array:
+        return cells.each(plain_label, TEXT, texts)
+
+    said = folded(cells.text(column))
+    is_first, is_second = (pc.equal(said, folded(own)) for own in in_order_ab(cells, layout, BATTLE_FIELDS))
+    is_second_verdict = any(
+        own.get("swapped_answer") == column
+        for part in layout.parts().values()
+        for own in part.models.values()
+    )
+    is_turned = cells.constant(is_second_verdict or column == layout.column("swapped_answer"), pa.bool_())
+    if any(column in part.answer_columns() for part in layout.parts().values()):
+        is_turned = pc.xor(is_turned, _are_swapped(cells, layout))
+    sides = pc.if_else(pc.xor(is_first, is_turned), *(cells.constant(side) for side in SIDES))
+    # Where a system meets itself, its name does not say which side won, and the battle counts for nothing.
+    sides = pc.if_else(pc.and_(is_first, is_second), cells.constant("tie"), sides)
+    is_named = pc.and_(pc.or_(is_first, is_second), pc.not_equal(said, ""))
+    return pc.if_else(is_named, sides, cells.whole(column))
+
+
+def sides_by_word(column: str, sides: Mapping[str, str], cells: Cells) -> Array:
+    """`sides` has the side for each word, as `plain_name` spells it."""
+    return cells.each(lambda cell: sides.get(plain_name(cell), cell), TEXT, cells.whole(column))
+
+
+def _are_swapped(cells: Cells, layout: Layout) -> Array:
+    column = layout.column("order")
+    return cells.each(lambda cell: bool(is_swapped(cell, column or "")), pa.bool_(), cells.text(column))

@@ -1,0 +1,105 @@
+"""Rates the systems of each panel's battles, and says which places are settled."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+from scipy.special import stdtrit
+
+from panelaudit.inference.frames import TASK, Columns, groups, schema, to_arrow
+from panelaudit.stats.ratings import Battles, comparable, fit_ratings, leagues
+from panelaudit.stats.resampling import Flags
+
+_MEAN = 1000
+_TAIL = 0.025
+_PANEL = (*TASK, "panel")
+_COLUMNS = schema(
+    text="collection task_class panel system doubt judged_bias",
+    integer="league n_battles n_labelled rank_low rank_high",
+    double="judged_rating rating rating_low rating_high label_worth",
+)
+
+
+def leaderboard(systems: DuckDBPyRelation, sums: DuckDBPyRelation) -> pa.Table:
+    by_panel = dict(groups(sums, _PANEL))
+    return to_arrow(
+        (key._asdict() | row for key, own in groups(systems, _PANEL) for row in _rows(own, by_panel[key])),
+        _COLUMNS,
+    )
+
+
+def _rows(systems: Columns, sums: Columns) -> Iterator[dict[str, Any]]:
+    """Both are sorted by the system's name, and so by its place."""
+    judged, labelled, corrected = (
+        Battles(
+            first=sums["place_a"],
+            second=sums["place_b"],
+            group=sums["group_number"],
+            n=sums[f"{outcome}_battles"],
+            wins=sums[f"{outcome}_wins"],
+            squares=sums[f"{outcome}_squares"],
+            added_variance=sums["added_variance"] * (outcome == "corrected"),
+        )
+        for outcome in ("judged", "gold", "corrected")
+    )
+    size = len(systems["system"])
+    numbers = leagues(corrected, size)
+    for league, number in enumerate(np.argsort(-np.bincount(numbers), kind="stable"), 1):
+        members = numbers == number
+        rated = comparable(corrected, members & np.array([not doubt for doubt in systems["doubt"]]))
+        figures = {"judged_rating": _judged_ratings(judged, members, rated)}
+        if rated.any():
+            figures |= _corrected(corrected, labelled, rated, members, systems, figures["judged_rating"])
+        for at in np.flatnonzero(members):
+            row = {name: values[at : at + 1].tolist()[0] for name, values in (systems | figures).items()}
+            if np.isnan(row.get("rating", np.nan)):
+                row |= dict.fromkeys(("rank_low", "rank_high", "judged_bias"))
+                row["doubt"] = row["doubt"] or "one_sided"
+            yield row | {"league": league}
+
+
+def _judged_ratings(judged: Battles, members: Flags, rated: Flags) -> np.ndarray:
+    """Their mean is that of the corrected ratings, over the same systems, so that the two compare."""
+    size = len(members)
+    numbers = leagues(judged.among(members), size)
+    # Where the panel left battles unanswered, its own may not connect the whole league.
+    known = members & (numbers == np.bincount(numbers[members]).argmax())
+    ratings = np.full(size, np.nan)
+    if known.sum() > 1:
+        ratings[known] = fit_ratings(judged, known)[0]
+        ratings += _MEAN - ratings[known & rated if (known & rated).any() else known].mean()
+    return np.round(ratings, 4)
+
+
+def _corrected(
+    corrected: Battles, labelled: Battles, rated: Flags, members: Flags, systems: Columns, judged: np.ndarray
+) -> Columns:
+    ratings, covariance = fit_ratings(corrected, rated)
+    variances, df, n_rivals = np.diag(covariance), systems["n_units"][rated] - 1, rated.sum() - 1
+    errors = np.sqrt(np.maximum(variances, 0))
+    margins = -stdtrit(df, _TAIL) * errors
+    gap_errors = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 0))
+    reaches = -stdtrit(df, _TAIL / n_rivals)
+    is_above = ratings[:, None] - ratings > np.maximum.outer(reaches, reaches) * gap_errors + 1e-6
+    excess = judged[rated] - _MEAN - ratings
+    is_off = abs(excess) > -stdtrit(df, _TAIL / len(df)) * errors + 1e-3
+    figures = {
+        "rating": np.round(_MEAN + ratings, 4),
+        "rating_low": np.round(_MEAN + ratings - margins, 4),
+        "rating_high": np.round(_MEAN + ratings + margins, 4),
+        "rank_low": 1 + is_above.sum(0),
+        # A system without a rating may be anywhere, and so widens the ranks of all.
+        "rank_high": members.sum() - is_above.sum(1),
+        "judged_bias": np.array([None, "overrated", "underrated"])[is_off * np.where(excess > 0, 1, 2)],
+    }
+    if (comparable(labelled, rated) == rated).all() and (variances > 0).all():
+        figures["label_worth"] = np.round(np.diag(fit_ratings(labelled, rated)[1]) / variances, 4)
+    return {name: _spread_over(rated, values) for name, values in figures.items()}
+
+
+def _spread_over(chosen: Flags, values: np.ndarray) -> np.ndarray:
+    whole = np.full(len(chosen), np.nan, object)
+    whole[chosen] = values
+    return whole
