@@ -20,10 +20,11 @@
         from rated
         where chance > 0 and chance < 1
     ),
+    -- A running count with a filter would take DuckDB a time that grows with the square of the rows.
     runs as (
         select
             {{ row }}, question_id, group_id, chance, facet,
-            count(*) filter (where not is_alike) over (partition by {{ row }}, facet order by value) as run
+            sum((not is_alike)::integer) over (partition by {{ row }}, facet order by value) as run
         from ordered
         where value is not null
         qualify bool_and(is_alike) over (partition by {{ row }}, facet order by value range current row)
