@@ -4,7 +4,12 @@
 {% set band = task ~ ', panel, band' %}
 {% set limit = allowed_error() %}
 
-with verdicts as (
+with answering_bands as (
+    select * from {{ ref('int_vote_bands') }} as bands
+    where {{ has_answer('bands') }}
+),
+
+verdicts as (
     select
         *,
         bool_or(slice_kind = 'all' and verdict = 'certify') over (partition by {{ band }}) as is_band_certified,
@@ -14,7 +19,7 @@ with verdicts as (
         if(size > 0, wilson_low(seen * size, size, 1.645), 0) as best_rate
     from {{ ref('int_label_budgets') }}
     semi join {{ ref('int_leading_panels') }} using ({{ task }}, panel)
-    semi join (select * from {{ ref('int_vote_bands') }} as bands where {{ has_answer('bands') }}) using ({{ band }})
+    semi join answering_bands using ({{ band }})
     where slice_kind in ('all', 'answer') and band <= coalesce(last_band, band)
 ),
 
@@ -38,12 +43,9 @@ judged as (
 gains as (
     select
         *,
-        n_unlabelled - if(
-            slice_kind = 'all',
-            sum(if(slice_kind = 'answer' and (is_accepted or not is_open), n_unlabelled, 0))
-            over (partition by {{ band }}),
-            0
-        ) as gain
+        sum(if(slice_kind = 'answer' and (is_accepted or not is_open), n_unlabelled, 0))
+            over (partition by {{ band }}) as n_closed,
+        n_unlabelled - if(slice_kind = 'all', n_closed, 0) as gain
     from judged
 ),
 
@@ -72,7 +74,7 @@ select
     {{ band }},
     case when slice_kind = 'answer' then slice end as answer,
     -- Where every label is the same, it is the other verdicts that lack labels.
-    doubt is distinct from 'one_label' as is_aimed,
+    coalesce(doubt, '') != 'one_label' as is_aimed,
     share,
     -- By half of what there is to gain, the row has either passed or is no longer worth it.
     least(n_likely, greatest(gain / 2, 10)) as n_needed,

@@ -54,7 +54,7 @@ accepting as (
 boards as (
     select
         {{ task }},
-        median(n_labelled) as n_typical,
+        1.5 * {{ fewest_labels_of_a_system() }} - median(n_labelled) as n_typical_lacks,
         median(coalesce((rating_high - rating_low) / 2 / 700, 1)) as margin,
         count(*) as n_systems
     from {{ ref('leaderboard') }}
@@ -73,17 +73,14 @@ rating as (
         (tasks.n_labels + tasks.n_left) / 2 - tasks.n_labels as n_to_half,
         case
             when tasks.n_left = 0 then 'complete'
-            when tasks.n_labels < {{ first_labels }} or n_typical < 1.5 * {{ fewest_labels_of_a_system() }} and margin = 1
-                then 'first'
+            when tasks.n_labels < {{ first_labels }} or (n_typical_lacks > 0 and margin = 1) then 'first'
             when margin <= {{ settled_margin() }} then 'settled'
             when n_to_half > 0 then 'open'
             else 'not_worth_it'
         end as status,
         case status
-            when 'first' then greatest(
-                    {{ first_labels }} - tasks.n_labels, 20,
-                    10 * ceil((1.5 * {{ fewest_labels_of_a_system() }} - n_typical) * n_systems / 2 / 10)
-                )
+            when 'first'
+                then greatest({{ first_labels }} - tasks.n_labels, 20, 10 * ceil(n_typical_lacks * n_systems / 20))
             when 'open'
                 then least(tasks.n_labels * coalesce(pow(widest_margin / {{ settled_margin() }}, 2) - 1, 1), n_to_half)
         end as n_wanted
@@ -94,7 +91,7 @@ rating as (
 pools as (
     select
         {{ task }},
-        system,
+        system as own_system,
         count(*) filter (where {{ waits_for_label() }}) as n_waiting,
         any_value(coalesce(scale[2] - scale[1], 1)) as span
     from {{ ref('questions') }}
@@ -112,7 +109,7 @@ scores as (
     from {{ ref('system_scores') }} as scores
     semi join tasks using ({{ task }}, panel)
     semi join {{ ref('int_good_labels') }} using ({{ task }}, outcome)
-    inner join (select * rename (system as own_system) from pools) as pools using ({{ task }})
+    inner join pools using ({{ task }})
     anti join boards using ({{ task }})
     where scores.system is not distinct from pools.own_system
     qualify scores.system is not null or count(scores.system) over (partition by {{ task }}) = 0
@@ -124,8 +121,10 @@ wants as (
     select
         *,
         n_labelled * (pow(margin / {{ settled_margin() }}, 2) - 1) as n_to_settle,
-        estimate is null and n_waiting > 0 and n_labelled + n_waiting >= {{ fewest_labels_of_a_system() }} as is_lacking,
-        case when estimate is not null and n_to_settle > 0 and n_waiting > 0
+        estimate is null and n_waiting > 0 and n_labelled + n_waiting >= {{ fewest_labels_of_a_system() }}
+            as is_lacking,
+        case
+            when estimate is not null and n_to_settle > 0 and n_waiting > 0
                 then if(n_to_settle <= n_waiting, n_to_settle, n_items / 2 - n_labelled) / n_waiting
         end as share_wanted
     from scores
@@ -147,7 +146,8 @@ scoring as (
             else 'not_worth_it'
         end as status,
         case status
-            when 'first' then greatest(
+            when 'first'
+                then greatest(
                     {{ first_labels }} - tasks.n_labels,
                     sum(greatest({{ fewest_labels_of_a_system() }} - n_labelled, 0)) filter (where is_lacking),
                     if(bool_or(is_lacking), 20, 0)

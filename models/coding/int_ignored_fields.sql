@@ -29,6 +29,10 @@ fields as (
     where stated.is_object
 ),
 
+sides as (
+    select distinct {{ task }} from {{ ref('int_pair_sides') }}
+),
+
 tasks as (
     select
         {{ task }},
@@ -107,6 +111,6 @@ select
         n_found, n_checked
     ) as message
 from questions
-left join (select distinct {{ task }} from {{ ref('int_pair_sides') }}) as sides using ({{ task }})
+left join sides using ({{ task }})
 group by {{ task }}
 having n_found > 0 and count(coalesce(system_a, system_b)) > 0

@@ -1,8 +1,13 @@
 -- One row for a task class's raters, and one for each panel of two or more: Krippendorff's alpha among them.
 {% set among = 'collection, task_class, among, is_panel' %}
 
+with without_gold as (
+    select * from {{ ref('stg_questions') }}
+    where golds is null
+),
+
 -- Two people who give an item its first label are its raters too. Their scores are among the ratings already.
-with first_labels as (
+first_labels as (
     select
         collection,
         questions.task_class,
@@ -12,7 +17,7 @@ with first_labels as (
         if(questions.is_choice, gold, rules.loose_text(gold)) as label
     from {{ ref('stg_reviews') }} as reviews
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
-    semi join (select * from {{ ref('stg_questions') }} where golds is null) using (collection, question_id)
+    semi join without_gold using (collection, question_id)
     where
         reviews.model is null and reviews.grader = 'human' and reviews.golds is not null
         and coalesce(reviews.gold_status, 'ok') = 'ok' and questions.scale is null and questions.n_ratings = 0

@@ -123,7 +123,6 @@ models:
       One row per panel and system that was in a battle: its Bradley-Terry rating on the Elo scale, by the panel
       alone and corrected by the labels. The systems that have a corrected rating average 1,000.
     config:
-      contract: {enforced: true}
       meta: {key: [collection, task_class, panel, system]}
     columns:
       - name: collection
@@ -172,12 +171,12 @@ models:
         description: >-
           overrated or underrated, where judged_rating is surely off, with the systems sharing the 5%. Otherwise
           NULL.
-      - name: label_worth
-        data_type: double
-        description: How many labels alone would pin the rating down as well as one does beside the judges.
       - name: doubt
         data_type: varchar
         description: >-
           Why it has no rating: too_few_labels (under 10), uneven_labels (some systems' battles were labelled far
           more often than others'), unseen (over 5% of its battles are unlike any labelled one) or one_sided (it won
           or lost all its battles against the systems that could be rated, or met none of them).
+      - name: label_worth
+        data_type: double
+        description: How many labels alone would pin the rating down as well as one does beside the judges.

@@ -18,7 +18,8 @@ groups as (
         sum(if(is_seen, 0, n)) as n_unseen,
         n_labelled - fsum(n * labelled_rate) as excess,
         fsum(n * internal.share_variance(labelled_rate)) as variance_by_lot,
-        if(group_id is null, fsum(n * pow((gold is not null)::int - labelled_rate, 2)), excess * excess) as seen_variance
+        if(group_id is null, fsum(n * pow((gold is not null)::int - labelled_rate, 2)), excess * excess)
+            as seen_variance
     from appearances
     group by {{ panel }}, system, group_id
 ),

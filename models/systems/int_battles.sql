@@ -1,4 +1,4 @@
--- One row per panel and kind of battle: how many are alike, and their outcome by the panel, by the label, and corrected.
+-- One row per panel and kind of battle: their number, and their outcome by the panel, by the label, and corrected.
 -- An outcome is 1 where the first system wins, 0 where the second does, and a half for a tie.
 {% set task = 'collection, task_class' %}
 {% set panel = task ~ ', panel' %}
@@ -25,9 +25,9 @@ battles as (
         if(reviews.gold_review = 'one_sided', questions.first_golds, questions.golds)[1] as gold_key,
         {{ option_name('gold_key', 'questions.options') }} as gold_label,
         case when gold_key is not null then coalesce(labels.layer, 'own') end as layer,
+        coalesce(labels.layer != 'sampled' or labels.outcome is not null, true) as is_checked,
         -- The weights depend only on whether there is one.
-        case when gold_key is not null and coalesce(labels.layer != 'sampled' or labels.outcome is not null, true) then 0 end
-            as outcome,
+        case when gold_key is not null and is_checked then 0 end as outcome,
         count(*) as n
     from {{ ref('int_questions') }} as questions
     inner join panels using ({{ task }})

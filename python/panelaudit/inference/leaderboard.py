@@ -15,10 +15,12 @@ from panelaudit.stats.resampling import Flags
 _MEAN = 1000
 _TAIL = 0.025
 _PANEL = (*TASK, "panel")
-_COLUMNS = schema(
-    text="collection task_class panel system doubt judged_bias",
-    integer="league n_battles n_labelled rank_low rank_high",
-    double="judged_rating rating rating_low rating_high label_worth",
+_COLUMNS = pa.unify_schemas(
+    [
+        schema(text="collection task_class panel system", integer="league n_battles n_labelled"),
+        schema(double="judged_rating rating rating_low rating_high", integer="rank_low rank_high"),
+        schema(text="judged_bias doubt", double="label_worth"),
+    ]
 )
 
 
