@@ -106,9 +106,11 @@ select
     count(*) filter (where system_a is null or system_b is null or sides.task_class is null) as n_found,
     count(*) as n_checked,
     printf(
-        '%,d of %,d questions are left out of the leaderboard. A battle needs both `system_a` and `system_b`, and '
-        || 'options that are the sides A and B, with or without a tie. In a sheet, name those with --labels.',
-        n_found, n_checked
+        '%,d of %,d items are left out of the leaderboard, since %s.', n_found, n_checked,
+        if(
+            count(sides.task_class) > 0, 'they do not name both of their systems',
+            'their verdicts are not known to be the sides A and B. Say which are, as in --labels A=won,B=lost,tie'
+        )
     ) as message
 from questions
 left join sides using ({{ task }})

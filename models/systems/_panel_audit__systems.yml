@@ -174,7 +174,7 @@ models:
       - name: doubt
         data_type: varchar
         description: >-
-          Why it has no rating: too_few_labels (under 10), uneven_labels (some systems' battles were labelled far
+          Why it has no rating: too_few_labels (under 10 against rated systems), uneven_labels (some systems' battles were labelled far
           more often than others'), unseen (over 5% of its battles are unlike any labelled one) or one_sided (it won
           or lost all its battles against the systems that could be rated, or met none of them).
       - name: label_worth

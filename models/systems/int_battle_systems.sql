@@ -54,8 +54,9 @@ select
     n_battles,
     n_labelled,
     n_units,
+    {{ fewest_labels_of_a_system() }} as n_labels_needed,
     case
-        when n_labelled < {{ fewest_labels_of_a_system() }} or n_units < 2 then 'too_few_labels'
+        when n_labelled < n_labels_needed or n_units < 2 then 'too_few_labels'
         when is_mix_uneven then 'uneven_labels'
         when unseen_rate > {{ most_unseen() }} then 'unseen'
     end as doubt

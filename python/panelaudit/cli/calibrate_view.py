@@ -5,6 +5,7 @@ from pathlib import Path
 
 from panelaudit.cli.terminal import console, say, table
 from panelaudit.decide import Policy
+from panelaudit.decide.asking import cheapest_first, expected_cost
 from panelaudit.decide.calibration import Calibration
 from panelaudit.decide.examples import Labelled
 from panelaudit.stats.risk_control import fewest_to_certify
@@ -55,6 +56,22 @@ def show_policy(policy: Policy, path: Path) -> None:
     if named := [each for each in policy.exceptions.left_out if each.name]:
         say(f"It always sends these to a person: {listed(map(str, named), 12)}.")
         say("They are wrong too often, or have too few labels.")
+
+
+def show_cost(policy: Policy, labelled: Labelled) -> None:
+    unpriced = [voter for voter in policy.voters if voter not in policy.costs]
+    if unpriced and len(policy.voters) == 1:
+        return
+    costs = dict.fromkeys(policy.voters, 1.0) if unpriced else policy.costs
+    mean = expected_cost(policy, [each.ballot for each in labelled.everything], costs)
+    whole = sum(costs[voter] for voter in policy.voters)
+    if unpriced:
+        say(f"With `Policy.ask`, a decision takes about {mean:.1f} of the {whole:g} calls.")
+        say(f"To have it ask the cheapest judge first, give --cost for {listed(unpriced, 12)}.")
+    else:
+        order = ", then ".join(cheapest_first(policy.voters, costs))
+        saving = f", which is {mean / whole:.0%} of asking them all ({whole:g})" if mean < whole else ""
+        say(f"With `Policy.ask`, a decision costs about {mean:.3g}{saving}. It asks {order}.")
 
 
 def shortfall(calibration: Calibration, max_error: float) -> str:

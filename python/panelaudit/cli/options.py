@@ -111,3 +111,12 @@ def columns_options(command: Callable[..., Any]) -> Callable[..., Any]:
     ):
         command = click.option(flag, multiple=True, metavar="COLUMN", help=text)(command)
     return command
+
+
+cost_option = click.option(
+    "--cost",
+    "costs",
+    multiple=True,
+    metavar="JUDGE=NUMBER",
+    help="What one call to a judge costs, in any unit. Repeatable.  [default: `cost` in models.csv]",
+)

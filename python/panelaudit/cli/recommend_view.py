@@ -48,8 +48,9 @@ def show(advice: Row) -> None:
 
 
 def _show_rule(out: Console, rule: Row, request: Row) -> None:
-    votes = f"{rule['rule'].capitalize()} ({rule['min_votes']} of {request['size']} agree)"
-    out.print(f"\n{'One model alone' if request['size'] == 1 else votes}", style="bold")
+    size = len(rule["panels"][0]["models"])
+    votes = f"{rule['rule'].capitalize()} ({rule['min_votes']} of {size} agree)"
+    out.print(f"\n{'One model alone' if size == 1 else votes}", style="bold")
     out.print(f"Objective: {rule['objective']}.")
     within = "" if request["budget"] is None else " within the budget"
     if rule["is_exhaustive"]:

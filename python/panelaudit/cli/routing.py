@@ -43,7 +43,7 @@ def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["R
     from panelaudit.importers.settings import Settings
 
     reading, n_options = policy.reading or Reading(), policy.scope.n_options
-    voters = [*policy.members, *policy.scouts]
+    voters = policy.voters
     runs = runs_by_judge(voters)
     settings = Settings(
         **flags | ({"epoch": ALL} if runs else {}),
@@ -121,7 +121,7 @@ def show_summary(
     click.echo(f"Accept {n_certified:,}, and send {len(decisions) - n_certified:,} to a person.", err=True)
     for caution in raw.tally.worded(raw.tally.warnings) if raw else ():
         warn(f"{caution}.")
-    if cases and (silent := {*policy.members, *policy.scouts}.difference(*(case.answers for case in cases))):
+    if cases and (silent := set(policy.voters).difference(*(case.answers for case in cases))):
         warn(f"the answers have no row from {listed(sorted(silent), 20)}.")
     if moved := policy.drift(decisions):
         warn(

@@ -35,6 +35,7 @@ class Dialect:
 
     temperature: float | None
     token_field: str = "max_tokens"
+    top_p: float | None = None  # This is sent only if the endpoint insists on it.
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,13 @@ class CallError(Exception):
         is_misnamed = "max_completion_tokens" in self.cause and re.search(r"(?i)support|instead", self.cause)
         if is_misnamed and dialect.token_field == "max_tokens":
             return replace(dialect, token_field="max_completion_tokens")
+        # Mistral takes a temperature of 0 only with this, which changes nothing where nothing is sampled.
+        if (
+            re.search(r"(?i)top_p\W* must be 1", self.cause)
+            and dialect.temperature == 0
+            and not dialect.top_p
+        ):
+            return replace(dialect, top_p=1)
         if "temperature" in self.cause.lower() and dialect.temperature is not None:
             return replace(dialect, temperature=None)
         return None
@@ -71,6 +78,8 @@ class Client:
         settings = {**call.model.params, dialect.token_field: call.model.max_tokens}
         if dialect.temperature is not None:
             settings["temperature"] = dialect.temperature
+        if dialect.top_p is not None:
+            settings["top_p"] = dialect.top_p
         try:
             response = self._create(
                 model=call.model.model,

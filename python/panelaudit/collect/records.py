@@ -18,6 +18,7 @@ def describe_replies(results: Iterable[Result]) -> dict[str, Any]:
     return {
         "n_replies": len(answered),
         "temperature": temperatures.pop() if len(temperatures) == 1 else None,
+        **({"top_p": 1} if any(dialect.top_p for dialect, _ in answered) else {}),
         "thinks_aloud": think_aloud([reply for _, reply in answered]),
         "served_models": sorted({reply.served_model for _, reply in answered if reply.served_model}),
         "prompt_tokens": sum(reply.prompt_tokens or 0 for _, reply in answered),

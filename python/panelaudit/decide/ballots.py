@@ -82,6 +82,12 @@ def score_of(key: str) -> float:
     return float(key.split()[1])
 
 
+def most_near(scores: Sequence[float], case: Case) -> int:
+    """The most scores that fit in one window as wide as the tolerance."""
+    counts = (sum(low <= each and _is_near(each - low, case) for each in scores) for low in scores)
+    return max(counts, default=0)
+
+
 def read_ballots(cases: Sequence[Case], members: Sequence[str], scouts: Sequence[str] = ()) -> list[Ballot]:
     most_options = max((len(case.question.options or ()) for case in cases), default=0)
     size = min(_CASES_PER_BATCH, _OPTIONS_PER_BATCH // max(most_options, 1))
@@ -113,7 +119,7 @@ def _read_batch(cases: Sequence[Case], members: Sequence[str], scouts: Sequence[
         is_complete = all(member in keys or member in refusers for member in members)
         if is_complete and case.question.scale:
             scores = [score_of(keys[member]) for member in members]
-            n_near = max(sum(low <= each and _is_near(each - low, case) for each in scores) for low in scores)
+            n_near = most_near(scores, case)
             yield Ballot(case, members, scouts, keys, refusers, allies, members[0], n_near, median(scores))
             continue
         leaders, votes = _vote(members, allies) if is_complete else ([], None)

@@ -172,6 +172,7 @@ class Calibration:
             score=route.score,
             reading=labelled.reading,
             exceptions=best.exceptions,
+            costs=dict(labelled.costs),
         )
 
     def _choice(self, route: _Route, step: Step, limit: float, left_out: Sequence[Slice]) -> _Choice:

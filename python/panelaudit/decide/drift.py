@@ -1,7 +1,7 @@
 """Checks whether new questions have the same mix of votes and categories as a policy's calibration had."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from panelaudit.wording import plural, shorten
@@ -21,6 +21,13 @@ def moved_votes(before: Mapping[int, int], now: Mapping[int, int]) -> str | None
     moves = sorted(_moves(before, now), reverse=True)
     words = (f"{plural(votes, 'vote')} in {new:.0%} against {old:.0%}" for votes, new, old in moves)
     return ", ".join(words) or None
+
+
+def moved_acceptance(before: float, n_before: int, now: Sequence[bool]) -> str | None:
+    """Describes how the share of accepted questions has changed, or returns None if it has not."""
+    n_accepted = round(before * n_before)
+    moves = _moves({True: n_accepted, False: n_before - n_accepted}, Counter(now))
+    return next((f"{new:.0%} accepted against {old:.0%}" for kind, new, old in moves if kind), None)
 
 
 def moved_categories(before: Mapping[str, int], n_before: int, now: Counter[str | None]) -> str | None:

@@ -1,6 +1,6 @@
 """What a calibration learns from: a panel's questions, as the estimator sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,6 +43,7 @@ class Labelled:
     has_categories: bool = True  # This is true even if the calibration ignores the categories.
     taken_out: Sequence[Slice] = ()  # The audit took these slices out, at the limit `audited_error`.
     audited_error: float = 0
+    costs: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def everything(self) -> list[Example]:

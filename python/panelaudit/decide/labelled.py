@@ -13,6 +13,7 @@ from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import SPELLINGS, Manifest, read_manifest
 from panelaudit.decide.ballots import Ballot, read_ballots
 from panelaudit.decide.cases import make_case
+from panelaudit.decide.costs import given_costs, stored_costs
 from panelaudit.decide.drift import moved_votes
 from panelaudit.decide.examples import Example, Labelled
 from panelaudit.decide.reading import Reading, Spelling
@@ -62,6 +63,7 @@ class Selection:
     scouts: Sequence[str] = ()
     task_class: str | None = None
     uses_category: bool = True
+    costs: Sequence[str] = ()  # These are the values of --cost.
 
 
 def read_collection(
@@ -97,6 +99,7 @@ def read_warehouse(
             raise UsageError(f"{scout!r} is a member of {panel!r}; a scout is a model outside the panel")
         _one_of(outsiders, scout, "scout")
 
+    costs, cost_notes = _costs(warehouse, collection, [*members, *scouts], selection.costs)
     for (message,) in warehouse.execute(_MISREAD, where).fetchall():
         raise DataError(f"no policy can rest on the string rules' grades of {task_class!r}. {message}")
     of_panel = where | {"panel": panel}
@@ -139,6 +142,7 @@ def read_warehouse(
         *(collection, task_class, panel, with_label, without, reading, lenient_votes, others, has_categories),
         taken_out=[Slice.model_validate(row) for row in doubtful if row not in ignored],
         audited_error=max((row["allowed_error"] for row in doubtful), default=0),
+        costs=costs,
     )
     n_incomplete = sum(ballot.votes is None for ballot in ballots)
     counts = {
@@ -163,7 +167,18 @@ def read_warehouse(
             f"Warning: an audit sends {names} to a person, but with --no-category a policy cannot. Its bound"
             " then fails if more of the questions are of those."
         )
-    return labelled, [*notes, *_cautions(labelled)]
+    return labelled, [*notes, *cost_notes, *_cautions(labelled)]
+
+
+def _costs(
+    warehouse: duckdb.DuckDBPyConnection, collection: str, voters: Sequence[str], given: Sequence[str]
+) -> tuple[dict[str, float], list[str]]:
+    """A policy needs no costs, so a fault in the stored ones is only noted."""
+    costs = given_costs(given, voters)
+    try:
+        return stored_costs(warehouse, collection, set(voters) - costs.keys()) | costs, []
+    except DataError as error:
+        return costs, [f"The costs in models.csv are not used, since {error.cause}."]
 
 
 def _example(ballot: Ballot, row: Mapping[str, Any]) -> Example:

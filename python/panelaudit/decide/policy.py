@@ -3,17 +3,18 @@
 import json
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Final, Literal, Self
+from typing import Any, Final, Literal, Self
 
 from pydantic import Field, ValidationError
 
+from panelaudit.decide.asking import Costs, Inquiry
 from panelaudit.decide.ballots import Ballot, read_ballots
 from panelaudit.decide.cases import Answers, Case, Row, make_case
-from panelaudit.decide.drift import moved_categories, moved_votes
+from panelaudit.decide.decisions import AskedDecision, Decision
+from panelaudit.decide.drift import moved_acceptance, moved_categories, moved_votes
 from panelaudit.decide.reading import Reading, Stored
 from panelaudit.decide.score import Scope, Score, features
 from panelaudit.decide.slices import Exceptions
@@ -38,23 +39,6 @@ class UncheckedOptionsWarning(PanelAuditWarning):
 
 class UnnamedTaskClassWarning(PanelAuditWarning):
     """A certified question named no task class, and could belong to another than the policy's."""
-
-
-@dataclass(frozen=True)
-class Decision:
-    question_id: str | None
-    decision: Literal["certify", "escalate"]
-    answer: str | None  # This is the panel's answer, certified or not. It is None if the panel has none.
-    reason: str
-    votes: int | None  # None where a member is missing
-    score: float | None  # This is None if the question was escalated before it could be scored.
-    # This is the option's text if `answer` is a letter, and otherwise equals `answer`.
-    answer_text: str | None = None
-    category: str | None = None  # `Policy.drift` needs the question's category.
-
-    @property
-    def is_certified(self) -> bool:
-        return self.decision == "certify"
 
 
 class Evidence(Stored):
@@ -92,6 +76,7 @@ class Policy(Stored):
     score: Score
     reading: Reading | None = None  # Policies from the first release do not have this field.
     exceptions: Exceptions = Exceptions()
+    costs: dict[str, float] = Field(default={})  # of one call to each judge, where the calibration knew it
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -133,21 +118,65 @@ class Policy(Stored):
         """Decides each (question, answers) pair as `decide` does, but much faster than one call for each."""
         return self.decide_cases([make_case(question, answers) for question, answers in questions])
 
+    def ask(
+        self, question: Row | str | None, call: Callable[[str], Any], costs: Costs | None = None
+    ) -> AskedDecision:
+        """Decides as `decide` would, but calls the cheapest judge first, and stops once it is settled.
+
+        `call(judge)` gives that judge's reply. If it raises, that counts as a failed call.
+        """
+        inquiry = Inquiry(self, question, costs)
+        while (judge := inquiry.next_judge()) is not None:
+            try:
+                reply = call(judge)
+            except Exception as error:
+                inquiry.take_failure(judge, error)
+            else:
+                inquiry.take_reply(judge, reply)
+        return inquiry.decision()
+
+    async def ask_async(
+        self, question: Row | str | None, call: Callable[[str], Awaitable[Any]], costs: Costs | None = None
+    ) -> AskedDecision:
+        """As `ask`, for a `call` that is awaited. The replies are read in a thread, to keep the loop free."""
+        from asyncio import to_thread
+
+        inquiry = Inquiry(self, question, costs)
+        while (judge := await to_thread(inquiry.next_judge)) is not None:
+            try:
+                reply = await call(judge)
+            except Exception as error:
+                inquiry.take_failure(judge, error)
+            else:
+                inquiry.take_reply(judge, reply)
+        return inquiry.decision()
+
     def decide_cases(self, cases: Sequence[Case]) -> list[Decision]:
+        return self.decide_ballots(self.read(cases))
+
+    def read(self, cases: Sequence[Case]) -> list[Ballot]:
+        """Reads the replies as the calibration's were read, and counts their votes."""
         reading = self.reading or Reading()
         cases = [self.scope.as_calibrated(reading.asked(case)) for case in reading.spelled(cases)]
-        decisions = [self.decide_ballot(ballot) for ballot in read_ballots(cases, self.members, self.scouts)]
-        certified = (case for case, decision in zip(cases, decisions, strict=True) if decision.is_certified)
+        return read_ballots(cases, self.members, self.scouts)
+
+    def decide_ballots(self, ballots: Sequence[Ballot]) -> list[Decision]:
+        decisions = list(map(self.decide_ballot, ballots))
+        certified = (each.case for each, made in zip(ballots, decisions, strict=True) if made.is_certified)
         if any(map(self.scope.task_class_is_ambiguous, certified)):
             message = (
                 f"questions that name no task class were taken for {self.scope.task_class!r}, though the "
                 "calibration's collection had others too. Give each its `task_class`"
             )
-            warnings.warn(message, UnnamedTaskClassWarning, stacklevel=2)
+            warnings.warn(message, UnnamedTaskClassWarning, stacklevel=3)
         return decisions
 
+    def objection(self, ballot: Ballot) -> str | None:
+        """Why the ballot can't be certified, whatever its score."""
+        return self.scope.objection(ballot) or self.exceptions.objection(ballot)
+
     def decide_ballot(self, ballot: Ballot) -> Decision:
-        score, reason = None, self.scope.objection(ballot) or self.exceptions.objection(ballot)
+        score, reason = None, self.objection(ballot)
         if reason is None:
             score = self.score.of(features(ballot))
             reason = self._evidence(ballot, score)
@@ -161,6 +190,10 @@ class Policy(Stored):
             ballot.answer_text,
             ballot.case.category,
         )
+
+    @property
+    def voters(self) -> list[str]:
+        return [*self.members, *self.scouts]
 
     @property
     def min_votes(self) -> int | None:
@@ -182,11 +215,12 @@ class Policy(Stored):
 
     def drift(self, decisions: Iterable[Decision]) -> str | None:
         """How the mix of votes or of categories has moved from the calibration's. None if neither has."""
-        seen, complete = self.calibration, [made for made in decisions if made.votes]
-        moved = (
-            moved_votes(seen.votes, Counter(made.votes or 0 for made in complete)),
-            moved_categories(
-                seen.categories, sum(seen.votes.values()), Counter(made.category for made in complete)
-            ),
-        )
+        seen, made = self.calibration, list(decisions)
+        counted, n_before = [each for each in made if each.votes], sum(seen.votes.values())
+        moved = [moved_votes(seen.votes, Counter(each.votes or 0 for each in counted))]
+        if any(isinstance(each, AskedDecision) and not {*self.members} <= {*each.asked} for each in made):
+            # Where `ask` stopped early the votes are unknown, so the share that is accepted stands in.
+            counted = [each for each in made if not (isinstance(each, AskedDecision) and each.failures)]
+            moved = [moved_acceptance(seen.coverage, n_before, [each.is_certified for each in counted])]
+        moved.append(moved_categories(seen.categories, n_before, Counter(each.category for each in counted)))
         return "; ".join(filter(None, moved)) or None

@@ -20,18 +20,25 @@ SPARSE_PREFIXES = ("category:", "unanimous_in:", "option:")
 
 def features(ballot: Ballot) -> Features:
     """Returns the features of a ballot, which must have a leader. Policies store these names."""
-    case, backers = ballot.case, ballot.backers
-    found = {f"votes:{ballot.votes}": 1.0}
+    case, backers, found = ballot.case, ballot.backers, answer_features(ballot)
     for voter in (*ballot.members, *ballot.scouts):
-        if voter not in ballot.keys:
-            found[f"{'refuses' if voter in ballot.refusers else 'absent'}:{voter}"] = 1.0
-            continue
-        stance = "agrees" if voter in backers else "differs"
-        found[f"{stance}:{voter}"] = 1.0
-        if (confidence := case.answers[voter].confidence) is not None:
-            found[f"confidence_{stance}:{voter}"] = (confidence - 75) / 25
+        if voter in ballot.keys:
+            stance = "agrees" if voter in backers else "differs"
+            found |= voter_features(voter, stance, case.answers[voter].confidence)
+        else:
+            found |= voter_features(voter, "refuses" if voter in ballot.refusers else "absent")
     rivals = [len(group - backers) for voter, group in ballot.allies.items() if voter not in backers]
     found["rival_mates"] = max(rivals, default=1) - 1.0
+    if ballot.median is not None and case.question.scale:
+        low, high = case.question.scale
+        quarters = [4 * (score_of(key) - low) / (high - low) for key in ballot.keys.values()]
+        found["spread"] = max(quarters) - min(quarters)
+    return found
+
+
+def answer_features(ballot: Ballot) -> Features:
+    """Those that follow from the question, the panel's answer and its votes."""
+    case, found = ballot.case, {f"votes:{ballot.votes}": 1.0}
     if case.category is not None:
         found[f"category:{case.category}"] = 1.0
         found[f"unanimous_in:{case.category}"] = float(ballot.votes == len(ballot.members))
@@ -40,10 +47,13 @@ def features(ballot: Ballot) -> Features:
         found["chance"] = 2 / case.question.n_options
     if ballot.median is not None and case.question.scale:
         low, high = case.question.scale
-        quarters = [4 * (score_of(key) - low) / (high - low) for key in ballot.keys.values()]
         found[f"quarter:{round(4 * (ballot.median - low) / (high - low))}"] = 1.0
-        found["spread"] = max(quarters) - min(quarters)
     return found
+
+
+def voter_features(voter: str, stance: str, confidence: float | None = None) -> Features:
+    stated = {} if confidence is None else {f"confidence_{stance}:{voter}": (confidence - 75) / 25}
+    return {f"{stance}:{voter}": 1.0} | stated
 
 
 class Score(Stored):
@@ -52,8 +62,11 @@ class Score(Stored):
 
     def of(self, found: Mapping[str, float]) -> float:
         """Computes the score, rounded so that the same evidence meets a threshold on every machine."""
-        terms = (self.weights.get(name, 0.0) * value for name, value in found.items())
-        return round(0.5 + 0.5 * math.tanh(math.fsum([self.intercept, *terms]) / 2), 6)
+        return round(0.5 + 0.5 * math.tanh((self.intercept + self.weigh(found)) / 2), 6)
+
+    def weigh(self, found: Mapping[str, float]) -> float:
+        """What these features add to the score, in log-odds."""
+        return math.fsum(self.weights.get(name, 0.0) * value for name, value in found.items())
 
 
 class Scope(Stored):

@@ -46,12 +46,12 @@ def _rows(systems: Columns, sums: Columns) -> Iterator[dict[str, Any]]:
         )
         for outcome in ("judged", "gold", "corrected")
     )
-    size = len(systems["system"])
+    size, systems["doubt"] = len(systems["system"]), systems["doubt"].astype(object)
     numbers = leagues(corrected, size)
     for league, number in enumerate(np.argsort(-np.bincount(numbers), kind="stable"), 1):
         members = numbers == number
-        rated = comparable(corrected, members & np.array([not doubt for doubt in systems["doubt"]]))
-        figures = {"judged_rating": _judged_ratings(judged, members, rated)}
+        rated = _ratable(corrected, labelled, members, systems)
+        figures = {"judged_rating": _judged_ratings(judged, members)}
         if rated.any():
             figures |= _corrected(corrected, labelled, rated, members, systems, figures["judged_rating"])
         for at in np.flatnonzero(members):
@@ -62,16 +62,28 @@ def _rows(systems: Columns, sums: Columns) -> Iterator[dict[str, Any]]:
             yield row | {"league": league}
 
 
-def _judged_ratings(judged: Battles, members: Flags, rated: Flags) -> np.ndarray:
-    """Their mean is that of the corrected ratings, over the same systems, so that the two compare."""
-    size = len(members)
-    numbers = leagues(judged.among(members), size)
+def _ratable(corrected: Battles, labelled: Battles, members: Flags, systems: Columns) -> Flags:
+    """Battles against a system without a rating play no part, so their labels do not count for the others."""
+    wanted = members & np.array([not doubt for doubt in systems["doubt"]])
+    while True:
+        rated = comparable(corrected, wanted)
+        own = labelled.among(rated)
+        is_short = rated & (own.by_pair(own.n, own.n, len(rated)).sum(1) < systems["n_labels_needed"])
+        if not is_short.any():
+            # A system that is left alone has no rival with enough labels.
+            systems["doubt"][wanted & (wanted.sum() == 1)] = "too_few_labels"
+            return rated
+        systems["doubt"][is_short] = "too_few_labels"
+        wanted &= ~is_short
+
+
+def _judged_ratings(judged: Battles, members: Flags) -> np.ndarray:
+    numbers = leagues(judged.among(members), len(members))
     # Where the panel left battles unanswered, its own may not connect the whole league.
     known = members & (numbers == np.bincount(numbers[members]).argmax())
-    ratings = np.full(size, np.nan)
+    ratings = np.full(len(members), np.nan)
     if known.sum() > 1:
-        ratings[known] = fit_ratings(judged, known)[0]
-        ratings += _MEAN - ratings[known & rated if (known & rated).any() else known].mean()
+        ratings[known] = _MEAN + fit_ratings(judged, known)[0]
     return np.round(ratings, 4)
 
 
@@ -85,7 +97,10 @@ def _corrected(
     gap_errors = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 0))
     reaches = -stdtrit(df, _TAIL / n_rivals)
     is_above = ratings[:, None] - ratings > np.maximum.outer(reaches, reaches) * gap_errors + 1e-6
+    # The two kinds of rating compare only if they have the same mean over the systems that have both.
     excess = judged[rated] - _MEAN - ratings
+    shift = 0 if np.isnan(excess).all() else np.nanmean(excess)
+    excess -= shift
     is_off = abs(excess) > -stdtrit(df, _TAIL / len(df)) * errors + 1e-3
     figures = {
         "rating": np.round(_MEAN + ratings, 4),
@@ -98,7 +113,8 @@ def _corrected(
     }
     if (comparable(labelled, rated) == rated).all() and (variances > 0).all():
         figures["label_worth"] = np.round(np.diag(fit_ratings(labelled, rated)[1]) / variances, 4)
-    return {name: _spread_over(rated, values) for name, values in figures.items()}
+    spread = {name: _spread_over(rated, values) for name, values in figures.items()}
+    return spread | {"judged_rating": np.round(judged - shift, 4)}
 
 
 def _spread_over(chosen: Flags, values: np.ndarray) -> np.ndarray:

@@ -1,12 +1,14 @@
 import hashlib
 import itertools
 import json
+import random
 from collections import Counter
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest, bootstrap
 
+from panelaudit.decide.costs import read_costs
 from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.decide.recommend import Request, candidates, recommend, search
 from panelaudit.decide.recommend.answers import load_answers
@@ -17,7 +19,9 @@ from panelaudit.decide.recommend.voting import Tally
 from panelaudit.errors import DataError
 from panelaudit.rules import compare_keys
 from panelaudit.warehouse.files import connect
+from panelaudit.warehouse.runner import build_tables
 from support.advice import run
+from support.trials import other, write_judged
 
 
 def advice_for(connection, collection, task_class=None, **request):
@@ -279,7 +283,7 @@ def test_budget_costs_and_baselines(connection):
 )
 def test_a_cost_that_cannot_be_read_is_refused(cells):
     with pytest.raises(DataError, match=r"mine/models.csv: the cost"):
-        candidates.read_costs(["a", "b"], cells, "mine")
+        read_costs(cells, "mine/models.csv")
 
 
 @pytest.mark.parametrize(
@@ -341,3 +345,26 @@ def test_gaps_in_a_panel_do_not_prove_one_model_as_good(known_error_low, is_in_d
         single |= {f"{name}_difference{end}": value for end, value in ends.items()}
     finding, words = conclude("majority", {"n_accepted": 100, "verdict": "inconclusive"}, single, 0.25)
     assert (finding, "as far as these questions can tell" in words) == ("single_is_as_good", is_in_doubt)
+
+
+def test_the_cheapest_panel_within_the_limit_is_chosen_and_then_tested(tmp_path):
+    rng, errors = random.Random(1), {"judge-0": 0.02, "judge-1": 0.15, "judge-2": 0.15, "judge-3": 0.4}
+    golds = rng.choices(["pass", "fail"], k=2000)
+    items = [
+        {"gold": gold, "said": [other(gold, rng.random() < own) for own in errors.values()]} for gold in golds
+    ]
+    warehouse = tmp_path / "w.duckdb"
+    build_tables([write_judged(tmp_path / "c", items)], warehouse, {"n_bootstrap": 20, "n_permutations": 20})
+
+    def cheapest(costs, *flags):
+        priced = [
+            part for pair in zip(errors, costs, strict=True) for part in ("--cost", "{}={}".format(*pair))
+        ]
+        result = run("recommend", "-w", warehouse, "--cheapest", "--json", *priced, *flags)
+        ((rule,),) = (task["rules"] for task in json.loads(result.stdout)["task_classes"])
+        return rule["finding"], rule["panels"][0]["models"]
+
+    assert cheapest([10, 1, 1, 1]) == ("cheapest_confirmed", ["judge-1", "judge-2"])
+    assert cheapest([1.5, 1, 1, 1]) == ("cheapest_confirmed", ["judge-0"])
+    assert cheapest([10, 1, 1, 1], "--budget", 1)[0] == "none_within_limit"
+    assert "--cost" in run("recommend", "-w", warehouse, "--cheapest").stderr

@@ -215,6 +215,18 @@ def test_a_reasoning_model_is_handled_and_the_manifest_says_so(tmp_path, server,
     assert {row["answer"] for row in rows_by_key(tmp_path / "out", "answers").values()} == {"Paris"}
 
 
+def test_an_endpoint_that_wants_top_p_at_temperature_0_gets_it(tmp_path, server, collect):
+    refusal = failure(400, "top_p must be 1 when using greedy sampling.")
+    server.respond = lambda request: "Answer: Paris" if request.body.get("top_p") == 1 else refusal
+    collect(questions=3)
+    assert [(each.body["temperature"], each.body.get("top_p")) for each in server.requests] == [
+        (0, None),
+        *[(0, 1)] * 3,
+    ]
+    (model,) = read_manifest(tmp_path / "out")["collector"]["models"].values()
+    assert (model["temperature"], model["top_p"]) == (0, 1)
+
+
 def test_a_complaint_about_one_question_does_not_drop_the_temperature(server, collect):
     server.respond = lambda _: (
         failure(400, "flagged: body temperature") if len(server.requests) == 2 else "Paris"

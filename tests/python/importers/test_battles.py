@@ -53,6 +53,8 @@ EXPECTED = list(zip(FIRST, SECOND, SAID, TRUTH, strict=True))
         (("left_model", "right_model"), ("left", "right")),
         (("modelA", "modelB"), ("first", "second")),
         (("generator_1", "generator_2"), ("1", "2")),
+        (("model_0", "model_1"), ("model_0", "model_1")),
+        (("baseline", "candidate"), None),
         (("model_a", "model_b"), None),
     ],
     ids=str,
@@ -160,3 +162,41 @@ def test_the_texts_of_a_pair_are_stored_in_the_order_ab(desk, are_as_shown):
     assert [(item["output_a"], item["output_b"]) for item in questions] == list(
         zip(first, second, strict=True)
     )
+
+
+SYSTEMS = {"id": range(60), "model_a": FIRST, "model_b": SECOND}
+
+
+@pytest.mark.parametrize("headers", [("verdict", "verdict_swapped"), ("gpt4_ab", "gpt4_ba")], ids=str)
+@pytest.mark.parametrize("names_winners", [False, True])
+def test_a_column_for_the_second_order_is_no_other_judge(desk, headers, names_winners):
+    turned = [TURNED[side] for side in SAID]
+    verdicts = [winners(SAID)] * 2 if names_winners else [SAID, turned]
+    imported = desk.imports(
+        write(desk, SYSTEMS | dict(zip(headers, verdicts, strict=True)) | {"human": TRUTH})
+    )
+    assert stored(imported) == EXPECTED and list(imported.of("swapped_answer").values()) == turned
+
+
+@pytest.mark.parametrize("other", ["faster_model", "judge_loser"])
+def test_a_column_that_merely_names_one_of_the_systems_is_no_judge(desk, other):
+    columns = {other: winners([TURNED[side] for side in SAID]), "judge_winner": winners(SAID), "human": TRUTH}
+    assert stored(desk.imports(write(desk, SYSTEMS | columns))) == EXPECTED
+
+
+def test_a_system_that_is_missing_costs_only_its_own_battle(desk):
+    columns = {"model_a": ["N/A", "", *FIRST[2:]], "judge": winners(["A", "A", *SAID[2:]]), "human": TRUTH}
+    found = desk.imports(write(desk, SYSTEMS | columns))
+    assert "system_a" not in found.questions["0"] and found.questions["0"]["options"] == ["A", "B", "tie"]
+    assert list(found.by("judge").values()) == ["A", "A", *SAID[2:]]
+
+
+def test_the_systems_are_found_where_they_are_part_of_the_id(desk):
+    path = write(desk, SYSTEMS | {"judge": SAID, "human": TRUTH})
+    assert stored(desk.imports(path, "--map", "question_id=id+model_a+model_b")) == EXPECTED
+
+
+def test_the_user_says_whether_a_baseline_is_the_first_side(desk):
+    columns = {"id": range(60), "baseline": FIRST, "candidate": SECOND, "judge": SAID, "human": TRUTH}
+    first, second, _ = desk.readings(path := write(desk, columns))
+    assert stored(desk.imports(path, *first)) == EXPECTED and "system_a=candidate" in " ".join(second)

@@ -58,6 +58,7 @@ ITEMS = {
         }
         for item in WHOLE
     ],
+    "judge_failed": [item | {"said": [None if "alder" in item.values() else item["gold"]]} for item in WHOLE],
     "no_sides": [battle("x", "y", "win") | {"options": ["win", "lose"]}] * 20,
     "first_slot": [item | {"said": [item["gold"], "A"]} for item in WHOLE],
     "wordy": [
@@ -119,6 +120,11 @@ def test_the_labels_correct_a_system_that_the_judge_flatters(built):
     truth = reference_ratings(FLATTERED)
     assert all(row["rating_low"] < truth[row["system"]] < row["rating_high"] for row in rows)
     assert found(built, "flattered")["judges_are_off"].numbers["overrated"] == ["cedar"]
+
+
+def test_a_judge_that_failed_on_one_system_does_not_seem_to_overrate_the_others(built):
+    assert column(built, "judge_failed", "judged_rating")["alder"] is None
+    assert set(column(built, "judge_failed", "judged_bias").values()) == {None}
 
 
 def test_without_labels_there_is_only_the_judges_own_board(built):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import CollectionPath, UserPath
+from panelaudit.cli.options import CollectionPath, UserPath, cost_option
 from panelaudit.errors import DataError, UsageError
 from panelaudit.importers import option_values
 
@@ -24,6 +24,7 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
     "--scouts", multiple=True, metavar="A,B", help="Models outside the panel that also answer each question."
 )
 @click.option("--task-class", metavar="NAME", help="Needed where the panel answered several.")
+@cost_option
 @click.option("--no-category", is_flag=True, help="Ignore categories, for new questions that will have none.")
 @click.option("--apply-reviews", is_flag=True, help="Use the grades and golds as the reviews correct them.")
 @click.option(
@@ -39,6 +40,7 @@ def command(
     max_error: float,
     scouts: tuple[str, ...],
     task_class: str | None,
+    costs: tuple[str, ...],
     no_category: bool,
     apply_reviews: bool,
     seed: int,
@@ -64,7 +66,7 @@ def command(
     from panelaudit.decide.labelled import Selection, read_collection
 
     names = [name for listed in scouts for name in option_values.names(listed)]
-    selection = Selection(panel, names, task_class, uses_category=not no_category)
+    selection = Selection(panel, names, task_class, uses_category=not no_category, costs=costs)
     with terminal.console(stderr=True).status("Checking the collection and grading its answers"):
         labelled, notes = read_collection(collection, selection, variables)
     calibrate_view.show_data(labelled, notes)
@@ -79,3 +81,4 @@ def command(
         raise DataError(calibrate_view.shortfall(calibration, max_error))
     policy.save(output)
     calibrate_view.show_policy(policy, output)
+    calibrate_view.show_cost(policy, labelled)

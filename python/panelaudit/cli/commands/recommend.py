@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from panelaudit.cli.options import warehouse_option
+from panelaudit.cli.options import cost_option, warehouse_option
 
 
 @click.command("recommend")
@@ -10,7 +10,11 @@ from panelaudit.cli.options import warehouse_option
 @click.option("--collection", metavar="NAME", help="Only this collection.")
 @click.option("--task-class", metavar="NAME", help="Only this task class.")
 @click.option("--size", default=3, show_default=True, help="The number of models in a panel.")
-@click.option("--budget", type=float, help="The most a panel may cost: the sum of `cost` in models.csv.")
+@click.option("--budget", type=float, help="The most that a panel's judges may cost together.")
+@click.option(
+    "--cheapest", is_flag=True, help="Find the cheapest panel within the error limit, of up to --size judges."
+)
+@cost_option
 @click.option(
     "--min-coverage",
     default=0.25,
@@ -30,6 +34,8 @@ def command(
     task_class: str | None,
     size: int,
     budget: float | None,
+    cheapest: bool,
+    costs: tuple[str, ...],
     min_coverage: float,
     min_precision: float | None,
     seed: int | None,
@@ -47,7 +53,7 @@ def command(
     from panelaudit.warehouse.freshness import warn_of_stale
     from panelaudit.warehouse.reader import Warehouse
 
-    request = Request(size, budget, min_coverage, min_precision, seed)
+    request = Request(size, budget, min_coverage, min_precision, seed, cheapest, costs)
     with Warehouse(warehouse) as opened:
         warn_of_stale(opened, [collection] if collection else ())
         advice = recommend(opened.connection, request, collection, task_class)

@@ -55,7 +55,7 @@ def command(
 
     policy, raw = Policy.load(policy_file), None
     if questions and answers:
-        cases = read_cases(questions, answers, {*policy.members, *policy.scouts})
+        cases = read_cases(questions, answers, set(policy.voters))
     else:
         raw, cases = routing.read_tables(policy, tables, questions=questions, **flags)
     routing.require_confidences(policy, cases)

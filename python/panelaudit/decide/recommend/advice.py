@@ -1,17 +1,20 @@
 """Puts together the recommendation for each task class, as the document that `--json` prints."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import duckdb
 import numpy as np
 
+from panelaudit.decide.costs import given_costs, stored_costs
 from panelaudit.decide.recommend.answers import Answers, load_answers
-from panelaudit.decide.recommend.candidates import of_different_vendors, read_costs, shortlist
+from panelaudit.decide.recommend.candidates import of_different_vendors, shortlist
 from panelaudit.decide.recommend.conclusion import (
     beside_constant,
     conclude,
+    conclude_on_cheapest,
     conclude_on_one,
     objective_in_words,
 )
@@ -23,7 +26,7 @@ from panelaudit.errors import UsageError
 from panelaudit.stats.resampling import Counts, Flags, stream
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes
-from panelaudit.wording import label_caution, listed
+from panelaudit.wording import label_caution, listed, plural
 
 FORMAT = 1
 MAX_SIZE = 15
@@ -48,6 +51,8 @@ class Request:
     min_coverage: float = 0.25
     min_precision: float | None = None  # by default, the build's
     seed: int | None = None  # by default, the build's
+    wants_cheapest: bool = False  # `size` is then the most members.
+    costs: Sequence[str] = ()  # These are the values of --cost.
 
     def __post_init__(self) -> None:
         if not 1 <= self.size <= MAX_SIZE:
@@ -105,15 +110,14 @@ class _Task:
         self.request, self.min_precision, self.n_draws = request, request.min_precision, n_draws
         self.stream_key = (request.seed, "recommend", collection, task_class)
         self.answers = answers = load_answers(connection, collection, task_class, request.seed)
-        _check_searchable(answers, request.size)
+        _check_searchable(answers, 1 if request.wants_cheapest else request.size)
         self.choosing, self.held_out = slice(answers.n_choosing), slice(answers.n_choosing, None)
-
-        def label(name: str) -> dict[str, str]:
-            query = "select model, value from main.model_labels where collection = ? and label = ?"
-            return dict(connection.execute(query, [collection, name]).fetchall())
-
-        self.costs = read_costs(answers.models, label("cost"), collection)
-        self.vendors = list(map(label("vendor").get, answers.models))
+        known = connection.execute("select distinct model from main.model_summary").fetchall()
+        costs = given_costs(request.costs, [model for (model,) in known])
+        costs |= stored_costs(connection, collection, set(answers.models) - costs.keys())
+        self.costs = np.array([costs.get(model, np.nan) for model in answers.models])
+        query = "select model, value from main.model_labels where collection = ? and label = 'vendor'"
+        self.vendors = list(map(dict(connection.execute(query, [collection]).fetchall()).get, answers.models))
         caution = _caution(connection, collection, task_class)
         self.may_certify = caution is None
         self.notes = [f"{caution} So nothing is certified here."] if caution else []
@@ -126,8 +130,56 @@ class _Task:
         self.flat = sorted(name for name, row in self.judges.items() if row["hardly_varies"])
 
     def advise(self) -> dict[str, Any]:
-        answers, size = self.answers, self.request.size
+        answers = self.answers
         by_accuracy = np.argsort(-answers.is_right[:, self.choosing].sum(axis=1), kind="stable")
+        rules = [self._cheapest(by_accuracy)] if self.request.wants_cheapest else self._best(by_accuracy)
+        return {
+            "n_models": len(answers.models),
+            "n_choosing": self.choosing.stop,
+            "n_held_out": answers.n_questions - self.choosing.stop,
+            "rules": rules,
+            "notes": self.notes,
+        }
+
+    def _cheapest(self, by_accuracy: Counts) -> dict[str, Any]:
+        """Of all sizes and both rules, one panel is chosen, so the held-out questions test only that one."""
+        request = self.request
+        affordable = self._affordable(self._varying(by_accuracy, 1), 1, "--cheapest")
+        pool = self._pool(affordable)
+        bits, tries = self.answers.bits(pool, self.choosing), []
+        for size in range(1, min(request.size, len(pool)) + 1):
+            # Two judges have a majority only where they are unanimous.
+            for rule in RULES[size <= 2 :]:
+                objective = Objective(rule, self.min_precision, request.min_coverage, request.budget, True)
+                search = Search(bits, self.costs[pool], objective)
+                tries.append((search.best(size, [], stream(*self.stream_key, rule, size)), rule))
+        best, rule = min(tries, key=lambda each: each[0].standing)
+        panels = self._compare(rule, {"recommended": pool[list(best.members)].tolist()})
+        finding, conclusion = conclude_on_cheapest(panels[0], self.min_precision, request.min_coverage)
+        return {
+            "rule": rule,
+            "min_votes": quorum(rule, len(best.members)),
+            "objective": objective_in_words("cheapest", self.min_precision, request.min_coverage),
+            "n_panels_tried": sum(each.n_tried for each, _ in tries),
+            "is_exhaustive": all(each.is_exhaustive for each, _ in tries) and len(pool) == len(affordable),
+            "panels": panels,
+            "finding": finding,
+            "conclusion": conclusion,
+        }
+
+    def _pool(self, affordable: Counts) -> Counts:
+        if self.flat:
+            self.notes.append(f"Never advised, for nearly always giving one answer: {listed(self.flat)}.")
+        pool = shortlist(affordable, self.costs, self.request.size, self.choosing.stop)
+        if len(pool) < len(affordable):
+            self.notes.append(
+                f"To fit in memory, the search kept to {len(pool):,} of the {len(affordable):,} models: "
+                "the most accurate and the cheapest."
+            )
+        return pool
+
+    def _best(self, by_accuracy: Counts) -> list[dict[str, Any]]:
+        answers, size = self.answers, self.request.size
         baselines = {"most_accurate": sorted(by_accuracy[:size].tolist())}
         if size == 1:
             baselines = {}
@@ -137,15 +189,10 @@ class _Task:
             self.notes.append(
                 f"models.csv names fewer than {size} vendors, so there is no panel of different vendors."
             )
-        affordable = self._affordable(self._varying(by_accuracy, size))
-        if self.flat:
-            self.notes.append(f"Never advised, for nearly always giving one answer: {listed(self.flat)}.")
-        pool = shortlist(affordable, self.costs, size, self.choosing.stop)
-        if len(pool) < len(affordable):
-            self.notes.append(
-                f"To fit in memory, the search kept to {len(pool):,} of the {len(affordable):,} models: "
-                "the most accurate and the cheapest."
-            )
+        affordable = self._varying(by_accuracy, size)
+        if self.request.budget is not None:
+            affordable = self._affordable(affordable, size, "--budget")
+        pool = self._pool(affordable)
         bits = answers.bits(pool, self.choosing)
         singles = self._varying(pool, 1)
         single_bits = bits if len(singles) == len(pool) else answers.bits(singles, self.choosing)
@@ -183,13 +230,7 @@ class _Task:
                     "conclusion": conclusion,
                 }
             )
-        return {
-            "n_models": len(answers.models),
-            "n_choosing": self.choosing.stop,
-            "n_held_out": answers.n_questions - self.choosing.stop,
-            "rules": rules,
-            "notes": self.notes,
-        }
+        return rules
 
     def _runner_up(self, pool: Counts, chosen: list[int]) -> dict[str, list[int]]:
         """Picks the other model in the pool that is right most often on the choosing half."""
@@ -205,14 +246,12 @@ class _Task:
         varying = [model for model in models if self.answers.models[model] not in self.flat]
         return np.array(varying) if len(varying) >= n_needed else models
 
-    def _affordable(self, models: Counts) -> Counts:
-        budget, size = self.request.budget, self.request.size
-        if budget is None:
-            return models
+    def _affordable(self, models: Counts, size: int, flag: str) -> Counts:
+        budget = math.inf if self.request.budget is None else self.request.budget
         is_priced = ~np.isnan(self.costs[models])
         if is_priced.sum() < size:
             raise _NoAdvice(
-                f"--budget needs a `cost` in models.csv for {size} models or more, "
+                f"{flag} needs a `cost` in models.csv, or --cost, for {plural(size, 'model')} or more, "
                 f"and {is_priced.sum()} have one"
             )
         if not is_priced.all():

@@ -10,6 +10,11 @@ _MARGIN = 0.02
 
 
 def objective_in_words(rule: str, min_precision: float, min_coverage: float) -> str:
+    if rule == "cheapest":
+        return (
+            f"the lowest cost, among judges and panels that accept {setting(min_coverage)} of the questions"
+            f" or more with the error's upper bound within {setting(1 - min_precision)}"
+        )
     if rule == "majority":
         return "the most questions answered right; where no majority agrees, the question is not answered"
     return (
@@ -69,6 +74,19 @@ def conclude_on_one(chosen: Figures, runner_up: Figures | None = None) -> tuple[
     if runner_up["right_difference_high"] < 0:
         return "no_clear_best", f"{model} was chosen, but does worse on the held-out questions. {evidence}"
     return "no_clear_best", f"{model} was chosen, but can't be told apart from {other}. {evidence}"
+
+
+def conclude_on_cheapest(panel: Figures, min_precision: float, min_coverage: float) -> tuple[str, str]:
+    chosen_on, limit = panel["choosing"], setting(1 - min_precision)
+    who = f"{listed(panel['models'], 15)}, at {panel['cost']:.12g} an item"
+    if chosen_on["coverage_rate"] < min_coverage or (chosen_on["error_high"] or 1) > 1 - min_precision:
+        return "none_within_limit", f"No judge or panel is shown to be within {limit}. The nearest is {who}."
+    if panel["verdict"] == "certify":
+        return "cheapest_confirmed", f"The cheapest within {limit} is {who}. The held-out items confirm it."
+    return "cheapest_unconfirmed", (
+        f"The cheapest that looked within {limit} is {who}, but the held-out items do not confirm it. Do not"
+        " rely on it without more labels."
+    )
 
 
 def beside_constant(

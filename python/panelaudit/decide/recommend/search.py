@@ -26,19 +26,20 @@ class Objective:
     min_precision: float
     min_coverage: float
     budget: float | None
+    wants_cheapest: bool = False
 
-    def merits(self, counts: Tally, n_questions: int) -> list[Floats | Counts]:
+    def merits(self, counts: Tally, n_questions: int, costs: Floats) -> list[Floats | Counts]:
         """Returns the keys that rank the panels, most important first. Lower is better."""
         n_doubted = counts.n_wrong + counts.n_unknown
-        if self.rule == "majority":
-            return [-counts.n_right, n_doubted]
+        quality = [-counts.n_right, n_doubted]
+        if self.rule == "majority" and not self.wants_cheapest:
+            return [*quality, costs]
         _, error_high = wilson(n_doubted, counts.n_right + n_doubted)
         return [
             # Below the floor only coverage counts, so that accepting almost nothing cannot win.
             -np.minimum(counts.n_accepted / n_questions, self.min_coverage),
             np.maximum(np.nan_to_num(error_high, nan=1), 1 - self.min_precision),
-            -counts.n_right,
-            n_doubted,
+            *([costs, *quality] if self.wants_cheapest else [*quality, costs]),
         ]
 
 
@@ -48,6 +49,7 @@ class Found(NamedTuple):
 
 
 class Searched(NamedTuple):
+    standing: tuple[float, ...]
     members: tuple[int, ...]
     n_tried: int
     is_exhaustive: bool
@@ -67,7 +69,7 @@ class Search:
         self.n_tried = 0
 
     def best(self, size: int, starts: Sequence[Sequence[int]], rng: np.random.Generator) -> Searched:
-        """Finds the best panel of `size`. At least one such panel must fit the budget."""
+        """Finds the best panel of `size`. If none fits the budget, it is the cheapest, and ranks last."""
         self.n_tried = 0
         work = (
             math.comb(self.n_models, size)
@@ -76,14 +78,14 @@ class Search:
         )
         if work <= MAX_EXHAUSTIVE_WORK:
             found = min(self._best_of(panels) for panels in self._all_panels(size))
-            return Searched(found.members, self.n_tried, True)
+            return Searched(*found, self.n_tried, True)
         cheapest = np.argsort(self.costs, kind="stable")[:size]
         drawn = (rng.choice(self.n_models, size, replace=False) for _ in range(N_RANDOM_STARTS))
         visited: set[tuple[int, ...]] = set()
         climbed = [
             self._climb(np.sort(start), visited) for start in chain(map(np.array, starts), [cheapest], drawn)
         ]
-        return Searched(min(climbed).members, self.n_tried, False)
+        return Searched(*min(climbed), self.n_tried, False)
 
     def _all_panels(self, size: int) -> Iterator[Counts]:
         panels = combinations(range(self.n_models), size)
@@ -110,7 +112,7 @@ class Search:
                 return Found((1, float(costs.min())), tuple(panels[costs.argmin()].tolist()))
             panels, costs = panels[fits], costs[fits]
         self.n_tried += len(panels)
-        merits = self.objective.merits(tally(self.bits, panels, self.objective.rule), self.bits.n_questions)
-        standings = [*merits, costs]
+        counts = tally(self.bits, panels, self.objective.rule)
+        standings = self.objective.merits(counts, self.bits.n_questions, costs)
         first = np.lexsort(standings[::-1])[0]
         return Found((0, *(float(values[first]) for values in standings)), tuple(panels[first].tolist()))

@@ -62,7 +62,8 @@ def _meanings(layout: Layout, has_verdicts: bool) -> list[tuple[str, str]]:
         return named.get(field, f"the {field.replace('_', ' ')}")
 
     fields = sorted(
-        layout.fields.items(), key=lambda pair: (pair[0] in ("metadata", "group_id"), pair[0] != "system")
+        layout.fields.items(),
+        key=lambda pair: (pair[0] in ("metadata", "group_id"), not pair[0].startswith("system")),
     )
     found = [(column, meaning(field)) for field, columns in fields for column in columns]
     own = [

@@ -38,6 +38,8 @@ def are_restated(database: Scratch, labels: Mapping[str, Labels], settings: Sett
         return False
     n_as_given, n_restated = _matches(database, labels)
     evidence = f"{n_as_given:,} of them match the gold as given, and {n_restated:,} once restated"
+    if not (is_wanted or n_as_given or n_restated):
+        evidence = "no label shows whether that is right, and every figure depends on it"
     if not is_wanted and n_restated <= n_as_given:
         tally.warn(
             f"no pair is in both orders, and the verdicts in the order BA are taken as they are: {evidence}",

@@ -57,6 +57,8 @@ def _ranking(task: Task, rated: Sequence[Row], says: str) -> Finding:
     own = [row for row in rated if row["league"] == league]
     best = [row["system"] for row in own if row["rank_low"] == 1]
     among = " of those with a rating" * (len(own) < len(task.board))
+    if any(row["league"] != league for row in task.board):
+        among = f" of the {len(own):,} that can be compared here"
     if len(best) == 1:
         code, text = "best_system", f"The best system{among} is {best[0]}."
     elif len(best) == len(own):
@@ -103,7 +105,9 @@ def _judges_alone(task: Task, says: str) -> Finding:
         cause = Counter(map(why_unrated, task.board)).most_common(1)[0][0]
         code, why = "unchecked_board", f"The labels cannot check this order yet: the systems have {cause}."
     text = (
-        f"{says.capitalize()} that {rows[0]['system']} leads, but do not rely on that yet." if rows else why
+        f"{says.capitalize()} that {rows[0]['system']} leads, but do not rely on that yet."
+        if rows
+        else "The judges’ verdicts are too few to rank the systems."
     )
     details = [f"{row['system']}: {row['judged_rating']:,.0f}" for row in rows[:_MOST_LISTED]]
     details = [why, *details, *_rest(task, len(details))] if rows else []

@@ -21,7 +21,7 @@ def next_steps(task: Task) -> Iterator[Finding]:
         yield Finding("improve", f"Next, improve the judges{allow}. The report lists what each got wrong.")
     if need:
         yield _labelling([task], need)
-    elif decision in ("too_few_items", "too_few_labels"):
+    elif decision in ("too_few_items", "too_few_labels") and not task.board:
         text = f"To accept some, audit a sheet with more {task.item}s, or allow more error with --max-error."
         yield Finding("add_items", text)
 

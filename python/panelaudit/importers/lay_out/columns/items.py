@@ -84,7 +84,8 @@ def part_repeated_ids(draft: Draft) -> None:
     layout, ids = draft.layout, draft.names_of("question_id")
     if not layout.has_verdicts or "question_id" in draft.settings.columns or _are_repeats_settled(draft):
         return
-    if not ((ids or layout.is_long) and spare_columns(draft, draft.row_key) and draft.repeats(draft.row_key)):
+    has_items = ids or layout.is_long or (draft.of("question") and draft.of(*BATTLE_FIELDS))
+    if not (has_items and spare_columns(draft, draft.row_key) and draft.repeats(draft.row_key)):
         return
     rivals = draft.of(*BATTLE_FIELDS)
     systems = rivals or (draft.of("system") or draft.find(names.SYSTEMS, is_a_name))[:1]

@@ -7,7 +7,7 @@ from panelaudit.errors import DataError, Hint
 from panelaudit.files.cells import number
 from panelaudit.files.tables.headers import INDEX
 from panelaudit.importers.lay_out.columns import names
-from panelaudit.importers.lay_out.columns.battles import settle_order_of_pairs, take_battle_systems
+from panelaudit.importers.lay_out.columns.battles import take_battle_systems
 from panelaudit.importers.lay_out.columns.companions import name_models, take_companions
 from panelaudit.importers.lay_out.columns.criteria import take_criteria, take_labelled_criteria
 from panelaudit.importers.lay_out.columns.described import (
@@ -26,6 +26,11 @@ from panelaudit.importers.lay_out.columns.judges import take_judges
 from panelaudit.importers.lay_out.columns.known import name_known_criterion, take_known
 from panelaudit.importers.lay_out.columns.mapped import take_mapped
 from panelaudit.importers.lay_out.columns.neighbours import name_people, spell_out_initials
+from panelaudit.importers.lay_out.columns.orders import (
+    give_second_orders,
+    settle_order_of_pairs,
+    take_second_orders,
+)
 from panelaudit.importers.lay_out.columns.people import (
     is_human,
     set_references_aside,
@@ -112,6 +117,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     partial(take_criteria, lay_out=partial(apply, _OF_ONE_CRITERION)),
     take_people,
     take_judges,
+    take_second_orders,
     take_label,
     _notice_verdicts,
     # Who speaks in a row, and of which item
@@ -119,6 +125,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     take_model,
     take_unnamed_gold,
     name_models,
+    give_second_orders,
     take_companions,
     take_criterion,
     release_trials,
