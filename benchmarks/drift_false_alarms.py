@@ -13,11 +13,12 @@ from pathlib import Path
 import click
 
 from panelaudit.collection.manifest import seal
-from panelaudit.collection.rows import Row, read_kind, write_jsonl
+from panelaudit.collection.rows import read_kind, write_jsonl
 from panelaudit.quality import integrity
 from panelaudit.quality.config import load_config
 from panelaudit.quality.drift import Drift, check_drift
 from panelaudit.quality.sides import Built, open_sides
+from panelaudit.types import Row
 from panelaudit.warehouse.files import BUILD_NAME
 
 PAIRS_PER_BUILD = 50

@@ -1,6 +1,8 @@
 """Runs each piece of work beside its yardstick, and prints the ratios and peak memory.
 
-Usage: python benchmarks/speed.py [import|demo|classes|choice|open|libraries|history|wide|huge]...
+Usage: python benchmarks/speed.py [NAME]...
+
+The names are import, demo, classes, choice, open, libraries, history, battles, texts, wide and huge.
 
 With no argument it runs the first seven. `libraries` and `history` need the real data in ../shared,
 and `huge` about 30 GB of disk.
@@ -16,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from importing import importing
+from large_sheets import battles, long_texts
 from libraries import compare_with_libraries
 from measure import Build, best_seconds, command_seconds, dbt_build, show_ratio
 
@@ -121,6 +124,8 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "open": lambda scratch: ten_million(scratch, "open form", None),
     "libraries": compare_with_libraries,
     "history": history,
+    "battles": battles,
+    "texts": long_texts,
     "wide": lambda scratch: once(
         "1,000 models x 12,000 questions", simulated(scratch, 1000, 12_000, 4), scratch
     ),

@@ -9,7 +9,8 @@ questions as (
     select
         collection,
         question_id,
-        len(regexp_extract_all(question, '\S+')) as n_words,
+        -- A question without a label is in no stratum, and counting the words of long texts is slow.
+        case when n_graded > 0 then len(regexp_extract_all(question, '\S+')) end as n_words,
         n_refused,
         (collection, question_id) in (
             select (collection, question_id) from wrong_answers

@@ -7,7 +7,7 @@ from rich.console import Console
 from panelaudit.cli.terminal import paragraph, table
 from panelaudit.report import verdicts as words
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import lift, percent
 
 _MAX_LADDERS = 4
@@ -26,7 +26,7 @@ def show_ladders(out: Console, tasks: Sequence[Task]) -> None:
         paragraph(out, note, style="dim")
 
 
-def _ladder(task: Task, panel: str, ranking: str) -> dict[int, Row]:
+def _ladder(task: Task, panel: str, ranking: str) -> dict[int, RowView]:
     return {
         row["quintile"]: row for row in task.rows("lift_ladder", panel, coding="protocol", ranking=ranking)
     }
@@ -75,7 +75,7 @@ def _show_ladder(out: Console, task: Task, panel: str) -> Iterator[str]:
     yield from (f"{mark} {note}." for flag, (mark, note) in _MARKS.items() if any(row[flag] for row in shown))
 
 
-def _step(row: Row | None) -> tuple[str, str]:
+def _step(row: RowView | None) -> tuple[str, str]:
     if row is None:
         return "", ""
     right = (

@@ -1,14 +1,11 @@
 """Prints a recommendation."""
 
-from typing import Any
-
 from rich.console import Console
 from rich.table import Table
 
 from panelaudit.cli.terminal import console, table
+from panelaudit.types import Row
 from panelaudit.wording import VERDICTS, printable, setting
-
-Row = dict[str, Any]
 
 _ROLES = {
     "recommended": "best panel",

@@ -3,7 +3,6 @@
 import csv
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +16,7 @@ from panelaudit.decide.reading import Reading
 from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
 from panelaudit.files.writing import written_aside
+from panelaudit.types import Row
 from panelaudit.warehouse.results import spreadsheet_safe
 from panelaudit.wording import listed, printable
 
@@ -36,7 +36,7 @@ _COLUMNS = {
 }
 
 
-def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["Raw", list[Case]]:
+def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["Raw[Case]", list[Case]]:
     from panelaudit.importers.choosing import Chooser, Works, with_choices
     from panelaudit.importers.raw import read_raw
     from panelaudit.importers.repeats import ALL, runs_by_judge
@@ -54,8 +54,14 @@ def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["R
         expected_columns=reading.columns,
     )
 
-    def attempt(own: Settings, is_trial: bool) -> "Raw":
-        raw = read_raw(paths, own)
+    # A table of bare letters does not say how many there are.
+    usual = {"n_options": n_options[0]} if len(n_options) == 1 else {}
+
+    def as_case(row: Row, answers: list[Row]) -> Case:
+        return make_case(row if "options" in row else usual | row, answers)
+
+    def attempt(own: Settings, is_trial: bool) -> "Raw[Case]":
+        raw = read_raw(paths, own, as_case, has_question=not (n_options or reading.scale))
         if is_trial:
             raise Works
         return raw
@@ -63,9 +69,7 @@ def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["R
     raw, choices = with_choices(attempt, settings, Chooser())
     for text, hint in choices:
         raw.tally.note(text, 0, hint)
-    # A table of bare letters does not say how many there are.
-    usual = {"n_options": n_options[0]} if len(n_options) == 1 else {}
-    return raw, [make_case(row if "options" in row else usual | row, answers) for row, answers in raw.cases]
+    return raw, raw.cases
 
 
 def require_confidences(policy: Policy, cases: Sequence[Case]) -> None:
@@ -80,8 +84,8 @@ def require_confidences(policy: Policy, cases: Sequence[Case]) -> None:
             )
 
 
-def write_decisions(decisions: Sequence[Decision], raw: "Raw | None", output: Path | None) -> None:
-    lines = (f"{json.dumps(asdict(decision))}\n" for decision in decisions)
+def write_decisions(decisions: Sequence[Decision], raw: "Raw[Case] | None", output: Path | None) -> None:
+    lines = (f"{json.dumps(vars(decision))}\n" for decision in decisions)
     if output is None:
         for line in lines:
             click.echo(line, nl=False)
@@ -90,10 +94,11 @@ def write_decisions(decisions: Sequence[Decision], raw: "Raw | None", output: Pa
         if output.suffix.lower() == ".csv":
             _write_csv(aside, decisions, raw)
         else:
-            aside.write_text("".join(lines), "utf-8")
+            with aside.open("w", encoding="utf-8") as file:
+                file.writelines(lines)
 
 
-def _write_csv(path: Path, decisions: Sequence[Decision], raw: "Raw | None") -> None:
+def _write_csv(path: Path, decisions: Sequence[Decision], raw: "Raw[Case] | None") -> None:
     own, rows = (
         ["question_id"],
         (({"question_id": made.question_id}, at) for at, made in enumerate(decisions)),
@@ -113,7 +118,7 @@ def _write_csv(path: Path, decisions: Sequence[Decision], raw: "Raw | None") -> 
 
 
 def show_summary(
-    policy: Policy, cases: Sequence[Case], decisions: Sequence[Decision], raw: "Raw | None"
+    policy: Policy, cases: Sequence[Case], decisions: Sequence[Decision], raw: "Raw[Case] | None"
 ) -> None:
     for note in [*in_words(raw.tally), *raw.tally.worded(raw.tally.notes)] if raw else ():
         click.echo(f"Note: {printable(note)}", err=True)

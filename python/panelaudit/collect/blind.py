@@ -21,9 +21,10 @@ from panelaudit.collect.spending import Budget, Unfinished, make_calls
 from panelaudit.collect.study import Study, read_study
 from panelaudit.collection.layout import MANIFEST, data_files
 from panelaudit.collection.manifest import FORMAT, Manifest, guard_line_ends, read_manifest
-from panelaudit.collection.rows import Row, write_csv, write_jsonl
+from panelaudit.collection.rows import write_csv, write_jsonl
 from panelaudit.errors import UsageError
 from panelaudit.rules.endings import Ending
+from panelaudit.types import Row
 from panelaudit.wording import plural
 
 

@@ -10,9 +10,10 @@ from panelaudit.collect import registration
 from panelaudit.collect.hashing import fingerprint
 from panelaudit.collection.layout import MANIFEST
 from panelaudit.collection.manifest import Manifest, describe, holding, read_manifest, write_manifest
-from panelaudit.collection.rows import Row, read_jsonl
+from panelaudit.collection.rows import read_jsonl
 from panelaudit.errors import UsageError
 from panelaudit.files.writing import flush, naming
+from panelaudit.types import Row
 
 _STAGING = ".collect.part"
 _STAGED = ".collect.ready"

@@ -8,10 +8,10 @@ from typing import Any
 import duckdb
 
 from panelaudit.collect.listener import Listener
-from panelaudit.collection.rows import Row
 from panelaudit.files.database import open_database
 from panelaudit.rules.functions import add_math_parser
 from panelaudit.rules.macros import render
+from panelaudit.types import Row
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.runner import temporary_warehouse
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from panelaudit.collect.hashing import now
 from panelaudit.collection.layout import data_files
-from panelaudit.collection.rows import Row, read_kind
+from panelaudit.collection.rows import read_kind
+from panelaudit.types import Row
 
 FILE = "commitments.jsonl"
 VERSION = "1"

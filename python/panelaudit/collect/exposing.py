@@ -19,8 +19,9 @@ from panelaudit.collect.registration import Registration, study_for
 from panelaudit.collect.spending import Budget, make_calls
 from panelaudit.collect.study import Study
 from panelaudit.collection.manifest import Manifest
-from panelaudit.collection.rows import Row, read_kind, write_jsonl
+from panelaudit.collection.rows import read_kind, write_jsonl
 from panelaudit.errors import UsageError
+from panelaudit.types import Row
 from panelaudit.wording import plural
 
 Key = tuple[str, ...]  # question_id, model, arm

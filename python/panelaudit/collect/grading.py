@@ -16,8 +16,9 @@ from panelaudit.collect.replies import read_verdicts
 from panelaudit.collect.spending import Budget, make_calls
 from panelaudit.collect.study import Study
 from panelaudit.collection.manifest import Manifest
-from panelaudit.collection.rows import Row, read_kind, write_jsonl
+from panelaudit.collection.rows import read_kind, write_jsonl
 from panelaudit.errors import UsageError
+from panelaudit.types import Row
 from panelaudit.wording import plural
 
 _ENOUGH_TO_DOUBT = 20  # This many identical verdicts make a grader suspect.

@@ -9,12 +9,12 @@ from typing import Any
 
 from panelaudit import limits
 from panelaudit.collect.hashing import fingerprint
-from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.cells import read_difficulty, read_list, read_options
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table, plain_name, read_table
 from panelaudit.files.tables.headers import STUDY_NAMES, option_columns
+from panelaudit.types import Row
 
 _ONE_WRONG_ANSWER = re.compile(r"(best_)?((incorrect|wrong)(_answer)?|distractor)_?\d*")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""

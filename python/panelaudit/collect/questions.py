@@ -11,9 +11,9 @@ from panelaudit.collect.listener import warn
 from panelaudit.collect.question_table import Item, QuestionTable, read_question_table
 from panelaudit.collect.study import QuestionSource, Study
 from panelaudit.collection.manifest import sha256_of
-from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
 from panelaudit.rules.coder import Question, key_texts, same_keys
+from panelaudit.types import Row
 from panelaudit.wording import listed, plural, shorten
 
 # Only answers this short are compared, since the rules often match a wrong sentence to a gold that it quotes.

@@ -7,8 +7,8 @@ from typing import Any
 from panelaudit.collect.calls import Reply, Result
 from panelaudit.collect.listener import warn
 from panelaudit.collect.replies import read_answers, think_aloud
-from panelaudit.collection.rows import Row
 from panelaudit.rules import Question
+from panelaudit.types import Row
 
 
 def describe_replies(results: Iterable[Result]) -> dict[str, Any]:

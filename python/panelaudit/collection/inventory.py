@@ -26,10 +26,10 @@ from panelaudit.collection.manifest import (
     read_manifest,
     sha256_of,
 )
-from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, PanelAuditError
 from panelaudit.files.tables import plain_name, read_table
 from panelaudit.files.text import is_gzip, open_unpacked
+from panelaudit.types import Row
 
 _CHUNK_BYTES = 2**20
 _STRAY_RETURN = re.compile(rb"\r[^\r\n]")

@@ -11,10 +11,11 @@ from typing import Any
 from panelaudit.collection.columns import Columns, recorded_columns
 from panelaudit.collection.layout import SHEET_RATINGS, data_files
 from panelaudit.collection.manifest import SPELLINGS, Manifest
-from panelaudit.collection.rows import Row, read_about, read_kind
+from panelaudit.collection.rows import read_about, read_kind
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import plain_name
 from panelaudit.files.tables.headers import ANSWER_FIELDS, BATTLE_FIELDS, INDEX, TEXT_FIELDS
+from panelaudit.types import Row
 
 IS_GOLD_APPENDED = "is_gold_appended"  # the field of a question whose gold came with --append
 

@@ -11,8 +11,7 @@ from typing import Any
 
 from panelaudit.collection.layout import data_files
 from panelaudit.files.json import as_text, read_objects
-
-Row = dict[str, Any]
+from panelaudit.types import Row
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _PLAIN_START = re.compile(r'\{"question_id": "([^"\\]*)"')

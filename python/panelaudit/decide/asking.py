@@ -8,10 +8,11 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from panelaudit.decide.ballots import Ballot
-from panelaudit.decide.cases import Row, make_case
+from panelaudit.decide.cases import make_case
 from panelaudit.decide.decisions import AskedDecision
 from panelaudit.decide.outlook import Outlook
 from panelaudit.errors import UsageError
+from panelaudit.types import RowView
 from panelaudit.wording import listed
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _MOST_REPLAYED = 1000
 class Inquiry:
     """The asking about one question. Its caller makes the calls, so it serves plain and async ones alike."""
 
-    def __init__(self, policy: "Policy", question: Row | str | None, costs: Costs | None) -> None:
+    def __init__(self, policy: "Policy", question: RowView | str | None, costs: Costs | None) -> None:
         self._policy, self._question = policy, question
         self._costs = policy.costs if costs is None else _checked({**policy.costs, **costs}, policy.voters)
         self._unasked = cheapest_first(policy.voters, self._costs)

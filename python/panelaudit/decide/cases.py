@@ -14,12 +14,12 @@ from panelaudit.files.cells import read_scale
 from panelaudit.files.json import as_text, read_objects
 from panelaudit.rules import Question
 from panelaudit.rules.coder import ANSWER_TYPES
+from panelaudit.types import RowView
 
-Row = Mapping[str, Any]
-Answers = Mapping[str, Any] | Iterable[Row]
+Answers = Mapping[str, Any] | Iterable[RowView]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Answer:
     text: str | None
     given_key: str | None
@@ -30,7 +30,7 @@ class Answer:
     swapped_reply: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Case:
     question_id: str | None
     question: Question  # `n_options` is set for every choice question
@@ -45,7 +45,7 @@ class Case:
     other_type: str | None = None  # This holds the row's `answer_type` if it is not one that we know.
 
 
-def make_case(question: Row | str | None, answers: Answers) -> Case:
+def make_case(question: RowView | str | None, answers: Answers) -> Case:
     """`question` is a row or its text. `answers` are rows, or map each model to its text or its row."""
     case = _case(question if isinstance(question, Mapping) else {"question": question})
     if isinstance(answers, Mapping):
@@ -88,7 +88,7 @@ def _at(path: Path, line: int) -> Iterator[None]:
         raise DataError(error.cause, path, line) from None
 
 
-def _case(row: Row) -> Case:
+def _case(row: RowView) -> Case:
     listed = row.get("options") or ()
     if not isinstance(listed, list | tuple):
         raise DataError("`options` must be a list of the options' texts")
@@ -118,7 +118,7 @@ def _case(row: Row) -> Case:
     )
 
 
-def _add_answer(case: Case, row: Row) -> None:
+def _add_answer(case: Case, row: RowView) -> None:
     model = _required(row, "model")
     if model in case.answers:
         raise DataError(f"{model!r} answers this question twice")
@@ -137,19 +137,19 @@ def _add_answer(case: Case, row: Row) -> None:
     )
 
 
-def _text(row: Row, name: str) -> str | None:
+def _text(row: RowView, name: str) -> str | None:
     value = row.get(name)
     is_nan = isinstance(value, float) and math.isnan(value)  # how pandas spells an empty cell
     return None if is_nan or not (text := as_text(value)).strip() else text
 
 
-def _required(row: Row, name: str) -> str:
+def _required(row: RowView, name: str) -> str:
     if (text := _text(row, name)) is None:
         raise DataError(f"`{name}` is missing")
     return text
 
 
-def _number(row: Row, name: str, low: int, high: int) -> float | None:
+def _number(row: RowView, name: str, low: int, high: int) -> float | None:
     if (text := _text(row, name)) is None:
         return None
     try:

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 
 from panelaudit.decide.asking import Costs, Inquiry
 from panelaudit.decide.ballots import Ballot, read_ballots
-from panelaudit.decide.cases import Answers, Case, Row, make_case
+from panelaudit.decide.cases import Answers, Case, make_case
 from panelaudit.decide.decisions import AskedDecision, Decision
 from panelaudit.decide.drift import moved_acceptance, moved_categories, moved_votes
 from panelaudit.decide.reading import Reading, Stored
@@ -22,11 +22,13 @@ from panelaudit.errors import DataError, PanelAuditWarning
 from panelaudit.files.json import read_document
 from panelaudit.files.writing import written_aside
 from panelaudit.rules import rules_digest
+from panelaudit.types import RowView
 
 FORMAT: Final = 1
 # Older versions cannot invert verdicts and would certify their opposites. A policy that inverts has a format
 # of its own, so that they refuse it.
 INVERTING_FORMAT: Final = 2
+_CASES_AT_ONCE = 20_000  # A ballot takes several times the memory of its decision.
 
 
 class RulesChangedWarning(PanelAuditWarning):
@@ -106,7 +108,7 @@ class Policy(Stored):
         with written_aside(Path(path)) as aside:
             aside.write_text(json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n", "utf-8")
 
-    def decide(self, question: Row | str | None, answers: Answers) -> Decision:
+    def decide(self, question: RowView | str | None, answers: Answers) -> Decision:
         """`question` is a row of questions.jsonl, or an open-form question's text.
 
         `answers` maps each model to its text, or to a row with `answer` and `confidence`. A list of rows of
@@ -114,12 +116,12 @@ class Policy(Stored):
         """
         return self.decide_many([(question, answers)])[0]
 
-    def decide_many(self, questions: Iterable[tuple[Row | str | None, Answers]]) -> list[Decision]:
+    def decide_many(self, questions: Iterable[tuple[RowView | str | None, Answers]]) -> list[Decision]:
         """Decides each (question, answers) pair as `decide` does, but much faster than one call for each."""
         return self.decide_cases([make_case(question, answers) for question, answers in questions])
 
     def ask(
-        self, question: Row | str | None, call: Callable[[str], Any], costs: Costs | None = None
+        self, question: RowView | str | None, call: Callable[[str], Any], costs: Costs | None = None
     ) -> AskedDecision:
         """Decides as `decide` would, but calls the cheapest judge first, and stops once it is settled.
 
@@ -136,7 +138,10 @@ class Policy(Stored):
         return inquiry.decision()
 
     async def ask_async(
-        self, question: Row | str | None, call: Callable[[str], Awaitable[Any]], costs: Costs | None = None
+        self,
+        question: RowView | str | None,
+        call: Callable[[str], Awaitable[Any]],
+        costs: Costs | None = None,
     ) -> AskedDecision:
         """As `ask`, for a `call` that is awaited. The replies are read in a thread, to keep the loop free."""
         from asyncio import to_thread
@@ -152,7 +157,8 @@ class Policy(Stored):
         return inquiry.decision()
 
     def decide_cases(self, cases: Sequence[Case]) -> list[Decision]:
-        return self.decide_ballots(self.read(cases))
+        batches = (cases[start : start + _CASES_AT_ONCE] for start in range(0, len(cases), _CASES_AT_ONCE))
+        return [made for batch in batches for made in self.decide_ballots(self.read(batch))]
 
     def read(self, cases: Sequence[Case]) -> list[Ballot]:
         """Reads the replies as the calibration's were read, and counts their votes."""

@@ -23,7 +23,7 @@ from panelaudit.errors import PanelAuditError
 from panelaudit.files.database import open_database
 from panelaudit.files.text import storable
 
-Row = Any  # a named tuple
+Fetched = Any  # a query's row, as a named tuple
 
 _Item = TypeVar("_Item")
 
@@ -45,9 +45,14 @@ def step(name: str) -> str:
 
 class Scratch:
     def __init__(
-        self, connection: duckdb.DuckDBPyConnection, folder: Path, mebibytes: int, worker: Executor
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        folder: Path,
+        mebibytes: int,
+        worker: Executor,
+        n_input_bytes: int,
     ) -> None:
-        self.folder = folder
+        self.folder, self.n_input_bytes = folder, n_input_bytes
         self._connection, self._mebibytes, self._worker = connection, mebibytes, worker
         self._parts: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
         self._run("\n".join(path.read_text("utf-8") for path in SQL_FILES if path.stem == "tables"))
@@ -119,14 +124,14 @@ class Scratch:
     def table(self, sql: str, **parameters: Any) -> pa.Table:
         return self._with_more_memory(lambda: self._connection.sql(sql, params=parameters).to_arrow_table())
 
-    def one(self, sql: str, **parameters: Any) -> Row:
+    def one(self, sql: str, **parameters: Any) -> Fetched:
         """The first row, or None."""
         rows = self._with_more_memory(
             lambda: self._connection.execute(f"{sql}\nlimit 1", parameters).fetchall()
         )
         return _row_type(self._connection)._make(rows[0]) if rows else None
 
-    def rows(self, sql: str, **parameters: Any) -> Iterator[Row]:
+    def rows(self, sql: str, **parameters: Any) -> Iterator[Fetched]:
         """Streams the query's rows on a cursor of its own, so other statements may run meanwhile."""
         with self._connection.cursor() as cursor:
             rows = self._with_more_memory(
@@ -190,7 +195,7 @@ def scratch_database(folder: Path, n_input_bytes: int) -> Iterator[Scratch]:
     folder.mkdir()
     try:
         with open_database(**config) as connection, ThreadPoolExecutor(1) as worker:
-            yield Scratch(connection, folder, mebibytes, worker)
+            yield Scratch(connection, folder, mebibytes, worker, n_input_bytes)
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
         cause = str(error).partition("\n")[0]
         raise PanelAuditError(f"the import's scratch space failed ({cause})", folder.parent.parent) from None
@@ -202,7 +207,7 @@ def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
         yield batch
 
 
-def batches_for_rules(rows: Iterable[Row]) -> Iterator[list[Row]]:
+def batches_for_rules(rows: Iterable[Fetched]) -> Iterator[list[Fetched]]:
     """Batches rows for the string rules.
 
     Each call has a fixed cost, so batches are large, but their text is capped because a call holds all of it

@@ -14,10 +14,9 @@ from panelaudit.stats.draws import Draws
 from panelaudit.stats.lift_nulls import Panel, base_rate_null, bivariate_null, permutation_null, summarise
 from panelaudit.stats.resampling import Floats, stream
 from panelaudit.stats.selection import selection_draws
+from panelaudit.types import Row
 
 _LADDER = (*TASK, "panel", "ranking")
-
-Row = dict[str, Any]
 
 
 def null_rows(

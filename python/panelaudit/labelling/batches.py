@@ -10,11 +10,11 @@ from typing import Any
 
 from panelaudit.auditing.folder import AuditFolder
 from panelaudit.collection.manifest import read_manifest, write_manifest
-from panelaudit.collection.rows import Row
 from panelaudit.labelling import progress
 from panelaudit.labelling.cards import Card, read_cards
 from panelaudit.review import plan, sealing
 from panelaudit.review.columns import Columns
+from panelaudit.types import Row
 from panelaudit.warehouse.files import Connection, connect
 from panelaudit.warehouse.runner import Variables, build_tables
 

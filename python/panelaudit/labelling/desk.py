@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from panelaudit.collection.rows import Row
 from panelaudit.labelling.batches import SIZE, Batch
 from panelaudit.labelling.cards import Card, UnfitLabel
 from panelaudit.review.journal import Journal
+from panelaudit.types import Row
 
 _SECONDS_HELD = 120  # An open page renews its hold, so only a closed one lets its item go to someone else.
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from panelaudit.report.findings.leaderboard import rating_line
 from panelaudit.report.findings.scores import system_line
+from panelaudit.types import RowView
 from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.wording import labelling_advice, plural
-
-Row = Mapping[str, Any]
 
 # A warehouse must have these tables for the progress to be read from it.
 TABLES = ("task_summary", "system_scores", "leaderboard", "rater_agreement")
@@ -27,7 +26,7 @@ class Standing:
     figures: list[str]
 
 
-def read_standings(connection: Connection, needs: Mapping[str, Row]) -> list[Standing]:
+def read_standings(connection: Connection, needs: Mapping[str, RowView]) -> list[Standing]:
     return [
         Standing(
             task if len(needs) > 1 else None,
@@ -40,7 +39,7 @@ def read_standings(connection: Connection, needs: Mapping[str, Row]) -> list[Sta
     ]
 
 
-def _figures(connection: Connection, need: Row) -> Iterator[str]:
+def _figures(connection: Connection, need: RowView) -> Iterator[str]:
     def rows(table: str, rest: str = "", *values: Any) -> list[dict[str, Any]]:
         sql = f"from main.{table} where collection = ? and task_class = ? {rest}"
         return fetch_rows(connection.execute(sql, [need["collection"], need["task_class"], *values]))

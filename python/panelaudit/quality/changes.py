@@ -2,7 +2,8 @@
 
 from panelaudit.quality.findings import Finding, about
 from panelaudit.quality.shift_words import ACCEPT
-from panelaudit.quality.sides import Row, Sides
+from panelaudit.quality.sides import Sides
+from panelaudit.types import Row
 from panelaudit.wording import listed, plural
 
 _QUESTION_RULES = ("changed_question", "changed_gold", "options_reordered")

@@ -11,8 +11,9 @@ from panelaudit.quality.drift_tests import run_tests
 from panelaudit.quality.findings import DriftTest, Finding, about
 from panelaudit.quality.movers import label_free_findings
 from panelaudit.quality.shift_words import ACCEPT, basis, details, move
-from panelaudit.quality.sides import Row, Sides
+from panelaudit.quality.sides import Sides
 from panelaudit.stats.drift import METRICS
+from panelaudit.types import Row
 from panelaudit.wording import plural
 
 _MIN_QUESTIONS = 20  # with fewer, next to no shift can reach significance

@@ -16,7 +16,8 @@ from panelaudit.errors import PanelAuditError
 from panelaudit.quality.config import Config, is_minimum
 from panelaudit.quality.findings import Finding, Outcome, Severity, about
 from panelaudit.quality.fitness_rules import RULES
-from panelaudit.quality.sides import Built, Row
+from panelaudit.quality.sides import Built
+from panelaudit.types import Row
 from panelaudit.warehouse.files import connect, fetch_rows
 from panelaudit.warehouse.scope import use_model
 from panelaudit.wording import listed, percent, setting

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -12,9 +12,8 @@ import pyarrow as pa
 from panelaudit.files.database import open_database
 from panelaudit.rules.functions import create_functions
 from panelaudit.rules.macros import render
+from panelaudit.types import Row
 from panelaudit.warehouse.files import attach, sql_name, sql_text
-
-Row = dict[str, Any]
 
 # The public tables that the SQL reads, and so all that a check needs built.
 TABLES = ("reading_issues", "answer_grid", "model_summary", "panel_members", "questions")

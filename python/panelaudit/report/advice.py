@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.warehouse.files import sql_text
 from panelaudit.wording import labelling_advice, plural
 
@@ -18,7 +18,7 @@ class Step:
     command: str
 
 
-def workload_sentence(row: Row) -> str:
+def workload_sentence(row: RowView) -> str:
     """What a row of `acceptance` comes to, for a panel's card."""
     if not row["n_acceptable"]:
         return "It accepts nothing."
@@ -27,7 +27,7 @@ def workload_sentence(row: Row) -> str:
     return f"It would accept {row['n_acceptable']:,} of these {plural(row['n_questions'], 'item')}."
 
 
-def open_verdicts(task: Task) -> list[Row]:
+def open_verdicts(task: Task) -> list[RowView]:
     """Those on all the questions, with unanimity first."""
     rows = [row for panel in task.panels for row in task.votes(panel) if row["verdict"] == "inconclusive"]
     return sorted(rows, key=lambda row: (row["n_members"] - row["votes"], row["band"]))
@@ -37,7 +37,7 @@ def labelling_steps(task: Task) -> list[Step]:
     return [*_new_labels(task), *_second_looks(task)]
 
 
-def listing_command(task: Task, pair: Row) -> str:
+def listing_command(task: Task, pair: RowView) -> str:
     """For the items that only one judge of a row of `judge_comparison` gets right."""
     collection, task_class, *judges = map(sql_text, (*task.key, pair["judge_a"], pair["judge_b"]))
     where = f"collection = {collection} and task_class = {task_class}"

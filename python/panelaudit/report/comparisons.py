@@ -1,12 +1,12 @@
 """Two judges side by side, in plain words."""
 
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import plural
 
 _LOOKS_CLEAR = 2  # A gap of this many standard errors makes a reader ask why it is not called clear.
 
 
-def sides(row: Row) -> tuple[str, str]:
+def sides(row: RowView) -> tuple[str, str]:
     """The two judges of a row of `judge_comparison`, the better one first."""
     better, worse = (
         f"the panel “{row[f'judge_{side}']}”" if row[f"is_panel_{side}"] else row[f"judge_{side}"]
@@ -15,7 +15,7 @@ def sides(row: Row) -> tuple[str, str]:
     return better, worse
 
 
-def pair_sentence(row: Row) -> str:
+def pair_sentence(row: RowView) -> str:
     better, worse = sides(row)
     mended, broken = row["n_only_a_right"], row["n_only_b_right"]
     if not (mended or broken):

@@ -14,9 +14,10 @@ import duckdb
 
 from panelaudit.errors import UsageError
 from panelaudit.rules.macros import render
+from panelaudit.types import Row
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.freshness import moved_on
-from panelaudit.warehouse.reader import Row, Warehouse
+from panelaudit.warehouse.reader import Warehouse
 from panelaudit.warehouse.results import json_value
 
 FORMAT = 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import percent
 
 _KINDS = {"system": "system", "category": "category", "length": "the length of the output"}
@@ -11,13 +11,13 @@ _KINDS = {"system": "system", "category": "category", "length": "the length of t
 
 class Mistakes(NamedTuple):
     title: str
-    rows: Sequence[Row]
+    rows: Sequence[RowView]
 
 
-def clearest_leans(leans: Sequence[Row], judge: str) -> list[Row]:
+def clearest_leans(leans: Sequence[RowView], judge: str) -> list[RowView]:
     """For each kind of slice, the one clear lean of the judge that tells the most."""
 
-    def order(row: Row) -> tuple[bool, bool, float, str]:
+    def order(row: RowView) -> tuple[bool, bool, float, str]:
         # Of a system, a reader wants to know which way the errors go. Elsewhere the plain rate is simpler.
         shows_direction = row["gold"] is not None or row["measure"] == "offset"
         has_fewer_errors = row["measure"] == "error" and row["z"] < 0
@@ -33,7 +33,7 @@ def clearest_leans(leans: Sequence[Row], judge: str) -> list[Row]:
     return [row for row in firsts if row]
 
 
-def lean_sentence(row: Row, options: Sequence[str] | None) -> str:
+def lean_sentence(row: RowView, options: Sequence[str] | None) -> str:
     where, elsewhere = {
         "system": (f"For the system “{row['slice']}”", "for the other systems"),
         "category": (f"In “{row['slice']}”", "in the other categories"),
@@ -52,7 +52,7 @@ def _offset(value: float) -> str:
     return f"{abs(value):.2f} {'lower' if value < 0 else 'higher'}"
 
 
-def lean_sentences(leans: Sequence[Row], judge: str, options: Sequence[str] | None) -> Iterator[str]:
+def lean_sentences(leans: Sequence[RowView], judge: str, options: Sequence[str] | None) -> Iterator[str]:
     """The judge's clearest leans, and then what was searched in vain."""
     clearest = clearest_leans(leans, judge)
     yield from (lean_sentence(row, options) for row in clearest)
@@ -62,7 +62,7 @@ def lean_sentences(leans: Sequence[Row], judge: str, options: Sequence[str] | No
         yield f"The errors of {judge} show no clear lean by {' or by '.join(kinds)}."
 
 
-def lists_of(errors: Sequence[Row], pair: Row | None) -> list[Mistakes]:
+def lists_of(errors: Sequence[RowView], pair: RowView | None) -> list[Mistakes]:
     """A list for each judge. Where the only models are a `pair`, what one mends and breaks stands apart."""
     if pair is None:
         judges = dict.fromkeys(row["judge"] for row in errors)

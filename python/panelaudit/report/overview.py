@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from panelaudit.report.findings import Finding
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import listed
 
 _MOST_NAMED = 5
@@ -17,8 +17,8 @@ class ScoreSheet:
     """A collection's systems, across its task classes."""
 
     collection: str
-    columns: Sequence[tuple[Task, Row]]  # Each task class comes with its row on all the items.
-    systems: Mapping[str, Mapping[str, Row]]  # by system, then by task class
+    columns: Sequence[tuple[Task, RowView]]  # Each task class comes with its row on all the items.
+    systems: Mapping[str, Mapping[str, RowView]]  # by system, then by task class
 
 
 def overall_decision(tasks: Sequence[Task]) -> Finding:
@@ -73,8 +73,8 @@ def overall_ranking(tasks: Sequence[Task]) -> Iterator[Finding]:
 
 
 def score_sheets(tasks: Sequence[Task]) -> list[ScoreSheet]:
-    columns: dict[str, list[tuple[Task, Row]]] = defaultdict(list)
-    systems: dict[str, dict[str, dict[str, Row]]] = defaultdict(lambda: defaultdict(dict))
+    columns: dict[str, list[tuple[Task, RowView]]] = defaultdict(list)
+    systems: dict[str, dict[str, dict[str, RowView]]] = defaultdict(lambda: defaultdict(dict))
     for task in tasks:
         collection, task_class = task.key
         whole, *rows = task.leading_scores or [{}]

@@ -4,7 +4,7 @@ from typing import Any
 
 from panelaudit.report import contents, formats
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 
 
 def pair_figures(task: Task) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def pair_figures(task: Task) -> dict[str, Any]:
     }
 
 
-def _phi(row: Row | None) -> str:
+def _phi(row: RowView | None) -> str:
     if row is None or row["phi"] is None:
         return "undefined"
     interval = formats.span(row["phi_low"], row["phi_high"], formats.decimal)

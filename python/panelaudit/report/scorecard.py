@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import listed, percent, plural
 
 _CLASSES = {"fail": "failures", "failed": "failures", "pass": "passes", "passed": "passes", "tie": "ties"}
@@ -10,16 +10,16 @@ _LOW_ALPHA = 0.2
 _MOST_UNSEEN = 0.05
 
 
-def measure_of(judges: Sequence[Row]) -> str:
+def measure_of(judges: Sequence[RowView]) -> str:
     """The column of `judge_quality` that ranks these rows."""
     return "kappa" if judges[0]["mean_offset"] is None else "spearman"
 
 
-def judge_name(row: Row) -> str:
+def judge_name(row: RowView) -> str:
     return f"{row['judge']}{' (panel)' * row['is_panel']}"
 
 
-def weakness(judge: Row, classes: Sequence[Row]) -> str:
+def weakness(judge: RowView, classes: Sequence[RowView]) -> str:
     """The label that it catches least, from rows of `class_errors`; on a scale, how far off it is."""
     if judge["mean_offset"] is not None:
         return f"{judge['mean_distance']:.2f} off, {judge['mean_offset']:+.2f} on average"
@@ -33,7 +33,7 @@ def weakness(judge: Row, classes: Sequence[Row]) -> str:
     return f"catches {worst['n_caught']:,} of {worst['n_gold']:,} {name}"
 
 
-def quality_sentences(judges: Sequence[Row]) -> Iterator[str]:
+def quality_sentences(judges: Sequence[RowView]) -> Iterator[str]:
     """From the models' rows of `judge_quality`, the best first."""
     best = judges[0]
     if best["unseen_rate"] > _MOST_UNSEEN:
@@ -54,7 +54,9 @@ def quality_sentences(judges: Sequence[Row]) -> Iterator[str]:
         yield f"Nearly always the same answer, so of no use whatever the accuracy: {listed(flat)}."
 
 
-def rater_sentences(agreements: Sequence[Row], tests: Sequence[Row], judges: Sequence[Row]) -> Iterator[str]:
+def rater_sentences(
+    agreements: Sequence[RowView], tests: Sequence[RowView], judges: Sequence[RowView]
+) -> Iterator[str]:
     """From rows of `rater_agreement`, `replacement_test` and `judge_quality`."""
     raters = next((row for row in agreements if not row["is_panel"]), None)
     if raters is None:
@@ -99,7 +101,7 @@ def rater_sentences(agreements: Sequence[Row], tests: Sequence[Row], judges: Seq
     yield f"Can stand in for a rater: {'; '.join(by_handicap)}.{caution}"
 
 
-def order_sentences(biases: Sequence[Row]) -> Iterator[str]:
+def order_sentences(biases: Sequence[RowView]) -> Iterator[str]:
     leaning = sorted((row for row in biases if row["is_leaning"]), key=lambda row: row["p_value"])
     for row in leaning[:5]:
         slots = sorted([(row["n_first"], "first"), (row["n_second"], "second")], reverse=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from panelaudit.files.cells import goes_by_name
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import listed, plural
 
 MIN_WORTH = 1.1  # under this, the judges save less than one label in ten
@@ -13,17 +13,19 @@ _MAX_LEADERS = 4
 _MAX_NAMED_OUTCOMES = 6
 
 
-def _in_order(scores: Sequence[Row], direction: int) -> list[Row]:
+def _in_order(scores: Sequence[RowView], direction: int) -> list[RowView]:
     """All the items come first. The systems follow from the best, or by name where the `direction` is 0."""
 
-    def order(row: Row) -> tuple[bool, bool, float, str]:
+    def order(row: RowView) -> tuple[bool, bool, float, str]:
         estimate = row["estimate"] if direction else 0
         return row["system"] is not None, estimate is None, -direction * (estimate or 0), row["system"] or ""
 
     return sorted(scores, key=order)
 
 
-def by_outcome(scores: Sequence[Row], question: Row, summary: Row | None) -> dict[str, list[Row]]:
+def by_outcome(
+    scores: Sequence[RowView], question: RowView, summary: RowView | None
+) -> dict[str, list[RowView]]:
     """Sorts one panel's rows of `system_scores` by outcome, the task class's own outcome first.
 
     Of two labels, the second is only the rest, and is left out. Of very many, the commonest few are kept.
@@ -32,7 +34,7 @@ def by_outcome(scores: Sequence[Row], question: Row, summary: Row | None) -> dic
     if not question["options"] and (question["n_options"] or 0) > 3:
         return {}
     first, good = (summary["outcome"], summary["good_label"]) if summary else (None, None)
-    outcomes: dict[str, list[Row]] = {name: [] for name in question["options"] or ()}
+    outcomes: dict[str, list[RowView]] = {name: [] for name in question["options"] or ()}
     for score in sorted(scores, key=lambda row: row["outcome"]):
         outcomes.setdefault(score["outcome"], []).append(score)
     direction = 0 if good is None else -1 if question["scale"] and float(good) == question["scale"][0] else 1
@@ -44,7 +46,7 @@ def by_outcome(scores: Sequence[Row], question: Row, summary: Row | None) -> dic
     return dict(kept[:1] if len(kept) == 2 else kept)
 
 
-def have_news(scores: Sequence[Row]) -> bool:
+def have_news(scores: Sequence[RowView]) -> bool:
     """Without systems, and with every item labelled, a score is only the labels' own mean."""
     return any(row["system"] is not None or row["n_labelled"] < row["n_items"] for row in scores)
 
@@ -53,7 +55,7 @@ def judges_say(n_judges: int) -> str:
     return "the judge says" if n_judges == 1 else "the judges say"
 
 
-def difference_sentences(comparisons: Sequence[Row], scores: Sequence[Row]) -> Iterator[str]:
+def difference_sentences(comparisons: Sequence[RowView], scores: Sequence[RowView]) -> Iterator[str]:
     """From one outcome's rows of `system_comparison`, which may be cut and counted, and `system_scores`."""
     below = defaultdict(set)
     for row in comparisons:
@@ -85,7 +87,7 @@ def difference_sentences(comparisons: Sequence[Row], scores: Sequence[Row]) -> I
     yield f"{n_sure:,} of {plural(n_pairs, 'pair')} of systems clearly differ: {'; '.join(parts)}."
 
 
-def label_sentences(scores: Sequence[Row], are_labels_unlike: bool) -> Iterator[str]:
+def label_sentences(scores: Sequence[RowView], are_labels_unlike: bool) -> Iterator[str]:
     """What the judges add to the labels, and what is missing, from one outcome's rows of `system_scores`."""
     doubts = {row["doubt"] for row in scores}
     partial = [row for row in scores if row["label_worth"] and row["n_labelled"] < row["n_items"]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from panelaudit.report import systems, verdicts
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import label_caution, lean_notes
 
 _MOST_UNANSWERED = 0.05
@@ -14,12 +14,12 @@ _MOST_UNANSWERED = 0.05
 
 @dataclass
 class Task:
-    facts: Row  # its row of `task_classes`
-    collection: Row
+    facts: RowView  # its row of `task_classes`
+    collection: RowView
     variables: dict[str, Any]
-    cuts: list[Row]
-    tables: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
-    by_panel: dict[tuple[str, str], list[Row]] = field(default_factory=lambda: defaultdict(list))
+    cuts: list[RowView]
+    tables: dict[str, list[RowView]] = field(default_factory=lambda: defaultdict(list))
+    by_panel: dict[tuple[str, str], list[RowView]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def key(self) -> tuple[str, str]:
@@ -61,11 +61,11 @@ class Task:
         return [panel for panel in self.panels if len(self.members(panel)) > 1]
 
     @property
-    def detailed(self) -> list[Row]:
+    def detailed(self) -> list[RowView]:
         return self.rows("panels", is_detailed=True)
 
     @property
-    def summary(self) -> Row | None:
+    def summary(self) -> RowView | None:
         """Its row of `task_summary`, which an outdated warehouse lacks until it is built again."""
         return self.row("task_summary")
 
@@ -83,12 +83,12 @@ class Task:
         )
 
     @property
-    def leading_scores(self) -> list[Row]:
+    def leading_scores(self) -> list[RowView]:
         """The leading panel's rows for the task class's own outcome: all the items, and then each system."""
         return next(iter(self.scores(self.leading_panel or "").values()), [])
 
     @property
-    def board(self) -> list[Row]:
+    def board(self) -> list[RowView]:
         """The leading panel's rows of `leaderboard`, by league and from the top."""
         return self.rows("leaderboard", self.leading_panel) if self.leading_panel else []
 
@@ -140,13 +140,13 @@ class Task:
         return [row["model"] for row in self.rows("model_summary")]
 
     @property
-    def judges(self) -> list[Row]:
+    def judges(self) -> list[RowView]:
         """The scorecard's rows, the best first. A panel of one is left out, since it repeats its member."""
         rows = self.rows("judge_quality") if self.is_judging else []
         return [row for row in rows if not (row["is_panel"] and len(self.members(row["judge"])) == 1)]
 
     @property
-    def closest_pair(self) -> Row | None:
+    def closest_pair(self) -> RowView | None:
         """The leading model's row of `judge_comparison` with its nearest rival."""
         best = (self.summary and self.summary["best_judges"]) or []
         pairs = [
@@ -156,7 +156,7 @@ class Task:
         ]
         return min(pairs, key=lambda row: row["difference"], default=None)
 
-    def scores(self, panel: str) -> dict[str, list[Row]]:
+    def scores(self, panel: str) -> dict[str, list[RowView]]:
         """Of battles there are none, since how often the first output wins is no one's score."""
         rows = [] if self.board else self.rows("system_scores", panel)
         return systems.by_outcome(rows, self.facts, self.summary)
@@ -176,14 +176,14 @@ class Task:
     def members(self, panel: str) -> list[str]:
         return [row["model"] for row in self.rows("panel_members", panel)]
 
-    def rows(self, table: str, panel: str | None = None, /, **equal: Any) -> list[Row]:
+    def rows(self, table: str, panel: str | None = None, /, **equal: Any) -> list[RowView]:
         rows = self.tables[table] if panel is None else self.by_panel[table, panel]
         return [row for row in rows if all(row[name] == value for name, value in equal.items())]
 
-    def row(self, table: str, panel: str | None = None, /, **equal: Any) -> Row | None:
+    def row(self, table: str, panel: str | None = None, /, **equal: Any) -> RowView | None:
         return next(iter(self.rows(table, panel, **equal)), None)
 
-    def cut(self, table: str, panel: str | None = None) -> Row | None:
+    def cut(self, table: str, panel: str | None = None) -> RowView | None:
         return next((cut for cut in self.cuts if (cut["table"], cut["panel"]) == (table, panel)), None)
 
     def cut_note(self, table: str, things: str, panel: str | None = None) -> str:
@@ -195,16 +195,16 @@ class Task:
         """How many labelled items the judge got wrong."""
         return sum(row["n_graded"] - row["n_correct"] for row in self.rows("model_summary", model=judge))
 
-    def votes(self, panel: str) -> list[Row]:
+    def votes(self, panel: str) -> list[RowView]:
         """The panel's verdicts over all questions, from the surest band down."""
         return verdicts.overall_rows(self.rows("agreement_verdict", panel))
 
-    def unanimous(self, panel: str) -> Row | None:
+    def unanimous(self, panel: str) -> RowView | None:
         return next((row for row in self.votes(panel) if verdicts.is_surest(row)), None)
 
-    def slices(self, panel: str, kind: str) -> dict[str, dict[int, Row]]:
+    def slices(self, panel: str, kind: str) -> dict[str, dict[int, RowView]]:
         """The verdicts by slice and band: exceptions to the overall verdict first, then the largest."""
-        slices: dict[str, dict[int, Row]] = defaultdict(dict)
+        slices: dict[str, dict[int, RowView]] = defaultdict(dict)
         for row in self.rows("agreement_verdict", panel, slice_kind=kind):
             slices[row["slice"]][row["band"]] = row
 

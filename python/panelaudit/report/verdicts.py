@@ -3,12 +3,11 @@
 A row is a mapping in which NULL is None. The text holds users' names as they are, so escape it where it goes.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
+from panelaudit.types import RowView
 from panelaudit.wording import VERDICTS, percent, plural
-
-Row = Mapping[str, Any]
 
 FORCED_ZERO = "forced zero: no question there has two correct answers, so no panel could have done better"
 TIED_QUINTILE = "tied: its questions are as hard as a neighbouring quintile's, and only a hash parts them"
@@ -37,7 +36,7 @@ _BEYOND_LABELS = ("too_few_questions", "too_near")
 _COUNTS = ("n_questions", "n_wrong", "n_unlabelled", "n_unresolved", "n_disputed")
 
 
-def bands(verdicts: Iterable[Row]) -> list[Row]:
+def bands(verdicts: Iterable[RowView]) -> list[RowView]:
     """Rows of `agreement_verdict`, with those of one band added up under the band's most votes."""
     merged: dict[tuple[Any, ...], dict[str, Any]] = {}
     for row in verdicts:
@@ -49,21 +48,21 @@ def bands(verdicts: Iterable[Row]) -> list[Row]:
     return list(merged.values())
 
 
-def is_band(row: Row) -> bool:
+def is_band(row: RowView) -> bool:
     """Whether a row of `bands` covers more than one number of votes."""
     return bool(row["votes_from"] < row["votes"])
 
 
-def is_surest(row: Row) -> bool:
+def is_surest(row: RowView) -> bool:
     """Whether a row of `bands` is about unanimous answers, or those that a lone judge is surest of."""
     return bool(row["votes"] == row["n_members"] and row["band"] == 1)
 
 
-def has_grave_doubt(row: Row) -> bool:
+def has_grave_doubt(row: RowView) -> bool:
     return row["doubt"] not in _PLAIN_DOUBTS
 
 
-def verdict_words(row: Row) -> str:
+def verdict_words(row: RowView) -> str:
     """What a row of `agreement_verdict` means for its items."""
     if row["exception"] == "send":
         return VERDICTS["escalate"]
@@ -74,19 +73,19 @@ def verdict_words(row: Row) -> str:
     return VERDICTS[row["verdict"]]
 
 
-def overall_rows(verdicts: Iterable[Row]) -> list[Row]:
+def overall_rows(verdicts: Iterable[RowView]) -> list[RowView]:
     """One panel's unsliced rows of `agreement_verdict`, the surest first."""
     return sorted((row for row in verdicts if row["slice_kind"] == "all"), key=lambda row: row["band"])
 
 
-def best_member_flaw(summary: Row) -> str | None:
+def best_member_flaw(summary: RowView) -> str | None:
     """Why the best member in a row of `panel_summary` is not to be advised."""
     if summary["best_member_hardly_varies"]:
         return "hardly varies"
     return "does not beat a constant" if summary["best_member_beats_constant"] is False else None
 
 
-def summary_sentences(summary: Row) -> list[str]:
+def summary_sentences(summary: RowView) -> list[str]:
     """Whether the panel earns its cost, and what to expect of it, from a row of `panel_summary`."""
     sentences = []
     if comparison := summary["majority_against_best"]:
@@ -116,7 +115,7 @@ def summary_sentences(summary: Row) -> list[str]:
     return sentences
 
 
-def _unlabelled_sentence(summary: Row) -> str:
+def _unlabelled_sentence(summary: RowView) -> str:
     items = plural(summary["n_unlabelled"], "unlabelled item")
     if summary["unlabelled_error_rate"] is None:
         return f"The error on the {items} is unknown: too many are unlike any labelled one."

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
-from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError
 from panelaudit.files.cells import goes_by_name, written_option
 from panelaudit.files.json import as_text
@@ -24,6 +23,7 @@ from panelaudit.review.sheet import COLUMNS, guarded, unguarded
 from panelaudit.review.subjects import Subject
 from panelaudit.rules import Question, gold_options
 from panelaudit.rules.judging import given_scores
+from panelaudit.types import Row
 
 _REQUIRED = ("item", "verdict", "new_gold")
 

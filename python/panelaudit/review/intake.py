@@ -8,7 +8,6 @@ from panelaudit.collection.inventory import list_manifests
 from panelaudit.collection.items import Item
 from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import FORMER_NAMES, holding, read_manifest
-from panelaudit.collection.rows import Row
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.json import as_text
 from panelaudit.files.writing import naming
@@ -25,6 +24,7 @@ from panelaudit.review.subjects import (
     stored_reviews,
     texts_of,
 )
+from panelaudit.types import Row
 from panelaudit.wording import listed
 
 _LOCK_WAIT_SECONDS = 60

@@ -14,12 +14,13 @@ from typing import BinaryIO
 
 from panelaudit.collection.audits import JOURNAL
 from panelaudit.collection.manifest import holding
-from panelaudit.collection.rows import Row, json_line
+from panelaudit.collection.rows import json_line
 from panelaudit.errors import PanelAuditWarning
 from panelaudit.files.json import parse_object
 from panelaudit.files.writing import flush, naming
 from panelaudit.review import sealing
 from panelaudit.review.subjects import ReviewKey, review_key, stored_reviews
+from panelaudit.types import Row
 from panelaudit.wording import plural
 
 _SECONDS_TO_WAIT = 60

@@ -4,16 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from panelaudit.errors import Hint, UsageError
 from panelaudit.review.allocation import Aim, Stratum, Waiting, draw, lacking_systems, share_out
+from panelaudit.types import RowView
 from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.warehouse.freshness import outdated
 from panelaudit.warehouse.scope import use_model
 from panelaudit.wording import labelling_advice, listed, plural
-
-Row = Mapping[str, Any]
 
 # A warehouse must have these tables, and what they read, for a plan to be made from it.
 TABLES = ("label_needs", "suspect_gold", "build_info", "collection_builds")
@@ -21,7 +19,7 @@ TABLES = ("label_needs", "suspect_gold", "build_info", "collection_builds")
 
 @dataclass(frozen=True)
 class Planner:
-    needs: Mapping[str, Row]  # These are the rows of `label_needs` for the purpose, by task class.
+    needs: Mapping[str, RowView]  # These are the rows of `label_needs` for the purpose, by task class.
     strata: Mapping[str, list[Stratum]]
 
     def draw(self, budget: int) -> dict[str, list[Waiting]]:
@@ -60,7 +58,7 @@ class Planner:
                 yield f"Still too few for a score, by {short.total():,} in all: {listed(sorted(short))}."
 
 
-def read_planner(connection: Connection, scope: Row, purpose: str | None, most: int) -> Planner:
+def read_planner(connection: Connection, scope: RowView, purpose: str | None, most: int) -> Planner:
     """Reads what plans of up to `most` labels need.
 
     `scope` has the `collection`, its `task_classes`, the `seed` and `include_reviewed`. Without a `purpose`,

@@ -7,9 +7,10 @@ from pathlib import Path
 from panelaudit.collection.inventory import list_files
 from panelaudit.collection.layout import MANIFEST
 from panelaudit.collection.manifest import FORMAT, describe, read_manifest, sha256_of, write_manifest
-from panelaudit.collection.rows import Row, write_jsonl
+from panelaudit.collection.rows import write_jsonl
 from panelaudit.errors import DataError
 from panelaudit.files.writing import flush
+from panelaudit.types import Row
 
 _ADDED = re.compile(r"reviews/review-([0-9a-f]{12})\.jsonl")
 

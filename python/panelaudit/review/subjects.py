@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from panelaudit.collection.items import place_of
 from panelaudit.collection.layout import data_files
-from panelaudit.collection.rows import Row
 from panelaudit.files.cells import read_scale
 from panelaudit.files.json import as_text, read_objects
 from panelaudit.review.items import answer_digest, drawn_digest, question_digest
 from panelaudit.rules import Question
+from panelaudit.types import Row
 
 # The question, the model (empty for a gold label) and the reviewer.
 ReviewKey = tuple[str, str, str]

@@ -17,10 +17,9 @@ from scipy.special import expit, ndtr
 
 from panelaudit.simulate.settings import Model, Settings, Task
 from panelaudit.simulate.world import TOPICS
+from panelaudit.stats.resampling import Flags, Floats
 
-Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
-Flags = NDArray[np.bool_]
 
 ARMS = ("peer", "direct", "reverse", "repeat")
 NO_ANSWER = -1

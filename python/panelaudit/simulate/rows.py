@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from panelaudit.simulate import world
-from panelaudit.simulate.mechanism import ARMS, NO_ANSWER, Flags, Ints, Outcome, TaskTruth
+from panelaudit.simulate.mechanism import ARMS, NO_ANSWER, Ints, Outcome, TaskTruth
 from panelaudit.simulate.settings import Settings
 from panelaudit.simulate.wording import Texts, Wording, join, pick
+from panelaudit.stats.resampling import Flags
 
 _GRADES = ("incorrect", "correct", "refused")
 

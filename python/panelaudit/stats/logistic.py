@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-Floats = NDArray[np.float64]
+from panelaudit.stats.resampling import Floats
 
 
 def fit_logistic(table: Any, successes: Floats, failures: Floats) -> tuple[float, Floats]:

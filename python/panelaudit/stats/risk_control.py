@@ -10,10 +10,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import betainc
 
-Floats = NDArray[np.float64]
+from panelaudit.stats.resampling import Floats
 
 CONFIDENCE = 0.95
 

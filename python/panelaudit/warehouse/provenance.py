@@ -2,23 +2,21 @@
 
 import json
 import platform
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from panelaudit.collection.layout import MANIFEST
+from panelaudit.types import RowView
 from panelaudit.warehouse.method_hash import method_hashes
-
-Row = Mapping[str, Any]
 
 _PACKAGES = ("panel-audit", "dbt-core", "dbt-duckdb", "duckdb", "numpy", "pyarrow", "scipy", "sqlglot")
 
 
 def build_facts(
-    project: Path, variables: Row, collections: Sequence[Row], files: Iterable[Row]
-) -> Iterator[Row]:
+    project: Path, variables: RowView, collections: Sequence[RowView], files: Iterable[RowView]
+) -> Iterator[RowView]:
     facts = {
         "method": method_hashes(project),
         "version": {name: version(name) for name in _PACKAGES} | {"python": platform.python_version()},

@@ -15,13 +15,12 @@ import duckdb
 from panelaudit.collection.audits import warehouse_at
 from panelaudit.errors import UsageError
 from panelaudit.project import default_warehouse
+from panelaudit.types import Row
 from panelaudit.warehouse.files import BUILD_NAME, Connection, connect, fetch_rows, public_schema, sql_name
 from panelaudit.warehouse.holdings import FACTS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ OWN_TABLES = {
     "panels",
     "heatmap_models",
     "trend",
+    "outdated",
     "counted_errors",
     "shared_correlation",
 }
@@ -25,7 +26,10 @@ def test_every_row_is_a_row_of_the_public_table(demo_warehouse, demo_report):
     cut = {cut["table"] for cut in demo_report.data["cuts"]}
     filtered = {"error_correlation", "lineage_rank", "wrong_consensus"}
     for name, rows in demo_report.data["tables"].items():
-        if name in OWN_TABLES or not rows:
+        if name in OWN_TABLES:
+            continue
+        if not rows:
+            assert query(demo_warehouse, f"from main.{name}") == [], name
             continue
         stored = query(demo_warehouse, f"select {', '.join(rows[0])} from main.{name}")
         stored, shown = ({json.dumps(json_value(row)) for row in some} for some in (stored, rows))

@@ -76,6 +76,8 @@ EMPTY_IN_THE_DEMO = {
     "judge_errors",
     "judge_leans",
     "judge_quality",
+    "leaderboard",
+    "pair_leans",
     "position_bias",
     "rater_agreement",
     "ratings",

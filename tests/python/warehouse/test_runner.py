@@ -20,6 +20,7 @@ from panelaudit.warehouse.runner import build_tables
 from panelaudit.warehouse.steps import Step, own_nodes, plan_steps
 from support import history
 from support.accepting import write_acceptance
+from support.battles import labelled, simulated_battles
 from support.cases import CASES
 from support.chat_server import ChatServer
 from support.dbt import copy_project, run_dbt
@@ -27,6 +28,7 @@ from support.handmade import lettered, write_collection
 from support.judging import write_judged
 from support.studies import run, write_study
 from support.systems import write_systems
+from support.trials import write_judged as write_items
 
 CATALOG = {
     "columns": "select schema_name, table_name, column_index, column_name, data_type, comment"
@@ -71,6 +73,11 @@ def planned(tables):
 def every_feature(root):
     for write in (write_judged, write_systems, write_acceptance):
         write(root / write.__name__)
+    battles = simulated_battles({"alder": 1, "birch": 0, "cedar": -1}, 600, favours={"cedar": 1})
+    write_items(
+        root / "battles",
+        labelled([item | {"group_id": at // 2} for at, item in enumerate(battles)], range(0, 600, 3)),
+    )
     for name in ("codings", "every_grade", "open_exposures", "reviewed", "twins", "as_tools_save_it"):
         CASES[name](root / name)
     for folder in list(root.glob("write_*/*")):

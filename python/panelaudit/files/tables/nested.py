@@ -18,7 +18,8 @@ from panelaudit.errors import DataError, UsageError
 from panelaudit.files.cells import read_list
 from panelaudit.files.json import parse
 from panelaudit.files.tables.records import as_cell
-from panelaudit.files.tables.table import Row, Table, in_blocks
+from panelaudit.files.tables.table import Table, in_blocks
+from panelaudit.types import Row
 
 EACH = "*"
 ABSENT = object()

@@ -9,8 +9,9 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.errors import Ambiguity, DataError, Hint, UsageError
 from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
-from panelaudit.files.tables.table import Input, Row, Table, check_columns, column_name, in_blocks, plain_name
+from panelaudit.files.tables.table import Input, Table, check_columns, column_name, in_blocks, plain_name
 from panelaudit.files.text import open_text
+from panelaudit.types import Row
 from panelaudit.wording import listed
 
 Records = Iterator[tuple[str, int, Row]]  # each with the name of its list, and its line

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from panelaudit import limits
 from panelaudit.errors import DataError
+from panelaudit.types import Row
 
-Row = dict[str, Any]
 Line = tuple[int, list[str]]
 Lines = tuple[Sequence[int], Sequence[list[str]]]  # the numbers of some lines, and the cells of each
 

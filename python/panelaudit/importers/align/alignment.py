@@ -10,7 +10,7 @@ from panelaudit.files.cells import plain_label
 from panelaudit.files.json import as_text
 from panelaudit.importers.align.matching import add_contents, link_by_content, link_mixed_ids
 from panelaudit.importers.records import Run, option_at, option_index, show_gold, tidy, to_json
-from panelaudit.importers.scratch import Row, Scratch, step
+from panelaudit.importers.scratch import Fetched, Scratch, step
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import shorten
 
@@ -35,7 +35,7 @@ def conflict(question_id: str, what: str, one: Any, place: str, other: Any, othe
 def align(database: Scratch, run: Run, place: Place, tally: Tally) -> None:
     """Fills `links`, which points each later statement about a question to the question's first statement."""
 
-    def differing(row: Row, what: str, one: Any, other: Any) -> RepeatedId:
+    def differing(row: Fetched, what: str, one: Any, other: Any) -> RepeatedId:
         first, here = place(row.old_run, row.old_line), place(run.number, row.line)
         return RepeatedId(conflict(row.id, what, one, first, other, here), run.path, row.line)
 

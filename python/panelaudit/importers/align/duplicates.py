@@ -7,7 +7,7 @@ from panelaudit.errors import DataError, Hint
 from panelaudit.files.cells import plain_label
 from panelaudit.importers.align.alignment import RepeatedId, conflict
 from panelaudit.importers.align.staging import Staging
-from panelaudit.importers.scratch import Row, step
+from panelaudit.importers.scratch import Fetched, step
 from panelaudit.wording import shorten
 
 
@@ -26,7 +26,7 @@ def drop_repeated_answers(staging: Staging) -> None:
 
 
 def _answers_to_drop(
-    rows: Iterator[Row], staging: Staging, faults: list[tuple[int, DataError]]
+    rows: Iterator[Fetched], staging: Staging, faults: list[tuple[int, DataError]]
 ) -> Iterator[tuple[int]]:
     """Yields the positions to drop, and leaves in `faults` the earliest fault in the files, if any."""
     names, keep = list(staging.models), staging.settings.duplicates
@@ -50,7 +50,7 @@ def _answers_to_drop(
             kept = row if is_taken else kept
 
 
-def _twice(model: str, kept: Row, row: Row, staging: Staging) -> DataError:
+def _twice(model: str, kept: Fetched, row: Fetched, staging: Staging) -> DataError:
     twice, path = f"{model} answers question {shorten(row.id)}", staging.paths[row.run]
     if kept.run <= 0:
         hints = [

@@ -13,7 +13,7 @@ from typing import Literal
 
 from panelaudit.errors import DataError
 from panelaudit.importers.records import Run, digests
-from panelaudit.importers.scratch import Row, Scratch, step
+from panelaudit.importers.scratch import Fetched, Scratch, step
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import shorten
 
@@ -28,7 +28,7 @@ def link_mixed_ids(database: Scratch, run: Run, may_share_ids: bool) -> None:
     database.fill("mixed_links", chain.from_iterable(links))
 
 
-def _among_tasks(rows: Iterable[Row], run: Run) -> Iterator[tuple[int, int]]:
+def _among_tasks(rows: Iterable[Fetched], run: Run) -> Iterator[tuple[int, int]]:
     """Links the statements of an id that comes both with a task and without one.
 
     A missing task matches any task, and is then filled in.
@@ -77,7 +77,7 @@ def add_contents(database: Scratch, which: Literal["all", "positioned", "gaining
 
 def _claims(database: Scratch, batch: int, run: Run, tally: Tally) -> Iterator[tuple[int, int, int]]:
     """Matches each statement in turn to the closest question that its run has not yet claimed."""
-    free: dict[tuple[str | None, ...], dict[int, Row]] = defaultdict(dict)
+    free: dict[tuple[str | None, ...], dict[int, Fetched]] = defaultdict(dict)
     for known in database.rows(step("unclaimed"), batch=batch, run=run.number):
         for key in _keys(known):
             free[key][known.number] = known
@@ -93,13 +93,13 @@ def _claims(database: Scratch, batch: int, run: Run, tally: Tally) -> Iterator[t
             yield row.number, known.number, run.number
 
 
-def _keys(row: Row) -> Iterator[tuple[str | None, ...]]:
+def _keys(row: Fetched) -> Iterator[tuple[str | None, ...]]:
     """Yields the keys under which a question can be matched, the most reliable first."""
     for name, value in (("record", row.record), ("content", row.content)):
         yield from ((name, value, row.id), (name, value)) if value else ()
 
 
-def _fits(known: Row, row: Row, tool: str) -> bool:
+def _fits(known: Fetched, row: Fetched, tool: str) -> bool:
     # Tools name their tasks differently, so between tools the task class stands for the task.
     is_in_scope = known.task == row.task or (
         known.tool != tool and (known.task_class == row.task_class or "" in (known.task, row.task))

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from panelaudit.errors import DataError
 from panelaudit.importers.align.staging import Staging
-from panelaudit.importers.read.batches import Fields, batch_of
+from panelaudit.importers.read.batches import batch_of
 from panelaudit.importers.read.logs.judged import VERDICTS
 from panelaudit.importers.records import Batch, to_json
-from panelaudit.importers.scratch import Row
+from panelaudit.importers.scratch import Fetched
+from panelaudit.types import Row
 from panelaudit.wording import shorten
 
 _KEPT = ("key", "number", "run", "line", "tool", "category", "difficulty")
@@ -48,7 +49,7 @@ def on_items(batches: Iterable[Batch], staging: Staging) -> Iterator[Batch]:
         staging.tally.warn(f"labels of no judged output, such as {shorten(strangers[0])}", len(strangers))
 
 
-def _only_item(row: Fields, named: Iterable[Row]) -> Row:
+def _only_item(row: Row, named: Iterable[Fetched]) -> Fetched:
     items = [
         item
         for item in named

@@ -20,8 +20,7 @@ from panelaudit.importers.records import (
     to_json,
 )
 from panelaudit.importers.scratch import batched
-
-Fields = dict[str, Any]
+from panelaudit.types import Row
 
 BATCH_RECORDS = 5000
 _NAMES = ("task", "id", "task_class", "category", "twin_id", "group_id", "system", "system_a", "system_b")
@@ -51,13 +50,13 @@ def log_batches(records: Iterable[Question | Answer | Rating], run: Run, staging
 
 def batch_of(
     staging: Staging,
-    statements: Sequence[Fields] = (),
-    answers: Sequence[Fields] = (),
-    ratings: Sequence[Fields] = (),
+    statements: Sequence[Row] = (),
+    answers: Sequence[Row] = (),
+    ratings: Sequence[Row] = (),
 ) -> Batch:
     """Builds a batch, giving each column the type that it has in its scratch table."""
 
-    def typed(rows: Sequence[Fields], table: str) -> Any:
+    def typed(rows: Sequence[Row], table: str) -> Any:
         if not rows:
             return None
         declared = staging.database.schema(table).append(pa.field("key", pa.scalar(rows[0]["key"]).type))
@@ -70,7 +69,7 @@ def batch_of(
     )
 
 
-def statement(question: Question, run: Run, staging: Staging) -> Fields:
+def statement(question: Question, run: Run, staging: Staging) -> Row:
     content, gold_key = (
         digests(question.text, question.options, question.gold) if question.record else (None, None)
     )
@@ -104,7 +103,7 @@ def _counted(record: Question | Answer | Rating, staging: Staging) -> Question |
     return record
 
 
-def _answer(answer: Answer, staging: Staging) -> Fields:
+def _answer(answer: Answer, staging: Staging) -> Row:
     return {
         "model": staging.models[answer.model],
         "text": storable(answer.text or "").strip() or None,

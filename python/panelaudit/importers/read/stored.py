@@ -12,11 +12,12 @@ from panelaudit.files.cells import number, read_scale
 from panelaudit.files.json import as_text
 from panelaudit.files.text import storable
 from panelaudit.importers.align.staging import Staging
-from panelaudit.importers.read.batches import BATCH_RECORDS, Fields, batch_of, statement
+from panelaudit.importers.read.batches import BATCH_RECORDS, batch_of, statement
 from panelaudit.importers.read.sources import naming_the_place
 from panelaudit.importers.records import ROW_POSITIONS, Batch, Question, Run, texts
 from panelaudit.importers.scratch import batched, step
 from panelaudit.rules.coder import ANSWER_TYPES
+from panelaudit.types import Row
 from panelaudit.wording import shorten
 
 _ORIGIN = ("content", "record", "gold_key")
@@ -42,7 +43,7 @@ def _batches(folder: Path, runs: list[Run], staging: Staging) -> Iterator[Batch]
     yield from (batch_of(staging, ratings=some) for some in batched(_ratings(folder, staging), BATCH_RECORDS))
 
 
-def _answers(folder: Path, staging: Staging) -> Iterator[Fields]:
+def _answers(folder: Path, staging: Staging) -> Iterator[Row]:
     for row in read_kind(folder, "answers"):
         model = staging.model_number(staging.name(_text(row, "model")))
         own = {"key": _text(row, "question_id"), "position": 0, "run": 0, "model": model, "has_options": True}
@@ -50,7 +51,7 @@ def _answers(folder: Path, staging: Staging) -> Iterator[Fields]:
         yield from (own | {"is_swapped": is_swapped} for is_swapped in (False, True))
 
 
-def _ratings(folder: Path, staging: Staging) -> Iterator[Fields]:
+def _ratings(folder: Path, staging: Staging) -> Iterator[Row]:
     for file in data_files(folder, "ratings"):
         run = staging.start_run(folder / file, "")
         for line, row in read_jsonl(folder / file):
@@ -68,7 +69,7 @@ def _text(row: dict[str, Any], name: str) -> str:
     return storable(as_text(row.get(name)))
 
 
-def _statement(stored: dict[str, Any], line: int, run: Run, staging: Staging) -> Fields:
+def _statement(stored: dict[str, Any], line: int, run: Run, staging: Staging) -> Row:
     origin = stored["origin"] if isinstance(stored.get("origin"), dict) else {}
     question = Question(
         as_text(origin.get("id", stored.get("question_id"))),

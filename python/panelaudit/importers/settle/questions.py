@@ -13,7 +13,7 @@ from panelaudit.files.cells import OPTION_KEYS, is_nothing, number, plain_label
 from panelaudit.importers.align.alignment import conflict
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.records import option_at, option_index, show_gold, tidy, to_json
-from panelaudit.importers.scratch import Row, Scratch, step
+from panelaudit.importers.scratch import Fetched, Scratch, step
 from panelaudit.importers.settle.doubts import as_a_class
 from panelaudit.importers.settle.scales import is_off_scale_mark
 from panelaudit.importers.tally import Tally
@@ -50,7 +50,7 @@ def settle_golds(staging: Staging, labels: Mapping[str, Labels]) -> None:
     staging.database.fill("settled_golds", settled)
 
 
-def _settle(stated: list[Row], staging: Staging, labels: Mapping[str, Labels]) -> str | None:
+def _settle(stated: list[Fetched], staging: Staging, labels: Mapping[str, Labels]) -> str | None:
     kind, options = stated[0], _options(stated[0].options)
     if len(stated) > 1:
         stated.sort(key=lambda row: json.dumps(json.loads(row.gold)))
@@ -82,7 +82,7 @@ def _options(text: str | None) -> list[str]:
     return list(json.loads(text or "[]"))
 
 
-def _read_gold(row: Row, options: list[str], labels: Labels | None, staging: Staging) -> list[str]:
+def _read_gold(row: Fetched, options: list[str], labels: Labels | None, staging: Staging) -> list[str]:
     gold: list[str] = json.loads(row.gold)
     if not row.n_options:
         return [] if row.scale and is_off_scale_mark(" | ".join(gold), json.loads(row.scale)) else gold
@@ -118,7 +118,7 @@ def assign_ids(database: Scratch) -> None:
         database.insert("renamed", list(chain.from_iterable(_numbered(rows) for _, rows in alike)))
 
 
-def _numbered(rows: Iterator[Row]) -> Iterator[tuple[int, str]]:
+def _numbered(rows: Iterator[Fetched]) -> Iterator[tuple[int, str]]:
     taken = set()
     for row in rows:
         tried = chain([row.question_id], (f"{row.question_id}~{attempt}" for attempt in count(2)))

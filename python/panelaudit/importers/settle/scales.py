@@ -8,7 +8,7 @@ from panelaudit.errors import Ambiguity, DataError, Hint, UsageError
 from panelaudit.files.cells import number
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.records import scale_text
-from panelaudit.importers.scratch import Row, Scratch, step
+from panelaudit.importers.scratch import Fetched, Scratch, step
 from panelaudit.rules.judging import given_scores
 from panelaudit.rules.labels import is_mark, score_in
 from panelaudit.wording import listed, shorten
@@ -96,7 +96,7 @@ def notice_scores(staging: Staging, labels: Collection[str]) -> None:
         )
 
 
-def _fine_scores(database: Scratch, classes: Sequence[Row]) -> dict[str, tuple[float, float]]:
+def _fine_scores(database: Scratch, classes: Sequence[Fetched]) -> dict[str, tuple[float, float]]:
     """The range of each task class with scores such as 3.67 or 85, which are seldom exactly equal."""
     values = {row.task_class: {row.lowest_score, row.highest} for row in classes}
     if not values:

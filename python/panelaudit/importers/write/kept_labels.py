@@ -9,7 +9,6 @@ from panelaudit.collection.items import IS_GOLD_APPENDED, Item, difference, key_
 from panelaudit.collection.layout import SET_ASIDE, SHEET_RATINGS, data_files, holds_added_labels, kind_of
 from panelaudit.collection.manifest import Manifest, read_manifest
 from panelaudit.collection.rows import (
-    Row,
     ids_mentioning,
     json_line,
     read_about,
@@ -21,6 +20,7 @@ from panelaudit.errors import DataError
 from panelaudit.importers.records import option_at, option_index, texts
 from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
+from panelaudit.types import Row
 from panelaudit.wording import plural
 
 # This is the kind of a question's own gold. The other kinds are named after a collection's folders.

@@ -16,6 +16,7 @@ from panelaudit.importers.write.destination import fresh
 
 # A sort that fits in memory is much faster, but each part may have to scan all the answers.
 _LINES_PER_PART, _MAX_PARTS = 600_000, 32
+_BYTES_PER_PART = 2**26
 
 
 def write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool) -> dict[Path, Written]:
@@ -42,17 +43,21 @@ def _next_file(folder: Path, is_appended: bool) -> Path:
     return folder / next(f"import-{n}.jsonl" for n in count(1 + is_appended) if f"import-{n}" not in taken)
 
 
-def question_lines(database: Scratch, is_appended: bool = False) -> Iterator[bytes]:
+def question_lines(
+    database: Scratch, is_appended: bool = False, has_question: bool = True, has_others: bool = True
+) -> Iterator[bytes]:
+    """A policy reads none of the other texts, and the question only in open form."""
     (n_stored,) = database.one("select count(*) from first_statements where run <= 0")
     is_listed_whole = not database.one(
         "from first_statements where run > 0 and tool != $tool", tool=QUESTIONS
     )
     database.build("positions", n_stored=n_stored, is_listed_whole=is_listed_whole)
-    gold_mark = f', "{IS_GOLD_APPENDED}": true' * is_appended
+    given: dict[str, object] = {"has_question": has_question, "has_others": has_others}
+    given |= {"gold_mark": f', "{IS_GOLD_APPENDED}": true' * is_appended}
     stored_rows = (
         row
         for part in _question_parts(database, are_new=False)
-        for row in database.rows(step("question_lines"), gold_mark=gold_mark, are_new=False, **part)
+        for row in database.rows(step("question_lines"), are_new=False, **given, **part)
     )
     for settled, stored in stored_rows:
         row = json.loads(stored)
@@ -65,21 +70,24 @@ def question_lines(database: Scratch, is_appended: bool = False) -> Iterator[byt
             filled.pop(IS_GOLD_APPENDED, None)
         yield json_line(row | filled)
     for part in _question_parts(database, are_new=True):
-        yield from database.lines(step("question_lines"), gold_mark=gold_mark, are_new=True, **part)
+        yield from database.lines(step("question_lines"), are_new=True, **given, **part)
 
 
 def _question_parts(database: Scratch, are_new: bool) -> Iterator[dict[str, int]]:
     sql = "select min(number), max(number), count(*) from first_statements where (run > 0) = $are_new"
-    return _parts(*database.one(sql, are_new=are_new))
+    return _parts(database.one(sql, are_new=are_new), 0)
 
 
-def answer_lines(database: Scratch) -> Iterator[bytes]:
-    for part in _parts(*database.one("select min(question), max(question), sum(n) from answered")):
-        yield from database.lines(step("answer_lines"), **part)
+def answer_lines(database: Scratch, has_remarks: bool = True) -> Iterator[bytes]:
+    counted = database.one("select min(question), max(question), sum(n) from answered")
+    for part in _parts(counted, database.n_input_bytes * has_remarks):
+        yield from database.lines(step("answer_lines"), has_remarks=has_remarks, **part)
 
 
-def _parts(lowest: int, highest: int, n_lines: int) -> Iterator[dict[str, int]]:
+def _parts(counted: tuple[int, int, int], n_bytes: int) -> Iterator[dict[str, int]]:
     """Ranges of the questions' numbers, whose lines are sorted one range at a time."""
+    lowest, highest, n_lines = counted
     if n_lines:
-        size = (highest - lowest) // min(n_lines // _LINES_PER_PART + 1, _MAX_PARTS) + 1
+        n_parts = max(min(n_lines // _LINES_PER_PART, _MAX_PARTS - 1), n_bytes // _BYTES_PER_PART) + 1
+        size = (highest - lowest) // n_parts + 1
         yield from ({"first": first, "last": first + size - 1} for first in range(lowest, highest + 1, size))

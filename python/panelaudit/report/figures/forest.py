@@ -13,7 +13,7 @@ from matplotlib.transforms import Transform
 from panelaudit.report.figures import sheet as style
 from panelaudit.report.figures.sheet import MARGIN, MUTED, NORMAL, SMALL, WIDTH, Chart, Sheet
 from panelaudit.report.formats import Number, as_float, one_line
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 
 _LINE, _KEY, _AXIS = 31, 24, 42
 _MOST_FOR_LABELS = 150
@@ -47,7 +47,7 @@ class Point:
     shift: float = 0  # downwards, in lines
 
     @classmethod
-    def of(cls, row: Row, name: str, mark: Mark = DOT, shift: float = 0) -> "Point":
+    def of(cls, row: RowView, name: str, mark: Mark = DOT, shift: float = 0) -> "Point":
         """The column `name` with its interval, whose names leave out `_rate`."""
         stem = name.removesuffix("_rate")
         return cls(row[name], row[f"{stem}_low"], row[f"{stem}_high"], mark, shift)

@@ -11,7 +11,7 @@ from panelaudit.report import formats
 from panelaudit.report.figures import sheet as style
 from panelaudit.report.figures.sheet import MARGIN, MUTED, SMALL, Chart, Sheet
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import plural
 
 # By a figure's name: its title, and the table and the column that it shows.
@@ -59,7 +59,7 @@ def heatmap(task: Task, kind: str) -> Chart:
     return Chart(title, task.caption, note, width, math.ceil(top + side + MARGIN), paint)
 
 
-def _questions(pairs: Sequence[Row]) -> str:
+def _questions(pairs: Sequence[RowView]) -> str:
     counts = [row["n_questions"] for row in pairs] or [0]
     if min(counts) == max(counts):
         return plural(counts[0], "question")
@@ -89,7 +89,7 @@ def _paint_cells(sheet: Sheet, values: NDArray[np.float64], left: float, top: fl
             sheet.text(x, y, written, size=size, ha="center", color=colour)
 
 
-def _paint_tiers(sheet: Sheet, models: Sequence[Row], right: float, top: float, cell: float) -> None:
+def _paint_tiers(sheet: Sheet, models: Sequence[RowView], right: float, top: float, cell: float) -> None:
     axes = sheet.figure.axes[0]
     starts = [n for n, row in enumerate(models) if n == 0 or row["tier"] != models[n - 1]["tier"]]
     for start, end in zip(starts, [*starts[1:], len(models)], strict=True):

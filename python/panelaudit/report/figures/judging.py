@@ -7,14 +7,14 @@ from panelaudit.report import formats, scorecard, systems
 from panelaudit.report.figures.forest import DIAMOND, DOT, Block, Line, Mark, Point, forest, round_ticks
 from panelaudit.report.figures.sheet import INK, NORMAL, VERMILION, Chart, fitted
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import plural, setting
 
 _JUDGED = Mark(DIAMOND.shape, VERMILION, is_hollow=True)
 _MOST_RATINGS = 30
 
 
-def scores(task: Task, rows: Sequence[Row]) -> Chart:
+def scores(task: Task, rows: Sequence[RowView]) -> Chart:
     """From one panel's and outcome's rows of `system_scores`."""
     scale = task.facts["scale"]
     write = formats.decimal if scale else formats.percent
@@ -36,7 +36,7 @@ def scores(task: Task, rows: Sequence[Row]) -> Chart:
     return forest(f"What {says}, and what the labels show", f"{task.caption} · {panel}", block, note=note)
 
 
-def ratings(task: Task, rows: Sequence[Row]) -> Chart:
+def ratings(task: Task, rows: Sequence[RowView]) -> Chart:
     """From one panel's and league's rows of `leaderboard`, of which the first are drawn."""
     shown = rows[:_MOST_RATINGS]
     lines = [
@@ -56,7 +56,7 @@ def ratings(task: Task, rows: Sequence[Row]) -> Chart:
     return forest(f"What {says}, and what the labels show", f"{task.caption} · {panel}", block, note=note)
 
 
-def judges(task: Task, rows: Sequence[Row]) -> Chart:
+def judges(task: Task, rows: Sequence[RowView]) -> Chart:
     """From rows of `judge_quality`."""
     measure, of_panel = scorecard.measure_of(rows), Mark("s", INK)
     lines = [

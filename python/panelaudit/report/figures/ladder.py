@@ -8,7 +8,7 @@ from panelaudit.report import formats
 from panelaudit.report.figures.forest import DIAMOND, DOT, RING, Block, Line, Point, forest, round_ticks
 from panelaudit.report.figures.sheet import Chart
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 
 
 def ladder(task: Task, panel: str, ranking: str) -> Chart:
@@ -19,11 +19,11 @@ def ladder(task: Task, panel: str, ranking: str) -> Chart:
     return forest(f"Ranked by {formats.RANKED_BY[ranking]}", f"{task.caption} · {panel}", *blocks)
 
 
-def _name(row: Row) -> str:
+def _name(row: RowView) -> str:
     return formats.quintile(row.get("quintile")) + ", tied" * bool(row.get("is_tied"))
 
 
-def _precisions(rows: Sequence[Row], needed: float) -> Block:
+def _precisions(rows: Sequence[RowView], needed: float) -> Block:
     lines = [
         Line(
             _name(row),
@@ -40,7 +40,7 @@ def _precisions(rows: Sequence[Row], needed: float) -> Block:
     return Block("Answers that are right", lines, round_ticks(lines, wording.setting, 0, 1), key, needed)
 
 
-def _round_lifts(rows: Sequence[Row]) -> list[float]:
+def _round_lifts(rows: Sequence[RowView]) -> list[float]:
     """Round values that span every finite lift above zero, and parity."""
     values = (
         formats.as_float(row[name]) for row in rows for name in ("lift", "lift_score_low", "lift_score_high")
@@ -56,7 +56,7 @@ def _round_lifts(rows: Sequence[Row]) -> list[float]:
     return ticks
 
 
-def _lifts(rows: Sequence[Row], ticks: Sequence[float]) -> Block:
+def _lifts(rows: Sequence[RowView], ticks: Sequence[float]) -> Block:
     lowest, highest = math.log(ticks[0]), math.log(ticks[-1])
     gap = (highest - lowest) / 6
 

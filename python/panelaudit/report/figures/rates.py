@@ -7,7 +7,8 @@ from panelaudit.report.figures import sheet
 from panelaudit.report.figures.forest import DIAMOND, DOT, RING, Block, Line, Mark, Point, forest, round_ticks
 from panelaudit.report.figures.sheet import Chart
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row, is_band
+from panelaudit.report.verdicts import is_band
+from panelaudit.types import RowView
 from panelaudit.wording import VERDICTS, setting
 
 _KEY = {"inconclusive": "not settled"}
@@ -15,21 +16,23 @@ _MOST_ANSWERS = 10
 _VERDICT_MARKS = {"certify": DOT, "inconclusive": RING, "escalate": Mark("s", sheet.VERMILION)}
 
 
-def _line(label: str, row: Row, name: str, counts: tuple[str, str], mark: Mark = DOT) -> Line:
+def _line(label: str, row: RowView, name: str, counts: tuple[str, str], mark: Mark = DOT) -> Line:
     points = [Point.of(row, f"{name}_rate", mark)]
     if row.get("expected_rate") is not None:
         points.append(Point(row["expected_rate"], mark=DIAMOND))
     return Line(label, points, formats.percent(row[f"{name}_rate"]), formats.of(*map(row.get, counts)))
 
 
-def _verdict_line(label: str, row: Row) -> Line:
+def _verdict_line(label: str, row: RowView) -> Line:
     """Its ends are what decide: the interval's lower one escalates, and the bound certifies."""
     mark = _VERDICT_MARKS.get(row["verdict"], DOT)
     point = Point(row["error_rate"], row["error_low"], row["error_bound"], mark)
     return Line(label, [point], formats.percent(point.value), formats.of(row["n_wrong"], row["n_questions"]))
 
 
-def _verdicts(task: Task, title: str, source: str, rows: Sequence[tuple[str, Row]], note: str = "") -> Chart:
+def _verdicts(
+    task: Task, title: str, source: str, rows: Sequence[tuple[str, RowView]], note: str = ""
+) -> Chart:
     lines = [_verdict_line(label, row) for label, row in rows]
     marks = [(_KEY.get(verdict, VERDICTS[verdict]), mark) for verdict, mark in _VERDICT_MARKS.items()]
     key = [*marks, (f"{setting(task.allowed_error)} limit", None)]
@@ -48,12 +51,12 @@ def _verdicts(task: Task, title: str, source: str, rows: Sequence[tuple[str, Row
     )
 
 
-def _share_of_panels(task: Task, rows: Sequence[Row]) -> str:
+def _share_of_panels(task: Task, rows: Sequence[RowView]) -> str:
     total = task.facts["n_panels"]
     return f"{len(rows)} of {total:,} panels" if len(rows) < total else ""
 
 
-def unanimous_verdicts(task: Task, rows: Sequence[Row]) -> Chart:
+def unanimous_verdicts(task: Task, rows: Sequence[RowView]) -> Chart:
     names = [f"{row['panel']} ({row['votes_from']}+ votes)" if is_band(row) else row["panel"] for row in rows]
     title, named = "How often a unanimous answer is wrong", list(zip(names, rows, strict=True))
     return _verdicts(task, title, task.caption, named, _share_of_panels(task, rows))
@@ -81,7 +84,7 @@ def _lone_verdicts(task: Task, panel: str) -> Chart:
     return _verdicts(task, "How often the judge is wrong", f"{task.caption} · {task.called(panel)}", rows)
 
 
-def trend(task: Task, rows: Sequence[Row]) -> Chart:
+def trend(task: Task, rows: Sequence[RowView]) -> Chart:
     source = f"{sheet.SIMULATED} · " if any(row["is_simulated"] for row in rows) else ""
     caption = f"{source}{rows[0]['task_class']} · {rows[0]['panel']}"
     dated = [(row["collected_at"], row) for row in rows]
@@ -89,7 +92,7 @@ def trend(task: Task, rows: Sequence[Row]) -> Chart:
     return _verdicts(task, f"How often {what} wrong, over time", caption, dated)
 
 
-def unanimous_error(task: Task, rows: Sequence[Row], by: str) -> Chart:
+def unanimous_error(task: Task, rows: Sequence[RowView], by: str) -> Chart:
     """`by` is the column that names the lines: panel, category or gold."""
     panel = rows[0]["panel"]
     if by == "panel":

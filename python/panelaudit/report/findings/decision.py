@@ -6,7 +6,7 @@ from itertools import takewhile
 from panelaudit.report.findings import rule
 from panelaudit.report.findings.finding import Finding, at_most, in_words, share
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import plural, setting
 
 _MOST_NAMED = 4
@@ -152,7 +152,7 @@ def _reasons(task: Task, code: str, panel: str) -> Iterator[str]:
             yield "That is because errors come in groups, such as documents, and few groups have labels."
 
 
-def _doubt(task: Task, surest: Row) -> str:
+def _doubt(task: Task, surest: RowView) -> str:
     """The warehouse words these rarer reasons, each with its own figures and its cure."""
     rows = [surest, *task.rows("agreement_verdict", surest["panel"], band=surest["band"], exception="send")]
     return str(rows[-1 if surest["verdict"] == "certify" else 0]["reason"])

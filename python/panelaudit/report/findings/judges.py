@@ -6,7 +6,7 @@ from itertools import islice
 from panelaudit.report import comparisons, mistakes
 from panelaudit.report.findings.finding import Finding, between, in_words, share
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import listed, plural
 
 _MOST_NAMED = 4
@@ -38,7 +38,7 @@ def on_judges(task: Task) -> Iterator[Finding]:
     yield from _on_agreement(task)
 
 
-def _catches(task: Task, judge: Row) -> Iterator[Finding]:
+def _catches(task: Task, judge: RowView) -> Iterator[Finding]:
     name = judge["judge"]
     rows = [row for row in task.rows("class_errors", judge=name, is_panel=False) if row["recall"] is not None]
     if judge["unseen_rate"] > _MOST_UNSEEN:
@@ -61,7 +61,7 @@ def _catches(task: Task, judge: Row) -> Iterator[Finding]:
         yield Finding("catches", first, rest, {row["gold"]: (row["n_caught"], row["n_gold"]) for row in rows})
 
 
-def _constant(judges: list[Row]) -> Iterator[Finding]:
+def _constant(judges: list[RowView]) -> Iterator[Finding]:
     if judges and all(row["beats_constant"] is False and row["constant_accuracy"] < 1 for row in judges):
         who = judges[0]["judge"] if len(judges) == 1 else "any judge"
         answer, accuracy = judges[0]["constant_answer"], judges[0]["constant_accuracy"]

@@ -8,7 +8,7 @@ from statistics import median
 from panelaudit.report.findings.finding import Finding, in_words, share
 from panelaudit.report.systems import MIN_WORTH, judges_say
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import listed, plural
 
 _MOST_LISTED = 10
@@ -33,26 +33,26 @@ def on_board(task: Task) -> Iterator[Finding]:
         yield from (*_unrated(rows), *_biases(task, rated), *_worth(rated))
 
 
-def rating_line(row: Row, says: str | None = None) -> str:
+def rating_line(row: RowView, says: str | None = None) -> str:
     """Without `says`, the line gives nothing of the judges' away."""
     judged = f"; {says} {row['judged_rating']:,.0f}" if says and row["judged_rating"] is not None else ""
     return f"{row['system']}: {row['rating']:,.0f} ({rating_range(row)}), {places(row)}{judged}"
 
 
-def rating_range(row: Row) -> str:
+def rating_range(row: RowView) -> str:
     return f"{floor(row['rating_low']):,} to {ceil(row['rating_high']):,}"
 
 
-def places(row: Row) -> str:
+def places(row: RowView) -> str:
     low, high = row["rank_low"], row["rank_high"]
     return f"place {low}" if low == high else f"place {low} to {high}"
 
 
-def why_unrated(row: Row) -> str:
+def why_unrated(row: RowView) -> str:
     return _WHY_UNRATED[row["doubt"]]
 
 
-def _ranking(task: Task, rated: Sequence[Row], says: str) -> Finding:
+def _ranking(task: Task, rated: Sequence[RowView], says: str) -> Finding:
     league = rated[0]["league"]
     own = [row for row in rated if row["league"] == league]
     best = [row["system"] for row in own if row["rank_low"] == 1]
@@ -121,7 +121,7 @@ def _rest(task: Task, n_listed: int) -> Iterator[str]:
         yield f"The report lists all {len(task.board):,} systems."
 
 
-def _apart(rows: Sequence[Row]) -> Iterator[Finding]:
+def _apart(rows: Sequence[RowView]) -> Iterator[Finding]:
     if (n_leagues := len({row["league"] for row in rows})) > 1:
         others = [row["system"] for row in rows if row["league"] > 1]
         text = f"No chain of battles connects {listed(others, _MOST_NAMED)} with {rows[0]['system']}."
@@ -131,7 +131,7 @@ def _apart(rows: Sequence[Row]) -> Iterator[Finding]:
         yield Finding("never_met", text, [detail], {"n_leagues": n_leagues})
 
 
-def _unrated(rows: Sequence[Row]) -> Iterator[Finding]:
+def _unrated(rows: Sequence[RowView]) -> Iterator[Finding]:
     if unrated := [row for row in rows if row["doubt"]]:
         details = [
             f"{listed((row['system'] for row in unrated if row['doubt'] == doubt), _MOST_NAMED)}: {why}."
@@ -145,7 +145,7 @@ def _unrated(rows: Sequence[Row]) -> Iterator[Finding]:
         yield Finding("unrated_systems", text, details, {row["system"]: row["doubt"] for row in unrated})
 
 
-def _biases(task: Task, rated: Sequence[Row]) -> Iterator[Finding]:
+def _biases(task: Task, rated: Sequence[RowView]) -> Iterator[Finding]:
     by_gap = sorted(rated, key=lambda row: -abs((row["judged_rating"] or 0) - row["rating"]))
     found = {
         bias: [row["system"] for row in by_gap if row["judged_bias"] == bias]
@@ -162,7 +162,7 @@ def _biases(task: Task, rated: Sequence[Row]) -> Iterator[Finding]:
         yield Finding("judges_are_off", text, (), found)
 
 
-def _worth(rated: Sequence[Row]) -> Iterator[Finding]:
+def _worth(rated: Sequence[RowView]) -> Iterator[Finding]:
     worths = [
         row["label_worth"] for row in rated if row["label_worth"] and row["n_labelled"] < row["n_battles"]
     ]

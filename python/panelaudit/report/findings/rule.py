@@ -5,7 +5,7 @@ from itertools import groupby
 
 from panelaudit.report.findings.finding import in_words
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import listed
 
 _SLICES = {"answer": "it is", "category": "the category is", "system": "the system is"}
@@ -45,11 +45,11 @@ def open_slices(task: Task, panel: str) -> Iterator[str]:
             )
 
 
-def _named(row: Row) -> str:
+def _named(row: RowView) -> str:
     return f"the {'verdict' if row['slice_kind'] == 'answer' else row['slice_kind']} “{row['slice']}”"
 
 
-def _terms(task: Task, band: Row, most_named: int | None) -> tuple[str, str] | None:
+def _terms(task: Task, band: RowView, most_named: int | None) -> tuple[str, str] | None:
     """What an accepted item of the band must be, and must not be. None means that none is accepted."""
     accepted, sent = (
         task.rows("agreement_verdict", band["panel"], band=band["band"], exception=way)
@@ -64,7 +64,7 @@ def _terms(task: Task, band: Row, most_named: int | None) -> tuple[str, str] | N
     return f"either {wanted}" if len(kinds) > 1 else wanted, _any_of(sent, most_named)
 
 
-def _any_of(slices: Sequence[Row], most_named: int | None) -> str:
+def _any_of(slices: Sequence[RowView], most_named: int | None) -> str:
     parts = []
     for kind, words in _SLICES.items():
         if names := [f"“{row['slice']}”" for row in slices if row["slice_kind"] == kind]:
@@ -74,7 +74,7 @@ def _any_of(slices: Sequence[Row], most_named: int | None) -> str:
     return ", or ".join(parts)
 
 
-def when(task: Task, bands: Sequence[Row]) -> str:
+def when(task: Task, bands: Sequence[RowView]) -> str:
     """The condition of neighbouring bands, of which the surest comes first."""
     first, last = bands[0], bands[-1]
     size, fewest, most = first["n_members"], last["votes_from"], first["votes_to"]
@@ -89,7 +89,7 @@ def when(task: Task, bands: Sequence[Row]) -> str:
     return f"{votes} of the {members} agree"
 
 
-def _confidence(judge: str, bands: Sequence[Row]) -> str:
+def _confidence(judge: str, bands: Sequence[RowView]) -> str:
     stated = [row for row in bands if row["confidence_from"] is not None]
     if not stated:
         return f"{judge} gives a verdict" if bands[0]["band"] == 1 else f"{judge} states no confidence"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from panelaudit.report.findings.finding import Finding, between, share
 from panelaudit.report.systems import judges_say
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import listed
 
 _MOST_LISTED = 8
@@ -25,7 +25,7 @@ def by_system(task: Task) -> Iterator[Finding]:
         yield _systems(task, task.leading_panel, systems)
 
 
-def _overall(task: Task, panel: str, row: Row) -> Finding:
+def _overall(task: Task, panel: str, row: RowView) -> Finding:
     scale, is_alone = task.facts["scale"], panel in task.lone_judges
     who, label = task.called(panel) if is_alone else "The judges", row["outcome"]
     who = "The judge" if who == "the judge" else who
@@ -55,7 +55,7 @@ def _overall(task: Task, panel: str, row: Row) -> Finding:
     return Finding(code, f"{own}, {but} people {verb} {true}.", (), numbers, is_alone or row["is_judged_off"])
 
 
-def _systems(task: Task, panel: str, rows: Sequence[Row]) -> Finding:
+def _systems(task: Task, panel: str, rows: Sequence[RowView]) -> Finding:
     assert task.summary
     scale, best, label = task.facts["scale"], task.summary["best_systems"], rows[0]["outcome"]
     what = "mean score that people would give" if scale else f"share that people would label “{label}”"
@@ -90,7 +90,7 @@ def ranking(task: Task, n_scored: int, n_systems: int) -> tuple[str, str]:
     return "tied_systems", f"No system is clearly the best. {listed(best, _MOST_NAMED)} could each be."
 
 
-def system_line(row: Row, scale: Sequence[float] | None, n_judges: int) -> str:
+def system_line(row: RowView, scale: Sequence[float] | None, n_judges: int) -> str:
     def shown(value: float) -> str:
         return f"{value:.2f}" if scale else share(value)
 

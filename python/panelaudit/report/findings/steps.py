@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from panelaudit.report.findings.finding import Finding
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row
+from panelaudit.types import RowView
 from panelaudit.wording import labelling_advice, listed, plural
 
 
@@ -35,13 +35,13 @@ def common_step(tasks: Sequence[Task]) -> Iterator[Finding]:
         yield Finding("improve", "Next, improve the judges’ prompts. The report lists what each got wrong.")
 
 
-def _open_need(tasks: Sequence[Task]) -> list[Row]:
+def _open_need(tasks: Sequence[Task]) -> list[RowView]:
     """The rows of `label_needs` to act on: those of the default purpose, or else those of accepting."""
     rows = [row for task in tasks for row in task.rows("label_needs") if row["labels_needed"]]
     return [row for row in rows if row["is_default"]] or [row for row in rows if row["purpose"] == "accept"]
 
 
-def _labelling(tasks: Sequence[Task], needs: Sequence[Row]) -> Finding:
+def _labelling(tasks: Sequence[Task], needs: Sequence[RowView]) -> Finding:
     first = tasks[0]
     # The need that is least settled words the advice for all of them.
     need = {

@@ -6,7 +6,8 @@ from panelaudit.report import formats, scorecard, systems
 from panelaudit.report.formats import RANKED_BY, Number, count, decimal, of, p_value, percent
 from panelaudit.report.tables.markup import Table
 from panelaudit.report.task import Task
-from panelaudit.report.verdicts import Row, verdict_words
+from panelaudit.report.verdicts import verdict_words
+from panelaudit.types import RowView
 from panelaudit.wording import lift, setting
 
 
@@ -31,7 +32,7 @@ def _caption(task: Task, words: str, table: str, panel: str | None = None) -> st
     return f"{words} ({source}).{outdated}"
 
 
-def _with_interval(row: Row, name: str, stem: str = "", write: Callable[[Number], str] = percent) -> str:
+def _with_interval(row: RowView, name: str, stem: str = "", write: Callable[[Number], str] = percent) -> str:
     """`stem` starts the names of the interval's columns, where `name` does not."""
     interval = formats.span(row[f"{stem or name}_low"], row[f"{stem or name}_high"], write)
     return write(row[name]) + f" ({interval})" * bool(interval)
@@ -142,7 +143,7 @@ def _verdicts(task: Task) -> Table:
     return Table(("verdicts",), _caption(task, words, "panels"), headers, lines, n_text_columns=3)
 
 
-def _unanimous_cells(row: Row) -> list[str]:
+def _unanimous_cells(row: RowView) -> list[str]:
     counts = of(row["n_unanimous_wrong"], row["n_questions"])
     return [counts, _with_interval(row, "unanimous_wrong_rate", "unanimous_wrong")]
 

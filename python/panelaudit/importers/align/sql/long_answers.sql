@@ -1,4 +1,7 @@
 -- One row per answer of the run that is over the limit. Bytes are quicker to count than characters.
 select line from stated_answers
-where run = $run and strlen(concat(text, reply, explanation)) > $most and length(concat(text, reply, explanation)) > $most
+where run = $run and case
+    when list_sum([strlen(text), strlen(reply), strlen(explanation)]) > $most
+        then length(concat(text, reply, explanation)) > $most
+end
 order by position

@@ -9,7 +9,7 @@ from panelaudit.errors import Ambiguity, DataError, Hint
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table
 from panelaudit.files.tables.headers import TEXT_FIELDS
-from panelaudit.files.tables.table import Row, check_columns, in_blocks
+from panelaudit.files.tables.table import check_columns, in_blocks
 from panelaudit.importers.lay_out.columns.mapped import parts_of
 from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.importers.lay_out.exported import tidying
@@ -18,6 +18,7 @@ from panelaudit.importers.lay_out.exported.pairing import is_named_in, may_diffe
 from panelaudit.importers.lay_out.exported.votes import Record, Vote, own_columns, read_records
 from panelaudit.importers.read.exports import COLUMN, Export
 from panelaudit.importers.settings import Settings
+from panelaudit.types import Row
 from panelaudit.wording import listed
 
 _JUDGE, _PERSON = "judge_name", "annotator"

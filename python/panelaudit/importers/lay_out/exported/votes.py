@@ -12,9 +12,9 @@ from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table
 from panelaudit.files.tables.nested import ABSENT, Steps, filled_in, follow, matches, opened, steps_of
-from panelaudit.files.tables.table import Row
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.read.exports import ANY, EXPORTS, Export, Paths, Votes
+from panelaudit.types import Row
 
 _SAMPLE_ROWS = 50
 # A column with one of these words was added to the export by hand, and is kept.

@@ -16,6 +16,7 @@ from panelaudit.importers.records import LETTERS, Answer, Question, Records, dig
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import ending_of
+from panelaudit.types import Row
 
 STATE = "scenario_state.json"
 OTHER_FILES = (
@@ -23,7 +24,6 @@ OTHER_FILES = (
     *("display_predictions.json", "display_requests.json"),
 )
 
-Json = dict[str, Any]
 
 # Where a scenario has a metric of its own, `exact_match` is logged too, and compares the whole reasoning.
 _METRICS = (
@@ -45,13 +45,13 @@ _QUASI_EXACT = {
 
 def read(path: Path, settings: Settings, tally: Tally) -> Records:
     opened = [(), ("request_states",)]
-    adapter: Json = next((value for keys, _, value in walk(path, opened) if keys == ("adapter_spec",)), {})
+    adapter: Row = next((value for keys, _, value in walk(path, opened) if keys == ("adapter_spec",)), {})
     name, method = settings.model or as_text(adapter["model"]), as_text(adapter.get("method"))
     task, scenario, arguments = _scenario(path, tally)
     trials = set()
     n_by_split: Counter[str] = Counter()
-    stats: dict[str, Json] = {}
-    likelihoods: dict[str, Json] = {}
+    stats: dict[str, Row] = {}
+    likelihoods: dict[str, Row] = {}
     metric = _load_stats(path, scenario, stats, settings, tally)
     for keys, line, state in walk(path, opened):
         if keys != ("request_states", ITEM):
@@ -101,15 +101,15 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             tally.report(name, stat.get("mean"), n_by_split[_split(stat["name"])])
 
 
-def _items(path: Path) -> Iterator[tuple[int, Json]]:
+def _items(path: Path) -> Iterator[tuple[int, Row]]:
     return ((line, item) for _, line, item in (walk(path, [()]) if path.is_file() else ()))
 
 
-def _key(instance_id: Any, perturbation: Json | None, trial: int) -> str:
+def _key(instance_id: Any, perturbation: Row | None, trial: int) -> str:
     return digest(instance_id, perturbation or None, trial)
 
 
-def _split(named: Json) -> str:
+def _split(named: Row) -> str:
     return f"{named.get('split')}/{named.get('sub_split')}"
 
 
@@ -131,7 +131,7 @@ def _scenario(path: Path, tally: Tally) -> tuple[str, str, str]:
 
 
 def _load_stats(
-    path: Path, scenario: str, stats: dict[str, Json], settings: Settings, tally: Tally
+    path: Path, scenario: str, stats: dict[str, Row], settings: Settings, tally: Tally
 ) -> str | None:
     """Gathers each instance's stats, which may be spread over several entries, and chooses the metric."""
     wanted, names = {*_METRICS, settings.metric, "predicted_index"}, set()
@@ -156,7 +156,7 @@ def _load_stats(
     return metric
 
 
-def _question(instance: Json, mapping: Json | None, method: str) -> Question:
+def _question(instance: Row, mapping: Row | None, method: str) -> Question:
     references = instance.get("references") or []
     options = [as_text(reference["output"]["text"]).strip() for reference in references]
     right = [at for at, reference in enumerate(references) if "correct" in reference.get("tags", ())]
@@ -169,7 +169,7 @@ def _question(instance: Json, mapping: Json | None, method: str) -> Question:
     return question
 
 
-def _read_reply(answer: Answer, state: Json) -> None:
+def _read_reply(answer: Answer, state: Row) -> None:
     reply = as_text(state["result"]["completions"][0]["text"]).strip()
     mapping, options = state.get("output_mapping") or {}, list(answer.question.options)
     if reply in mapping:
@@ -181,16 +181,16 @@ def _read_reply(answer: Answer, state: Json) -> None:
         answer.text = reply
 
 
-def _is_answered(state: Json) -> bool:
+def _is_answered(state: Row) -> bool:
     result = state.get("result") or {}
     return bool(result.get("success", True) and result.get("completions"))
 
 
-def _references(state: Json) -> list[str]:
+def _references(state: Row) -> list[str]:
     return [as_text(each["output"]["text"]) for each in state["instance"]["references"]]
 
 
-def _has_all_options(state: Json, seen: Json, method: str) -> bool:
+def _has_all_options(state: Row, seen: Row, method: str) -> bool:
     """Adds this request to `seen`, and returns whether its instance now has a request for each option."""
     references, index = _references(state), state["reference_index"]
     mode = state.get("request_mode") or "original"
@@ -198,7 +198,7 @@ def _has_all_options(state: Json, seen: Json, method: str) -> bool:
     return len(seen) >= len(references) * (1 + method.endswith("calibrated"))
 
 
-def _likeliest(state: Json, seen: Json, logged: Json, method: str) -> str | None:
+def _likeliest(state: Row, seen: Row, logged: Row, method: str) -> str | None:
     """Returns the likeliest option, or None if any option's request failed, since that one might have won."""
     if None in seen.values():
         return None
@@ -214,7 +214,7 @@ def _likeliest(state: Json, seen: Json, logged: Json, method: str) -> str | None
     return LETTERS[best] if len(references) <= limits.MAX_LETTERED_OPTIONS else references[best]
 
 
-def _likelihood(state: Json, reference: str) -> tuple[float, int]:
+def _likelihood(state: Row, reference: str) -> tuple[float, int]:
     """Returns the option's log probability (or NaN) and its token count. Its tokens end the echoed prompt."""
     completion = state["result"]["completions"][0]
     total, n_tokens, n_missing = 0.0, 0, len("".join(reference.split()))

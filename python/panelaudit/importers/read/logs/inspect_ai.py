@@ -39,10 +39,10 @@ from panelaudit.importers.records import (
 )
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
+from panelaudit.types import Row
 
 HEADERS = ("header.json", "_journal/start.json")  # a run that was killed has only the second
 
-Json = dict[str, Any]
 
 _ZSTD = 93
 _OPENED: list[Keys] = [
@@ -159,12 +159,12 @@ def read_judges(path: Path, settings: Settings, tally: Tally) -> Records:
         )
 
 
-def _is_judged(sample: Json) -> bool:
+def _is_judged(sample: Row) -> bool:
     is_answered = not sample.get("error") and _stop_reason(sample) not in _STOPPED_BY
     return is_answered and bool(unedited_scores(sample))
 
 
-def _check_status(header: Json, path: Path, tally: Tally) -> None:
+def _check_status(header: Row, path: Path, tally: Tally) -> None:
     if header.get("status") != "success":
         tally.warn(f"{path.name} has the status {header.get('status', 'started')!r}: it may lack samples")
 
@@ -191,11 +191,11 @@ def retried(paths: Sequence[Path]) -> list[Path]:
 
 
 def _choose_score(
-    path: Path, results: Sequence[Json], settings: Settings, tally: Tally
+    path: Path, results: Sequence[Row], settings: Settings, tally: Tally
 ) -> tuple[str, str | None]:
     """Chooses the scorer, and the key to read if its value is an object. The name is "" if there is none."""
     # A sample that a scorer left unscored says nothing of the shape of its values.
-    values: Json = dict.fromkeys(result["scorer"] for result in results if result.get("scorer"))
+    values: Row = dict.fromkeys(result["scorer"] for result in results if result.get("scorer"))
     seen = set()
     for _, sample in _samples(path):
         for scorer, score in scores_of(sample).items():
@@ -221,12 +221,12 @@ def _choose_score(
     return found[name]
 
 
-def _stop_reason(sample: Json) -> str:
+def _stop_reason(sample: Row) -> str:
     choices = (sample.get("output") or {}).get("choices")
     return as_text(choices[0].get("stop_reason")) if choices else ""
 
 
-def _question(sample: Json, spec: Json, line: int | None) -> Question:
+def _question(sample: Row, spec: Row, line: int | None) -> Question:
     asked = attached(sample["input"], sample)
     messages = asked if isinstance(asked, list) else [{"role": "user", "content": asked}]
     contents = [message["content"] for message in messages if message.get("role") != "system"]
@@ -256,13 +256,13 @@ def _question(sample: Json, spec: Json, line: int | None) -> Question:
     return question
 
 
-def _answer(sample: Json, score: Json) -> str:
+def _answer(sample: Row, score: Row) -> str:
     """What the scorer took from the reply or, where it took nothing, the reply."""
     answer = score.get("answer")
     return reply_in(sample, sample) if answer in (None, "") else message_text(attached(answer, sample))
 
 
-def _header(path: Path) -> Json:
+def _header(path: Path) -> Row:
     if is_zip(path):
         with open_zip(path) as archive:
             name = next(name for name in HEADERS if name in archive.namelist())
@@ -274,7 +274,7 @@ def _header(path: Path) -> Json:
     return header
 
 
-def _samples(path: Path) -> Iterator[tuple[int | None, Json]]:
+def _samples(path: Path) -> Iterator[tuple[int | None, Row]]:
     if not is_zip(path):
         yield from ((line, value) for keys, line, value in walk(path, _OPENED) if keys == ("samples", ITEM))
         return

@@ -22,8 +22,7 @@ from panelaudit.importers.read.logs.inspect_scores import (
 from panelaudit.importers.read.logs.judged import VERDICTS, distinct_names, judged_item
 from panelaudit.importers.records import Answer, Question
 from panelaudit.importers.tally import Tally
-
-Json = dict[str, Any]
+from panelaudit.types import Row
 
 _MODEL_OPTIONS = ("model", "models", "grader_model", "grader_models", "judge_model", "judge_models", "judge")
 _NAMED_AS_JUDGE = re.compile("model_graded|judge|llm")
@@ -59,9 +58,9 @@ class Vote(NamedTuple):
 class Scorers:
     """Finds the votes of each scorer's graders."""
 
-    def __init__(self, spec: Json) -> None:
+    def __init__(self, spec: Row) -> None:
         self._spec = spec
-        self._stated: dict[str, Json] = {}
+        self._stated: dict[str, Row] = {}
         stated = spec.get("scorers") or ()
         chosen = {scorer.get("score_name") for scorer in stated}
         for scorer in stated:
@@ -70,7 +69,7 @@ class Scorers:
             free = (name for name in numbered if name not in self._stated and name not in chosen)
             self._stated[scorer.get("score_name") or next(free)] = scorer
 
-    def votes(self, sample: Json) -> dict[Seat, Vote]:
+    def votes(self, sample: Row) -> dict[Seat, Vote]:
         """The graders' own votes on a sample, whatever a person made of them later."""
         scores, scorings = unedited_scores(sample), scorings_of(sample)
         votes = {}
@@ -82,7 +81,7 @@ class Scorers:
                     n_seats[vote.model] += 1
         return votes
 
-    def _votes_of(self, scorer: str, score: Json, scoring: Scoring | None) -> list[Vote]:
+    def _votes_of(self, scorer: str, score: Row, scoring: Scoring | None) -> list[Vote]:
         stated, calls = self._stated.get(scorer, {}), scoring.calls if scoring else []
         options = scoring.options if scoring and scoring.options is not None else stated.get("options")
         planned = self._members(_kind(stated), options or {})
@@ -118,7 +117,7 @@ class Scorers:
             ]
         return _unattributed(scorer, graders, value, logged)
 
-    def _members(self, kind: str, options: Json) -> list[Member]:
+    def _members(self, kind: str, options: Row) -> list[Member]:
         """Lists a scorer's members in the order of their votes, including the members of nested scorers."""
         values = (each for value in options.values() for each in _listed(value))
         if inner := [each for each in values if isinstance(each, dict) and each.get("type") == "scorer"]:
@@ -141,7 +140,7 @@ class Scorers:
 class Judges:
     """A log's graders. They are named from all of its samples, so that each keeps one name throughout."""
 
-    def __init__(self, spec: Json, samples: Iterable[Json]) -> None:
+    def __init__(self, spec: Row, samples: Iterable[Row]) -> None:
         self._scorers = Scorers(spec)
         seats: dict[Seat, None] = {}
         self._asking: set[str] = set()
@@ -152,7 +151,7 @@ class Judges:
         self._names = dict(zip(seats, names, strict=True))
 
     def answers(
-        self, sample: Json, asked: Question, system: str, output: str, tally: Tally
+        self, sample: Row, asked: Question, system: str, output: str, tally: Tally
     ) -> Iterator[Answer]:
         votes = self._votes(sample)
         for warning in dict.fromkeys(vote.warning for vote in votes.values() if vote.warning):
@@ -171,7 +170,7 @@ class Judges:
                     verdict, judge = VERDICTS.get(text, text) or None, self._names[seat]
                     yield Answer(item, judge, verdict, is_error=not text, explanation=vote.explanation)
 
-    def _votes(self, sample: Json) -> dict[Seat, Vote]:
+    def _votes(self, sample: Row) -> dict[Seat, Vote]:
         found = self._scorers.votes(sample)
         answered = {*unedited_scores(sample), *(seat.scorer for seat in found)}
         failed = {seat: Vote(seat.model, None) for seat in self._names if seat.scorer not in answered}
@@ -185,12 +184,12 @@ class Judges:
         }
 
 
-def _asking_in(sample: Json) -> set[str]:
+def _asking_in(sample: Row) -> set[str]:
     """The scorers that asked a model about a sample."""
     return {name for name, scoring in scorings_of(sample).items() if scoring.calls}
 
 
-def _kind(scorer: Json) -> str:
+def _kind(scorer: Row) -> str:
     return as_text(scorer.get("name")).rpartition("/")[2]
 
 
@@ -216,7 +215,7 @@ def _as_asked(planned: list[Member], calls: Sequence[Call], has_grading: bool) -
     return [*rules, *(Member(model, states_grade) for model in asked)]
 
 
-def _logged_votes(score: Json, n_members: int) -> list[Any]:
+def _logged_votes(score: Row, n_members: int) -> list[Any]:
     """Returns the single votes, which the `collect` reducer lists and `majority` keeps in the metadata."""
     if n_members > 1 and isinstance(score.get("value"), list):
         return list(score["value"])

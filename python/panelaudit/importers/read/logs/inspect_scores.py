@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from panelaudit.files.json import as_text
 from panelaudit.importers.records import message_text
-
-Json = dict[str, Any]
+from panelaudit.types import Row
 
 NO_GRADE = "Grade not found in model output"
 
@@ -24,15 +23,15 @@ class Scoring:
     """One scorer's work on one sample, as the transcript records it."""
 
     calls: list[Call] = field(default_factory=list)
-    options: Json | None = None  # Older versions record the scorer's options only in the header.
+    options: Row | None = None  # Older versions record the scorer's options only in the header.
 
 
-def scores_of(sample: Json) -> Json:
+def scores_of(sample: Row) -> Row:
     """The scores as they stand, by name. The first version of the format has one score, with no name."""
     return sample.get("scores") or ({"score": sample["score"]} if sample.get("score") else {})
 
 
-def unedited_scores(sample: Json) -> Json:
+def unedited_scores(sample: Row) -> Row:
     """The scores as the scorers gave them. A score that a person added is not among them."""
     return {
         name: (score.get("history") or [score])[0]
@@ -41,7 +40,7 @@ def unedited_scores(sample: Json) -> Json:
     }
 
 
-def is_edited(score: Json, part: str | None = None) -> bool:
+def is_edited(score: Row, part: str | None = None) -> bool:
     """Whether a person gave the score its value, or that part of it."""
     if _was_added(score):
         return True
@@ -53,7 +52,7 @@ def is_edited(score: Json, part: str | None = None) -> bool:
     return any(edit.get("value") != _UNCHANGED for edit in edits)
 
 
-def _was_added(score: Json) -> bool:
+def _was_added(score: Row) -> bool:
     """Whether an edit created the score. Otherwise the history starts with a full copy of the original."""
     if not (history := score.get("history")):
         return False
@@ -61,7 +60,7 @@ def _was_added(score: Json) -> bool:
     return len(history) == 1 or is_partial or bool(history[0].get("provenance"))
 
 
-def grader_failed(score: Json) -> bool:
+def grader_failed(score: Row) -> bool:
     """Whether the grader failed.
 
     Older versions score that as incorrect, and only the explanation shows it.
@@ -71,7 +70,7 @@ def grader_failed(score: Json) -> bool:
     return is_missing or reason in ("grader_failed", "scoring_failed")
 
 
-def scorings_of(sample: Json) -> dict[str, Scoring]:
+def scorings_of(sample: Row) -> dict[str, Scoring]:
     """Each scorer's work, by the name of its score. It is empty where the transcript has no spans."""
     scorings: dict[str, Scoring] = {}
     by_span: dict[str | None, Scoring] = {}
@@ -96,13 +95,13 @@ def scorings_of(sample: Json) -> dict[str, Scoring]:
     return scorings
 
 
-def reply_in(record: Json, sample: Json) -> str:
+def reply_in(record: Row, sample: Row) -> str:
     """The reply in the `output` of a sample, or of one of its events."""
     choices = (record.get("output") or {}).get("choices")
     return message_text(attached(choices[0]["message"]["content"], sample)) if choices else ""
 
 
-def attached(value: Any, sample: Json) -> Any:
+def attached(value: Any, sample: Row) -> Any:
     """Resolves `attachment://` references, by which Inspect stores a long text or an image only once."""
     if isinstance(value, list):
         return [attached(item, sample) for item in value]

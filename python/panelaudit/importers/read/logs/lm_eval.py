@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from panelaudit.errors import Hint, UsageError
 from panelaudit.files.json import as_text, read_document, read_objects
@@ -13,13 +12,13 @@ from panelaudit.importers.read.logs.scores import grade_of
 from panelaudit.importers.records import Answer, Records
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
+from panelaudit.types import Row
 
 _STAMP = r"(?P<stamp>\d{4}-\d\d-\d\dT[\d.:-]+)"
 SAMPLES_NAME = re.compile(rf"samples_(?P<task>.+)_{_STAMP}\.jsonl(?:\.gz)?")
 RESULTS_NAME = re.compile(rf".+_{_STAMP}\.json")  # `--output_path a.json` gives a_STAMP.json
 RESULTS_KEYS = {"results", "model_name", "configs"}
 
-Json = dict[str, Any]
 
 _NO_METRICS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
 _PREFERRED_METRICS = ("acc", "exact_match", "em")
@@ -84,12 +83,12 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
     tally.report(model, (results.get("results") or {}).get(task, {}).get(f"{metric},{chosen}"), n_reported)
 
 
-def _results_beside(samples: Path, stamp: str) -> Json:
+def _results_beside(samples: Path, stamp: str) -> Row:
     documents = map(read_document, sorted(samples.parent.glob(f"[!.]*_{stamp}.json")))
     return next((each for each in documents if isinstance(each, dict) and each.keys() & RESULTS_KEYS), {})
 
 
-def _choose_metric(row: Json, path: Path, settings: Settings, tally: Tally) -> str:
+def _choose_metric(row: Row, path: Path, settings: Settings, tally: Tally) -> str:
     named = row.get("metrics") or [key for key in row if key not in _NO_METRICS and not key.endswith("_hash")]
     if settings.metric and settings.metric not in named:
         raise UsageError(f"there is no metric {settings.metric!r}; the rows have {', '.join(named)}", path)
@@ -109,7 +108,7 @@ def _choose_metric(row: Json, path: Path, settings: Settings, tally: Tally) -> s
     return metric or "none"
 
 
-def _group_of(task: str, subtasks: Json) -> str:
+def _group_of(task: str, subtasks: Row) -> str:
     """The outermost group that holds the task."""
     for _ in subtasks:
         task = next((group for group, members in subtasks.items() if task in members), task)

@@ -10,8 +10,7 @@ from typing import Any
 from panelaudit import limits
 from panelaudit.files.json import as_text
 from panelaudit.importers.records import LETTERS, Question, digest, option_index, texts
-
-Json = dict[str, Any]
+from panelaudit.types import Row
 
 _CONTEXT_FIELDS = ("passage", "context", "article", "premise", "sentence1")
 _QUESTION_FIELDS = (
@@ -21,7 +20,7 @@ _QUESTION_FIELDS = (
 _GOLD_FIELDS = ("answer", "answerkey", "label", "gold", "target")
 
 
-def read_row(row: Json, metric: str, delimiter: str) -> tuple[Question, str | None, bool]:
+def read_row(row: Row, metric: str, delimiter: str) -> tuple[Question, str | None, bool]:
     """The question, the answer, and whether the call failed."""
     doc = {key.lower(): value for key, value in row["doc"].items()}
     arguments = row.get("arguments") or {}
@@ -46,7 +45,7 @@ def _first(responses: Any) -> str:
     return as_text(responses).strip()
 
 
-def _text(doc: Json) -> str:
+def _text(doc: Row) -> str:
     parts = [
         next((doc[name] for name in names if isinstance(doc.get(name), str)), "")
         for names in (_CONTEXT_FIELDS, _QUESTION_FIELDS)
@@ -54,7 +53,7 @@ def _text(doc: Json) -> str:
     return "\n\n".join(filter(None, parts)) if parts[1] else ""
 
 
-def _options(doc: Json) -> dict[str, str]:
+def _options(doc: Row) -> dict[str, str]:
     """The record's options, by the labels that the dataset gives them."""
     for name in ("choices", "options", "endings"):
         value = doc.get(name)
@@ -72,7 +71,7 @@ def _is_likelihood(response: Any) -> bool:
     return isinstance(response, list) and len(response) == 2 and str(response[1]) in ("True", "False")
 
 
-def _read_generation(question: Question, doc: Json, target: Any, text: str) -> str:
+def _read_generation(question: Question, doc: Row, target: Any, text: str) -> str:
     gold = _listed(target)
     question.gold = [each.rpartition("####")[2].strip() for each in gold]
     question.gold_cell = target if isinstance(target, str) and gold != texts(target) else ""
@@ -90,7 +89,7 @@ def _read_generation(question: Question, doc: Json, target: Any, text: str) -> s
 
 
 def _read_likelihoods(
-    question: Question, doc: Json, row: Json, requests: list[list[Any]], metric: str, delimiter: str
+    question: Question, doc: Row, row: Row, requests: list[list[Any]], metric: str, delimiter: str
 ) -> tuple[str | None, bool]:
     likelihoods = [
         -math.inf if pair[0] in (None, "None") else float(pair[0]) for pair in row["filtered_resps"]
@@ -136,7 +135,7 @@ def _has_no_best(likelihoods: list[float]) -> bool:
     return any(map(math.isnan, likelihoods)) or math.isinf(max(likelihoods))
 
 
-def _gold_indexes(targets: list[str], endings: list[str], doc: Json) -> list[int]:
+def _gold_indexes(targets: list[str], endings: list[str], doc: Row) -> list[int]:
     """Finds the golds' positions.
 
     A target may be an index or an option's text, and only `doc` tells which.

@@ -12,9 +12,8 @@ from panelaudit.importers.records import Answer, Question, Records, message_text
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import Ending, ending_of
+from panelaudit.types import Row
 from panelaudit.wording import shorten
-
-Json = dict[str, Any]
 
 _DATED = re.compile(r"-(?:\d{4}-\d\d-\d\d|\d{8}|\d{4})$")
 _FEW_TOKENS = 16  # A token limit this low is a way to ask for a bare letter or label.
@@ -53,7 +52,7 @@ def read(path: Path, batch: Sequence[Path], settings: Settings, tally: Tally) ->
             yield _answer(question, model, body, tally)
 
 
-def _body(row: Json) -> Json | None:
+def _body(row: Row) -> Row | None:
     """Returns the response's body, or None if the request failed."""
     response = row.get("response") or {}
     is_done = not row.get("error") and response.get("status_code", 200) == 200 and response.get("body")
@@ -110,7 +109,7 @@ def _without_model(custom_id: str, models: Collection[str]) -> str:
     return custom_id
 
 
-def _answer(question: Question, model: str, body: Json, tally: Tally) -> Answer:
+def _answer(question: Question, model: str, body: Row, tally: Tally) -> Answer:
     if "choices" in body:
         choice = body["choices"][0] if body["choices"] else {}
         message = choice.get("message") or {"content": choice.get("text")}

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.json import ITEM, Keys, as_text, read_objects, walk
@@ -27,8 +26,8 @@ from panelaudit.importers.records import Answer, Question, Records, digest, text
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import Ending, ending_of
+from panelaudit.types import Row
 
-Json = dict[str, Any]
 Column = tuple[int, str, str]  # its place, provider and prompt
 
 TASK = "promptfoo"
@@ -114,7 +113,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
         )
 
 
-def _rows(path: Path) -> Iterator[tuple[int, Json, int]]:
+def _rows(path: Path) -> Iterator[tuple[int, Row, int]]:
     """Each row, with its line and its test's position. Old exports have no `testIdx`."""
     if ".jsonl" in path.suffixes:
         rows = read_objects(path)
@@ -136,7 +135,7 @@ def _version(path: Path) -> Version:
     return tuple(map(int, re.findall(r"\d{1,9}", as_text(stated))[:3]))
 
 
-def _column(row: Json) -> Column:
+def _column(row: Row) -> Column:
     provider, prompt = row["provider"], row.get("prompt") or {}
     label = prompt.get("label") or prompt.get("display") or ""
     return row.get("promptIdx", -1), as_text(provider.get("label") or provider["id"]), as_text(label)
@@ -179,21 +178,21 @@ def _report_scores(path: Path, models: dict[Column, str], tally: Tally) -> None:
                 tally.report(name, metrics["testPassCount"] / n, n)
 
 
-def _variables(row: Json) -> Json:
+def _variables(row: Row) -> Row:
     return {name: value for name, value in (row.get("vars") or {}).items() if not name.startswith("__")}
 
 
-def _test_key(row: Json) -> str:
+def _test_key(row: Row) -> str:
     test = row.get("testCase") or {}
     return digest(_variables(row), test.get("description"), test.get("assert"))
 
 
-def _assertions(row: Json) -> list[Json]:
+def _assertions(row: Row) -> list[Row]:
     stated = (row.get("testCase") or {}).get("assert")
     return stated or [check["assertion"] for check in checks_of(row) if check.get("assertion")]
 
 
-def _question(row: Json, position: int, line: int, tally: Tally) -> Question:
+def _question(row: Row, position: int, line: int, tally: Tally) -> Question:
     variables, test = _variables(row), row.get("testCase") or {}
     # The variables are the question whatever the prompt, so they find it in other columns and files.
     record = digest(variables or test.get("description") or test.get("assert"))
@@ -212,20 +211,20 @@ def _question(row: Json, position: int, line: int, tally: Tally) -> Question:
     return question
 
 
-def _stopped_by(response: Json) -> str | None:
+def _stopped_by(response: Row) -> str | None:
     """Returns what stopped the reply, if anything. `flagged` alone is not enough, since a refusal sets it."""
     guard = response.get("guardrails") or {}
     is_blocked = guard.get("flagged") and (guard.get("flaggedInput") or guard.get("flaggedOutput"))
     return CAUSES.get(Ending.FILTERED if is_blocked else ending_of(response.get("finishReason")))
 
 
-def _lacks_grade(row: Json) -> bool:
+def _lacks_grade(row: Row) -> bool:
     """Whether a grader that counts toward the test's result has failed."""
     deciding = (check for check in checks_of(row) if not is_weightless(check))
     return not human_check(row) and any(map(grader_failed, deciding))
 
 
-def _answer(row: Json, question: Question, model: str, tally: Tally) -> Answer:
+def _answer(row: Row, question: Question, model: str, tally: Tally) -> Answer:
     response = row.get("response") or {}
     # `error` is filled for wrong answers too. Old exports have no `failureReason`, and grade no failed call.
     is_error = row.get("failureReason") == _ERROR or (
@@ -258,12 +257,12 @@ def _answer(row: Json, question: Question, model: str, tally: Tally) -> Answer:
     return answer
 
 
-def _ungrouped(assertions: list[Json]) -> Iterator[Json]:
+def _ungrouped(assertions: list[Row]) -> Iterator[Row]:
     for each in assertions:
         yield from _ungrouped(each["assert"]) if each.get("assert") else [each]
 
 
-def _is_of_correctness(assertion: Json | None) -> bool:
+def _is_of_correctness(assertion: Row | None) -> bool:
     # An assertion with a weight of 0 always passes, so it says nothing.
     if not assertion or assertion.get("assert") or assertion.get("weight") == 0:
         return False

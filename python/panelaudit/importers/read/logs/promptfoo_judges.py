@@ -12,8 +12,8 @@ from panelaudit.importers.read.logs.judged import distinct_names, judged_item
 from panelaudit.importers.records import Answer, Question
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
+from panelaudit.types import Row
 
-Json = dict[str, Any]
 Version = tuple[int, ...]
 
 _BY_GRADER = "rubric|model-graded|factuality|g-eval|relevance|context-|select-best"
@@ -51,23 +51,23 @@ _NEGATED_SINCE: dict[str, Version] = {
 }
 
 
-def checks_of(row: Json) -> list[Json]:
+def checks_of(row: Row) -> list[Row]:
     result = row.get("gradingResult") or {}
     return [check for check in result.get("componentResults") or [result] if check]
 
 
-def human_check(row: Json) -> Json | None:
+def human_check(row: Row) -> Row | None:
     """The result that a person set in promptfoo's viewer. It overrides those of the assertions."""
     rated = (check for check in checks_of(row) if (check.get("assertion") or {}).get("type") == "human")
     return next(rated, None)
 
 
-def is_weightless(check: Json) -> bool:
+def is_weightless(check: Row) -> bool:
     """Whether the check has a weight of 0. promptfoo then logs a pass, whatever the grader said."""
     return (check.get("assertion") or {}).get("weight") == 0
 
 
-def filled(template: str, variables: Json) -> str:
+def filled(template: str, variables: Row) -> str:
     """Puts in the plain variables. Filters, conditions and unknown names stay as they are."""
     return _VARIABLE.sub(lambda match: as_text(variables.get(match[1], match[0])), template)
 
@@ -76,7 +76,7 @@ def is_template(text: str) -> bool:
     return bool(_TEMPLATE.search(text))
 
 
-def grader_failed(check: Json) -> bool:
+def grader_failed(check: Row) -> bool:
     if (check.get("metadata") or {}).get("graderError"):
         return True
     kind, reason = as_text((check.get("assertion") or {}).get("type")), as_text(check.get("reason"))
@@ -100,7 +100,7 @@ def grader_failed(check: Json) -> bool:
     return not has_replied and bool(_NO_REPLY.match(reason) or _ANY_FAULT.search(reason))
 
 
-def graded_checks(row: Json) -> list[tuple[str, Json]]:
+def graded_checks(row: Row) -> list[tuple[str, Row]]:
     """Pairs each model-graded check with its grader: the assertion's provider, or else the test's."""
     usual = ((row.get("testCase") or {}).get("options") or {}).get("provider")
     return [
@@ -111,11 +111,11 @@ def graded_checks(row: Json) -> list[tuple[str, Json]]:
 
 
 def judges_answers(
-    row: Json, asked: Question, system: str, version: Version, settings: Settings, tally: Tally
+    row: Row, asked: Question, system: str, version: Version, settings: Settings, tally: Tally
 ) -> Iterator[Answer]:
     """Yields the graders' verdicts on one row. One with no text and no error means that the log lost it."""
     variables = row.get("vars") or {}
-    rubrics: dict[tuple[str, str], list[tuple[str, Json]]] = defaultdict(list)
+    rubrics: dict[tuple[str, str], list[tuple[str, Row]]] = defaultdict(list)
     for grader, check in graded_checks(row):
         rubrics[check["assertion"]["type"], as_text(check["assertion"].get("value"))].append((grader, check))
     metrics = [
@@ -139,13 +139,13 @@ def judges_answers(
                 yield Answer(item, judge, vote, explanation=as_text(check.get("reason")) or None)
 
 
-def _recorded(checks: list[Json], key: str) -> str:
+def _recorded(checks: list[Row], key: str) -> str:
     """Returns the value of a metadata key from the first check that has it."""
     values = ((check.get("metadata") or {}).get(key) for check in checks)
     return as_text(next(filter(None, values), None))
 
 
-def _rubric(checks: list[Json], variables: Json, tally: Tally) -> str:
+def _rubric(checks: list[Row], variables: Row, tally: Tally) -> str:
     """The rubric as the graders saw it. Old exports, and rubrics that are lists, hold only the template."""
     if rendered := _recorded(checks, "renderedAssertionValue"):
         return rendered
@@ -173,7 +173,7 @@ def _is_negated(kind: str, version: Version, tally: Tally) -> bool:
     return not version or version >= since
 
 
-def _vote(check: Json, is_negated: bool, settings: Settings, tally: Tally) -> str | None:
+def _vote(check: Row, is_negated: bool, settings: Settings, tally: Tally) -> str | None:
     """The grader's own verdict or score, before promptfoo negated it or forced a pass."""
     score = check.get("score")
     if is_negated and isinstance(score, int | float):
@@ -194,7 +194,7 @@ def _vote(check: Json, is_negated: bool, settings: Settings, tally: Tally) -> st
     return "pass" if passes else "fail"
 
 
-def _passes_by_score(score: Any, assertion: Json) -> bool | None:
+def _passes_by_score(score: Any, assertion: Row) -> bool | None:
     """Works out the verdict from the score, or returns None if the score does not settle it."""
     if not isinstance(score, int | float):
         return None

@@ -6,11 +6,11 @@ with settled as (
 select concat(
     '{"question_id": ', to_json(question_id),
     text_member('task_class', settled.task_class),
-    text_member('question', text),
-    text_member('output', output),
-    text_member('output_a', output_a),
-    text_member('output_b', output_b),
-    text_member('reference', reference),
+    text_member('question', case when $has_question then text end),
+    text_member('output', case when $has_others then output end),
+    text_member('output_a', case when $has_others then output_a end),
+    text_member('output_b', case when $has_others then output_b end),
+    text_member('reference', case when $has_others then reference end),
     coalesce(json_member('options', settled.options), json_member('n_options', settled.n_options)),
     json_member('gold', one_or_several),
     case when one_or_several is not null then $gold_mark end,
@@ -31,7 +31,7 @@ select concat(
         )
         when task != '' or id != question_id then concat('{"task": ', to_json(task), text_member('id', id), '}')
     end),
-    json_member('metadata', metadata),
+    json_member('metadata', case when $has_others then metadata end),
     text_member('answer_type', settled.answer_type),
     json_member('tolerance', settled.tolerance),
     '}', chr(10)
