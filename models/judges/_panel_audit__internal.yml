@@ -17,3 +17,14 @@ models:
     description: One row per model that judged pairs in both orders, with how often it kept its verdict or the slot.
   - name: int_judge_contests
     description: One row per pair of judges that is compared, with how they do on the questions that both answered.
+  - name: int_double_labels
+    description: One row per person and question to which several people gave a first label.
+    config:
+      contract: {enforced: true}
+      meta: {empty_without: [stg_reviews]}
+    columns:
+      - {name: collection, data_type: varchar, description: "{{ doc('collection') }}"}
+      - {name: task_class, data_type: varchar, description: "{{ doc('task_class') }}"}
+      - {name: question_id, data_type: varchar, description: "{{ doc('question_id') }}"}
+      - {name: rater, data_type: varchar, description: Who gave the label.}
+      - {name: label, data_type: varchar, description: "The option's letter, or the text."}

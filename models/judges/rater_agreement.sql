@@ -1,30 +1,7 @@
 -- One row for a task class's raters, and one for each panel of two or more: Krippendorff's alpha among them.
 {% set among = 'collection, task_class, among, is_panel' %}
 
-with without_gold as (
-    select * from {{ ref('stg_questions') }}
-    where golds is null
-),
-
--- Two people who give an item its first label are its raters too. Their scores are among the ratings already.
-first_labels as (
-    select
-        collection,
-        questions.task_class,
-        question_id,
-        reviews.reviewer as rater,
-        ({{ standard_golds('reviews.golds', 'questions') }})[1] as gold,
-        if(questions.is_choice, gold, rules.loose_text(gold)) as label
-    from {{ ref('stg_reviews') }} as reviews
-    inner join {{ ref('int_questions') }} as questions using (collection, question_id)
-    semi join without_gold using (collection, question_id)
-    where
-        reviews.model is null and reviews.grader = 'human' and reviews.golds is not null
-        and coalesce(reviews.gold_status, 'ok') = 'ok' and questions.scale is null and questions.n_ratings = 0
-    qualify count(*) over (partition by collection, question_id) > 1
-),
-
-given as (
+with given as (
     select
         collection,
         task_class,
@@ -45,7 +22,7 @@ given as (
         rater,
         label,
         null as score
-    from first_labels
+    from {{ ref('int_double_labels') }}
     union all
     select
         collection,
