@@ -1,3 +1,7 @@
+{# The fit of a leaderboard holds a figure for each pair of systems. #}
+{% macro most_rated_systems() %}1000{% endmacro %}
+
+
 {# A judge errs differently on each system, so a system with fewer labels of its own has no estimate. #}
 {% macro fewest_labels_of_a_system() -%}
     10

@@ -31,6 +31,7 @@ fields as (
 
 sides as (
     select distinct {{ task }} from {{ ref('int_pair_sides') }}
+    where has_battles
 ),
 
 tasks as (
@@ -107,10 +108,13 @@ select
     count(*) as n_checked,
     printf(
         '%,d of %,d items are left out of the leaderboard, since %s.', n_found, n_checked,
-        if(
-            count(sides.task_class) > 0, 'they do not name both of their systems',
-            'their verdicts are not known to be the sides A and B. Say which are, as in --labels A=won,B=lost,tie'
-        )
+        case
+            when count(sides.task_class) > 0 or count(system_a != system_b) = 0
+                then 'they do not name both of their systems'
+            when greatest(count(distinct system_a), count(distinct system_b)) > {{ most_rated_systems() }}
+                then 'a side has over {{ most_rated_systems() }} different systems'
+            else 'their verdicts are not known to be the sides A and B. Say which are, as in --labels A=won,B=lost,tie'
+        end
     ) as message
 from questions
 left join sides using ({{ task }})

@@ -8,7 +8,8 @@ with tasks as (
         task_class,
         any_value(coalesce(options, case n_options when 2 then ['A', 'B'] when 3 then ['A', 'B', 'C'] end)) as labels,
         count(options) = 0 as is_third_a_tie,
-        count(*) filter (where system_a != system_b) > 0 as has_battles
+        count(*) filter (where system_a != system_b) > 0
+        and greatest(count(distinct system_a), count(distinct system_b)) <= {{ most_rated_systems() }} as has_battles
     from {{ ref('int_questions') }}
     where has_fixed_options and coalesce(system_a, output_a) is not null
     group by all

@@ -83,7 +83,8 @@ def _judged_ratings(judged: Battles, members: Flags) -> np.ndarray:
     known = members & (numbers == np.bincount(numbers[members]).argmax())
     ratings = np.full(len(members), np.nan)
     if known.sum() > 1:
-        ratings[known] = _MEAN + fit_ratings(judged, known)[0]
+        # A judge that never contradicts itself spreads the systems far apart, which takes many steps.
+        ratings[known] = _MEAN + fit_ratings(judged, known, most_steps=2000)[0]
     return np.round(ratings, 4)
 
 

@@ -14,7 +14,6 @@ Places = NDArray[np.integer]
 
 _POINTS = 400 / np.log(10)  # A lead of 400 points means odds of ten to one.
 _RIDGE = 1e-3  # It keeps an unbeaten system's rating finite, and moves the others by under a point.
-_MOST_STEPS = 50
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def comparable(battles: Battles, systems: Flags) -> Flags:
     return np.zeros_like(systems)
 
 
-def fit_ratings(battles: Battles, systems: Flags) -> tuple[Floats, Floats]:
+def fit_ratings(battles: Battles, systems: Flags, most_steps: int = 50) -> tuple[Floats, Floats]:
     """The ratings of these systems around a mean of 0, by Newton's method, and their sandwich covariance.
 
     Both are NaN if the fit does not settle, as when corrected wins contradict each other.
@@ -68,7 +67,7 @@ def fit_ratings(battles: Battles, systems: Flags) -> tuple[Floats, Floats]:
     chosen = np.ix_(systems, systems)
     wins = own.by_pair(own.wins, own.n - own.wins, size)[chosen]
     met, strengths = wins + wins.T, np.zeros(len(wins))
-    for _ in range(_MOST_STEPS):
+    for _ in range(most_steps):
         chances = expit(strengths[:, None] - strengths)
         information = _laplacian(met * chances * chances.T) + _RIDGE * np.eye(len(wins))
         step = np.linalg.solve(information, (wins - met * chances).sum(1) - _RIDGE * strengths)

@@ -9,6 +9,7 @@ import pytest
 
 import panelaudit
 from panelaudit.collection.rows import read_kind
+from panelaudit.project import PROJECT_DIR
 from support.importing import run
 
 pytestmark = pytest.mark.slow
@@ -136,3 +137,13 @@ def test_scores_become_ratings_and_each_system_shows_its_interval(tmp_path, serv
 def test_it_needs_an_audits_folder(tmp_path):
     result = run("label", tmp_path)
     assert result.exit_code == 2 and "no audit's folder" in result.output
+
+
+def test_a_battle_shows_no_system_and_the_progress_shows_the_ratings(tmp_path, serve):
+    rows = pd.read_csv(PROJECT_DIR / "examples" / "simulated-battles.csv").head(1500)
+    panelaudit.audit(rows, output=tmp_path / "audit", variables={"n_bootstrap": 20}).close()
+    view = serve(tmp_path / "audit").ask("view")
+    assert not any(name in json.dumps(view["card"]) for name in set(rows.model_a))
+    (standing,) = view["standings"]
+    assert standing["status"] == "open" and standing["figures"][0].startswith("alder: 1,")
+    assert len(standing["figures"]) == 6 and "judge" not in " ".join(standing["figures"])

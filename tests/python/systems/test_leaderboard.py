@@ -59,6 +59,8 @@ ITEMS = {
         for item in WHOLE
     ],
     "judge_failed": [item | {"said": [None if "alder" in item.values() else item["gold"]]} for item in WHOLE],
+    "crowd": [battle(f"x-{at}", f"y-{at}", "A") for at in range(1001)],
+    "strict_order": [battle(f"s{at:02}", f"s{at + 1:02}", said="A") for at in range(30)] * 20,
     "no_sides": [battle("x", "y", "win") | {"options": ["win", "lose"]}] * 20,
     "first_slot": [item | {"said": [item["gold"], "A"]} for item in WHOLE],
     "wordy": [
@@ -125,6 +127,16 @@ def test_the_labels_correct_a_system_that_the_judge_flatters(built):
 def test_a_judge_that_failed_on_one_system_does_not_seem_to_overrate_the_others(built):
     assert column(built, "judge_failed", "judged_rating")["alder"] is None
     assert set(column(built, "judge_failed", "judged_bias").values()) == {None}
+
+
+def test_a_judge_that_never_contradicts_itself_still_gives_an_order(built):
+    judged = column(built, "strict_order", "judged_rating")
+    assert sorted(judged, key=judged.get, reverse=True) == sorted(judged)
+
+
+def test_too_many_systems_are_reported_and_not_fitted(built):
+    assert built.rows("leaderboard", collection="crowd") == []
+    assert "over 1000" in found(built, "crowd")["ignored_field"].details[0]
 
 
 def test_without_labels_there_is_only_the_judges_own_board(built):
