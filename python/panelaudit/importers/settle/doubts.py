@@ -96,14 +96,17 @@ def ask_about_marks(survey: Survey, marks: Sequence[str], classes: Sequence[str]
     if shared and 1 < len(classes) <= _FEW_CLASSES and survey.share(survey.gold_keys) >= 0.5:
         labels = [*sorted(classes), *unlabelled]
         readings = [
-            Hint("if it means that there is no label", labels=as_option(labels)),
+            Hint(f"if {shared[0]!r} means that there is no label", labels=as_option(labels)),
             Hint("if it is a class of its own", labels=as_option([*labels, *shared])),
         ]
         raise Ambiguity(f"both golds and answers say {shared[0]!r}", hints=readings)
     if len(classes) == len(unlabelled) == len(marks) == 1 and label_key(marks[0]) not in said:
         readings = [
-            Hint(f"if it means {unlabelled[0]}", labels=as_option([*classes, f"{unlabelled[0]}={marks[0]}"])),
-            Hint("if it means that there is no label", labels=as_option([*classes, *unlabelled])),
+            Hint(
+                f"if {marks[0]!r} means {unlabelled[0]}",
+                labels=as_option([*classes, f"{unlabelled[0]}={marks[0]}"]),
+            ),
+            Hint(f"if {marks[0]!r} means that there is no label", labels=as_option([*classes, *unlabelled])),
         ]
         raise Ambiguity(
             f"the golds say {marks[0]!r}, and never {unlabelled[0]!r} as the answers do", hints=readings

@@ -114,11 +114,13 @@ def _refusal(task: Task, code: str, panel: str) -> str:
             if runs
             else f"these {task.noun}s, even where they agree"
         )
+    too_few = f"there are too few {task.item}s"
+    too_few += " for more labels to be worth the work" * bool(task.summary["n_unlabelled"])
     lead = {
         "too_wrong": f"Do not rely on {who}.",
         "withheld": f"Do not rely on {who}.",
         "too_few_labels": "There are not enough labels yet to accept anything.",
-        "too_few_items": "Nothing can be accepted, and more labels here would not be worth the work.",
+        "too_few_items": f"Nothing can be accepted, since {too_few}.",
         "too_near": "Nothing can be accepted: the error is near your limit, or over it.",
     }[code]
     if waiting := task.summary["n_unlabelled"]:
