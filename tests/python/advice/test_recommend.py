@@ -228,7 +228,7 @@ def test_unanimity_cannot_win_by_accepting_almost_nothing(worse, better):
     """Each is (accepted, wrong) of 1,000 questions."""
     accepted, wrong = np.array([worse, better]).T
     merits = search.Objective("unanimity", 0.9, 0.25, None).merits(
-        Tally(accepted, accepted - wrong, wrong, 0), 1000
+        Tally(accepted, accepted - wrong, wrong, 0), 1000, np.zeros(2)
     )
     assert [merit[1] for merit in merits] < [merit[0] for merit in merits]
 

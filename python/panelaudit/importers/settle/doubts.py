@@ -97,7 +97,7 @@ def ask_about_marks(survey: Survey, marks: Sequence[str], classes: Sequence[str]
         labels = [*sorted(classes), *unlabelled]
         readings = [
             Hint(f"if {shared[0]!r} means that there is no label", labels=as_option(labels)),
-            Hint("if it is a class of its own", labels=as_option([*labels, *shared])),
+            Hint(f"if {shared[0]!r} is a class of its own", labels=as_option([*labels, *shared])),
         ]
         raise Ambiguity(f"both golds and answers say {shared[0]!r}", hints=readings)
     if len(classes) == len(unlabelled) == len(marks) == 1 and label_key(marks[0]) not in said:
