@@ -76,7 +76,7 @@ select
     -- Where every label is the same, it is the other verdicts that lack labels.
     coalesce(doubt, '') != 'one_label' as is_aimed,
     share,
-    -- By half of what there is to gain, the row has either passed or is no longer worth it.
+    -- Labelling stops before it has taken half of the items that it could spare, so no more than that is needed.
     least(n_likely, greatest(gain / 2, 10)) as n_needed,
     -- A label is worth giving if, with luck, it spares a person at least one other item.
     2 * n_at_best <= gain as is_worth_it

@@ -49,8 +49,8 @@ accepting as (
     left join panels using ({{ task }})
 ),
 
--- Labels at random cannot be steered to a rare system, so a leaderboard goes by its middle system. Between equals, 35
--- points of rating are 5 points of the chance to win.
+-- Battles are labelled at random, so a rare system gets few labels. A leaderboard therefore goes by its median system.
+-- Dividing by 700 turns points of rating into the chance that a system beats its equal: 35 points are 5%.
 boards as (
     select
         {{ task }},

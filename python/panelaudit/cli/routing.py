@@ -36,7 +36,7 @@ _COLUMNS = {
 }
 
 
-def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["Raw[Case]", list[Case]]:
+def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> "Raw[Case]":
     from panelaudit.importers.choosing import Chooser, Works, with_choices
     from panelaudit.importers.raw import read_raw
     from panelaudit.importers.repeats import ALL, runs_by_judge
@@ -69,7 +69,7 @@ def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> tuple["R
     raw, choices = with_choices(attempt, settings, Chooser())
     for text, hint in choices:
         raw.tally.note(text, 0, hint)
-    return raw, raw.cases
+    return raw
 
 
 def require_confidences(policy: Policy, cases: Sequence[Case]) -> None:

@@ -24,7 +24,7 @@ _MOST_REPLAYED = 1000
 
 
 class Inquiry:
-    """The asking about one question. Its caller makes the calls, so it serves plain and async ones alike."""
+    """Keeps one question's replies, and says whom to ask next. Its caller makes the calls, async or not."""
 
     def __init__(self, policy: "Policy", question: RowView | str | None, costs: Costs | None) -> None:
         self._policy, self._question = policy, question
@@ -40,8 +40,9 @@ class Inquiry:
         return None if self._outlook.is_settled() else self._unasked.pop(0)
 
     def take_reply(self, judge: str, reply: Any) -> None:
+        if inspect.iscoroutine(reply):
+            reply.close()  # Python would otherwise warn that it was never awaited.
         if inspect.isawaitable(reply):
-            getattr(reply, "close", bool)()
             raise UsageError("the call is async; use `await policy.ask_async(...)`")
         self._replies[judge] = reply
 

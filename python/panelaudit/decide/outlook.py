@@ -73,7 +73,8 @@ class Outlook:
         ballot, question, n_open = self.ballot, self.ballot.case.question, len(self._open_seats)
         least = self.policy.min_votes or fewest_votes(len(ballot.members))
         if not n_open:
-            yield from [self._ending("", ballot.leader, ballot.votes, ballot.median)] * ballot.has_answer
+            if ballot.has_answer:
+                yield self._ending("", ballot.leader, ballot.votes, ballot.median)
         elif question.n_options:
             counts = Counter(self._cast.values())
             # A judge whose two orders differ says "tie", even where that is no option.

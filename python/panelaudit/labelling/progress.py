@@ -6,7 +6,7 @@ from typing import Any
 
 from panelaudit.report.findings.leaderboard import rating_line
 from panelaudit.report.findings.scores import system_line
-from panelaudit.types import RowView
+from panelaudit.types import Row, RowView
 from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.wording import labelling_advice, plural
 
@@ -17,7 +17,7 @@ _MOST_SYSTEMS = 20
 
 @dataclass(frozen=True)
 class Standing:
-    """That of one task class."""
+    """How far the labelling of one task class has come."""
 
     title: str | None
     status: str  # This is the column of `label_needs`.
@@ -40,7 +40,7 @@ def read_standings(connection: Connection, needs: Mapping[str, RowView]) -> list
 
 
 def _figures(connection: Connection, need: RowView) -> Iterator[str]:
-    def rows(table: str, rest: str = "", *values: Any) -> list[dict[str, Any]]:
+    def rows(table: str, rest: str = "", *values: Any) -> list[Row]:
         sql = f"from main.{table} where collection = ? and task_class = ? {rest}"
         return fetch_rows(connection.execute(sql, [need["collection"], need["task_class"], *values]))
 

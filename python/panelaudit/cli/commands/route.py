@@ -57,7 +57,8 @@ def command(
     if questions and answers:
         cases = read_cases(questions, answers, set(policy.voters))
     else:
-        raw, cases = routing.read_tables(policy, tables, questions=questions, **flags)
+        raw = routing.read_tables(policy, tables, questions=questions, **flags)
+        cases = raw.cases
     routing.require_confidences(policy, cases)
     decisions = policy.decide_cases(cases)
     routing.write_decisions(decisions, raw, output)

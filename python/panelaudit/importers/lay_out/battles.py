@@ -32,7 +32,8 @@ def sides_by_system(column: str, layout: Layout, known: Collection[str], cells: 
     """Puts the side in place of each cell that names one of the `known` systems.
 
     A verdict from the order BA gets the side as the judge saw it, since that is how such verdicts are stored.
-    A system from outside the pair is the one whose name is missing, if one is, and otherwise a failure.
+    If a cell names a system from outside its row's pair, it means the side whose system is blank. If neither
+    is blank, the verdict counts as a failure.
     """
 
     def folded(texts: Array) -> Array:

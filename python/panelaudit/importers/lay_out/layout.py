@@ -22,7 +22,7 @@ class Layout:
     is_pass_or_fail: bool = False  # true of a criterion that the options for scores do not apply to
     # This says whether numbers are scores, as the column names or several raters suggest.
     has_scores: bool = False
-    # A row in the order BA has these pairs of fields in that order too.
+    # In a row of the order BA, the two cells of each of these pairs of fields have changed places.
     pairs_as_shown: list[tuple[str, str]] = field(default_factory=list)
 
     @property

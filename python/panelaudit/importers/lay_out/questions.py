@@ -66,7 +66,8 @@ class QuestionReader:
         said |= {
             name: or_null(cells.joined(fields[name], "\n\n")) for name in TEXT_FIELDS if fields.get(name)
         }
-        said |= self._pair(cells, PAIR_FIELDS)
+        if PAIR_FIELDS in layout.pairs_as_shown:
+            said |= self._pair(cells, PAIR_FIELDS)
         if self._criterion:
             own = cells.constant(self._criterion)
             said["task"] = pc.coalesce(concat(said["task"], "/", own), own) if "task" in said else own

@@ -62,12 +62,12 @@ def _named_pair(draft: Draft) -> list[Column]:
         return found if len(found) == 2 and _share_alike(*found) <= _MOST_AGREEMENT else []
 
     for kind in _SYSTEM_WORDS:
+        # Three columns such as `model_a`, `model_b` and `model_c` are judges, or models that answer.
+        n_alike = sum(
+            len(each.words) == 2 and each.words[0] == kind and len(each.words[1]) == 1
+            for each in draft.columns
+        )
         for words in (*_SIDE_WORDS, ("0", "1")):
-            # With a third such column, these are judges or models that answer.
-            n_alike = sum(
-                len(each.words) == 2 and each.words[0] == kind and len(each.words[1]) == 1
-                for each in draft.columns
-            )
             found = pair((kind, words[0]), (kind, words[1]))
             if found and n_alike <= 2 and (kind in ("model", "system") or _is_compared(found, draft)):
                 return found
@@ -128,14 +128,18 @@ def _places(column: Column, systems: list[Column]) -> list[tuple[str, int | None
 
 
 def _names_systems(column: Column, systems: list[Column]) -> bool:
-    """Such a column may also name the judge, which was one of the systems, or be a copy of one side."""
+    """Whether the cells pick one of their row's two systems by name.
+
+    Two kinds of column name a system without picking it: that of a judge which is also one of the systems,
+    and a copy of one side's column.
+    """
     if column.is_wordy or column.lists or column.scores:
         return False
     if len(column.counts) == 1 and (column.header in NAMES["model"] or column.says({"model", "name"})):
         return False
-    places = Counter(place for _, place in _places(column, systems))
-    n_naming = places.total() - places.pop(None, 0)
-    is_mostly = n_naming >= max(1, _LEAST_NAMING * len(_places(column, systems)))
+    picks = _places(column, systems)
+    places = Counter(place for _, place in picks if place is not None)
+    is_mostly = places.total() >= max(1, _LEAST_NAMING * len(picks))
     return is_mostly and (len(places) == 2 or _is_named_like_verdicts(column))
 
 

@@ -25,9 +25,8 @@ class Draft:
     judges: list[Column] = field(default_factory=list)  # the columns of verdicts or answers
     passed_over: set[str] = field(default_factory=set)  # the columns that a rule found to be no judge's
     naming_winners: set[str] = field(default_factory=set)  # the columns that name a pair's winning system
-    second_orders: dict[str, str] = field(
-        default_factory=dict
-    )  # a judge's column in the order BA, by that in AB
+    # This maps a judge's column of verdicts in the order AB to its column for the order BA.
+    second_orders: dict[str, str] = field(default_factory=dict)
 
     def free(self) -> list[Column]:
         used = self.layout.used() | {judge.name for judge in self.judges}
