@@ -213,3 +213,17 @@ def test_a_model_that_explains_its_letter_is_still_a_model(desk):
 def test_names_beside_an_adjudicated_label_are_asked_about(desk):
     path = write(desk, {"id": IDS, "first": HUMAN, "second": OTHER, "adjudicated": HUMAN, "gpt": JUDGE})
     assert scores_of(desk.imports(path, *desk.readings(path)[0])) == {"gpt": "30/40"}
+
+
+@pytest.mark.parametrize("tries", [("vote_1", "vote_2"), ("run 1", "run 2")])
+def test_a_judges_numbered_tries_do_not_displace_its_verdict(desk, tries):
+    columns = {"id": IDS, **dict(zip(tries, (OTHER, JUDGE), strict=True)), "verdict": JUDGE, "human": HUMAN}
+    imported = desk.imports(write(desk, columns))
+    assert list(scores_of(imported).values()) == ["30/40"]
+    assert imported.reading["verdict"] == "the verdict"
+
+
+def test_a_criterion_spelled_out_in_the_judges_column_makes_no_second_judge(desk):
+    columns = {"id": IDS, "hand_label": HUMAN, "judge_label": JUDGE}
+    columns |= {"hand_cites": HUMAN, "judge_cites_statute": JUDGE}
+    assert scores_of(desk.imports(write(desk, columns))) == {"judge": "60/80"}

@@ -142,10 +142,24 @@ def _grouped(draft: Draft, topics: Sequence[Topic]) -> dict[str, list[Column]]:
     for column in draft.candidates():
         if own := [topic for topic in topics if _having(topic, [column])]:
             topic = max(own, key=len)
-            groups["_".join(topic)].append(
-                replace(column, label=names.without(column.label, topic) or "verdict")
-            )
+            label = names.without(column.label, [*topic, *_rest_of_topic(column, topic, draft)])
+            groups["_".join(topic)].append(replace(column, label=label or "verdict"))
     return groups
+
+
+def _rest_of_topic(column: Column, topic: Topic, draft: Draft) -> list[str]:
+    """The words that spell the topic out, as `source` does in `judge_cites_source` beside `human_cites`.
+
+    They name a judge instead if another column has them, or if the topic has several judges.
+    """
+    others = [each for each in draft.candidates() if each is not column]
+    rivals = [each for each in _having(topic, others) if each.says(names.ROLES) and each.is_verdicts]
+    if rivals or not (column.is_verdicts and column.words[0] in names.ROLES):
+        return []
+    ending = column.words[max(map(column.words.index, topic)) + 1 :]
+    rest = [word for word in ending if word not in names.VALUES | names.MEASURES | names.FLAGS]
+    is_a_name = names.names_a_model(column.label) or any(each.says(set(rest)) for each in others)
+    return [] if is_a_name or not all(word.isalpha() and len(word) > 2 for word in rest) else rest
 
 
 def _as_exported(draft: Draft, asked: Sequence[str]) -> dict[str, list[Column]]:

@@ -27,6 +27,7 @@ from panelaudit.importers.lay_out.columns.profile import Column
 from panelaudit.wording import listed
 
 _TICKS = {"true", "false", "yes", "no", "y", "n"}
+_TRIES = {"vote", "verdict", "run", "sample", "try", "trial", "attempt", "pass", "round", "rep", "repeat"}
 
 
 def take_judges(draft: Draft) -> None:
@@ -145,11 +146,18 @@ def _with_documented(others: list[Column], own: Column, draft: Draft) -> list[Co
         return others if len(others) > 1 or verdicts else [own]
     if own.header in (*MAYBE_GOLDS, *REPLIES):
         return others if len(others) > 1 or others[0].is_judge_named or not draft.labels else [own]
+    # Numbered votes that name nobody are one judge's tries, and `verdict` is what that judge settled on.
+    others = [other for other in others if not _is_numbered_try(other)]
     # Beside several judges, a plain `verdict` is what the panel made of it.
     n_judges = sum(other.is_judge_named or other.is_spelled_like([own]) for other in others)
     if n_judges > 1 and not own.is_judge_named:
         return others
     return [column for column in draft.columns if column in others or column is own]
+
+
+def _is_numbered_try(column: Column) -> bool:
+    words = [word for word in column.words if not word.isdigit()]
+    return len(words) < len(column.words) and bool(words) and _TRIES.issuperset(words)
 
 
 def _outside_lists(columns: list[Column], draft: Draft) -> list[Column]:
