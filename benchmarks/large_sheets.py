@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-import duckdb
 from measure import command_seconds, show_ratio
+
+from panelaudit.files.database import open_database
 
 _JUDGES = (1, 2, 3)
 
@@ -12,15 +13,18 @@ def write_verdicts(path: Path, n_items: int, has_texts: bool) -> Path:
     """Three judges that are each wrong on 6% of the items, of which 2% are labelled. Each text has 2 kB."""
 
     def text(seed: int) -> str:
-        return (
-            f"array_to_string(list_transform(range(300), lambda at: 'w' || hash(i, at, {seed}) % 50000), ' ')"
-        )
+        # As in prose, there are commas, quotes and line ends, which CSV and JSON must escape.
+        gap = """case when nth % 90 = 89 then chr(10) when nth % 70 = 69 then ' "' when nth % 9 = 8 then ', ' else ' ' end"""
+        word = f"'w' || hash(i, nth, {seed}) % 50000 || {gap}"
+        return f"array_to_string(list_transform(range(290), lambda nth: {word}), '')"
 
     columns = [f"if((i % 2 = 0) != (hash(i, {n}) % 100 < 6), 'pass', 'fail') as judge_{n}" for n in _JUDGES]
     columns.append("case when hash(i, 9) % 50 = 0 then if(i % 2 = 0, 'pass', 'fail') end as gold")
     if has_texts:
         columns += [f"{text(0)} as prompt", *(f"{text(n)} as judge_{n}_explanation" for n in _JUDGES)]
-    duckdb.sql(f"select i as id, {', '.join(columns)} from range({n_items}) as items (i)").to_csv(str(path))
+    open_database().sql(f"select i as id, {', '.join(columns)} from range({n_items}) as items (i)").to_csv(
+        str(path)
+    )
     return path
 
 
@@ -38,7 +42,7 @@ def long_texts(scratch: Path) -> None:
 
 
 def battles(scratch: Path) -> None:
-    rows = duckdb.sql(
+    rows = open_database().sql(
         """
         select
             i as id, hash(i, 1) % 200 as a, (a + 1 + hash(i, 2) % 199) % 200 as b,

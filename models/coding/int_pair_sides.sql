@@ -11,7 +11,7 @@ with tasks as (
         count(*) filter (where system_a != system_b) > 0
         and greatest(count(distinct system_a), count(distinct system_b)) <= {{ most_rated_systems() }} as has_battles
     from {{ ref('int_questions') }}
-    where has_fixed_options and coalesce(system_a, output_a) is not null
+    where has_fixed_options and (system_a is not null or has_two_outputs)
     group by all
 ),
 

@@ -1,8 +1,13 @@
 -- One row per question, with the gold that stands after the reviews.
+-- Long texts stay in staging, except the question of an open-form item, which the rules read.
 -- depends_on: {{ ref('int_order_functions') }}
 with stated as (
     select
-        stated.* replace (scales.scale as scale),
+        stated.* replace (
+            scales.scale as scale,
+            case when stated.n_options is null and scales.scale is null then stated.question end as question
+        ),
+        stated.output_a is not null as has_two_outputs,
         {{ position('stated') }} + 1 as question_key
     from {{ ref('stg_questions') }} as stated
     left join {{ ref('stg_scales') }} as scales using (collection, task_class)
@@ -158,11 +163,7 @@ select
     case when is_disputed then tied_golds end as tied_golds,
     position,
     has_both_orders,
-    metadata,
-    output,
-    output_a,
-    output_b,
-    reference,
+    has_two_outputs,
     system_a,
     system_b
 from flagged

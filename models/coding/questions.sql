@@ -15,7 +15,7 @@ select
     collection,
     questions.task_class,
     question_id,
-    questions.question,
+    stated.question,
     questions.is_choice,
     questions.options,
     questions.n_options,
@@ -38,13 +38,14 @@ select
     questions.scale,
     questions.n_ratings,
     questions.is_disputed,
-    questions.metadata,
+    stated.metadata,
     questions.position,
-    questions.output,
-    questions.output_a,
-    questions.output_b,
-    questions.reference,
+    stated.output,
+    stated.output_a,
+    stated.output_b,
+    stated.reference,
     questions.system_a,
     questions.system_b
-from {{ ref('int_questions') }} as questions
+from {{ ref('stg_questions') }} as stated
+inner join {{ ref('int_questions') }} as questions using (collection, question_id)
 left join counts using (collection, question_id)

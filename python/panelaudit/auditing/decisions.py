@@ -1,18 +1,15 @@
 """Writes decisions.csv: the user's own rows, each with its item's verdict, decision and reason."""
 
-import codecs
 import shutil
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import pyarrow as pa
-import pyarrow.csv
 import pyarrow.parquet as pq
 
+from panelaudit.auditing.beside import Part, write_beside
 from panelaudit.auditing.folder import AuditFolder
 from panelaudit.collection.audits import read_record
 from panelaudit.errors import PanelAuditWarning
@@ -20,21 +17,11 @@ from panelaudit.files.tables.headers import BATTLE_FIELDS, TEXT_FIELDS
 from panelaudit.files.writing import written_aside
 from panelaudit.importers.write.own_rows import kept_tables
 from panelaudit.warehouse.files import Connection, connect, sql_name, sql_text
-from panelaudit.warehouse.results import spreadsheet_safe_column
 
 # The rows are kept, since labels that come later change the decisions, and the sheet may be gone by then.
 _ROWS, _DIGEST = ".rows", "collection.sha256"
 _ADDED = ("verdict", "decision", "why", "final_label")
 _DESCRIBED = ("task_class", "question", *TEXT_FIELDS, "system", *BATTLE_FIELDS, "category")
-_BATCH_ROWS = 20_000
-
-
-class _Part(NamedTuple):
-    """The rows of one table, and for each `place` among them, from 1, the columns that we add."""
-
-    names: Sequence[str]
-    batches: Iterable[Any]
-    decisions: pa.Table
 
 
 @contextmanager
@@ -81,30 +68,18 @@ def write_decisions(folder: AuditFolder, collection: str) -> None:
         )
         parts = [part for rows, items in tables if (part := _of_table(connection, rows, items))]
         parts += filter(None, [_of_the_rest(connection)])
-        own = list(dict.fromkeys(name for part in parts for name in part.names))
-        added = list(dict.fromkeys(name for part in parts for name in part.decisions.column_names[1:]))
-        taken = {name.casefold() for name in own}
-        prefix = next(
-            each
-            for n in count()
-            if taken.isdisjoint((each := "audit_" * n) + name.casefold() for name in added)
-        )
-        names = spreadsheet_safe_column(pa.array([*own, *(prefix + name for name in added)])).to_pylist()
-        schema = pa.schema((name, pa.large_string()) for name in names)
         folder.claim(folder.decisions)
-        with written_aside(folder.decisions) as aside, aside.open("wb") as file:
-            file.write(codecs.BOM_UTF8)  # Excel needs this mark to read UTF-8.
-            with pyarrow.csv.CSVWriter(file, schema) as writer:
-                for rows, decisions in chain.from_iterable(map(_side_by_side, parts)):
-                    columns = [
-                        *(_column(rows, name) for name in own),
-                        *(_column(decisions, name) for name in added),
-                    ]
-                    writer.write(pa.table(columns, schema=schema))
+        with written_aside(folder.decisions) as aside:
+            write_beside(aside, parts, _with_free_prefix)
     folder.claim(folder.decisions)
 
 
-def _of_table(connection: Connection, rows: Path, items: Path) -> _Part | None:
+def _with_free_prefix(added: Sequence[str], taken: set[str]) -> list[str]:
+    prefixed = (["audit_" * n + name for name in added] for n in count())
+    return next(names for names in prefixed if taken.isdisjoint(map(str.casefold, names)))
+
+
+def _of_table(connection: Connection, rows: Path, items: Path) -> Part | None:
     """A table with columns for several criteria gets the decisions of each."""
     connection.register("items", pq.read_table(items))
     found = connection.execute(
@@ -123,11 +98,10 @@ def _of_table(connection: Connection, rows: Path, items: Path) -> _Part | None:
         " group by place order by place"
     ).to_arrow_table()
     connection.execute("delete from waiting where question_id in (select question_id from items)")
-    table = pq.ParquetFile(rows)
-    return _Part(table.schema_arrow.names, table.iter_batches(_BATCH_ROWS), decisions)
+    return Part.of_kept(rows, decisions)
 
 
-def _of_the_rest(connection: Connection) -> _Part | None:
+def _of_the_rest(connection: Connection) -> Part | None:
     rest = connection.sql(
         f"select question_id as id, questions.{', '.join(_DESCRIBED)}, {', '.join(_ADDED)} from waiting"
         " inner join questions using (collection, question_id) order by position, question_id"
@@ -135,20 +109,4 @@ def _of_the_rest(connection: Connection) -> _Part | None:
     if not len(rest):
         return None
     rows = rest.select([name for name in ("id", *_DESCRIBED) if rest[name].null_count < len(rest)])
-    decisions = rest.select(_ADDED).add_column(0, "place", pa.array(range(1, len(rest) + 1)))
-    return _Part(rows.column_names, rows.to_batches(_BATCH_ROWS), decisions)
-
-
-def _side_by_side(part: _Part) -> Iterator[tuple[Any, Any]]:
-    """Yields some rows and their decisions. Rows that state no item of this part are passed over."""
-    places, n_before = part.decisions["place"].to_numpy(), 0
-    for rows in part.batches:
-        start, end = places.searchsorted([n_before, n_before + len(rows)], side="right")
-        yield rows.take(places[start:end] - n_before - 1), part.decisions.slice(start, end - start)
-        n_before += len(rows)
-
-
-def _column(rows: Any, name: str) -> Any:
-    if name not in rows.schema.names:
-        return pa.nulls(len(rows), pa.large_string())
-    return spreadsheet_safe_column(rows[name].cast(pa.large_string()))
+    return Part.of_table(rows, rest.select(_ADDED))

@@ -66,6 +66,13 @@ class _Commands(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             _show_error(f"{place}{error.strerror or error}")
             ctx.exit(2)
+        except Exception as error:
+            from panelaudit.files.database import OUT_OF_MEMORY, is_out_of_memory
+
+            if not is_out_of_memory(error):
+                raise
+            _show_error(OUT_OF_MEMORY)
+            ctx.exit(PanelAuditError.exit_code)
 
 
 @click.group(

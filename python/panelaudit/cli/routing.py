@@ -1,27 +1,29 @@
 """Carries users' tables to a policy, and its decisions back."""
 
-import csv
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from panelaudit.auditing.readings import in_words
 from panelaudit.cli.terminal import warn
 from panelaudit.decide import Decision, Policy
-from panelaudit.decide.cases import Case, make_case
+from panelaudit.decide.cases import Case, make_case, read_cases
 from panelaudit.decide.reading import Reading
 from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
+from panelaudit.files.text import storable
 from panelaudit.files.writing import written_aside
-from panelaudit.types import Row
-from panelaudit.warehouse.results import spreadsheet_safe
 from panelaudit.wording import listed, printable
 
 if TYPE_CHECKING:
-    from panelaudit.importers.raw import Raw
+    from panelaudit.importers.tally import Tally
 
 _FEWEST_TO_MISS = 20
 
@@ -36,7 +38,18 @@ _COLUMNS = {
 }
 
 
-def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> "Raw[Case]":
+@dataclass
+class Routed:
+    decisions: list[Decision]
+    voters: set[str]  # the judges that gave any answer
+    tally: "Tally | None" = None  # This says how the tables were read, if there were any.
+
+
+def route_rows(policy: Policy, questions: Path, answers: Sequence[Path]) -> Routed:
+    return _decide(policy, read_cases(questions, answers, set(policy.voters), _reads_question(policy)))
+
+
+def route_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> Routed:
     from panelaudit.importers.choosing import Chooser, Works, with_choices
     from panelaudit.importers.raw import read_raw
     from panelaudit.importers.repeats import ALL, runs_by_judge
@@ -57,76 +70,90 @@ def read_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> "Raw[Cas
     # A table of bare letters does not say how many there are.
     usual = {"n_options": n_options[0]} if len(n_options) == 1 else {}
 
-    def as_case(row: Row, answers: list[Row]) -> Case:
-        return make_case(row if "options" in row else usual | row, answers)
+    def attempt(own: Settings, is_trial: bool) -> Routed:
+        with read_raw(paths, own, _reads_question(policy)) as (items, tally):
+            if is_trial:
+                raise Works
+            cases = (make_case(row if "options" in row else usual | row, answers) for row, answers in items)
+            return _decide(policy, cases, tally)
 
-    def attempt(own: Settings, is_trial: bool) -> "Raw[Case]":
-        raw = read_raw(paths, own, as_case, has_question=not (n_options or reading.scale))
-        if is_trial:
-            raise Works
-        return raw
-
-    raw, choices = with_choices(attempt, settings, Chooser())
+    routed, choices = with_choices(attempt, settings, Chooser())
     for text, hint in choices:
-        raw.tally.note(text, 0, hint)
-    return raw
+        if routed.tally:
+            routed.tally.note(text, 0, hint)
+    return routed
 
 
-def require_confidences(policy: Policy, cases: Sequence[Case]) -> None:
-    """A forgotten column would have every item scored like the few that had no confidence in calibration."""
+def _reads_question(policy: Policy) -> bool:
+    return not (policy.scope.n_options or (policy.reading and policy.reading.scale))
+
+
+def _decide(policy: Policy, cases: Iterable[Case], tally: "Tally | None" = None) -> Routed:
+    counts = Counter[tuple[str, bool]]()  # by judge, and by whether the answer has a confidence
+
+    def counted() -> Iterator[Case]:
+        for case in cases:
+            for voter, answer in case.answers.items():
+                counts[voter, answer.confidence is not None] += 1
+            yield case
+
+    decisions = policy.decide_cases(counted())
+    # A forgotten column would have every item scored like the few that had no confidence in calibration.
     weighed = {name.partition(":")[2] for name in policy.score.weights if name.startswith("confidence_")}
     for voter in sorted(weighed.difference(policy.scope.required_confidences)):
-        answers = [case.answers[voter] for case in cases if voter in case.answers]
-        if len(answers) >= _FEWEST_TO_MISS and all(answer.confidence is None for answer in answers):
+        if counts[voter, False] >= _FEWEST_TO_MISS and not counts[voter, True]:
             raise DataError(
-                f"the policy goes by the confidence of {voter}, and none of its {len(answers):,} answers has"
-                " one. Add that column, or calibrate a policy without confidences"
+                f"the policy goes by the confidence of {voter}, and none of its {counts[voter, False]:,}"
+                " answers has one. Add that column, or calibrate a policy without confidences"
             )
+    return Routed(decisions, {voter for voter, _ in counts}, tally)
 
 
-def write_decisions(decisions: Sequence[Decision], raw: "Raw[Case] | None", output: Path | None) -> None:
+def write_lines(decisions: Sequence[Decision], output: Path | None) -> None:
     lines = (f"{json.dumps(vars(decision))}\n" for decision in decisions)
     if output is None:
         for line in lines:
             click.echo(line, nl=False)
         return
+    with written_aside(output) as aside, aside.open("w", encoding="utf-8") as file:
+        file.writelines(lines)
+
+
+def write_csv(decisions: Sequence[Decision], kept_rows: Path, output: Path) -> None:
+    """Writes the tables' own rows with their decisions, or only the ids if there was no table."""
+    import pyarrow.parquet as pq
+
+    from panelaudit.auditing.beside import Part, write_beside
+    from panelaudit.importers.write.own_rows import kept_tables
+
+    def texts(field: str) -> Any:
+        return pa.array([storable(as_text(getattr(made, field))) for made in decisions], pa.large_string())
+
+    ids, added = texts("question_id"), pa.table({name: texts(field) for name, field in _COLUMNS.items()})
+    parts = []
+    for rows, items in kept_tables(kept_rows):
+        places, stated = pq.read_table(items).sort_by("place").select(["place", "question_id"]).columns
+        own = added.take(pc.index_in(stated.cast(ids.type), ids)).add_column(0, "place", places)
+        parts.append(Part.of_kept(rows, own, has_all_rows=True))
     with written_aside(output) as aside:
-        if output.suffix.lower() == ".csv":
-            _write_csv(aside, decisions, raw)
-        else:
-            with aside.open("w", encoding="utf-8") as file:
-                file.writelines(lines)
+        write_beside(aside, parts or [Part.of_table(pa.table({"question_id": ids}), added)], _unlike)
 
 
-def _write_csv(path: Path, decisions: Sequence[Decision], raw: "Raw[Case] | None") -> None:
-    own, rows = (
-        ["question_id"],
-        (({"question_id": made.question_id}, at) for at, made in enumerate(decisions)),
-    )
-    if raw and raw.tables:
-        own = list(dict.fromkeys(column for table in raw.tables for column in table.columns))
-    added = list(_COLUMNS)
-    while {name.casefold() for name in own} & set(added):
-        added = [f"route_{name}" if name in map(str.casefold, own) else name for name in added]
-    # Excel needs the byte-order mark to read UTF-8.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(spreadsheet_safe, [*own, *added]))
-        for row, at in raw.table_rows() if raw and raw.tables else rows:
-            made = [None if at is None else getattr(decisions[at], name) for name in _COLUMNS.values()]
-            writer.writerow(spreadsheet_safe(as_text(cell)) for cell in (*map(row.get, own), *made))
+def _unlike(added: Sequence[str], taken: set[str]) -> Sequence[str]:
+    while taken.intersection(added):
+        added = [f"route_{name}" if name in taken else name for name in added]
+    return added
 
 
-def show_summary(
-    policy: Policy, cases: Sequence[Case], decisions: Sequence[Decision], raw: "Raw[Case] | None"
-) -> None:
-    for note in [*in_words(raw.tally), *raw.tally.worded(raw.tally.notes)] if raw else ():
+def show_summary(policy: Policy, routed: Routed) -> None:
+    decisions, tally = routed.decisions, routed.tally
+    for note in [*in_words(tally), *tally.worded(tally.notes)] if tally else ():
         click.echo(f"Note: {printable(note)}", err=True)
     n_certified = sum(decision.is_certified for decision in decisions)
     click.echo(f"Accept {n_certified:,}, and send {len(decisions) - n_certified:,} to a person.", err=True)
-    for caution in raw.tally.worded(raw.tally.warnings) if raw else ():
+    for caution in tally.worded(tally.warnings) if tally else ():
         warn(f"{caution}.")
-    if cases and (silent := set(policy.voters).difference(*(case.answers for case in cases))):
+    if decisions and (silent := set(policy.voters) - routed.voters):
         warn(f"the answers have no row from {listed(sorted(silent), 20)}.")
     if moved := policy.drift(decisions):
         warn(

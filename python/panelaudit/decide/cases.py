@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,6 +17,9 @@ from panelaudit.rules.coder import ANSWER_TYPES
 from panelaudit.types import RowView
 
 Answers = Mapping[str, Any] | Iterable[RowView]
+
+_CASES_AT_ONCE = 20_000
+_CHARACTERS_AT_ONCE = 12_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,36 @@ class Case:
     unknown: str | None = None
     other_type: str | None = None  # This holds the row's `answer_type` if it is not one that we know.
 
+    def likeness(self) -> Hashable:
+        """Is equal for cases that any policy decides alike. In open form, the id draws the panel's wording."""
+        asked = self.question
+        return (
+            None if asked.n_options else self.question_id,
+            (asked.question, tuple(asked.options or ()), asked.n_options),
+            (asked.answer_type, self.other_type, asked.tolerance, asked.scale),
+            (self.task_class, self.category, self.system),
+            tuple(self.answers.items()),
+        )
+
+    @property
+    def n_characters(self) -> int:
+        return len(self.question.question or "") + sum(
+            [len(each.text or "") for each in self.answers.values()]
+        )
+
+
+def in_batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
+    """A ballot takes several times the memory of its decision, and the rules copy the texts that they read."""
+    batch, n_characters = [], 0
+    for case in cases:
+        batch.append(case)
+        n_characters += case.n_characters
+        if len(batch) >= _CASES_AT_ONCE or n_characters > _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, n_characters = [], 0
+    if batch:
+        yield batch
+
 
 def make_case(question: RowView | str | None, answers: Answers) -> Case:
     """`question` is a row or its text. `answers` are rows, or map each model to its text or its row."""
@@ -60,15 +93,17 @@ def make_case(question: RowView | str | None, answers: Answers) -> Case:
     return case
 
 
-def read_cases(questions: Path, answers: Sequence[Path], models: Collection[str]) -> list[Case]:
-    """The questions in their file's order, with the answers of `models`."""
+def read_cases(
+    questions: Path, answers: Sequence[Path], models: Collection[str], has_question: bool
+) -> list[Case]:
+    """The questions in their file's order, with their texts if `has_question`, and the answers of `models`."""
     cases: dict[str, Case] = {}
     for line, row in read_objects(questions):
         with _at(questions, line):
             question_id = _required(row, "question_id")
             if question_id in cases:
                 raise DataError(f"the question {question_id!r} is given twice")
-            cases[question_id] = _case(row)
+            cases[question_id] = _case(row if has_question else row | {"question": None})
     for path in answers:
         for line, row in read_objects(path):
             with _at(path, line):
@@ -122,7 +157,7 @@ def _add_answer(case: Case, row: RowView) -> None:
     model = _required(row, "model")
     if model in case.answers:
         raise DataError(f"{model!r} answers this question twice")
-    has_failed = as_text(row.get("status")).strip().lower() == "error"
+    has_failed = (_text(row, "status") or "").strip().lower() == "error"
     case.answers[model] = (
         Answer(None, None, None)
         if has_failed
@@ -138,7 +173,8 @@ def _add_answer(case: Case, row: RowView) -> None:
 
 
 def _text(row: RowView, name: str) -> str | None:
-    value = row.get(name)
+    if (value := row.get(name)) is None:
+        return None
     is_nan = isinstance(value, float) and math.isnan(value)  # how pandas spells an empty cell
     return None if is_nan or not (text := as_text(value)).strip() else text
 

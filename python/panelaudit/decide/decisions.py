@@ -21,6 +21,10 @@ class Decision:
     def is_certified(self) -> bool:
         return self.decision == "certify"
 
+    def of(self, question_id: str | None) -> "Decision":
+        """The same decision for another question. `dataclasses.replace` would take three times as long."""
+        return Decision(**vars(self) | {"question_id": question_id})
+
 
 @dataclass(frozen=True)
 class AskedDecision(Decision):

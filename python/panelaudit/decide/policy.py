@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 
 from panelaudit.decide.asking import Costs, Inquiry
 from panelaudit.decide.ballots import Ballot, read_ballots
-from panelaudit.decide.cases import Answers, Case, make_case
+from panelaudit.decide.cases import Answers, Case, in_batches, make_case
 from panelaudit.decide.decisions import AskedDecision, Decision
 from panelaudit.decide.drift import moved_acceptance, moved_categories, moved_votes
 from panelaudit.decide.reading import Reading, Stored
@@ -28,7 +28,6 @@ FORMAT: Final = 1
 # Older versions cannot invert verdicts and would certify their opposites. A policy that inverts has a format
 # of its own, so that they refuse it.
 INVERTING_FORMAT: Final = 2
-_CASES_AT_ONCE = 20_000  # A ballot takes several times the memory of its decision.
 
 
 class RulesChangedWarning(PanelAuditWarning):
@@ -118,7 +117,7 @@ class Policy(Stored):
 
     def decide_many(self, questions: Iterable[tuple[RowView | str | None, Answers]]) -> list[Decision]:
         """Decides each (question, answers) pair as `decide` does, but much faster than one call for each."""
-        return self.decide_cases([make_case(question, answers) for question, answers in questions])
+        return self.decide_cases(make_case(question, answers) for question, answers in questions)
 
     def ask(
         self, question: RowView | str | None, call: Callable[[str], Any], costs: Costs | None = None
@@ -156,9 +155,15 @@ class Policy(Stored):
                 inquiry.take_reply(judge, reply)
         return inquiry.decision()
 
-    def decide_cases(self, cases: Sequence[Case]) -> list[Decision]:
-        batches = (cases[start : start + _CASES_AT_ONCE] for start in range(0, len(cases), _CASES_AT_ONCE))
-        return [made for batch in batches for made in self.decide_ballots(self.read(batch))]
+    def decide_cases(self, cases: Iterable[Case]) -> list[Decision]:
+        """Holds only some cases at a time, and decides those that differ only in their ids once."""
+        decisions = []
+        for batch in in_batches(cases):
+            keys = [case.likeness() for case in batch]
+            distinct = dict(zip(keys, batch, strict=True))
+            made = dict(zip(distinct, self.decide_ballots(self.read([*distinct.values()])), strict=True))
+            decisions += [made[key].of(case.question_id) for key, case in zip(keys, batch, strict=True)]
+        return decisions
 
     def read(self, cases: Sequence[Case]) -> list[Ballot]:
         """Reads the replies as the calibration's were read, and counts their votes."""

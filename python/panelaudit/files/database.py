@@ -1,15 +1,32 @@
 """The one way to connect to DuckDB."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from panelaudit.errors import UsageError
+
+_MEMORY_LIMIT = "PANEL_AUDIT_MEMORY_LIMIT"
+OUT_OF_MEMORY = f"memory ran out; {_MEMORY_LIMIT}, such as 8GB, allows more"
+
 
 def open_database(
     path: Path | str = ":memory:", *, read_only: bool = False, **config: Any
 ) -> duckdb.DuckDBPyConnection:
-    """A connection that downloads no extension and prints nothing."""
+    """A connection that downloads no extension, prints nothing, and keeps to the user's limit on memory."""
     connection = duckdb.connect(path, read_only, {"autoinstall_known_extensions": False, **config})
     connection.execute("set enable_progress_bar = false")  # it is on in a notebook, and `config` refuses it
+    if limit := os.environ.get(_MEMORY_LIMIT):
+        try:
+            connection.execute("set memory_limit = ?", [limit])
+        except duckdb.Error:
+            connection.close()
+            raise UsageError(f"{_MEMORY_LIMIT} is {limit!r}; give a size such as 800MB or 8GB") from None
     return connection
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """DuckDB raises the same error when it cannot offload its work, but then it is the disk that is full."""
+    return isinstance(error, duckdb.OutOfMemoryException | MemoryError) and "offload" not in str(error)

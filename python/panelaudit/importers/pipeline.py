@@ -1,7 +1,6 @@
 """An import from start to end: read the files, align their rows, settle the questions, write, seal, swap."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -81,7 +80,7 @@ def _import(
         staging = Staging(database, settings, tally)
         if settings.append:
             stage_collection(folder, staging)
-        deque(stage(sources, staging), 0)
+        stage(sources, staging)
         _check_raters(database, settings)
         models = [
             name
@@ -98,7 +97,7 @@ def _import(
         refuse_nonsense(database, settings, tally)
         if is_trial:
             raise Works
-        written = write_rows(new, database, tally, settings.append)
+        written = write_rows(new, staging)
         fields: Manifest = {} if settings.append else {"name": folder.resolve().name}
         if settings.collected_at:
             fields["collected_at"] = settings.collected_at
@@ -118,19 +117,18 @@ def _import(
     return manifest, tally
 
 
-def stage(sources: Sequence[Source], staging: Staging) -> Iterator[tuple[Source, int]]:
-    """Adds the files' rows. After each file, it yields that, and the number that its rows count up from."""
+def stage(sources: Sequence[Source], staging: Staging) -> None:
+    """Adds the files' rows."""
     settings, tally = staging.settings, staging.tally
     try:
         for source in sources:
             tally.files[source.tool] += 1
-            run, n_before = staging.start_run(source.path, source.tool), staging.n_numbered
+            run = staging.start_run(source.path, source.tool)
             with naming_the_place(source.path, source.tool):
                 if source.tool in (TABLE, QUESTIONS):
                     table.stage(run, staging, source.tool == QUESTIONS)
                 else:
                     staging.add(run, log_batches(source.read(sources, settings, tally), run, staging))
-            yield source, n_before
         staging.finish()
         drop_repeated_answers(staging)
         drop_repeated_ratings(staging)

@@ -13,14 +13,14 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
 from panelaudit.errors import PanelAuditError
-from panelaudit.files.database import open_database
+from panelaudit.files.database import OUT_OF_MEMORY, is_out_of_memory, open_database
 from panelaudit.files.text import storable
 
 Fetched = Any  # a query's row, as a named tuple
@@ -31,7 +31,6 @@ SQL_FILES = sorted(Path(__file__).parent.glob("*/sql/*.sql"))
 _SMALL_BYTES = 2**18  # For an input smaller than this, more threads only add to the cost of each call.
 _MAX_THREADS = 4
 _MEBIBYTES_PER_THREAD = 128
-_MAX_DOUBLINGS = 6
 _FETCHED_ROWS = 2048
 _BATCH_ROWS = 10_000
 _RULES_ROWS = 100_000
@@ -53,7 +52,12 @@ class Scratch:
         n_input_bytes: int,
     ) -> None:
         self.folder, self.n_input_bytes = folder, n_input_bytes
-        self._connection, self._mebibytes, self._worker = connection, mebibytes, worker
+        self._connection, self._worker = connection, worker
+        ((allowed,),) = connection.execute(
+            "select parse_formatted_bytes(current_setting('memory_limit'))"
+        ).fetchall()
+        self._most_mebibytes = allowed // 2**20
+        self._allow(mebibytes)
         self._parts: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
         self._run("\n".join(path.read_text("utf-8") for path in SQL_FILES if path.stem == "tables"))
 
@@ -118,6 +122,10 @@ class Scratch:
         rows = self._connection.from_arrow(pa.table({"text": texts})).project("if(text = '', 0, hash(text))")
         return np.asarray(self._on_worker(rows.to_arrow_table).column(0), np.uint64)
 
+    def as_json(self, texts: pa.Array) -> pa.Array:
+        rows = self._connection.from_arrow(pa.table({"text": texts})).project("to_json(text)::varchar")
+        return self._with_more_memory(rows.to_arrow_table).column(0).combine_chunks()
+
     def schema(self, table: str) -> pa.Schema:
         return self._on_worker(lambda: self._connection.table(table).limit(0).to_arrow_table()).schema
 
@@ -143,16 +151,18 @@ class Scratch:
                 rows = self._on_worker(lambda: cursor.fetchmany(_FETCHED_ROWS), cursor)
                 yield from map(make, rows)
 
-    def lines(self, sql: str, **parameters: Any) -> Iterator[bytes]:
-        """Streams the texts of the query's first column as chunks of bytes, with no separators."""
+    def batches(self, sql: str, **parameters: Any) -> Iterator[pa.RecordBatch]:
+        """Streams the query's rows as Arrow batches."""
         with self._connection.cursor() as cursor:
             batches: Iterator[Any] = self._with_more_memory(
                 lambda: iter(cursor.sql(sql, params=parameters).to_arrow_reader(_FETCHED_ROWS)), cursor
             )
             while (batch := self._on_worker(lambda: next(batches, None), cursor)) is not None:
-                _, offsets, characters = batch.column(0).buffers()  # Arrow holds them end to end already.
-                start, end = np.frombuffer(offsets, np.int32)[[0, len(batch)]]
-                yield characters[start:end]
+                yield batch
+
+    def lines(self, sql: str, **parameters: Any) -> Iterator[bytes]:
+        """Streams the texts of the query's first column as chunks of bytes, with no separators."""
+        return (joined(batch.column(0)) for batch in self.batches(sql, **parameters))
 
     def _run(self, sql: str, parameters: dict[str, Any] | None = None) -> int:
         changed = self._with_more_memory(lambda: self._connection.execute(sql, parameters).fetchall())
@@ -161,14 +171,17 @@ class Scratch:
     def _with_more_memory(
         self, work: Callable[[], _Item], cursor: duckdb.DuckDBPyConnection | None = None
     ) -> _Item:
-        for _ in range(_MAX_DOUBLINGS):
+        while self._mebibytes < self._most_mebibytes:
             try:
                 return self._on_worker(work, cursor)
             except duckdb.OutOfMemoryException:
                 # DuckDB holds some thousands of rows at once, however long their texts are.
-                self._mebibytes *= 2
-                self._connection.execute(f"set memory_limit = '{self._mebibytes}MiB'")
+                self._allow(2 * self._mebibytes)
         return self._on_worker(work, cursor)
+
+    def _allow(self, mebibytes: int) -> None:
+        self._mebibytes: int = min(mebibytes, self._most_mebibytes)
+        self._connection.execute(f"set memory_limit = '{self._mebibytes}MiB'")
 
     def _on_worker(self, work: Callable[[], _Item], cursor: duckdb.DuckDBPyConnection | None = None) -> _Item:
         """Runs `work` on the worker thread, since on the main one DuckDB would swallow Ctrl-C and signals."""
@@ -190,7 +203,6 @@ def scratch_database(folder: Path, n_input_bytes: int) -> Iterator[Scratch]:
         "python_enable_replacements": False,
         "temp_directory": storable(str(folder)),
         "threads": n_threads,
-        "memory_limit": f"{mebibytes}MiB",
     }
     folder.mkdir()
     try:
@@ -198,7 +210,16 @@ def scratch_database(folder: Path, n_input_bytes: int) -> Iterator[Scratch]:
             yield Scratch(connection, folder, mebibytes, worker, n_input_bytes)
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
         cause = str(error).partition("\n")[0]
+        if is_out_of_memory(error):
+            raise PanelAuditError(OUT_OF_MEMORY) from None
         raise PanelAuditError(f"the import's scratch space failed ({cause})", folder.parent.parent) from None
+
+
+def joined(texts: pa.StringArray) -> bytes:
+    """Arrow holds the texts end to end already, so this copies nothing."""
+    _, offsets, characters = texts.buffers()
+    start, end = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    return cast(bytes, characters[start:end])
 
 
 def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

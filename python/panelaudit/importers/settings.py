@@ -138,13 +138,17 @@ class Settings:
         values.encoding,
     )
 
-    # This is no option. An audit names the folder in which the tables' own rows are to be kept.
+    # This is no option. An audit, or a route, names the folder in which the tables' own rows are to be kept.
     kept_rows: Path | None = None
 
     # These are no options. They hold what a policy knows of a table that it is to route.
     expected_models: Sequence[str] = ()
     expected_task_class: str | None = None
     expected_columns: "Sequence[Columns]" = ()
+
+    @property
+    def is_routing(self) -> bool:
+        return bool(self.expected_models)
 
     def given(self, keywords: Mapping[str, Any]) -> Self:
         """These settings with the options that the keywords name. None is as if left out."""

@@ -15,7 +15,7 @@ import yaml
 
 from panelaudit.collection.layout import find_collections
 from panelaudit.errors import DataError, PanelAuditError, UsageError, place
-from panelaudit.files.database import open_database
+from panelaudit.files.database import OUT_OF_MEMORY, open_database
 from panelaudit.project import PROJECT_DIR
 from panelaudit.rules.macros import render
 from panelaudit.warehouse.files import BUILD_NAME, CATALOG, Connection, connect, fetch_rows, sql_text
@@ -40,7 +40,7 @@ _STAGES = {
 _MAX_FINDINGS_SHOWN = 50
 _ADVICE = {
     "No space left|File too large|Disk quota": "there is no room to write the warehouse",
-    "Out of Memory|MemoryError": "memory ran out; PANEL_AUDIT_MEMORY_LIMIT, such as 8GB, allows more",
+    "Out of Memory|MemoryError": OUT_OF_MEMORY,
 }
 
 

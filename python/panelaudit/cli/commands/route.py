@@ -1,3 +1,4 @@
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -51,15 +52,16 @@ def command(
 
     from panelaudit.cli import routing
     from panelaudit.decide import Policy
-    from panelaudit.decide.cases import read_cases
 
-    policy, raw = Policy.load(policy_file), None
-    if questions and answers:
-        cases = read_cases(questions, answers, set(policy.voters))
-    else:
-        raw = routing.read_tables(policy, tables, questions=questions, **flags)
-        cases = raw.cases
-    routing.require_confidences(policy, cases)
-    decisions = policy.decide_cases(cases)
-    routing.write_decisions(decisions, raw, output)
-    routing.show_summary(policy, cases, decisions, raw)
+    policy, is_csv = Policy.load(policy_file), output is not None and output.suffix.lower() == ".csv"
+    with tempfile.TemporaryDirectory(prefix="panel-audit-") as folder:
+        if questions and answers:
+            routed = routing.route_rows(policy, questions, answers)
+        else:
+            kept_rows = Path(folder) if is_csv else None
+            routed = routing.route_tables(policy, tables, questions=questions, kept_rows=kept_rows, **flags)
+        if output and is_csv:
+            routing.write_csv(routed.decisions, Path(folder), output)
+        else:
+            routing.write_lines(routed.decisions, output)
+    routing.show_summary(policy, routed)

@@ -3,11 +3,14 @@
 import unicodedata
 from collections.abc import Iterable
 
+import pyarrow as pa
+
 from panelaudit import limits
 from panelaudit.errors import DataError, Hint, place
 from panelaudit.files.tables import Input
 from panelaudit.files.text import storable
 from panelaudit.importers.align.alignment import align
+from panelaudit.importers.explanations import Explanations
 from panelaudit.importers.records import Batch, Run
 from panelaudit.importers.repeats import runs_by_judge
 from panelaudit.importers.scratch import Scratch, step
@@ -20,6 +23,7 @@ _READ = tuple(f"read_{name}" for name in Batch._fields)
 class Staging:
     def __init__(self, database: Scratch, settings: Settings, tally: Tally) -> None:
         self.database, self.settings, self.tally = database, settings, tally
+        self.explanations = Explanations(database)
         self.paths: dict[int, Input] = {}  # by run
         self.models: dict[str, int] = {}  # each one's number
         self.n_numbered = 0  # A run numbers its rows from above this.
@@ -87,7 +91,8 @@ class Staging:
         for batch in batches:
             for table, rows in zip(_READ, batch, strict=True):
                 if rows:
-                    n_rows[table] += database.load(table, rows, is_first=not n_rows[table])
+                    lightened = self._without_remarks(rows) if table == "read_answers" else rows
+                    n_rows[table] += database.load(table, lightened, is_first=not n_rows[table])
         if not n_rows["read_statements"]:
             return
         database.build("run_statements", is_long=is_long)
@@ -106,6 +111,11 @@ class Staging:
         """Call this after the last run."""
         self.database.fill("models", ((number, name) for name, number in self.models.items()))
         self.database.clear("read_statements", "question_keys", "links")
+
+    def _without_remarks(self, answers: pa.Table) -> pa.Table:
+        if self.settings.is_routing:  # No policy reads these.
+            return answers.drop_columns([*{"explanation", "metadata"} & {*answers.column_names}])
+        return self.explanations.put_aside(answers) if "explanation" in answers.column_names else answers
 
     def _check_lengths(self, run: Run) -> None:
         most = limits.MAX_TEXT_CHARACTERS

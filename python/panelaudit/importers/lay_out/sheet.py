@@ -1,6 +1,8 @@
 """A table that has been read once into a file of Arrow batches, so that each later pass over it is quick."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,26 +17,28 @@ from panelaudit.importers.lay_out.cells import TEXT, Array, Cells
 from panelaudit.importers.scratch import Scratch
 
 _BATCH_BYTES = 2**24
+_COLUMNS = b"columns"
 _MIXER = 1_000_003
 
 
 class Sheet:
     def __init__(self, table: Table, database: Scratch) -> None:
         self.table, self.path, self.columns = table, table.path, table.columns
-        self._database, self._spool = database, database.folder / "sheet.arrow"
+        self._database, self.spool = database, database.folder / "sheet.arrow"
         self._shaped, self.n_rows = set(table.shaped), 0
         self._hashes: dict[str, np.ndarray] = {}
         self._spellings: dict[str, Callable[[Cells], Array]] = {}
-        with pa.OSFile(bytes(self._spool), "wb") as file:
+        schema = self._batch([], [[] for _ in self.columns]).schema
+        schema = schema.with_metadata({_COLUMNS: json.dumps(self.columns)})
+        with pa.OSFile(bytes(self.spool), "wb") as file, pa.ipc.new_stream(file, schema) as stream:
             for rows in self._read():
-                with pa.ipc.new_stream(file, rows.schema) as stream:
-                    stream.write(rows)
+                stream.write(rows)
                 self.n_rows += len(rows)
         if not self.n_rows:
             raise DataError("the table has a header and no rows", self.path)
 
     def __iter__(self) -> Iterator[Cells]:
-        for cells in self.as_written():
+        for cells in spooled_cells(self.spool):
             for column, spell in self._spellings.items():
                 cells = cells.with_texts(column, spell(cells))
             yield cells
@@ -43,15 +47,6 @@ class Sheet:
         """From now on, the column holds what `spell` makes of the rows."""
         self._spellings[column] = spell
         self._hashes.pop(column, None)
-
-    def as_written(self) -> Iterator[Cells]:
-        places = {column: at for at, column in enumerate(self.columns)}
-        with pa.OSFile(bytes(self._spool)) as file:
-            n_before = 0
-            while n_before < self.n_rows:
-                (rows,) = pa.ipc.open_stream(file)
-                yield Cells(rows.append_column("place", np.arange(len(rows)) + n_before + 1), places)
-                n_before += len(rows)
 
     def n_distinct(self, columns: Sequence[str]) -> int:
         """The number of rows that differ in these columns."""
@@ -110,6 +105,20 @@ class Sheet:
             is_arrow = isinstance(values, pa.Array)
             batch[f"text_{at}"] = values if is_arrow else pa.array(list(values), pa.large_string())
         return pa.record_batch(batch)
+
+
+def spooled_columns(spool: Path) -> list[str]:
+    with pa.OSFile(bytes(spool)) as file:
+        return list(json.loads(pa.ipc.open_stream(file).schema.metadata[_COLUMNS]))
+
+
+def spooled_cells(spool: Path) -> Iterator[Cells]:
+    """The rows of a sheet's file, as they were written."""
+    places, n_before = {column: at for at, column in enumerate(spooled_columns(spool))}, 0
+    with pa.OSFile(bytes(spool)) as file:
+        for rows in pa.ipc.open_stream(file):
+            yield Cells(rows.append_column("place", np.arange(len(rows)) + n_before + 1), places)
+            n_before += len(rows)
 
 
 def _n_distinct(numbers: np.ndarray) -> int:

@@ -48,7 +48,11 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     batches = _batches(sheet, layout, run, staging)
     is_of_logs = is_questions and staging.settings.judges
     staging.add(run, on_items(batches, staging) if is_of_logs else batches, layout.is_long)
-    if staging.settings.kept_rows and layout.has_answers and not is_questions:
+    if (
+        staging.settings.kept_rows
+        and not is_questions
+        and (layout.has_answers or staging.settings.is_routing)
+    ):
         note_rows(
             sheet, staging.database, run.number, staging.n_numbered, [name or "" for name in layout.parts()]
         )

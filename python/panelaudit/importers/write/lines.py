@@ -9,20 +9,21 @@ from panelaudit.collection.items import IS_GOLD_APPENDED
 from panelaudit.collection.layout import data_files
 from panelaudit.collection.manifest import Written
 from panelaudit.collection.rows import json_line, write_lines
+from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.read.sources import QUESTIONS
 from panelaudit.importers.scratch import Scratch, step
-from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
 
 # A sort that fits in memory is much faster, but each part may have to scan all the answers.
 _LINES_PER_PART, _MAX_PARTS = 600_000, 32
-_BYTES_PER_PART = 2**26
+_BYTES_PER_PART = 2**25
 
 
-def write_rows(folder: Path, database: Scratch, tally: Tally, is_appended: bool) -> dict[Path, Written]:
+def write_rows(folder: Path, staging: Staging) -> dict[Path, Written]:
+    database, tally, is_appended = staging.database, staging.tally, staging.settings.append
     written = {}
     if kept := {name: n for name, model in tally.models.items() if (n := model.grades.total())}:
-        write_lines(path := _next_file(folder / "answers", is_appended), answer_lines(database))
+        write_lines(path := _next_file(folder / "answers", is_appended), answer_lines(staging))
         written[path] = Written(sum(kept.values()), kept)
     if n_ratings := database.one("select count(*) from ratings where run > 0")[0]:
         write_lines(path := _next_file(folder / "ratings", is_appended), database.lines(step("rating_lines")))
@@ -75,13 +76,14 @@ def question_lines(
 
 def _question_parts(database: Scratch, are_new: bool) -> Iterator[dict[str, int]]:
     sql = "select min(number), max(number), count(*) from first_statements where (run > 0) = $are_new"
-    return _parts(database.one(sql, are_new=are_new), 0)
+    return _parts(database.one(sql, are_new=are_new), database.n_input_bytes)
 
 
-def answer_lines(database: Scratch, has_remarks: bool = True) -> Iterator[bytes]:
+def answer_lines(staging: Staging) -> Iterator[bytes]:
+    database = staging.database
     counted = database.one("select min(question), max(question), sum(n) from answered")
-    for part in _parts(counted, database.n_input_bytes * has_remarks):
-        yield from database.lines(step("answer_lines"), has_remarks=has_remarks, **part)
+    for part in _parts(counted, database.n_input_bytes):
+        yield from map(staging.explanations.put_back, database.batches(step("answer_lines"), **part))
 
 
 def _parts(counted: tuple[int, int, int], n_bytes: int) -> Iterator[dict[str, int]]:

@@ -64,7 +64,7 @@ create table stated_answers (
     confidence double,
     answer_key varchar,
     reply varchar,
-    explanation varchar,
+    explanation struct(start bigint, n_bytes bigint, n_characters bigint),  -- The text is in a file: see explanations.py.
     has_options boolean,  -- The answer's own file stated the question's options.
     is_swapped boolean,
     metadata varchar
