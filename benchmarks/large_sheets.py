@@ -14,7 +14,7 @@ def write_verdicts(path: Path, n_items: int, has_texts: bool) -> Path:
 
     def text(seed: int) -> str:
         # As in prose, there are commas, quotes and line ends, which CSV and JSON must escape.
-        gap = """case when nth % 90 = 89 then chr(10) when nth % 70 = 69 then ' "' when nth % 9 = 8 then ', ' else ' ' end"""
+        gap = "if(nth % 90 = 89, chr(10), if(nth % 70 = 69, chr(34), if(nth % 9 = 8, ', ', ' ')))"
         word = f"'w' || hash(i, nth, {seed}) % 50000 || {gap}"
         return f"array_to_string(list_transform(range(290), lambda nth: {word}), '')"
 

@@ -84,3 +84,6 @@ exposures:
       - ref('questions')
       - ref('model_summary')
       - ref('panel_members')
+      - ref('int_drift_changes')
+      - ref('int_drift_sizes')
+      - ref('int_drift_tests')

@@ -1,3 +1,9 @@
+sources:
+  - name: temp
+    description: Temporary views, which a command makes before it renders its model.
+    tables:
+      - {name: wrong_answers, description: The wrong answers that came with open-form questions.}
+
 models:
   - name: int_fitness
     description: >-
@@ -15,3 +21,6 @@ models:
     description: One row per question that has a label or waits for one, with the stratum that a plan draws it from.
   - name: int_router_labels
     description: One row per panel and question that the router may learn from, with its stratum and outcome.
+  - name: int_exposure_plan
+    description: >-
+      One row per question, model and arm: an answer to show the model that differs from its graded blind answer.

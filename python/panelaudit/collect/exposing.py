@@ -85,8 +85,8 @@ def _plan(
             if isinstance(text, str)
         ]
         columns = pa.schema({"question_id": pa.string(), "text": pa.string()})
-        coded.connection.register("listed", pa.Table.from_pylist(listed, columns))
-        plan = coded.query("exposure_plan", seed=str(study.seed), n_questions=max_questions or _ALL_QUESTIONS)
+        wrong_answers = pa.Table.from_pylist(listed, columns)
+        plan = coded.exposure_plan(wrong_answers, str(study.seed), max_questions or _ALL_QUESTIONS)
         warn_of_unresolved(coded)
     if absent := sorted({row["model"] for row in plan} - study.models.keys()):
         warn(f"not in the study, and so not asked: {', '.join(absent)}.")

@@ -48,7 +48,7 @@ class Case:
     other_type: str | None = None  # This holds the row's `answer_type` if it is not one that we know.
 
     def likeness(self) -> Hashable:
-        """Is equal for cases that any policy decides alike. In open form, the id draws the panel's wording."""
+        """Is equal for cases that any policy decides alike. In open form, the id decides a draw by lot."""
         asked = self.question
         return (
             None if asked.n_options else self.question_id,
@@ -66,7 +66,7 @@ class Case:
 
 
 def in_batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
-    """A ballot takes several times the memory of its decision, and the rules copy the texts that they read."""
+    """Batches are small, since a ballot takes much more memory than its decision, and so do long texts."""
     batch, n_characters = [], 0
     for case in cases:
         batch.append(case)
@@ -96,7 +96,7 @@ def make_case(question: RowView | str | None, answers: Answers) -> Case:
 def read_cases(
     questions: Path, answers: Sequence[Path], models: Collection[str], has_question: bool
 ) -> list[Case]:
-    """The questions in their file's order, with their texts if `has_question`, and the answers of `models`."""
+    """The questions in their file's order, with the answers of `models`. Their texts may be left out."""
     cases: dict[str, Case] = {}
     for line, row in read_objects(questions):
         with _at(questions, line):

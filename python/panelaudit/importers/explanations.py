@@ -16,7 +16,7 @@ class Explanations:
         self._path.touch()
 
     def put_aside(self, answers: pa.Table) -> pa.Table:
-        """Replaces the column `explanation` with the place of each text in the file, which holds it as JSON."""
+        """Replaces each `explanation` with its place in the file, which holds it as JSON."""
         texts = answers["explanation"].combine_chunks().cast(pa.large_string())
         encoded = self._database.as_json(texts)
         n_bytes = pc.binary_length(encoded).cast(pa.int64())

@@ -22,7 +22,7 @@ Items = Iterator[tuple[Row, list[Row]]]
 
 @contextmanager
 def read_raw(paths: Sequence[Path], settings: Settings, has_question: bool) -> Iterator[tuple[Items, Tally]]:
-    """Streams each question and its answers as a collection's rows, without the texts that no policy reads."""
+    """Streams each question and its answers as a collection's rows, without texts that no policy reads."""
     tally = Tally()
     sources = find_sources(paths, settings, tally)
     n_bytes = sum(source.n_bytes for source in sources)

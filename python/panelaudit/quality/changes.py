@@ -46,7 +46,7 @@ _WORDS = {
 
 def find_changes(sides: Sides) -> list[Finding]:
     """Each is an error, until the settings say what it is."""
-    return [_finding(change) for change in sides.rows("changes")]
+    return [_finding(change) for change in sides.rows("int_drift_changes")]
 
 
 def _finding(change: Row) -> Finding:

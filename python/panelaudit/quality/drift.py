@@ -35,11 +35,11 @@ class Drift(NamedTuple):
 
 
 def check_drift(sides: Sides, config: Config, seed: int) -> Drift:
-    sides.run("matches")
+    sides.store("int_drift_shared_ids", "int_drift_task_matches", "int_drift_questions")
     findings = find_changes(sides)
     tests = run_tests(sides, config.alpha, seed)
     n_labels: dict[str, int] = {}
-    for sizes in sides.rows("drift_sizes"):
+    for sizes in sides.rows("int_drift_sizes"):
         n_labels |= dict.fromkeys(sizes["own_task_classes"], sizes["n_baseline"])
         own = [test for test in tests if test.task_class == sizes["task_class"]]
         findings += _task_findings(own, sizes, config)

@@ -1,4 +1,4 @@
-"""Carries the counts of sql/drift_counts.sql and sql/drift_answers.sql to the permutation tests."""
+"""Carries the counts of int_drift_tests to the permutation tests."""
 
 import math
 from itertools import groupby
@@ -17,13 +17,13 @@ _SIDES = ("baseline", "checked")
 
 def run_tests(sides: Sides, alpha: float, seed: int) -> list[DriftTest]:
     """Every figure that is defined on both sides."""
-    for script in ("drift_subjects", "drift_counts", "drift_answers"):
-        sides.run(script)
-    table = sides.table("drift_tests")
-    n_units = {
-        (row["task_class"], row["needs_labels"], row["is_paired"], row["side"]): row["n_units"]
-        for row in sides.rows("drift_units")
-    }
+    sides.store("int_drift_units", "int_drift_panel_questions", "int_drift_seats", "int_drift_pairs")
+    sides.store("int_drift_labelled_counts", "int_drift_answer_counts")
+    table = sides.table("int_drift_tests")
+    counted = sides.connection.sql(
+        "select task_class, needs_labels, is_paired, side, max(unit) + 1 from int_drift_units group by all"
+    )
+    n_units = {row[:-1]: row[-1] for row in counted.fetchall()}
     subjects = table.drop_columns(list(_SIDES)).to_pylist()
     comparisons, start = [], 0
     for (task_class, is_paired, metric), group in groupby(

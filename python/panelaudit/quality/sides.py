@@ -1,4 +1,4 @@
-"""Where the SQL of drift runs: a scratch database that sees the collections `checked` and `baseline`."""
+"""Where the models of drift run: a scratch database that sees the collections `checked` and `baseline`."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,13 +11,13 @@ import pyarrow as pa
 
 from panelaudit.files.database import open_database
 from panelaudit.rules.functions import create_functions
-from panelaudit.rules.macros import render
+from panelaudit.rules.macros import Rendering
+from panelaudit.rules.nodes import project_nodes
 from panelaudit.types import Row
 from panelaudit.warehouse.files import attach, sql_name, sql_text
 
 # The public tables that the SQL reads, and so all that a check needs built.
 TABLES = ("reading_issues", "answer_grid", "model_summary", "panel_members", "questions")
-_SQL = Path(__file__).with_name("sql")
 
 
 class Built(NamedTuple):
@@ -30,16 +30,22 @@ class Built(NamedTuple):
 class Sides:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
+        self._stored: set[str] = set()
 
-    def run(self, script: str) -> None:
-        """Runs sql/SCRIPT.sql, in which the dbt project's macros can be called."""
-        self.connection.execute(render(_SQL / f"{script}.sql"))
+    def store(self, *models: str) -> None:
+        """Works these models out once, for all that read them later."""
+        for model in models:
+            self.connection.execute(f"create table {model} as {self._sql(model)}")
+            self._stored.add(model)
 
-    def table(self, script: str) -> pa.Table:
-        return self.connection.sql(render(_SQL / f"{script}.sql")).to_arrow_table()
+    def table(self, model: str) -> pa.Table:
+        return self.connection.sql(self._sql(model)).to_arrow_table()
 
-    def rows(self, script: str) -> list[Row]:
-        return list(self.table(script).to_pylist())
+    def rows(self, model: str) -> list[Row]:
+        return list(self.table(model).to_pylist())
+
+    def _sql(self, model: str) -> str:
+        return Rendering(stored=self._stored).of(project_nodes()[model].path)
 
 
 @contextmanager
@@ -54,7 +60,6 @@ def open_sides(checked: Built, baseline: Built) -> Iterator[Sides]:
             attach(connection, path, catalog, read_only=True)
         for side, (path, collection) in sides.items():
             connection.execute(f"create schema {side}")
-            # Only the rows of panels.csv tell a declared panel from an automatic one.
             sources = {table: ("main", table) for table in TABLES} | {"csv_rows": ("staging", "stg_csv_rows")}
             for view, source in sources.items():
                 connection.execute(

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import namedtuple
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -29,6 +29,7 @@ class Rendering:
     variables: Mapping[str, Any] = field(default_factory=dict)
     warehouse: duckdb.DuckDBPyConnection | None = None
     execute: bool = True
+    stored: Collection[str] = ()  # These ephemeral models are not inlined, since the caller has stored them.
     inputs: set[str] = field(default_factory=set)
     is_final: bool = True  # This turns False if the template reads `execute` in a pass that does not execute.
 
@@ -73,7 +74,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "execute": _Execute(),
         "ref": _ref,
-        "source": lambda *_: "",
+        "source": lambda schema, table: f"{schema}.{table}",
         "var": _var,
         "return": _return,
         "run_query": _run_query,
@@ -104,6 +105,8 @@ class _Execute:
 
 def _ref(name: str) -> Node | str:
     node = project_nodes()[name]
+    if name in _RENDERING.get().stored:
+        return name
     if node.config["materialized"] == "ephemeral":
         return f"({_template(node.path).render()}\n)"
     _RENDERING.get().inputs.add(name)

@@ -5,7 +5,7 @@ with changed_questions as (
         task_class,
         count(*) as n,
         min(question_id, 20) as names
-    from shared_ids
+    from {{ ref('int_drift_shared_ids') }}
     where change is not null
     group by change, task_class
 ),
@@ -16,7 +16,7 @@ moved_questions as (
         task_class,
         count(*) as n,
         list_sort(list(distinct own_task_class)) as names
-    from placed_questions
+    from {{ ref('int_drift_questions') }}
     where task_class != own_task_class
     group by task_class
 ),
@@ -26,14 +26,16 @@ gone_tasks as (
         'task_class_gone' as rule,
         task_class,
         count(*) as n
-    from placed_questions
+    from {{ ref('int_drift_questions') }}
     group by task_class
     having bool_and(side = 'baseline')
 ),
 
 silent_models as (
-    select task_class, model
-    from both_grids
+    select
+        task_class,
+        model
+    from {{ ref('int_drift_grids') }}
     where task_class not in (select task_class from gone_tasks)
     group by task_class, model
     having bool_and(collection = 'baseline')
@@ -48,15 +50,17 @@ gone_models as (
         count(panel) as n,
         list_sort(list(panel) filter (where panel is not null)) as names
     from silent_models
-    left join baseline.panel_members using (task_class, model)
+    left join {{ source('baseline', 'panel_members') }} using (task_class, model)
     group by task_class, model
 ),
 
 -- Automatic panels are dealt afresh for each collection, so only declared ones can be said to change.
 {% for side in ['baseline', 'checked'] %}
     {{ side }}_panels as (
-        select panel, list_sort(list(model)) as members
-        from {{ side }}.csv_rows
+        select
+            panel,
+            list_sort(list(model)) as members
+        from {{ source(side, 'csv_rows') }}
         where kind = 'panels'
         group by panel
     ),
@@ -70,7 +74,14 @@ panel_pairs as (
         list_filter(old.members, lambda model: not list_contains(new.members, model)) as dropped
     from baseline_panels as old
     left join checked_panels as new using (panel)
-    where old.members is distinct from new.members
+    where (old.members is distinct from new.members)
+),
+
+dropped_seats as (
+    select
+        panel,
+        unnest(dropped) as model
+    from panel_pairs
 ),
 
 dropped_members as (
@@ -80,7 +91,7 @@ dropped_members as (
         [model] as models,
         1 as n,
         [panel] as names
-    from (select panel, unnest(dropped) as model from panel_pairs)
+    from dropped_seats
     where model not in (select model from silent_models)
 ),
 
@@ -95,17 +106,17 @@ changed_panels as (
 ),
 
 changes as (
-    from changed_questions
+    select * from changed_questions
     union all by name
-    from moved_questions
+    select * from moved_questions
     union all by name
-    from gone_tasks
+    select * from gone_tasks
     union all by name
-    from gone_models
+    select * from gone_models
     union all by name
-    from dropped_members
+    select * from dropped_members
     union all by name
-    from changed_panels
+    select * from changed_panels
 )
 
 select

@@ -1,5 +1,7 @@
 -- One row per question, model and arm: an answer to show the model that differs from its graded blind answer.
--- `listed` holds the wrong answers that came with open-form questions. A choice answer is shown by its letter.
+-- A choice answer is shown by its letter. `expose` builds one collection, and sets the two variables.
+{% set seed = "getvariable('seed')" %}
+
 with asked as (
     select
         question_id as question_key,
@@ -12,9 +14,11 @@ with asked as (
         scale,
         tolerance,
         gold as golds
-    from questions
-    where collection = $collection and gold is not null
-    qualify row_number() over (order by md5($seed || ':' || coalesce(twin_id, question_id)), question_id) <= $n_questions
+    from {{ ref('questions') }}
+    where gold is not null
+    qualify
+        row_number() over (order by md5({{ seed }} || ':' || coalesce(twin_id, question_id)), question_id)
+        <= getvariable('n_questions')
 ),
 
 blind as (
@@ -25,9 +29,9 @@ blind as (
         grid.answer_key,
         asked.is_choice,
         case when asked.is_choice then grid.answer_key else grid.answer end as said
-    from answer_grid as grid
+    from {{ ref('answer_grid') }} as grid
     inner join asked using (question_id)
-    where grid.collection = $collection and grid.is_correct is not null
+    where grid.is_correct is not null
 ),
 
 texts as (
@@ -50,7 +54,7 @@ texts as (
         text,
         null as given_key,
         false as is_gold
-    from listed
+    from {{ source('temp', 'wrong_answers') }}
 ),
 
 coded as (
@@ -106,7 +110,7 @@ chosen as (
             -- For a choice question, prefer an option that a model chose, since it is plausible. In open form, prefer a
             -- listed wrong answer, since it is worded like the gold.
             (source is not null) = is_choice desc,
-            md5($seed || ':' || question_id || ':' || shown),
+            md5({{ seed }} || ':' || question_id || ':' || shown),
             source
     ) = 1
 )
@@ -122,4 +126,4 @@ select
     asked.is_choice
 from chosen
 inner join asked using (question_id)
-order by md5($seed || ':' || question_id), chosen.model, chosen.arm
+order by md5({{ seed }} || ':' || question_id), chosen.model, chosen.arm

@@ -5,9 +5,10 @@ select
     count(*) filter (where is_compared and side = 'checked' and is_shared) as n_shared,
     count(*) filter (where is_compared and side = 'checked' and not is_shared) as n_new,
     list(distinct own_task_class) filter (where side = 'checked') as own_task_classes,
-    least(count(distinct source) filter (where side = 'baseline'), count(distinct source) filter (where side = 'checked'))
-        as n_sources
-from placed_questions
+    least(
+        count(distinct source) filter (where side = 'baseline'), count(distinct source) filter (where side = 'checked')
+    ) as n_sources
+from {{ ref('int_drift_questions') }}
 group by task_class
 having bool_or(side = 'checked')
 order by task_class
