@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/speed.py [NAME]...
 
-The names are import, demo, classes, choice, open, libraries, history, battles, texts, wide and huge.
+The names are import, demo, classes, choice, open, libraries, history, commands, battles, texts, wide
+and huge.
 
 With no argument it runs the first seven. `libraries` and `history` need the real data in ../shared,
 and `huge` about 30 GB of disk.
@@ -17,6 +18,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from commands import every_command
 from importing import importing
 from large_sheets import battles, long_texts
 from libraries import compare_with_libraries
@@ -124,6 +126,7 @@ BENCHMARKS: dict[str, Callable[[Path], None]] = {
     "open": lambda scratch: ten_million(scratch, "open form", None),
     "libraries": compare_with_libraries,
     "history": history,
+    "commands": every_command,
     "battles": battles,
     "texts": long_texts,
     "wide": lambda scratch: once(

@@ -1,8 +1,10 @@
 """The one way to connect to DuckDB."""
 
 import os
+import tempfile
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import duckdb
 
@@ -16,6 +18,9 @@ def open_database(
     path: Path | str = ":memory:", *, read_only: bool = False, **config: Any
 ) -> duckdb.DuckDBPyConnection:
     """A connection that downloads no extension, prints nothing, and keeps to the user's limit on memory."""
+    if path == ":memory:":
+        # DuckDB would spill into the current folder, and there meet the files of other connections.
+        config.setdefault("temp_directory", str(Path(tempfile.gettempdir(), f"panel-audit-{uuid4().hex}")))
     connection = duckdb.connect(path, read_only, {"autoinstall_known_extensions": False, **config})
     connection.execute("set enable_progress_bar = false")  # it is on in a notebook, and `config` refuses it
     if limit := os.environ.get(_MEMORY_LIMIT):

@@ -82,10 +82,6 @@ class JudgedTruth:
         """Items × judges, in the first run."""
         return self.runs[:, :, 0]
 
-    @property
-    def swapped_answers(self) -> Floats:
-        return self.swapped_runs[:, :, 0]
-
 
 def draw_judges(settings: Judging) -> dict[str, JudgedTruth]:
     """The truth of each criterion. It writes nothing."""

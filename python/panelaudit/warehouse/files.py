@@ -14,6 +14,7 @@ Connection = duckdb.DuckDBPyConnection
 CATALOG = "warehouse"
 # dbt always names the catalog after the file, and fails on many names, so every build uses this file name.
 BUILD_NAME = f"{CATALOG}.duckdb"
+_MEMORY_LIMIT = "2GB"
 
 
 def sql_text(text: object) -> str:
@@ -30,13 +31,16 @@ def fetch_rows(result: Connection) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def connect(path: Path, *, read_only: bool = True) -> Connection:
-    """Connects to a panel-audit warehouse, and raises UsageError if the file is anything else."""
+def connect(path: Path, *, read_only: bool = True, is_for_users: bool = False) -> Connection:
+    """Connects to a panel-audit warehouse, and raises UsageError if the file is anything else.
+
+    DuckDB keeps whatever it has read until it nears its limit, so our own work gets a low one.
+    """
     if not path.exists():
         raise UsageError("there is no warehouse here; `panel-audit build` makes one", path)
     if not path.is_file():
         raise UsageError("this is not a panel-audit warehouse", path)
-    connection = open_database()
+    connection = open_database() if is_for_users else open_database(memory_limit=_MEMORY_LIMIT)
     try:
         attach(connection, path, CATALOG, read_only=read_only)
         connection.execute(f"use {CATALOG}")

@@ -40,14 +40,14 @@ class Warehouse:
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
         self.path = warehouse_at(default_warehouse() if path is None else Path(path).expanduser())
         with ExitStack() as stack:
-            self.connection = stack.enter_context(connect(self.path))
+            self.connection = stack.enter_context(connect(self.path, is_for_users=True))
             if not _has_todays_layout(self.connection):
                 from panelaudit.warehouse.migration import migrate
 
                 copy = Path(stack.enter_context(TemporaryDirectory(prefix="panel-audit-")), BUILD_NAME)
                 migrate(self.path, copy, users_win=True)
                 self.connection.close()
-                self.connection = stack.enter_context(connect(copy))
+                self.connection = stack.enter_context(connect(copy, is_for_users=True))
             self._opened = stack.pop_all()
 
     @cached_property

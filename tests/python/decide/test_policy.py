@@ -73,6 +73,21 @@ def test_what_is_escalated_whatever_the_score(choice_file):
     assert [(made.decision, made.reason) for made in decisions] == [("escalate", case[2]) for case in cases]
 
 
+def test_many_questions_are_decided_as_each_is_alone(choice_file, open_file, monkeypatch):
+    monkeypatch.setattr("panelaudit.decide.cases._CASES_AT_ONCE", 7)
+    changes = [{}, {}, {"category": "new"}, {"task_class": "x"}, {"options": QUESTION["options"][::-1]}]
+    doubting = said(*"BBBB") | {"m01": {"answer": "B", "confidence": 5}}
+    choices = [(QUESTION | change, answers) for answers in (said(*"BBBB"), doubting) for change in changes]
+    # Which of two wordings the panel gives is drawn by the question's id.
+    wordings = [({"question": "Who?"}, said("Ada Lovelace", "Lovelace", "Ada Lovelace"))] * 8
+    for file, cases in ((choice_file, choices), (open_file, wordings)):
+        policy = Policy.load(file)
+        named = [
+            (question | {"question_id": f"q{at}"}, answers) for at, (question, answers) in enumerate(cases)
+        ]
+        assert policy.decide_many(named) == [policy.decide(*case) for case in named]
+
+
 def policy_for(*rows):
     """Calibrated on right and unanimous answers to questions with these fields, in turn."""
     cases = [make_case({"question_id": i, **rows[i % len(rows)]}, said(*"777")) for i in range(120)]

@@ -227,3 +227,13 @@ def test_a_criterion_spelled_out_in_the_judges_column_makes_no_second_judge(desk
     columns = {"id": IDS, "hand_label": HUMAN, "judge_label": JUDGE}
     columns |= {"hand_cites": HUMAN, "judge_cites_statute": JUDGE}
     assert scores_of(desk.imports(write(desk, columns))) == {"judge": "60/80"}
+
+
+@pytest.mark.parametrize("endings", [("_1", "_2"), ("_a", "_b"), ("1_label", "2_label")])
+def test_numbered_judges_beside_numbered_people_are_no_criteria(desk, endings):
+    headers = [role + ending for role in ("judge", "human") for ending in endings]
+    imported = desk.imports(
+        write(desk, {"id": IDS, **dict(zip(headers, (JUDGE, OTHER, HUMAN, HUMAN), strict=True))})
+    )
+    assert len(imported.questions) == len(IDS)
+    assert [imported.reading[name] for name in headers[2:]] == ["one person's labels"] * 2

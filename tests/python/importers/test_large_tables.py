@@ -112,8 +112,22 @@ def test_an_import_that_runs_out_of_memory_takes_more_and_loses_nothing(desk, mo
     monkeypatch.setattr(scratch, "_MEBIBYTES_PER_THREAD", 1)
     desk.imports(table, "--force")
     assert read_manifest(desk.out) == whole
-    monkeypatch.setattr(scratch, "_MAX_DOUBLINGS", 0)
-    assert "scratch space failed" in desk.refuses(table, "--force")
+    monkeypatch.setenv("PANEL_AUDIT_MEMORY_LIMIT", "2MB")
+    assert "memory ran out; PANEL_AUDIT_MEMORY_LIMIT" in desk.refuses(table, "--force")
+    monkeypatch.setenv("PANEL_AUDIT_MEMORY_LIMIT", "plenty")
+    assert "PANEL_AUDIT_MEMORY_LIMIT is 'plenty'" in desk.refuses(table, "--force", exit_code=2)
+
+
+def test_each_explanation_comes_back_to_its_own_answer(desk, monkeypatch):
+    monkeypatch.setattr(scratch, "_FETCHED_ROWS", 2)
+    texts = ['a "quoted" word', "two\nlines, and a \\ too", None, "naïve 判定 🙂", "\x01 control", "x" * 9000]
+    rows = [
+        {"id": at, "judge": judge, "verdict": ("pass", "fail")[at % 2], "explanation": text and judge + text}
+        for judge in ("b", "a")
+        for at, text in enumerate(texts)
+    ]
+    stored = desk.imports(desk.write("a.jsonl", rows)).of("explanation")
+    assert stored == {(str(row["id"]), row["judge"]): row["explanation"] for row in rows}
 
 
 def test_a_question_that_gains_options_is_still_found_by_its_text(desk):

@@ -113,9 +113,15 @@ def _topics(draft: Draft) -> list[Topic]:
 
 def _twin_topics(columns: Sequence[Column]) -> list[Topic]:
     """Finds topics that have both a judge's and a human column, even if they contain a word like `match`."""
-    topics = [topic for _, _, topic in twins(columns) if not names.VALUES.issuperset(topic)]
+    topics = [topic for _, _, topic in twins(columns) if not _only_numbers_speakers(topic)]
     known = {topic_of(column) for column in columns if is_human(column)}
     return [topic for topic in topics if names.PEOPLE.intersection(topic) or not _is_among(topic, known)]
+
+
+def _only_numbers_speakers(topic: Topic) -> bool:
+    """`judge_1` and `human_1` are the first judge and the first person. Letters count likewise."""
+    words = [word for word in topic if word not in names.VALUES]
+    return len(words) < 2 and all(word.isdigit() or len(word) == 1 for word in words)
 
 
 def _is_among(topic: Topic, topics: Iterable[Topic]) -> bool:
