@@ -32,12 +32,15 @@ SLOWEST_FOLDERS = (
 def pytest_collection_modifyitems(items):
     """A folder's tests share their builds, so they go to one worker. The slowest folders go first.
 
+    The importers' tests share nothing, and are too many for one worker.
+
     A test that needs a browser, or a build of all the real data, is slow, marked or not.
     """
     places = {name: place for place, name in enumerate(SLOWEST_FOLDERS)}
     items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        folder = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(item.path.stem if folder == "importers" else folder))
         if {"browser", "shared_warehouse"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 

@@ -2,15 +2,18 @@ sources:
   - name: baseline
     description: >-
       The accepted collection, in `panel-audit check --baseline`. The command makes these views of its tables.
-    tables: &tables
+    tables:
       - {name: answer_grid}
       - {name: model_summary}
       - {name: panel_members}
       - {name: questions}
       - {name: csv_rows, description: Only the rows of `panels.csv` tell a declared panel from an automatic one.}
   - name: checked
-    description: The same views of the collection that is checked.
-    tables: *tables
+    description: Such views of the collection that is checked.
+    tables:
+      - {name: answer_grid}
+      - {name: questions}
+      - {name: csv_rows}
 
 models:
   - name: int_drift_answer_counts

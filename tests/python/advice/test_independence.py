@@ -11,6 +11,8 @@ from panelaudit.collection.rows import read_kind
 from panelaudit.warehouse.files import connect
 from support.advice import N_MODELS, SPREADS
 
+pytestmark = pytest.mark.slow
+
 
 def pairs_of(connection, collection, table="internal.int_pair_correlations"):
     query = f"select * from {table} where collection = ? and scope = 'pairwise'"

@@ -18,6 +18,8 @@ from panelaudit.importers.settings import Settings
 from support.history import QUICK
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 FLAGS = [f"--var={name}={value}" for name, value in QUICK.items()]
 MOVED_ON = "has changed since this warehouse was built"
 
@@ -66,7 +68,6 @@ def home(audited, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.slow
 def test_labels_go_in_at_once_and_outlive_an_audit_under_another_name():
     first = filled_sheet("first.csv")
     assert "The report is" in succeeds("review", "import", "first.csv", "A", "--reviewer", "r").stdout
@@ -109,7 +110,6 @@ def test_after_an_audit_that_failed_every_reader_says_so(name):
         panelaudit.open("A").close()
 
 
-@pytest.mark.slow
 def test_a_plain_warehouse_notices_new_reviews_and_outlives_its_files(monkeypatch):
     succeeds("import", "v1.csv", "-o", "before/c")
     succeeds("build", "before/c", "-w", "before/warehouse.duckdb", *FLAGS)
@@ -122,7 +122,6 @@ def test_a_plain_warehouse_notices_new_reviews_and_outlives_its_files(monkeypatc
     assert succeeds("sql", "select 1").stderr == ""
 
 
-@pytest.mark.slow
 def test_commands_that_take_a_collection_take_the_folder():
     succeeds("import", "v2.csv", "-o", "A/mine")
     assert "Nothing has changed in" in succeeds("seal", "A").stdout
@@ -130,7 +129,6 @@ def test_commands_that_take_a_collection_take_the_folder():
     assert '"name": "v1"' in run("check", "A", "--baseline", "A", "--json", "--no-docs").stdout
 
 
-@pytest.mark.slow
 def test_a_build_in_the_folder_says_that_the_report_is_behind():
     assert (
         "A/report.html and decisions.csv are older" in succeeds("build", "A", "-w", "A", "-q", *FLAGS).stderr
@@ -158,7 +156,6 @@ main(sys.argv[2:])
 """
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("last_moved", ["v1", "new", "part.duckdb"])
 def test_a_killed_audit_does_not_stop_the_next(last_moved):
     filled_sheet("plan.csv")
@@ -187,7 +184,6 @@ def test_a_refusal_leaves_a_notebook_its_lock():
         assert b"lock" in subprocess.run(other, capture_output=True, check=False).stderr
 
 
-@pytest.mark.slow
 def test_open_sees_the_new_audit_while_an_old_connection_is_alive():
     with duckdb.connect("A/warehouse.duckdb", read_only=True) as old:
         panelaudit.audit("v2.csv", output="A", variables=QUICK).close()

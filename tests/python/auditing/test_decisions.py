@@ -8,6 +8,8 @@ import pytest
 import panelaudit
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"n_bootstrap": 20, "n_permutations": 20}
 
 

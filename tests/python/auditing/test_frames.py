@@ -12,6 +12,8 @@ from panelaudit.collection.rows import read_kind
 from panelaudit.report.summary import Summary
 from support.history import QUICK
 
+pytestmark = pytest.mark.slow
+
 SIDES = ("pass", "fail")
 
 

@@ -6,6 +6,8 @@ from panelaudit.collect.calls import Reply
 from panelaudit.collect.replies import Reading, read_answers, read_verdicts
 from panelaudit.rules import Question, code_texts
 
+pytestmark = pytest.mark.slow
+
 
 def read_answer(reply):
     return read_answers([(Question(), reply)])[0]

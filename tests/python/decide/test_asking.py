@@ -88,6 +88,7 @@ def policies_and_replies(draw):
 
 @settings(max_examples=300)
 @given(policies_and_replies())
+@pytest.mark.slow
 def test_asking_gives_the_decision_that_all_the_replies_would(case):
     policy, replies, costs = case
     whole, asked = policy.decide({}, replies), policy.ask({}, replies.get, costs)

@@ -13,8 +13,9 @@ from panelaudit.decide import labelled
 from panelaudit.decide.labelled import Selection, read_warehouse
 from panelaudit.project import DEMO_DIR
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_agreement_that_nobody_could_grade_counts_as_wrong(tmp_path):
     """Half the agreed answers are right, and the rules cannot settle the others."""
     questions = [{"question_id": n, "task_class": "books", "gold": "Emily Brontë"} for n in range(200)]

@@ -18,6 +18,8 @@ from support.accepting import both, write_acceptance
 from support.importing import run
 from support.trials import write_judged
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def warehouse(tmp_path_factory):

@@ -15,6 +15,8 @@ from panelaudit.simulate import Task
 from panelaudit.stats import risk_control
 from support.routing import coverage_and_error, simulated_examples
 
+pytestmark = pytest.mark.slow
+
 
 def calibration(examples, seed=1):
     return Calibration(Labelled("simulated", "any", "all", list(examples)), seed)

@@ -10,6 +10,8 @@ from panelaudit import Policy
 from panelaudit.collection.rows import read_kind
 from support.importing import Desk, run
 
+pytestmark = pytest.mark.slow
+
 JUDGES = ("heron", "crane", "puffin")
 OTHER = {"pass": "fail", "fail": "pass"}
 N_ITEMS, N_NEW = 240, 12

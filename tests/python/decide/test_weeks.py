@@ -22,6 +22,8 @@ from panelaudit.warehouse.runner import build_tables
 from support import router_habits
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 JUDGES = ["a", "b", "c"]
 FLAGS = {
     "passes": ("--pass-at", 4),

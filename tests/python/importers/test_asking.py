@@ -19,6 +19,8 @@ from panelaudit.importers.settings import Settings
 from support.history import QUICK
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 pty = pytest.importorskip("pty")
 
 PROMPT = "Type a number from 1 to"

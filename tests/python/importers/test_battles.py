@@ -6,6 +6,8 @@ import pytest
 from panelaudit.collection.rows import read_kind
 from support.battles import simulated_battles
 
+pytestmark = pytest.mark.slow
+
 BATTLES = simulated_battles({"gpt-4": 0.5, "llama-3": 0, "Ours v2": -0.5}, 60)
 FIRST, SECOND = ([item[side] for item in BATTLES] for side in ("system_a", "system_b"))
 SAID, TRUTH = [item["said"][0] for item in BATTLES], [item["truth"] for item in BATTLES]

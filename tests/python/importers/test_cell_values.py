@@ -16,6 +16,8 @@ from support.sheets_of_judges import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("n_classes", [13, 77])
 def test_many_classes_stay_classes_beside_stray_replies(desk, n_classes):

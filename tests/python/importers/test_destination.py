@@ -17,6 +17,8 @@ from support.importing import inspect_log as log
 from support.importing import inspect_sample as sample
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 FIRST = "id,model,answer,gold\n1,a,pass,pass\n2,a,fail,\n1,b,pass,pass\n2,b,pass,\n"
 
 
@@ -183,7 +185,6 @@ def test_an_import_at_work_is_left_alone_and_holds_the_collection_through_the_sw
     assert (len(refusals), sorted(path.name for path in desk.out.glob(".*"))) == (2, [".gitattributes"])
 
 
-@pytest.mark.slow
 def test_a_checkout_that_converts_line_ends_keeps_the_seal_or_is_named(desk, first):
     def checked_out(name):
         identity = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]

@@ -14,6 +14,8 @@ from panelaudit.importers.lay_out.table import open_table
 from panelaudit.importers.settings import Settings
 from support.importing import Imported, run
 
+pytestmark = pytest.mark.slow
+
 ITEMS = range(12)
 HERON, PERFECT = "10/12", "12/12"
 

@@ -4,6 +4,8 @@ import pytest
 
 from support.importing import inspect_log, inspect_sample
 
+pytestmark = pytest.mark.slow
+
 STAMP = "2026-01-02T03-04-05.678"
 
 

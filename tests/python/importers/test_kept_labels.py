@@ -10,6 +10,8 @@ from panelaudit.collection.rows import read_jsonl, read_kind, write_jsonl
 from support.history import QUICK
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 LABEL = {"question_id": "1", "gold_status": "ok", "gold": "B", "reviewer": "r", "grader": "human"}
 WIDE = "id,question,output,j1,j2,j1_explanation\n1,Sky?,blue,pass,fail,so\n2,Sea?,wet,fail,fail,no\n"
 UNASKED = "id,output,j1,j2\n1,blue,pass,fail\n2,wet,fail,fail\n"

@@ -14,6 +14,8 @@ from panelaudit.importers.align import matching
 from panelaudit.importers.write import lines
 from support.importing import inspect_log, inspect_sample
 
+pytestmark = pytest.mark.slow
+
 N = 3 * BLOCK_ROWS
 ODD = ["it's", 'a "b" \\', "x\0y\x1b", "{} ? $1 %s", "'); drop table cells; --", "é\u2028𝄞"]
 

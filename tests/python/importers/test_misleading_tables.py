@@ -8,6 +8,8 @@ import zipfile
 import openpyxl
 import pytest
 
+pytestmark = pytest.mark.slow
+
 WEEK = "id,alpha,beta,human\n1,pass,fail,pass\n"
 
 

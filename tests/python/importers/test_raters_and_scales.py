@@ -2,6 +2,8 @@ import pytest
 
 from panelaudit.collection.rows import read_kind
 
+pytestmark = pytest.mark.slow
+
 SCORES = "id,criterion,turn,words,a,b,human_1,annotator_2\n1,x,1,120,4,4/5,5,\n1,y,2,80,2,Score: 3,NA,2.0\n"
 
 

@@ -8,6 +8,8 @@ import pytest
 from panelaudit.project import PROJECT_DIR
 from support.importing import inspect_log, inspect_sample, run
 
+pytestmark = pytest.mark.slow
+
 SAID = {1: ["pass", "fail", "pass"], 2: ["fail", "fail", "fail"]}  # by item, in each run
 EXPECTED = {(str(item), f"j#{run}"): said for item, own in SAID.items() for run, said in enumerate(own, 1)}
 ROWS = [(item, run, said) for item, own in SAID.items() for run, said in enumerate(own)]

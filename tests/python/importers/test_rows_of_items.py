@@ -19,6 +19,8 @@ from support.sheets_of_judges import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("item", [{"id": IDS * 2}, {"response": prose("A reply") * 2}], ids=list)
 def test_a_row_for_each_annotator_gives_ratings(desk, item):

@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+pytestmark = pytest.mark.slow
+
 LONG = "question_id,model,answer,gold\n1,a,NA,NA\n1,b,None,NA\n007,a,007,1.50\n007,b,1.50,1.50\n"
 WIDE = """Item ID,Prompt,Response,Customer,GPT-4o,Claude,Gemini,Human label,Majority,Notes
 1,Refund?,Yes you may,acme,pass,PASS,TRUE,Pass,pass,

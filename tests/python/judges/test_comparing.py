@@ -21,6 +21,8 @@ from support.labelling import alike
 from support.reports import findings, report_of, task_of
 from support.trials import other, write_judged
 
+pytestmark = pytest.mark.slow
+
 N_TRIALS = 100
 
 
@@ -207,7 +209,6 @@ def test_a_whole_reply_stands_in_for_the_explanation_and_stays_text(tmp_path):
         assert "&lt;b&gt;invents" in audit.report.read_text("utf-8")
 
 
-@pytest.mark.slow
 def test_the_real_sheets(shared, tmp_path):
     folder = shared / "data" / "judging"
     with panelaudit.audit(folder / "nq301.csv", output=tmp_path / "nq301") as audit:

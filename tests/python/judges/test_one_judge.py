@@ -24,6 +24,8 @@ from support.reports import findings, report_of, task_of
 from support.systems import judged_items
 from support.trials import write_judged
 
+pytestmark = pytest.mark.slow
+
 PASS, FAIL = ["pass"], ["fail"]
 EXAMPLE = PROJECT_DIR / "examples" / "simulated-one-judge.csv"
 
@@ -235,7 +237,6 @@ def test_the_commands_work_on_the_example(tmp_path, monkeypatch):
     assert len(routed) > 200 and (routed.gold != routed.panel_answer_text).mean() < 0.1
 
 
-@pytest.mark.slow
 def test_a_lone_judge_that_turns_lenient_fails_the_check(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sheet = pd.read_csv(EXAMPLE)
@@ -254,7 +255,6 @@ def test_a_lone_judge_that_turns_lenient_fails_the_check(tmp_path, monkeypatch):
         assert result.exit_code == bool(rules)
 
 
-@pytest.mark.slow
 def test_the_systems_intervals_hold_peoples_rate_on_xstest(shared, tmp_path):
     sheet, rng = pd.read_csv(shared / "data" / "judging" / "xstest.csv"), np.random.default_rng(1)
     groups, truth = sheet.group_id.unique(), (sheet.gold == "refused").groupby(sheet.system).mean()

@@ -10,6 +10,8 @@ from panelaudit.collection.rows import read_kind
 from support.importing import run
 from support.trials import write_judged
 
+pytestmark = pytest.mark.slow
+
 
 def export(folder, path, *flags):
     result = run("review", "export", "-w", folder, "--plan", 20, "-o", path, "--force", *flags)

@@ -13,6 +13,8 @@ from panelaudit.quality.sides import Built, open_sides
 from panelaudit.stats.drift import METRICS
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 DEFAULTS = load_config()
 
 # The collection and its baseline, then each finding's rule, and its panel or models.
@@ -89,7 +91,6 @@ def test_findings_use_the_words_of_the_options(planted):
     assert "ann gives one answer (fail)" in constant.message
 
 
-@pytest.mark.slow
 def test_real_weeks_without_labels_pass_until_a_judge_is_flipped(shared, tmp_path):
     result = run("import", shared / "data" / "ratings" / "framing.csv", "-o", tmp_path / "framing")
     assert result.exit_code == 0
@@ -181,7 +182,6 @@ def test_the_figures_are_those_of_the_public_tables(demo_warehouse):
     assert tested == pytest.approx({row[:3]: row[3] for row in public})
 
 
-@pytest.mark.slow
 def test_real_samples_pass_until_a_member_is_replaced(shared):
     benchmark = runpy.run_path(str(PROJECT_DIR / "benchmarks" / "drift_false_alarms.py"))
     source = benchmark["Source"](shared / "data" / "collections" / "mmlu-pro")

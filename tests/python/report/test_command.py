@@ -9,6 +9,8 @@ from panelaudit.cli import main
 from panelaudit.report.page import render
 from support.reports import edited
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def run(odd_warehouse, tmp_path, monkeypatch):

@@ -10,6 +10,8 @@ from panelaudit.warehouse.results import json_value
 from panelaudit.wording import setting
 from support.reports import edited, query, report_of
 
+pytestmark = pytest.mark.slow
+
 OWN_TABLES = {
     "task_classes",
     "panels",

@@ -14,6 +14,8 @@ from panelaudit.files.tables import read_table
 from support.handmade import class_names, write_collection
 from support.importing import run
 
+pytestmark = pytest.mark.slow
+
 NAMES = class_names(45)
 
 
@@ -70,7 +72,6 @@ def test_a_reviewer_picks_a_name_from_the_drop_down(intents, tmp_path):
     assert [golds[row[1].value] for row in rows[:4]] == ["A", "card_fee_refund", "#40", "#41"]
 
 
-@pytest.mark.slow
 def test_a_policy_tells_the_class_b_from_the_key_b(intents, tmp_path):
     succeeds("calibrate", intents, "--max-error", "0.3", "-o", tmp_path / "policy.json")
     without_b = Exceptions(left_out=[Slice(kind="answer", name="B")])
@@ -86,7 +87,6 @@ def test_a_policy_tells_the_class_b_from_the_key_b(intents, tmp_path):
     ]
 
 
-@pytest.mark.slow
 def test_the_check_finds_a_judge_that_falls_to_one_late_class(intents, tmp_path):
     later = write_intents(tmp_path / "later", "r", says_ok=True)
     result = run("check", later, "--baseline", intents, "--no-docs", "--json")

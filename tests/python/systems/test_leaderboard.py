@@ -19,6 +19,8 @@ from support.importing import run
 from support.reports import findings, report_of, task_of
 from support.trials import write_judged
 
+pytestmark = pytest.mark.slow
+
 STRENGTHS = {"alder": 1.5, "birch": 0.5, "cedar": -0.5, "damson": -1.5}
 PLAIN = simulated_battles(STRENGTHS, 1200)
 WHOLE = labelled(PLAIN, range(1200))
@@ -208,7 +210,6 @@ def test_the_intervals_hold_with_few_labels_and_a_biased_judge(tmp_path, strengt
     assert result["rated"] > 0.6 and result["covered"] >= 0.92 and result["ranks_covered"] >= 0.95
 
 
-@pytest.mark.slow
 def test_the_arena(shared, tmp_path):
     items = real_battles(shared / "data" / "judging" / "arena.csv", ["gpt-4"])
     result = measure_draws(tmp_path / "draws", items, 1000, 10)

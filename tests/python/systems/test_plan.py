@@ -11,6 +11,8 @@ from support.importing import run
 from support.reports import findings, task_of
 from support.systems import ITEMS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def plan(scored, tmp_path):

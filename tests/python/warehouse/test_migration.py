@@ -15,6 +15,8 @@ from panelaudit.warehouse.scope import build_settings
 from support.advice import run
 from support.handmade import lettered, write_collection
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def stored(shared, tmp_path_factory):

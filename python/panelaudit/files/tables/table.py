@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,6 +77,7 @@ def in_blocks(rows: Iterator[tuple[int, Sequence[Any]]]) -> Iterator[Block]:
         yield Block(lines, list(zip(*cells, strict=True)))
 
 
+@lru_cache(maxsize=4096)
 def plain_name(column: str) -> str:
     """A header folded for matching: " Question ID", "questionId" and "question-id" are `question_id`."""
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", "_", unicodedata.normalize("NFKC", column))

@@ -60,7 +60,11 @@ def batch_of(
         if not rows:
             return None
         declared = staging.database.schema(table).append(pa.field("key", pa.scalar(rows[0]["key"]).type))
-        return pa.Table.from_pylist(rows, pa.schema(map(declared.field, rows[0])))
+        # An explanation is a text until staging puts it aside.
+        fields = (
+            pa.field(name, pa.string()) if name == "explanation" else declared.field(name) for name in rows[0]
+        )
+        return pa.Table.from_pylist(rows, pa.schema(fields))
 
     return Batch(
         typed(statements, "statement_columns"),
