@@ -100,7 +100,7 @@ def of_a_sheet(folder: Path, shape: Shape) -> Times:
     question = {"task_class": "criterion_0", "category": "topic_1", "system": "system_1"}
     decide = partial(policy.decide, question, dict.fromkeys(_JUDGES, "pass"))
     yield "Policy.decide", median(repeat(decide, number=1, repeat=51))
-    yield "review export", timed("review", "export", "-w", "audit", "--unlabelled", 200, "-o", "review.csv")
+    yield "review export", timed("review", "export", "-w", "audit", "--plan", 200, "-o", "review.csv")
     _fill_in(folder / "review.csv")
     yield "review import", timed("review", "import", "review.csv", "audit", "--reviewer", "simulated")
     yield from _of_labelling(folder)

@@ -46,6 +46,15 @@ outcomes as (
     qualify row_number() over (partition by collection, task_class order by n_golds desc, outcome asc) <= 26
 ),
 
+scopes as (
+    select
+        collection,
+        task_class,
+        unnest(if(count(system) > 0, [true, false], [true])) as is_overall
+    from {{ ref('int_system_items') }}
+    group by collection, task_class
+),
+
 -- A system's few labels cannot fill strata of their own, so its predictions come from all the systems' labels.
 cells as (
     select
@@ -59,13 +68,15 @@ cells as (
         ),
         outcomes.outcome,
         is_overall,
+        -- The windows below sort the rows, which is much quicker by one number than by these texts.
+        hash({{ fit }}) as fit_key,
+        hash(fit_key, case when not is_overall then items.system end) as row_key,
         coalesce(gold_score, list_contains(gold_labels, outcomes.outcome)::integer) as gold,
         coalesce(said_score, (said = outcomes.outcome)::integer) as judged,
         if(weight > 0, n, 0) as n_labels
     from {{ ref('int_system_items') }} as items
     inner join outcomes using (collection, task_class)
-    cross join (values (true), (false)) as scopes (is_overall)
-    qualify scopes.is_overall or count(items.system) over (partition by collection, task_class) > 0
+    inner join scopes using (collection, task_class)
 ),
 
 centred as (
@@ -81,10 +92,10 @@ centred as (
         sum(n) over own_stratum * sum(n_labels) over same_row / sum(n) over same_row as n_expected_labels
     from cells
     window
-        same_stratum as (partition by {{ fit }}, stratum),
-        same_line as (partition by {{ fit }}, said_score is null),
-        own_stratum as (partition by {{ row }}, stratum),
-        same_row as (partition by {{ row }})
+        same_stratum as (partition by fit_key, stratum),
+        same_line as (partition by fit_key, said_score is null),
+        own_stratum as (partition by row_key, stratum),
+        same_row as (partition by row_key)
 ),
 
 predicted as (
@@ -96,7 +107,7 @@ predicted as (
         -- Where 4.6 labels are expected, chance gives none one time in a hundred.
         stratum_weight > 0 and (n_own_labels > 0 or n_expected_labels < 4.6) as is_known
     from centred
-    window same_fit as (partition by {{ fit }})
+    window same_fit as (partition by fit_key)
 ),
 
 corrected as (
@@ -108,7 +119,7 @@ corrected as (
         sum(n * weight * (gold - prediction)) over same_row / nullif(sum(n * weight) over same_row, 0) as correction
     from predicted
     where is_overall or system is not null
-    window same_row as (partition by {{ row }})
+    window same_row as (partition by row_key)
 ),
 
 terms as (

@@ -98,13 +98,21 @@ def read_ballots(cases: Sequence[Case], members: Sequence[str], scouts: Sequence
 def _read_batch(cases: Sequence[Case], members: Sequence[str], scouts: Sequence[str]) -> Iterator[Ballot]:
     voters = [*members, *scouts]
     given = [{voter: case.answers[voter] for voter in voters if voter in case.answers} for case in cases]
-    texts = [
-        (case.question, answer.given_key or answer.text)
+    # Most cases share their question with others, as one object, and their replies too.
+    texts = {
+        (id(case.question), text): (case.question, text)
         for case, answers in zip(cases, given, strict=True)
         for answer in answers.values()
+        for text in [answer.given_key or answer.text]
+    }
+    keyed = dict(zip(texts, key_texts([*texts.values()]), strict=True))
+    readings = [
+        {
+            voter: keyed[id(case.question), answer.given_key or answer.text]
+            for voter, answer in answers.items()
+        }
+        for case, answers in zip(cases, given, strict=True)
     ]
-    keyed = iter(key_texts(texts))
-    readings = [{voter: next(keyed) for voter in answers} for answers in given]
     _join_orders(cases, readings)
     same = _same_pairs(
         [read for case, read in zip(cases, readings, strict=True) if not case.question.n_options]
@@ -112,10 +120,11 @@ def _read_batch(cases: Sequence[Case], members: Sequence[str], scouts: Sequence[
     for case, read in zip(cases, readings, strict=True):
         keys = {voter: key for voter, (key, _) in read.items() if key is not None}
         refusers = frozenset(voter for voter, (_, is_refusal) in read.items() if is_refusal)
-        allies = {
-            voter: frozenset(other for other in keys if keys[other] == key or (key, keys[other]) in same)
-            for voter, key in keys.items()
+        by_key = {
+            key: frozenset([other for other, its in keys.items() if its == key or (key, its) in same])
+            for key in set(keys.values())
         }
+        allies = {voter: by_key[key] for voter, key in keys.items()}
         is_complete = all(member in keys or member in refusers for member in members)
         if is_complete and case.question.scale:
             scores = [score_of(keys[member]) for member in members]
@@ -158,8 +167,10 @@ def _vote(members: Sequence[str], allies: Mapping[str, frozenset[str]]) -> tuple
 
 
 def _drawn(leaders: Sequence[str], keys: Mapping[str, str], case: Case) -> str | None:
-    def order(leader: str) -> tuple[bytes, str]:
-        lot = md5(f"{case.question_id or ''}{keys[leader]}".encode(errors="replace"), usedforsecurity=False)
-        return lot.digest(), case.answers[leader].text or ""
-
-    return min(leaders, key=order, default=None)
+    lots = {
+        key: md5(f"{case.question_id or ''}{key}".encode(errors="replace"), usedforsecurity=False).digest()
+        for key in {keys[leader] for leader in leaders}
+    }
+    return min(
+        leaders, key=lambda leader: (lots[keys[leader]], case.answers[leader].text or ""), default=None
+    )

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from panelaudit import limits
 from panelaudit.errors import DataError, UsageError
@@ -18,12 +19,11 @@ from panelaudit.types import RowView
 
 Answers = Mapping[str, Any] | Iterable[RowView]
 
-_CASES_AT_ONCE = 20_000
+_CASES_AT_ONCE = 5000
 _CHARACTERS_AT_ONCE = 12_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(NamedTuple):
     text: str | None
     given_key: str | None
     confidence: float | None
@@ -49,14 +49,9 @@ class Case:
 
     def likeness(self) -> Hashable:
         """Is equal for cases that any policy decides alike. In open form, the id decides a draw by lot."""
-        asked = self.question
-        return (
-            None if asked.n_options else self.question_id,
-            (asked.question, tuple(asked.options or ()), asked.n_options),
-            (asked.answer_type, self.other_type, asked.tolerance, asked.scale),
-            (self.task_class, self.category, self.system),
-            tuple(self.answers.items()),
-        )
+        own_id = None if self.question.n_options else self.question_id
+        described = (self.task_class, self.category, self.system, self.other_type)
+        return own_id, self.question, described, tuple(self.answers.items())
 
     @property
     def n_characters(self) -> int:
@@ -127,8 +122,7 @@ def _case(row: RowView) -> Case:
     listed = row.get("options") or ()
     if not isinstance(listed, list | tuple):
         raise DataError("`options` must be a list of the options' texts")
-    # Many questions may each list the same thousand options, which are then kept only once.
-    options = [sys.intern(option) if type(option) is str else as_text(option) for option in listed]
+    options = _shared(tuple([option if type(option) is str else as_text(option) for option in listed]))
     n_options = _number(row, "n_options", 1, limits.MAX_OPTIONS) or len(options)
     if len(options) > limits.MAX_OPTIONS:
         raise DataError(f"the question is over the limit of {limits.MAX_OPTIONS} options")
@@ -151,6 +145,12 @@ def _case(row: RowView) -> Case:
         _text(row, "system"),
         other_type=None if answer_type in ANSWER_TYPES else answer_type,
     )
+
+
+@lru_cache(maxsize=256)
+def _shared(options: tuple[str, ...]) -> tuple[str, ...]:
+    """Many questions may each list the same thousand options, which are then kept only once."""
+    return options
 
 
 def _add_answer(case: Case, row: RowView) -> None:

@@ -123,7 +123,7 @@ def read_warehouse(
         _spellings(manifest or {}, task_class, [*members, *scouts]),
         _columns(manifest or {}, task_class),
     )
-    ballots = read_ballots([reading.asked(case) for case in cases], members, scouts)
+    ballots = read_ballots(reading.read(cases, are_raw=False), members, scouts)
     counted = [
         (ballot, row)
         for ballot in ballots

@@ -167,8 +167,7 @@ class Policy(Stored):
 
     def read(self, cases: Sequence[Case]) -> list[Ballot]:
         """Reads the replies as the calibration's were read, and counts their votes."""
-        reading = self.reading or Reading()
-        cases = [self.scope.as_calibrated(reading.asked(case)) for case in reading.spelled(cases)]
+        cases = (self.reading or Reading()).read(cases, completed=self.scope.as_calibrated)
         return read_ballots(cases, self.members, self.scouts)
 
     def decide_ballots(self, ballots: Sequence[Ballot]) -> list[Decision]:

@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from string import ascii_uppercase
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -48,6 +48,14 @@ class Spelling(Stored):
         )
 
 
+class Asked(NamedTuple):
+    """A question as the calibration would have put it. `Case` explains the fields."""
+
+    question: Question
+    usual_letters: Mapping[str, str] = {}
+    unknown: str | None = None
+
+
 class Reading(Stored):
     options: list[str] = []  # This is empty unless all the questions share their options.
     scale: tuple[float, float] | None = None
@@ -81,72 +89,74 @@ class Reading(Stored):
             columns=list(columns),
         )
 
-    def asked(self, case: Case) -> Case:
-        """Fills in the calibration's options or scale where the case leaves them out.
-
-        If the case has different ones, `unknown` is set to the reason.
-        """
-        question = case.question
-        if not self.has_both_orders:
-            answers = {model: replace(given, swapped=None) for model, given in case.answers.items()}
-            case = replace(case, answers=answers)
+    def asked(self, question: Question) -> Asked:
+        """Fills in the calibration's options or scale where the question leaves them out."""
         if self.scale and question.scale not in (None, self.scale):
-            return replace(case, unknown="the policy is for scores from {:g} to {:g}".format(*self.scale))
+            return Asked(question, unknown="the policy is for scores from {:g} to {:g}".format(*self.scale))
         question = replace(question, scale=None if question.n_options else self.scale)
         if self.options:
-            return self._with_options(replace(case, question=question))
+            return self._with_options(question)
         if self.spellings and not question.n_options:
             question = replace(question, n_options=len(self.spellings[-1].options))
-        return replace(case, question=question)
+        return Asked(question)
 
-    def _with_options(self, case: Case) -> Case:
-        question = case.question
+    def _with_options(self, question: Question) -> Asked:
         matched = _matched(tuple(self.options), tuple(question.options or self.options))
         if matched is None or question.n_options not in (None, len(self.options)):
             known = listed((shorten(option, 40) for option in self.options), 12)
-            return replace(case, unknown=f"the policy knows only questions with the options {known}")
+            return Asked(question, unknown=f"the policy knows only questions with the options {known}")
         options, usual_letters = matched
-        question = replace(question, options=options, n_options=len(options))
-        return replace(case, question=question, usual_letters=usual_letters)
+        return Asked(replace(question, options=options, n_options=len(options)), usual_letters)
 
-    def spelled(self, cases: Sequence[Case]) -> list[Case]:
-        """The cases with each raw reply, such as a score under `--pass-at`, turned into its label."""
+    def spelled(self, answers: Collection[tuple[str, Answer]]) -> dict[tuple[str, Answer], Answer]:
+        """Turns each model's raw reply, such as a score under `--pass-at`, into its label."""
         of_model = {model: at for at, spelling in enumerate(self.spellings) for model in spelling.models}
-        if inverted := {model for model, at in of_model.items() if self.spellings[at].is_inverted}:
-            cases = [_as_replied(case, inverted) for case in cases]
+        inverted = {model for model, at in of_model.items() if self.spellings[at].is_inverted}
+        raw = {(model, given): _as_replied(given) if model in inverted else given for model, given in answers}
         texts: dict[int, set[str]] = defaultdict(set)
-        for case in cases:
-            for model in case.answers.keys() & of_model.keys():
-                given = case.answers[model]
+        for (model, _), given in raw.items():
+            if model in of_model:
                 texts[of_model[model]] |= {text.strip() for text in (given.text, given.swapped) if text}
         labels = {at: self.spellings[at].labels.of_raw(own) for at, own in texts.items()}
 
         def label(model: str, text: str | None) -> str | None:
             return text and labels[of_model[model]][text.strip()] if model in of_model else text
 
-        return [
-            replace(
-                case,
-                answers={
-                    model: replace(given, text=label(model, given.text), swapped=label(model, given.swapped))
-                    for model, given in case.answers.items()
-                },
+        return {
+            (model, first): given._replace(text=label(model, given.text), swapped=label(model, given.swapped))
+            for (model, first), given in raw.items()
+        }
+
+    def read(
+        self,
+        cases: Sequence[Case],
+        are_raw: bool = True,
+        completed: Callable[[Question], Question] = lambda question: question,
+    ) -> list[Case]:
+        """The cases as the calibration would have had them. Each distinct question and answer is read once.
+
+        A collection's answers are not raw, since its import has spelled them.
+        """
+        asked = {question: self.asked(question) for question in {case.question for case in cases}}
+        asked = {own: each._replace(question=completed(each.question)) for own, each in asked.items()}
+        given = {pair: pair[1] for case in cases for pair in case.answers.items()}
+        spelled = self.spelled(given) if are_raw else given
+        if not self.has_both_orders:
+            spelled = {pair: answer._replace(swapped=None) for pair, answer in spelled.items()}
+
+        def read_case(case: Case) -> Case:
+            question, usual_letters, unknown = asked[case.question]
+            answers = {pair[0]: spelled[pair] for pair in case.answers.items()}
+            return replace(
+                case, question=question, answers=answers, usual_letters=usual_letters, unknown=unknown
             )
-            for case in cases
-        ]
+
+        return list(map(read_case, cases))
 
 
-def _as_replied(case: Case, models: Collection[str]) -> Case:
-    """Puts back the raw replies of `models`.
-
-    A collection's row holds a verdict that is already inverted, and reading that would invert it twice.
-    """
-
-    def replied(given: Answer) -> Answer:
-        return replace(given, text=given.reply or given.text, swapped=given.swapped_reply or given.swapped)
-
-    own = {model: replied(given) for model, given in case.answers.items() if model in models}
-    return replace(case, answers=case.answers | own)
+def _as_replied(given: Answer) -> Answer:
+    """A collection's row holds a verdict that is already inverted, and reading that would invert it twice."""
+    return given._replace(text=given.reply or given.text, swapped=given.swapped_reply or given.swapped)
 
 
 @lru_cache(maxsize=256)

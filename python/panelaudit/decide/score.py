@@ -9,7 +9,7 @@ from pydantic import Field
 from panelaudit.decide.ballots import Ballot, score_of
 from panelaudit.decide.cases import Case
 from panelaudit.decide.reading import Stored
-from panelaudit.rules.coder import ANSWER_TYPES
+from panelaudit.rules.coder import ANSWER_TYPES, Question
 from panelaudit.wording import shorten
 
 Features = dict[str, float]
@@ -91,15 +91,14 @@ class Scope(Stored):
         """Returns whether the question could belong to another task class of the calibration's collection."""
         return bool(self.other_task_classes) and not case.task_class and case.category != self.task_class
 
-    def as_calibrated(self, case: Case) -> Case:
+    def as_calibrated(self, question: Question) -> Question:
         """Fills in the calibration's answer type and tolerance where the question does not state them."""
-        question = case.question
         if question.scale:
             question = replace(question, answer_type=None)
         alike = (each for each in self.readings if question.answer_type in (None, each[0]))
         answer_type, tolerance = next(alike, (question.answer_type, None))
         tolerance = tolerance if question.tolerance is None else question.tolerance
-        return replace(case, question=replace(question, answer_type=answer_type, tolerance=tolerance))
+        return replace(question, answer_type=answer_type, tolerance=tolerance)
 
     def objection(self, ballot: Ballot) -> str | None:
         """Why the ballot can't be certified, whatever its score."""

@@ -102,6 +102,7 @@ def find_shifts(comparisons: Sequence[tuple[Comparison, np.random.Generator]], n
     """
     largest: dict[str, Floats] = {}
     observed = []
+    shuffles = _Shuffles(n_draws)
     for comparison, rng in comparisons:
         with np.errstate(divide="ignore", invalid="ignore"):
             figure = METRICS[comparison.metric].figure
@@ -111,7 +112,7 @@ def find_shifts(comparisons: Sequence[tuple[Comparison, np.random.Generator]], n
         is_defined = ~np.isnan(baseline) & ~np.isnan(current)
         z = np.full(len(baseline), np.nan)
         if is_defined.any():
-            draws = _standard_draws(comparison, is_defined, n_draws, rng)
+            draws = _standard_draws(comparison, is_defined, shuffles.of(comparison, rng))
             z[is_defined] = draws[:, 0]
             family = _FAMILIES[comparison.metric]
             largest[family] = np.maximum(largest.get(family, 0), np.abs(draws).max(axis=0))
@@ -126,8 +127,26 @@ def find_shifts(comparisons: Sequence[tuple[Comparison, np.random.Generator]], n
     return shifts
 
 
+class _Shuffles:
+    """Shuffling is most of the work, so comparisons that would draw the same assignments share them."""
+
+    def __init__(self, n_draws: int) -> None:
+        self._n_draws, self._state = n_draws, ""
+        self._packed: dict[tuple[int, int, bool], list[np.ndarray]] = {}
+
+    def of(self, comparison: Comparison, rng: np.random.Generator) -> Iterator[np.ndarray]:
+        if (state := str(rng.bit_generator.state)) != self._state:
+            self._state, self._packed = state, {}
+        n_baseline, n_current = comparison.baseline.shape[-1], comparison.current.shape[-1]
+        if (key := (n_baseline, n_current, comparison.is_paired)) not in self._packed:
+            self._packed[key] = [
+                np.packbits(each, 1) for each in _assignments(comparison, self._n_draws, rng)
+            ]
+        return (np.unpackbits(each, 1, n_baseline + n_current) for each in self._packed[key])
+
+
 def _standard_draws(
-    comparison: Comparison, is_defined: np.ndarray, n_draws: int, rng: np.random.Generator
+    comparison: Comparison, is_defined: np.ndarray, assignments: Iterator[np.ndarray]
 ) -> Floats:
     """Tests × (1 + draws), each row with mean 0 and variance 1. The first column is what was observed."""
     # Whole numbers under 2²⁴ add up exactly in float32, in whatever order the threads take them.
@@ -138,7 +157,7 @@ def _standard_draws(
     )
     score = METRICS[comparison.metric].score
     parts = []
-    for is_current in _assignments(comparison, n_draws, rng):
+    for is_current in assignments:
         step = max(1, 2**20 // len(flat))
         for start in range(0, len(is_current), step):
             drawn = flat @ is_current[start : start + step].T.astype(flat.dtype)

@@ -143,9 +143,7 @@ def test_a_replys_score_outranks_its_words_for_the_import_and_the_router(desk):
 
     reading = Reading(options=["pass", "fail"], spellings=read_manifest(desk.out)[SPELLINGS])
     expected = SCORED | {"4/5": "pass", "4/10": None, "4/100": None}
-    cases = [
-        reading.asked(case) for case in reading.spelled([make_case(None, {"j": text}) for text in expected])
-    ]
+    cases = reading.read([make_case(None, {"j": text}) for text in expected])
     keys = key_texts([(case.question, case.answers["j"].text) for case in cases])
     assert [{"A": "pass", "B": "fail"}.get(key) for key, _ in keys] == list(expected.values())
 
