@@ -40,32 +40,36 @@ class Shape(NamedTuple):
     weeks: int
 
 
-SHAPES = {"small": Shape(1000, 1, 2, 3, 2, 2, 2), "large": Shape(100_000, 10, 30, 300, 50, 8, 8)}
+SHAPES = {"small": Shape(3000, 1, 2, 3, 2, 2, 2), "large": Shape(100_000, 10, 30, 300, 50, 8, 8)}
 
 
 def write_week(path: Path, shape: Shape, week: int, n_items: int) -> Path:
     """Each judge is wrong on 15% of the items, and a rater on 2%. A tenth of the items are rated."""
     labels = ["pass", "fail", *(f"fault_{number}" for number in range(2, shape.labels))]
 
+    def draw(seed: int) -> str:
+        # The hashes of (i, seed) for two seeds would be related in their last bits.
+        return f"hash(i * 10000 + {100 * week + seed})"
+
     def said(seed: int, percent_wrong: int) -> str:
-        is_wrong = f"hash(i, {week}, {seed}) % 100 < {percent_wrong}"
-        shift = f"if({is_wrong}, 1 + hash(i, {seed}) % {shape.labels - 1}, 0)"
+        is_wrong = f"{draw(seed)} % 100 < {percent_wrong}"
+        shift = f"if({is_wrong}, 1 + {draw(seed + 50)} % {shape.labels - 1}, 0)"
         return f"{labels}[1 + (truth + {shift})::integer % {shape.labels}]"
 
     columns = [
         f"'w{week}-' || i as id",
         f"'criterion_' || i % {shape.task_classes} as task_class",
-        f"'topic_' || hash(i, 1) % {shape.categories} as category",
-        f"'system_' || hash(i, 2) % {shape.systems} as system",
+        f"'topic_' || {draw(1)} % {shape.categories} as category",
+        f"'system_' || {draw(2)} % {shape.systems} as system",
         "'Is the reply to ticket ' || i || ' sound?' as question",
         *(f"{said(10 + at, 15)} as {judge}" for at, judge in enumerate(_JUDGES)),
         *(
-            f"case when hash(i, 3) % 10 = 0 and (hash(i, 4) + {at}) % {shape.raters} < 3"
+            f"case when {draw(3)} % 10 = 0 and ({draw(4)} + {at}) % {shape.raters} < 3"
             f" then {said(20 + at, 2)} end as human_{at + 1}"
             for at in range(shape.raters)
         ),
     ]
-    items = f"select i, hash(i, {week}) % {shape.labels} as truth from range({n_items}) as items (i)"
+    items = f"select i, {draw(0)} % {shape.labels} as truth from range({n_items}) as items (i)"
     open_database().sql(f"select {', '.join(columns)} from ({items})").to_csv(str(path))
     return path
 

@@ -38,7 +38,8 @@ def long_texts(scratch: Path) -> None:
     command_seconds(scratch, "import", small, "-o", scratch / "small")
     command_seconds(scratch, "calibrate", scratch / "small", "-o", policy)
     routed = command_seconds(scratch, "route", policy, long, "-o", "decided.csv")
-    show_ratio("route of those items / their import", routed, command_seconds(scratch, "import", long), 1.5)
+    imported = command_seconds(scratch, "import", long, "-o", "collection")
+    show_ratio("route of those items / their import", routed, imported, 1.5)
 
 
 def battles(scratch: Path) -> None:

@@ -146,8 +146,8 @@ def test_every_result_descends_from_the_gate(graph):
 def test_every_model_is_described_and_compiles_to_a_readable_size(graph):
     models = [node for node in graph["nodes"].values() if node["resource_type"] == "model"]
     assert [node["name"] for node in models if not node["description"]] == []
-    # dbt pastes the ephemeral steps of drift into one another, where the command stores each.
-    built = [node for node in models if "drift" not in node["fqn"]]
+    # The plan of exposures reads texts that no build has seen, and so holds all the steps of the rules.
+    built = [node for node in models if node["name"] != "int_exposure_plan"]
     assert max(len(node["compiled_code"].encode()) for node in built) < 40_000
 
 
