@@ -50,7 +50,7 @@ def route_rows(policy: Policy, questions: Path, answers: Sequence[Path]) -> Rout
 
 
 def route_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> Routed:
-    from panelaudit.importers.choosing import Chooser, Works, with_choices
+    from panelaudit.importers.choosing import Chooser, with_choices
     from panelaudit.importers.raw import read_raw
     from panelaudit.importers.repeats import ALL, runs_by_judge
     from panelaudit.importers.settings import Settings
@@ -71,9 +71,7 @@ def route_tables(policy: Policy, paths: Sequence[Path], **flags: Any) -> Routed:
     usual = {"n_options": n_options[0]} if len(n_options) == 1 else {}
 
     def attempt(own: Settings, is_trial: bool) -> Routed:
-        with read_raw(paths, own, _reads_question(policy)) as (items, tally):
-            if is_trial:
-                raise Works
+        with read_raw(paths, own, _reads_question(policy), is_trial) as (items, tally):
             cases = (make_case(row if "options" in row else usual | row, answers) for row, answers in items)
             return _decide(policy, cases, tally)
 

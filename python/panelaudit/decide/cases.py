@@ -55,9 +55,8 @@ class Case:
 
     @property
     def n_characters(self) -> int:
-        return len(self.question.question or "") + sum(
-            [len(each.text or "") for each in self.answers.values()]
-        )
+        said = [len(each.text or "") + len(each.reply or "") for each in self.answers.values()]
+        return len(self.question.question or "") + sum(said)
 
 
 def in_batches(cases: Iterable[Case]) -> Iterator[list[Case]]:

@@ -21,9 +21,11 @@ def open_database(
     if path == ":memory:":
         # DuckDB would spill into the current folder, and there meet the files of other connections.
         config.setdefault("temp_directory", str(Path(tempfile.gettempdir(), f"panel-audit-{uuid4().hex}")))
+    if limit := os.environ.get(_MEMORY_LIMIT):
+        config.pop("memory_limit", None)
     connection = duckdb.connect(path, read_only, {"autoinstall_known_extensions": False, **config})
     connection.execute("set enable_progress_bar = false")  # it is on in a notebook, and `config` refuses it
-    if limit := os.environ.get(_MEMORY_LIMIT):
+    if limit:
         try:
             connection.execute("set memory_limit = ?", [limit])
         except duckdb.Error:

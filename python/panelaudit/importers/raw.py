@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from panelaudit.importers.align.staging import Staging
+from panelaudit.importers.choosing import Works
 from panelaudit.importers.pipeline import stage
 from panelaudit.importers.read.sources import find_sources
 from panelaudit.importers.scratch import scratch_database
@@ -21,8 +22,13 @@ Items = Iterator[tuple[Row, list[Row]]]
 
 
 @contextmanager
-def read_raw(paths: Sequence[Path], settings: Settings, has_question: bool) -> Iterator[tuple[Items, Tally]]:
-    """Streams each question and its answers as a collection's rows, without texts that no policy reads."""
+def read_raw(
+    paths: Sequence[Path], settings: Settings, has_question: bool, is_trial: bool
+) -> Iterator[tuple[Items, Tally]]:
+    """Streams each question and its answers as a collection's rows, without texts that no policy reads.
+
+    A trial raises `Works` in place of keeping any rows.
+    """
     tally = Tally()
     sources = find_sources(paths, settings, tally)
     n_bytes = sum(source.n_bytes for source in sources)
@@ -33,6 +39,8 @@ def read_raw(paths: Sequence[Path], settings: Settings, has_question: bool) -> I
         staging = Staging(database, settings, tally)
         stage(sources, staging)
         leave_as_given(staging)
+        if is_trial:
+            raise Works
         if settings.kept_rows:
             keep_rows(database, settings.kept_rows)
         questions = _parsed(question_lines(database, has_question=has_question, has_others=False))

@@ -211,3 +211,17 @@ def test_a_judge_that_was_turned_round_is_turned_round_once_wherever_it_is_route
     assert [made.is_certified for made in decisions] == [True] * 4 + [False] * 4
     answers = [row for row in read_kind(desk.out, "answers") if row["question_id"] == "i5"]
     assert not policy.decide(None, answers).is_certified
+
+
+def test_trying_several_readings_writes_each_row_once(desk):
+    policy, rows = calibrated(desk, rows_of(long, N_ITEMS)), rows_of(long, N_NEW)
+    # Either list could be meant, but in one an item's rows contradict each other.
+    muddled = [row | {"category": "wheels", "options": ["pass", "fail", row["judge"]]} for row in rows]
+    sheet = desk.write(
+        "new.json",
+        {"dev": muddled, "test": [row | {"category": "wheels", "options": list(OTHER)} for row in rows]},
+    )
+    result = run("route", policy, sheet, "-o", desk.folder / "decided.csv")
+    assert "only one reading of that works" in result.output, result.output
+    with (desk.folder / "decided.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["id"] for row in csv.DictReader(file)] == [row["id"] for row in rows]
