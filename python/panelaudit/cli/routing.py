@@ -118,7 +118,7 @@ def write_lines(decisions: Sequence[Decision], output: Path | None) -> None:
 
 
 def write_csv(decisions: Sequence[Decision], kept_rows: Path, output: Path) -> None:
-    """Writes the tables' own rows with their decisions, or only the ids if there was no table."""
+    """Writes the tables' own rows with their decisions, and then the ids of the items that have no row."""
     import pyarrow.parquet as pq
 
     from panelaudit.auditing.beside import Part, write_beside
@@ -128,13 +128,17 @@ def write_csv(decisions: Sequence[Decision], kept_rows: Path, output: Path) -> N
         return pa.array([storable(as_text(getattr(made, field))) for made in decisions], pa.large_string())
 
     ids, added = texts("question_id"), pa.table({name: texts(field) for name, field in _COLUMNS.items()})
-    parts = []
+    parts, is_shown = [], pa.repeat(False, len(ids))
     for rows, items in kept_tables(kept_rows):
         places, stated = pq.read_table(items).sort_by("place").select(["place", "question_id"]).columns
         own = added.take(pc.index_in(stated.cast(ids.type), ids)).add_column(0, "place", places)
         parts.append(Part.of_kept(rows, own, has_all_rows=True))
+        is_shown = pc.or_(is_shown, pc.is_in(ids, stated.cast(ids.type)))
+    if not (parts and pc.all(is_shown).as_py()):
+        is_left = pc.invert(is_shown)
+        parts.append(Part.of_table(pa.table({"question_id": ids.filter(is_left)}), added.filter(is_left)))
     with written_aside(output) as aside:
-        write_beside(aside, parts or [Part.of_table(pa.table({"question_id": ids}), added)], _unlike)
+        write_beside(aside, parts, _unlike)
 
 
 def _unlike(added: Sequence[str], taken: set[str]) -> Sequence[str]:

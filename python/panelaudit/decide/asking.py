@@ -28,7 +28,7 @@ class Inquiry:
 
     def __init__(self, policy: "Policy", question: RowView | str | None, costs: Costs | None) -> None:
         self._policy, self._question = policy, question
-        self._costs = policy.costs if costs is None else _checked({**policy.costs, **costs}, policy.voters)
+        self._costs = policy.costs if costs is None else _checked(costs, policy.costs, policy.voters)
         self._unasked = cheapest_first(policy.voters, self._costs)
         self._replies: dict[str, Any] = {}
         self._failures: dict[str, Exception] = {}
@@ -78,7 +78,13 @@ def expected_cost(policy: "Policy", ballots: Sequence[Ballot], costs: Costs) -> 
     return fmean(cost(ballots[turn * len(ballots) // n_taken]) for turn in range(n_taken))
 
 
-def _checked(costs: Costs, voters: Sequence[str]) -> Costs:
+def _checked(given: Costs, stored: Costs, voters: Sequence[str]) -> Costs:
+    # A whole price list may name other models, but beside a missing judge a strange name is a slip.
+    if (strange := given.keys() - set(voters)) and not given.keys() >= set(voters):
+        raise UsageError(
+            f"`costs` names {listed(sorted(strange), 20)}, but the judges are {listed(voters, 20)}"
+        )
+    costs = {**stored, **given}
     if missing := [voter for voter in voters if voter not in costs]:
         raise UsageError(f"`costs` has none for {listed(missing, 20)}")
     if not all(isinstance(costs[voter], int | float) and 0 <= costs[voter] < math.inf for voter in voters):

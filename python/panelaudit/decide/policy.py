@@ -4,6 +4,7 @@ import json
 import warnings
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from inspect import isawaitable
 from os import PathLike
 from pathlib import Path
 from typing import Any, Final, Literal, Self
@@ -148,7 +149,7 @@ class Policy(Stored):
         inquiry = Inquiry(self, question, costs)
         while (judge := await to_thread(inquiry.next_judge)) is not None:
             try:
-                reply = await call(judge)
+                reply = await pending if isawaitable(pending := call(judge)) else pending
             except Exception as error:
                 inquiry.take_failure(judge, error)
             else:

@@ -6,7 +6,7 @@ from typing import Any
 import duckdb
 
 from panelaudit.errors import UsageError
-from panelaudit.files.database import open_database
+from panelaudit.files.database import OUT_OF_MEMORY, is_out_of_memory, open_database
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -75,7 +75,9 @@ def attach(connection: Connection, path: Path, name: str, *, read_only: bool) ->
         )
     except duckdb.Error as error:
         message = str(error).replace(str(path.resolve()), "").lower()
-        if "not a valid duckdb database" in message:
+        if is_out_of_memory(error):
+            cause = OUT_OF_MEMORY
+        elif "not a valid duckdb database" in message:
             cause = "this is not a panel-audit warehouse"
         elif "file handle conflict" in message:
             cause = "this program has the file open for writing; close that connection, or open it read-only"

@@ -148,6 +148,9 @@ def test_a_call_that_raises_has_failed_in_both_forms():
     assert asyncio.run(policy.ask_async({}, call_async, COSTS)) == made
     with pytest.raises(UsageError, match="ask_async"):
         policy.ask({}, call_async)
+    with pytest.raises(UsageError, match="names Fair, but"):
+        policy_of(costs=COSTS).ask({}, lambda _: "pass", {"Fair": 1})
+    assert asyncio.run(policy_of().ask_async({}, lambda _: "pass")).is_certified
     with pytest.raises(UsageError, match="none for fair and cheap"):
         policy.ask({}, call, {"dear": 1})
 

@@ -225,3 +225,12 @@ def test_trying_several_readings_writes_each_row_once(desk):
     assert "only one reading of that works" in result.output, result.output
     with (desk.folder / "decided.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [row["id"] for row in csv.DictReader(file)] == [row["id"] for row in rows]
+
+
+def test_an_item_without_a_row_is_still_in_the_csv(desk):
+    policy, rows = calibrated(desk, rows_of(long, N_ITEMS)), rows_of(long, 2)
+    questions = written(desk, "questions", [{"id": f"i{n}"} | texts(n) for n in range(3)])
+    routed(policy, written(desk, "new", rows), "--questions", questions, "-o", desk.folder / "decided.csv")
+    with (desk.folder / "decided.csv").open(encoding="utf-8-sig", newline="") as file:
+        decided = [(row["id"] or row["question_id"], row["decision"]) for row in csv.DictReader(file)]
+    assert decided == [(row["id"], "certify") for row in rows] + [("i2", "escalate")]

@@ -80,7 +80,10 @@ def conclude_on_cheapest(panel: Figures, min_precision: float, min_coverage: flo
     chosen_on, limit = panel["choosing"], setting(1 - min_precision)
     who = f"{listed(panel['models'], 15)}, at {panel['cost']:.12g} an item"
     if chosen_on["coverage_rate"] < min_coverage or (chosen_on["error_high"] or 1) > 1 - min_precision:
-        return "none_within_limit", f"No judge or panel is shown to be within {limit}. The nearest is {who}."
+        return "none_within_limit", (
+            f"No judge or panel is shown to be within {limit} on the questions that the search saw. The"
+            f" nearest is {who}. Held-out figures only confirm a choice, and cannot make one."
+        )
     if panel["verdict"] == "certify":
         return "cheapest_confirmed", f"The cheapest within {limit} is {who}. The held-out items confirm it."
     return "cheapest_unconfirmed", (

@@ -58,10 +58,9 @@ def _twice(model: str, kept: Fetched, row: Fetched, staging: Staging) -> DataErr
             Hint("to add only its new answers", duplicates="first"),
         ]
         return DataError(f"{twice} in the collection already", path, row.line, hints)
-    hints = [
-        Hint("to keep the first or the last", duplicates=...),
-        Hint("to add a file as a model of its own", append=True, model="NAME"),
-    ]
+    hints = [Hint("to keep the first or the last", duplicates=...)]
+    if not staging.settings.is_routing:
+        hints.append(Hint("to add a file as a model of its own", append=True, model="NAME"))
     return RepeatedId(f"{twice} here and in {staging.place(kept.run, kept.line)}", path, row.line, hints)
 
 
