@@ -14,7 +14,8 @@ import pyarrow.csv
 from panelaudit.importers.lay_out.sheet import spooled_cells, spooled_columns
 from panelaudit.warehouse.results import spreadsheet_safe_column
 
-Namer = Callable[[Sequence[str], set[str]], Sequence[str]]  # It gets our names, and the user's, casefolded.
+# This renames our columns so that they differ from the user's, whose names it gets in lower case.
+Namer = Callable[[Sequence[str], set[str]], Sequence[str]]
 
 _BATCH_ROWS = 20_000
 

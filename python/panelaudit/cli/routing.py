@@ -18,8 +18,8 @@ from panelaudit.decide.cases import Case, make_case, read_cases
 from panelaudit.decide.reading import Reading
 from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
-from panelaudit.files.text import storable
 from panelaudit.files.writing import written_aside
+from panelaudit.rules.coder import strings
 from panelaudit.wording import listed, printable
 
 if TYPE_CHECKING:
@@ -125,23 +125,24 @@ def write_csv(decisions: Sequence[Decision], kept_rows: Path, output: Path) -> N
     from panelaudit.importers.write.own_rows import kept_tables
 
     def texts(field: str) -> Any:
-        return pa.array([storable(as_text(getattr(made, field))) for made in decisions], pa.large_string())
+        return strings(as_text(getattr(made, field)) for made in decisions)
 
     ids, added = texts("question_id"), pa.table({name: texts(field) for name, field in _COLUMNS.items()})
     parts, is_shown = [], pa.repeat(False, len(ids))
     for rows, items in kept_tables(kept_rows):
-        places, stated = pq.read_table(items).sort_by("place").select(["place", "question_id"]).columns
-        own = added.take(pc.index_in(stated.cast(ids.type), ids)).add_column(0, "place", places)
+        stated = pq.read_table(items).sort_by("place")
+        places, own_ids = stated["place"], stated["question_id"].cast(ids.type)
+        own = added.take(pc.index_in(own_ids, ids)).add_column(0, "place", places)
         parts.append(Part.of_kept(rows, own, has_all_rows=True))
-        is_shown = pc.or_(is_shown, pc.is_in(ids, stated.cast(ids.type)))
+        is_shown = pc.or_(is_shown, pc.is_in(ids, own_ids))
     if not (parts and pc.all(is_shown).as_py()):
         is_left = pc.invert(is_shown)
         parts.append(Part.of_table(pa.table({"question_id": ids.filter(is_left)}), added.filter(is_left)))
     with written_aside(output) as aside:
-        write_beside(aside, parts, _unlike)
+        write_beside(aside, parts, _with_route_prefix)
 
 
-def _unlike(added: Sequence[str], taken: set[str]) -> Sequence[str]:
+def _with_route_prefix(added: Sequence[str], taken: set[str]) -> Sequence[str]:
     while taken.intersection(added):
         added = [f"route_{name}" if name in taken else name for name in added]
     return added

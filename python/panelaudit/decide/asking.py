@@ -79,7 +79,8 @@ def expected_cost(policy: "Policy", ballots: Sequence[Ballot], costs: Costs) -> 
 
 
 def _checked(given: Costs, stored: Costs, voters: Sequence[str]) -> Costs:
-    # A whole price list may name other models, but beside a missing judge a strange name is a slip.
+    # A shared price list may name other models too. But if it also lacks a judge, that name is probably
+    # misspelt.
     if (strange := given.keys() - set(voters)) and not given.keys() >= set(voters):
         raise UsageError(
             f"`costs` names {listed(sorted(strange), 20)}, but the judges are {listed(voters, 20)}"

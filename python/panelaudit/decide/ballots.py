@@ -98,7 +98,7 @@ def read_ballots(cases: Sequence[Case], members: Sequence[str], scouts: Sequence
 def _read_batch(cases: Sequence[Case], members: Sequence[str], scouts: Sequence[str]) -> Iterator[Ballot]:
     voters = [*members, *scouts]
     given = [{voter: case.answers[voter] for voter in voters if voter in case.answers} for case in cases]
-    # Most cases share their question with others, as one object, and their replies too.
+    # Many cases share one question object and give the same replies, so each such pair is keyed only once.
     texts = {
         (id(case.question), text): (case.question, text)
         for case, answers in zip(cases, given, strict=True)

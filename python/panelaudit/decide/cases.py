@@ -19,9 +19,6 @@ from panelaudit.types import RowView
 
 Answers = Mapping[str, Any] | Iterable[RowView]
 
-_CASES_AT_ONCE = 5000
-_CHARACTERS_AT_ONCE = 12_000_000
-
 
 class Answer(NamedTuple):
     text: str | None
@@ -48,28 +45,17 @@ class Case:
     other_type: str | None = None  # This holds the row's `answer_type` if it is not one that we know.
 
     def likeness(self) -> Hashable:
-        """Is equal for cases that any policy decides alike. In open form, the id decides a draw by lot."""
+        """A key that two cases share only if every policy decides them in the same way.
+
+        In open form it includes the id, because the id picks whose wording becomes the panel's answer.
+        """
         own_id = None if self.question.n_options else self.question_id
         described = (self.task_class, self.category, self.system, self.other_type)
         return own_id, self.question, described, tuple(self.answers.items())
 
-    @property
     def n_characters(self) -> int:
         said = [len(each.text or "") + len(each.reply or "") for each in self.answers.values()]
         return len(self.question.question or "") + sum(said)
-
-
-def in_batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
-    """Batches are small, since a ballot takes much more memory than its decision, and so do long texts."""
-    batch, n_characters = [], 0
-    for case in cases:
-        batch.append(case)
-        n_characters += case.n_characters
-        if len(batch) >= _CASES_AT_ONCE or n_characters > _CHARACTERS_AT_ONCE:
-            yield batch
-            batch, n_characters = [], 0
-    if batch:
-        yield batch
 
 
 def make_case(question: RowView | str | None, answers: Answers) -> Case:
@@ -90,7 +76,10 @@ def make_case(question: RowView | str | None, answers: Answers) -> Case:
 def read_cases(
     questions: Path, answers: Sequence[Path], models: Collection[str], has_question: bool
 ) -> list[Case]:
-    """The questions in their file's order, with the answers of `models`. Their texts may be left out."""
+    """The questions in their file's order, with the answers of `models`.
+
+    A question's own text is kept only if `has_question`.
+    """
     cases: dict[str, Case] = {}
     for line, row in read_objects(questions):
         with _at(questions, line):

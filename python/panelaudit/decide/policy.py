@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError
 
 from panelaudit.decide.asking import Costs, Inquiry
 from panelaudit.decide.ballots import Ballot, read_ballots
-from panelaudit.decide.cases import Answers, Case, in_batches, make_case
+from panelaudit.decide.cases import Answers, Case, make_case
 from panelaudit.decide.decisions import AskedDecision, Decision
 from panelaudit.decide.drift import moved_acceptance, moved_categories, moved_votes
 from panelaudit.decide.reading import Reading, Stored
@@ -23,12 +23,14 @@ from panelaudit.errors import DataError, PanelAuditWarning
 from panelaudit.files.json import read_document
 from panelaudit.files.writing import written_aside
 from panelaudit.rules import rules_digest
+from panelaudit.rules.coder import in_batches
 from panelaudit.types import RowView
 
 FORMAT: Final = 1
 # Older versions cannot invert verdicts and would certify their opposites. A policy that inverts has a format
 # of its own, so that they refuse it.
 INVERTING_FORMAT: Final = 2
+_CASES_AT_ONCE = 5000  # A ballot takes several times the memory of its decision.
 
 
 class RulesChangedWarning(PanelAuditWarning):
@@ -149,7 +151,9 @@ class Policy(Stored):
         inquiry = Inquiry(self, question, costs)
         while (judge := await to_thread(inquiry.next_judge)) is not None:
             try:
-                reply = await pending if isawaitable(pending := call(judge)) else pending
+                reply = call(judge)
+                if isawaitable(reply):
+                    reply = await reply
             except Exception as error:
                 inquiry.take_failure(judge, error)
             else:
@@ -157,9 +161,9 @@ class Policy(Stored):
         return inquiry.decision()
 
     def decide_cases(self, cases: Iterable[Case]) -> list[Decision]:
-        """Holds only some cases at a time, and decides those that differ only in their ids once."""
+        """Decides the cases a batch at a time. Cases that are alike but for their ids are decided once."""
         decisions = []
-        for batch in in_batches(cases):
+        for batch in in_batches(cases, Case.n_characters, _CASES_AT_ONCE):
             keys = [case.likeness() for case in batch]
             distinct = dict(zip(keys, batch, strict=True))
             made = dict(zip(distinct, self.decide_ballots(self.read([*distinct.values()])), strict=True))

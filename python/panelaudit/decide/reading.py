@@ -135,7 +135,8 @@ class Reading(Stored):
     ) -> list[Case]:
         """The cases as the calibration would have had them. Each distinct question and answer is read once.
 
-        A collection's answers are not raw, since its import has spelled them.
+        `are_raw` is false for a collection's answers, which its import has already turned into labels.
+        `completed` fills in whatever else the policy knows of a question.
         """
         asked = {question: self.asked(question) for question in {case.question for case in cases}}
         asked = {own: each._replace(question=completed(each.question)) for own, each in asked.items()}

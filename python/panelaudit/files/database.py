@@ -19,7 +19,7 @@ def open_database(
 ) -> duckdb.DuckDBPyConnection:
     """A connection that downloads no extension, prints nothing, and keeps to the user's limit on memory."""
     if path == ":memory:":
-        # DuckDB would spill into the current folder, and there meet the files of other connections.
+        # By default, all connections spill into one folder under the current one, where their files clash.
         config.setdefault("temp_directory", str(Path(tempfile.gettempdir(), f"panel-audit-{uuid4().hex}")))
     if limit := os.environ.get(_MEMORY_LIMIT):
         config.pop("memory_limit", None)
@@ -35,5 +35,5 @@ def open_database(
 
 
 def is_out_of_memory(error: Exception) -> bool:
-    """DuckDB raises the same error when it cannot offload its work, but then it is the disk that is full."""
+    """A full disk also makes DuckDB raise OutOfMemoryException. Its message then says "offload"."""
     return isinstance(error, duckdb.OutOfMemoryException | MemoryError) and "offload" not in str(error)

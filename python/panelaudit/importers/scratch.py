@@ -22,6 +22,7 @@ import pyarrow as pa
 from panelaudit.errors import PanelAuditError
 from panelaudit.files.database import OUT_OF_MEMORY, is_out_of_memory, open_database
 from panelaudit.files.text import storable
+from panelaudit.rules.coder import in_batches
 
 Fetched = Any  # a query's row, as a named tuple
 
@@ -34,7 +35,6 @@ _MEBIBYTES_PER_THREAD = 128
 _FETCHED_ROWS = 2048
 _BATCH_ROWS = 10_000
 _RULES_ROWS = 100_000
-_RULES_CHARACTERS = 12_000_000
 
 
 @cache
@@ -209,14 +209,14 @@ def scratch_database(folder: Path, n_input_bytes: int) -> Iterator[Scratch]:
         with open_database(**config) as connection, ThreadPoolExecutor(1) as worker:
             yield Scratch(connection, folder, mebibytes, worker, n_input_bytes)
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        cause = str(error).partition("\n")[0]
         if is_out_of_memory(error):
             raise PanelAuditError(OUT_OF_MEMORY) from None
+        cause = str(error).partition("\n")[0]
         raise PanelAuditError(f"the import's scratch space failed ({cause})", folder.parent.parent) from None
 
 
 def joined(texts: pa.StringArray) -> bytes:
-    """Arrow holds the texts end to end already, so this copies nothing."""
+    """The texts' bytes, one after another. Arrow stores them that way, so nothing is copied."""
     _, offsets, characters = texts.buffers()
     start, end = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
     return cast(bytes, characters[start:end])
@@ -229,20 +229,8 @@ def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
 
 
 def batches_for_rules(rows: Iterable[Fetched]) -> Iterator[list[Fetched]]:
-    """Batches rows for the string rules.
-
-    Each call has a fixed cost, so batches are large, but their text is capped because a call holds all of it
-    in memory.
-    """
-    batch, n_characters = [], 0
-    for row in rows:
-        batch.append(row)
-        n_characters += sum([len(cell) for cell in row if type(cell) is str])
-        if len(batch) >= _RULES_ROWS or n_characters > _RULES_CHARACTERS:
-            yield batch
-            batch, n_characters = [], 0
-    if batch:
-        yield batch
+    """Batches rows for the string rules. Each call has a fixed cost, so the batches are large."""
+    return in_batches(rows, lambda row: sum([len(cell) for cell in row if type(cell) is str]), _RULES_ROWS)
 
 
 def _row_type(cursor: duckdb.DuckDBPyConnection) -> Any:

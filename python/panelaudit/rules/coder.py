@@ -1,9 +1,9 @@
 """Codes texts and compares keys in an in-memory DuckDB. A call has a fixed cost, so pass batches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyarrow as pa
 
@@ -18,6 +18,9 @@ Relation = Literal["same", "different", "indeterminate"]
 
 _CODE_TEXTS = "code_texts('texts', 'questions')"
 _TEXTS = pa.list_(pa.string())
+_BATCH_CHARACTERS = 12_000_000
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -205,6 +208,24 @@ def question_columns(questions: Sequence[Question]) -> dict[str, Any]:
         "scale": pa.array([row.scale for row in questions], pa.list_(pa.float64())),
         "tolerance": pa.array([row.tolerance for row in questions], pa.float64()),
     }
+
+
+def in_batches(
+    items: Iterable[_Item], n_characters: Callable[[_Item], int], most: int
+) -> Iterator[list[_Item]]:
+    """Splits the items into batches of at most `most`, for the functions of this module.
+
+    A batch ends early if its texts are long, because a call holds all of them in memory.
+    """
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += n_characters(item)
+        if len(batch) >= most or size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def strings(texts: Iterable[str | None]) -> Any:

@@ -34,7 +34,8 @@ def fetch_rows(result: Connection) -> list[dict[str, Any]]:
 def connect(path: Path, *, read_only: bool = True, is_for_users: bool = False) -> Connection:
     """Connects to a panel-audit warehouse, and raises UsageError if the file is anything else.
 
-    DuckDB keeps whatever it has read until it nears its limit, so our own work gets a low one.
+    DuckDB caches what it reads until it nears its memory limit, so we set a low one. A connection that
+    `is_for_users` runs their own queries, and keeps DuckDB's usual limit.
     """
     if not path.exists():
         raise UsageError("there is no warehouse here; `panel-audit build` makes one", path)

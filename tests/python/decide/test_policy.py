@@ -74,7 +74,7 @@ def test_what_is_escalated_whatever_the_score(choice_file):
 
 
 def test_many_questions_are_decided_as_each_is_alone(choice_file, open_file, monkeypatch):
-    monkeypatch.setattr("panelaudit.decide.cases._CASES_AT_ONCE", 7)
+    monkeypatch.setattr("panelaudit.decide.policy._CASES_AT_ONCE", 7)
     changes = [{}, {}, {"category": "new"}, {"task_class": "x"}, {"options": QUESTION["options"][::-1]}]
     doubting = said(*"BBBB") | {"m01": {"answer": "B", "confidence": 5}}
     choices = [(QUESTION | change, answers) for answers in (said(*"BBBB"), doubting) for change in changes]

@@ -147,8 +147,9 @@ def test_every_model_is_described_and_compiles_to_a_readable_size(graph):
     models = [node for node in graph["nodes"].values() if node["resource_type"] == "model"]
     assert [node["name"] for node in models if not node["description"]] == []
     # The plan of exposures reads texts that no build has seen, and so holds all the steps of the rules.
-    built = [node for node in models if node["name"] != "int_exposure_plan"]
-    assert max(len(node["compiled_code"].encode()) for node in built) < 40_000
+    sizes = {node["name"]: len(node["compiled_code"].encode()) for node in models}
+    assert sizes.pop("int_exposure_plan") < 43_000
+    assert max(sizes.values()) < 40_000
 
 
 def test_no_step_of_a_model_makes_many_more_rows_than_there_are_answers(graph, demo):

@@ -81,8 +81,8 @@ def conclude_on_cheapest(panel: Figures, min_precision: float, min_coverage: flo
     who = f"{listed(panel['models'], 15)}, at {panel['cost']:.12g} an item"
     if chosen_on["coverage_rate"] < min_coverage or (chosen_on["error_high"] or 1) > 1 - min_precision:
         return "none_within_limit", (
-            f"No judge or panel is shown to be within {limit} on the questions that the search saw. The"
-            f" nearest is {who}. Held-out figures only confirm a choice, and cannot make one."
+            f"No judge or panel is shown to be within {limit} on the questions used for choosing. The nearest"
+            f" is {who}. Do not rely on it, even if it looks better on the held-out questions."
         )
     if panel["verdict"] == "certify":
         return "cheapest_confirmed", f"The cheapest within {limit} is {who}. The held-out items confirm it."

@@ -10,7 +10,7 @@ from panelaudit.importers.scratch import Scratch, step
 
 
 def note_rows(sheet: Sheet, database: Scratch, run: int, n_before: int, criteria: list[str]) -> None:
-    """Call this once the table's rows are aligned, as it takes the sheet's file.
+    """Call this once the table's rows are aligned. It moves the sheet's file, which cannot be read again.
 
     The table's statements are numbered from `n_before`.
     """
@@ -28,4 +28,5 @@ def keep_rows(database: Scratch, folder: Path) -> None:
 
 def kept_tables(folder: Path) -> list[tuple[Path, Path]]:
     """The files of each table's rows and of their items, in the order of the imports."""
-    return list(zip(sorted(folder.glob("*.rows.arrow")), sorted(folder.glob("*.items.parquet")), strict=True))
+    found = sorted(folder.glob("*.rows.arrow"))
+    return [(rows, rows.with_name(rows.name.replace("rows.arrow", "items.parquet"))) for rows in found]

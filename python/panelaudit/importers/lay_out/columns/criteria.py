@@ -119,7 +119,7 @@ def _twin_topics(columns: Sequence[Column]) -> list[Topic]:
 
 
 def _only_numbers_speakers(topic: Topic) -> bool:
-    """`judge_1` and `human_1` are the first judge and the first person. Letters count likewise."""
+    """Whether the topic is a lone number or letter, which in `judge_1` and `human_1` names no criterion."""
     words = [word for word in topic if word not in names.VALUES]
     return len(words) < 2 and all(word.isdigit() or len(word) == 1 for word in words)
 
