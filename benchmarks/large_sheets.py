@@ -4,6 +4,7 @@ from pathlib import Path
 
 from measure import command_seconds, show_ratio
 
+from panelaudit.collection.layout import SHEET_ANSWERS
 from panelaudit.files.database import open_database
 
 _JUDGES = (1, 2, 3)
@@ -38,8 +39,12 @@ def long_texts(scratch: Path) -> None:
     command_seconds(scratch, "import", small, "-o", scratch / "small")
     command_seconds(scratch, "calibrate", scratch / "small", "-o", policy)
     routed = command_seconds(scratch, "route", policy, long, "-o", "decided.csv")
-    imported = command_seconds(scratch, "import", long, "-o", "collection")
+    collection = scratch / "collection"
+    imported = command_seconds(scratch, "import", long, "-o", collection)
     show_ratio("route of those items / their import", routed, imported, 1.5)
+    rows = ("--questions", collection / "questions.jsonl", "--answers", collection / SHEET_ANSWERS)
+    routed = command_seconds(scratch, "route", policy, *rows, "-o", "decided.jsonl")
+    show_ratio("route of the collection's rows / the import", routed, imported, 1.5)
 
 
 def battles(scratch: Path) -> None:

@@ -9,6 +9,7 @@ _IS_CHECKOUT = _PACKAGE.parent.name == "python" and (_CHECKOUT / "dbt_project.ym
 
 PROJECT_DIR = _CHECKOUT if _IS_CHECKOUT else _PACKAGE / "dbt_project"
 DEMO_DIR = PROJECT_DIR / "examples" / "demo"
+THEME = _PACKAGE / "theme.css"
 
 
 def default_collections() -> Path:
@@ -17,6 +18,3 @@ def default_collections() -> Path:
 
 def default_warehouse() -> Path:
     return Path(os.environ.get("PANEL_AUDIT_WAREHOUSE") or "warehouse.duckdb").expanduser()
-
-
-THEME = Path(__file__).with_name("theme.css")

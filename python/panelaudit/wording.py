@@ -30,6 +30,11 @@ def listed(names: Iterable[str], most: int = 5, total: int | None = None) -> str
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
+def counts_in_words(counts: Mapping[str, int]) -> str:
+    """Words the `counts` of a manifest, as in `20 questions, 1 model, 20 answers`."""
+    return ", ".join(plural(number, nouns.removesuffix("s")) for nouns, number in counts.items())
+
+
 def percent(rate: float | None) -> str:
     """To one decimal. A rate is never rounded to none or all."""
     if rate is None:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
-from panelaudit.cli.terminal import paragraph, table
+from panelaudit.cli.terminal import table
 from panelaudit.report import verdicts as words
 from panelaudit.report.task import Task
 from panelaudit.types import RowView
-from panelaudit.wording import lift, percent
+from panelaudit.wording import lift, percent, printable
 
 _MAX_LADDERS = 4
 _MARKS = {"zero_is_forced": ("*", words.FORCED_ZERO), "is_tied": ("=", words.TIED_QUINTILE)}
@@ -23,7 +23,7 @@ def show_ladders(out: Console, tasks: Sequence[Task]) -> None:
     if notes:
         out.print()
     for note in sorted(notes, key=lambda note: (note[0].isalpha(), note)):
-        paragraph(out, note, style="dim")
+        out.print(printable(note), style="dim")
 
 
 def _ladder(task: Task, panel: str, ranking: str) -> dict[int, RowView]:
@@ -58,11 +58,8 @@ def _show_ladder(out: Console, task: Task, panel: str) -> Iterator[str]:
         for quintile, name in enumerate(("1 hardest", "2", "3", "4", "5 easiest"), 1)
     ]
     out.print()
-    paragraph(
-        out,
-        f"{task.caption}: the ladder of the {'panel' if task.members(panel) else 'pool'} {panel}",
-        style="bold",
-    )
+    kind = "panel" if task.members(panel) else "pool"
+    out.print(printable(f"{task.caption}: the ladder of the {kind} {panel}"), style="bold")
     out.print(table(headers, lines, right=[1, 3]))
     if task.label_caution:
         yield task.label_caution

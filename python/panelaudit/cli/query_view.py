@@ -8,7 +8,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from panelaudit.cli.terminal import console, table
-from panelaudit.warehouse.results import as_text
+from panelaudit.warehouse.results import cell_text
 from panelaudit.wording import plural, printable
 
 _READABLE_WIDTH = 24  # text may fold down to this width before a table is given up
@@ -47,4 +47,4 @@ def _is_number(value: Any) -> bool:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4f}".rstrip("0").rstrip(".") if 1 <= abs(value) < 1e15 else f"{value:.4g}"
-    return "NULL" if value is None else printable(as_text(value))
+    return "NULL" if value is None else printable(cell_text(value))

@@ -6,7 +6,6 @@ from io import TextIOWrapper
 
 from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -43,8 +42,3 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, right: Itera
     for row in rows:
         grid.add_row(*(Text(printable(cell)) for cell in row))
     return grid
-
-
-def paragraph(out: Console, text: str, indent: int = 0, style: str = "") -> None:
-    line = Text(printable(text), style=style)
-    out.print(Padding.indent(line, indent) if indent else line)

@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -88,6 +89,6 @@ def _checked(given: Costs, stored: Costs, voters: Sequence[str]) -> Costs:
     costs = {**stored, **given}
     if missing := [voter for voter in voters if voter not in costs]:
         raise UsageError(f"`costs` has none for {listed(missing, 20)}")
-    if not all(isinstance(costs[voter], int | float) and 0 <= costs[voter] < math.inf for voter in voters):
+    if not all(isinstance(costs[voter], Real) and 0 <= costs[voter] < math.inf for voter in voters):
         raise UsageError("each of the `costs` must be a number of zero or more")
     return costs

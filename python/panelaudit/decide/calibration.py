@@ -159,7 +159,7 @@ class Calibration:
             categories=dict(categories.most_common(_MAX_CATEGORIES_KEPT)),
         )
         return Policy(
-            format=INVERTING_FORMAT if labelled.reading and labelled.reading.inverts else FORMAT,
+            format=INVERTING_FORMAT if labelled.reading.inverts else FORMAT,
             panel=labelled.panel,
             members=list(ballots[0].members),
             scouts=list(ballots[0].scouts) if route.n_fitted else [],

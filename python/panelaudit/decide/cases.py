@@ -2,22 +2,20 @@
 
 import math
 import sys
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from panelaudit import limits
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.cells import read_scale
-from panelaudit.files.json import as_text, read_objects
+from panelaudit.files.json import as_text
 from panelaudit.rules import Question
 from panelaudit.rules.coder import ANSWER_TYPES
 from panelaudit.types import RowView
 
-Answers = Mapping[str, Any] | Iterable[RowView]
+Replies = Mapping[str, Any] | Iterable[RowView]
 
 
 class Answer(NamedTuple):
@@ -58,7 +56,7 @@ class Case:
         return len(self.question.question or "") + sum(said)
 
 
-def make_case(question: RowView | str | None, answers: Answers) -> Case:
+def make_case(question: RowView | str | None, answers: Replies) -> Case:
     """`question` is a row or its text. `answers` are rows, or map each model to its text or its row."""
     case = _case(question if isinstance(question, Mapping) else {"question": question})
     if isinstance(answers, Mapping):
@@ -69,41 +67,8 @@ def make_case(question: RowView | str | None, answers: Answers) -> Case:
     for row in answers:
         if not isinstance(row, Mapping):
             raise UsageError("give the answers by model, as in {'model-a': 'B', 'model-b': 'C'}")
-        _add_answer(case, row)
+        add_answer(case, row)
     return case
-
-
-def read_cases(
-    questions: Path, answers: Sequence[Path], models: Collection[str], has_question: bool
-) -> list[Case]:
-    """The questions in their file's order, with the answers of `models`.
-
-    A question's own text is kept only if `has_question`.
-    """
-    cases: dict[str, Case] = {}
-    for line, row in read_objects(questions):
-        with _at(questions, line):
-            question_id = _required(row, "question_id")
-            if question_id in cases:
-                raise DataError(f"the question {question_id!r} is given twice")
-            cases[question_id] = _case(row if has_question else row | {"question": None})
-    for path in answers:
-        for line, row in read_objects(path):
-            with _at(path, line):
-                question_id = _required(row, "question_id")
-                if question_id not in cases:
-                    raise DataError(f"the question {question_id!r} is not in {questions}")
-                if _required(row, "model") in models:
-                    _add_answer(cases[question_id], row)
-    return list(cases.values())
-
-
-@contextmanager
-def _at(path: Path, line: int) -> Iterator[None]:
-    try:
-        yield
-    except DataError as error:
-        raise DataError(error.cause, path, line) from None
 
 
 def _case(row: RowView) -> Case:
@@ -141,8 +106,8 @@ def _shared(options: tuple[str, ...]) -> tuple[str, ...]:
     return options
 
 
-def _add_answer(case: Case, row: RowView) -> None:
-    model = _required(row, "model")
+def add_answer(case: Case, row: RowView) -> None:
+    model = required_text(row, "model")
     if model in case.answers:
         raise DataError(f"{model!r} answers this question twice")
     has_failed = (_text(row, "status") or "").strip().lower() == "error"
@@ -167,7 +132,7 @@ def _text(row: RowView, name: str) -> str | None:
     return None if is_nan or not (text := as_text(value)).strip() else text
 
 
-def _required(row: RowView, name: str) -> str:
+def required_text(row: RowView, name: str) -> str:
     if (text := _text(row, name)) is None:
         raise DataError(f"`{name}` is missing")
     return text

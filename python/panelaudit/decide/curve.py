@@ -29,7 +29,7 @@ def draw_curve(calibration: Calibration, chosen: Policy | None, path: Path) -> N
         axes.plot(chosen.max_error, chosen.calibration.coverage, "o", label="this policy")
     labelled = calibration.labelled
     axes.set_title(f"{labelled.collection}, {labelled.task_class}: panel {labelled.panel}", parse_math=False)
-    axes.set(xlabel="error among certified answers", ylabel="questions certified", ylim=(0, 1.02))
+    axes.set(xlabel="error among accepted items", ylabel="items accepted", ylim=(0, 1.02))
     axes.set_xlim(0, max(0.5, 1.05 * error, 1.05 * chosen.max_error if chosen else 0))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))

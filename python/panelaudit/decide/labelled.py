@@ -1,29 +1,25 @@
 """Reads a panel's labelled questions from a warehouse, so that the build's checks and grades apply."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import duckdb
-
 from panelaudit.collection.columns import Columns, recorded_columns
 from panelaudit.collection.layout import find_collections
 from panelaudit.collection.manifest import SPELLINGS, Manifest, read_manifest
+from panelaudit.decide import calibration_notes
 from panelaudit.decide.ballots import Ballot, read_ballots
 from panelaudit.decide.cases import make_case
 from panelaudit.decide.costs import given_costs, stored_costs
-from panelaudit.decide.drift import moved_votes
 from panelaudit.decide.examples import Example, Labelled
 from panelaudit.decide.reading import Reading, Spelling
 from panelaudit.decide.slices import Slice
 from panelaudit.errors import DataError, UsageError
 from panelaudit.files.database import open_database
-from panelaudit.warehouse.files import fetch_rows
+from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.warehouse.runner import temporary_warehouse
 from panelaudit.warehouse.scope import use_model
-from panelaudit.wording import listed, plural
 
 _BY_QUESTION = (
     "select * exclude (model, given_answer), list(given_answer) as answers from int_given_answers"
@@ -52,7 +48,6 @@ _TAKEN_OUT = (
     f" where {_OF_PANEL} and is_taken_out group by all order by all"
 )
 TABLES = ("int_accept_rule", "model_summary")
-_FEW_GROUPS = 30
 
 
 @dataclass(frozen=True)
@@ -80,7 +75,7 @@ def read_collection(
 
 
 def read_warehouse(
-    warehouse: duckdb.DuckDBPyConnection,
+    warehouse: Connection,
     selection: Selection,
     collection: str | None = None,
     manifest: Manifest | None = None,
@@ -100,15 +95,8 @@ def read_warehouse(
         _one_of(outsiders, scout, "scout")
 
     costs, cost_notes = _costs(warehouse, collection, [*members, *scouts], selection.costs)
-    for (message,) in warehouse.execute(_MISREAD, where).fetchall():
-        raise DataError(f"no policy can rest on the string rules' grades of {task_class!r}. {message}")
     of_panel = where | {"panel": panel}
-    lenient_votes = _lenient_votes(warehouse, of_panel)
-    if warehouse.execute(_UNCORRELATED, of_panel).fetchall():
-        raise DataError(
-            f"no policy was written, since the scores of the panel {panel!r} are not shown to rise with "
-            "people's. They may be near only by the tolerance. Label more, or use other judges."
-        )
+    lenient_votes = _check_doubts(warehouse, of_panel)
     use_model(warehouse, "int_given_answers")
     use_model(warehouse, "int_router_labels")
     rows = fetch_rows(warehouse.execute(_BY_QUESTION, {**where, "voters": members + scouts}))
@@ -130,48 +118,50 @@ def read_warehouse(
         if ballot.votes is not None and (row := labels.get(ballot.case.question_id))
     ]
     examples = [_example(ballot, row) for ballot, row in counted]
-    with_label = [each for each in examples if each.is_right is not None]
-    without = [each for each in examples if each.is_right is None]
-    others = sorted(
-        set(_names(warehouse, "task_class", "model_summary", collection=collection)) - {task_class}
-    )
-    has_categories = any(row["category"] not in (None, task_class) for row in rows)
+    all_task_classes = set(_names(warehouse, "task_class", "model_summary", collection=collection))
     doubtful = fetch_rows(warehouse.execute(_TAKEN_OUT, of_panel))
     ignored = [row for row in doubtful if row["kind"] == "category" and not selection.uses_category]
     labelled = Labelled(
-        *(collection, task_class, panel, with_label, without, reading, lenient_votes, others, has_categories),
+        collection=collection,
+        task_class=task_class,
+        panel=panel,
+        examples=[each for each in examples if each.is_right is not None],
+        unlabelled=[each for each in examples if each.is_right is None],
+        reading=reading,
+        lenient_votes=lenient_votes,
+        other_task_classes=sorted(all_task_classes - {task_class}),
+        has_categories=any(row["category"] not in (None, task_class) for row in rows),
         taken_out=[Slice.model_validate(row) for row in doubtful if row not in ignored],
         audited_error=max((row["allowed_error"] for row in doubtful), default=0),
         costs=costs,
     )
-    n_incomplete = sum(ballot.votes is None for ballot in ballots)
-    counts = {
-        "Questions left out because a member has no readable answer": n_incomplete,
-        "Questions left out because a review struck out their gold": len(ballots)
-        - n_incomplete
-        - len(counted),
-        "Questions on which people tie or could not tell, each half an error or more": sum(
-            row["is_disputed"] for _, row in counted
-        ),
-        "Questions without a label, which only weigh the labelled ones": len(without),
-        "Agreed answers counted as wrong until they get a grade (`panel-audit grade`)": sum(
-            row["is_ungraded"] for _, row in counted
-        ),
-    }
-    notes = [f"{what}: {n:,}." for what, n in counts.items() if n]
-    if any(row["keeps_first_gold"] for _, row in counted):
-        notes.append("Only chosen golds were reviewed, so an answer must be right under both golds to count.")
-    if ignored:
-        names = listed(repr(row["name"]) for row in ignored)
-        notes.append(
-            f"Warning: an audit sends {names} to a person, but with --no-category a policy cannot. Its bound"
-            " then fails if more of the questions are of those."
+    notes = [
+        *calibration_notes.on_counts(ballots, [row for _, row in counted]),
+        *calibration_notes.on_ignored_categories([row["name"] for row in ignored]),
+        *cost_notes,
+        *calibration_notes.on_labels(labelled),
+    ]
+    return labelled, notes
+
+
+def _check_doubts(warehouse: Connection, of_panel: Mapping[str, str]) -> int:
+    """Raises DataError if no policy may rest on the labels. Returns the most votes that are lenient."""
+    of_task = {name: of_panel[name] for name in ("collection", "task_class")}
+    for (message,) in warehouse.execute(_MISREAD, of_task).fetchall():
+        raise DataError(
+            f"no policy can rest on the string rules' grades of {of_panel['task_class']!r}. {message}"
         )
-    return labelled, [*notes, *cost_notes, *_cautions(labelled)]
+    lenient_votes = _lenient_votes(warehouse, of_panel)
+    if warehouse.execute(_UNCORRELATED, of_panel).fetchall():
+        raise DataError(
+            f"no policy was written, since the scores of the panel {of_panel['panel']!r} are not shown to "
+            "rise with people's. They may be near only by the tolerance. Label more, or use other judges."
+        )
+    return lenient_votes
 
 
 def _costs(
-    warehouse: duckdb.DuckDBPyConnection, collection: str, voters: Sequence[str], given: Sequence[str]
+    warehouse: Connection, collection: str, voters: Sequence[str], given: Sequence[str]
 ) -> tuple[dict[str, float], list[str]]:
     """A policy needs no costs, so a fault in the stored ones is only noted."""
     costs = given_costs(given, voters)
@@ -192,7 +182,7 @@ def _example(ballot: Ballot, row: Mapping[str, Any]) -> Example:
     )
 
 
-def _lenient_votes(warehouse: duckdb.DuckDBPyConnection, where: Mapping[str, str]) -> int:
+def _lenient_votes(warehouse: Connection, where: Mapping[str, str]) -> int:
     for votes, n_members, leniency in warehouse.execute(_LENIENT, where).fetchall():
         if votes < n_members:
             return int(votes)
@@ -226,7 +216,7 @@ def _columns(manifest: Manifest, task_class: str) -> list[Columns]:
     return found if found and found[0].covers(task_class) else []
 
 
-def _names(warehouse: duckdb.DuckDBPyConnection, column: str, table: str, **where: str) -> list[str]:
+def _names(warehouse: Connection, column: str, table: str, **where: str) -> list[str]:
     conditions = " and ".join(["true", *(f"{name} = ${name}" for name in where)])
     rows = warehouse.execute(
         f"select distinct {column} from main.{table} where {conditions}", where
@@ -240,22 +230,3 @@ def _one_of(names: Collection[str], wanted: str | None, noun: str) -> str:
     choices = f"choose from: {', '.join(sorted(names))}" if names else "the collection has none to choose"
     problem = f"there is no {noun} {wanted!r}" if wanted else f"--{noun.replace(' ', '-')} is needed"
     raise UsageError(f"{problem}; {choices}")
-
-
-def _cautions(labelled: Labelled) -> Iterator[str]:
-    own, rest = (
-        Counter(each.ballot.votes or 0 for each in part) for part in (labelled.examples, labelled.unlabelled)
-    )
-    if moved := moved_votes(own, rest):
-        yield f"The unlabelled questions are unlike the labelled ones ({moved}), so the labels are weighted."
-    if labelled.lenient_votes > 1:
-        yield f"With {labelled.lenient_votes} votes or fewer the panel is lenient, so none is certified."
-    groups, labelled_groups = (
-        {each.group_id or (None, each.ballot.case.question_id) for each in part}
-        for part in (labelled.everything, labelled.examples)
-    )
-    if len(labelled_groups) < min(_FEW_GROUPS, len(labelled.examples), len(groups)):
-        yield (
-            f"The labels come from only {plural(len(labelled_groups), 'group')}. Errors may gather in others,"
-            f" so a policy needs labels in {min(_FEW_GROUPS, len(groups))}."
-        )

@@ -78,7 +78,7 @@ class Outlook:
         elif question.n_options:
             counts = Counter(self._cast.values())
             # A judge whose two orders differ says "tie", even where that is no option.
-            has_tie = bool(self.policy.reading and self.policy.reading.has_both_orders)
+            has_tie = self.policy.reading.has_both_orders
             unseen = [*OPTION_KEYS[: question.n_options], *["tie"] * has_tie] if n_open >= least else []
             for key in dict.fromkeys([*counts, *unseen]):
                 n_rivals = max((n for other, n in counts.items() if other != key), default=0)

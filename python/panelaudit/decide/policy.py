@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError
 
 from panelaudit.decide.asking import Costs, Inquiry
 from panelaudit.decide.ballots import Ballot, read_ballots
-from panelaudit.decide.cases import Answers, Case, make_case
+from panelaudit.decide.cases import Case, Replies, make_case
 from panelaudit.decide.decisions import AskedDecision, Decision
 from panelaudit.decide.drift import moved_acceptance, moved_categories, moved_votes
 from panelaudit.decide.reading import Reading, Stored
@@ -78,9 +78,9 @@ class Policy(Stored):
     rules: str
     scope: Scope
     score: Score
-    reading: Reading | None = None  # Policies from the first release do not have this field.
+    reading: Reading = Reading()
     exceptions: Exceptions = Exceptions()
-    costs: dict[str, float] = Field(default={})  # of one call to each judge, where the calibration knew it
+    costs: dict[str, float] = Field(default={})  # This is the cost of a call to each judge, if it is known.
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -92,6 +92,9 @@ class Policy(Stored):
                 f"the policy has format {stored.get('format')}; this version reads 1 and 2",
                 path,
             )
+        # The first release recorded no reading. Later ones saved such a policy with a null there.
+        if stored.get("reading") is None:
+            stored.pop("reading", None)
         try:
             policy = cls.model_validate(stored)
         except ValidationError as error:
@@ -100,17 +103,19 @@ class Policy(Stored):
         if not policy.scope.n_options and policy.rules != rules_digest():
             message = f"{path}: the string rules have changed, so the guarantee may not hold; calibrate again"
             warnings.warn(message, RulesChangedWarning, stacklevel=2)
-        if policy.scope.n_options and policy.reading is None:
+        if policy.scope.n_options and "reading" not in stored:
             message = f"{path}: this policy cannot check the options; keep their order, or calibrate again"
             warnings.warn(message, UncheckedOptionsWarning, stacklevel=2)
         return policy
 
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces the file in one step, so a running service never reads half a policy."""
+        # A policy that was loaded without a reading is saved without one, so that it goes on warning.
+        stored = self.model_dump(exclude={"reading"} - self.model_fields_set)
         with written_aside(Path(path)) as aside:
-            aside.write_text(json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n", "utf-8")
+            aside.write_text(json.dumps(stored, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
-    def decide(self, question: RowView | str | None, answers: Answers) -> Decision:
+    def decide(self, question: RowView | str | None, answers: Replies) -> Decision:
         """`question` is a row of questions.jsonl, or an open-form question's text.
 
         `answers` maps each model to its text, or to a row with `answer` and `confidence`. A list of rows of
@@ -118,7 +123,7 @@ class Policy(Stored):
         """
         return self.decide_many([(question, answers)])[0]
 
-    def decide_many(self, questions: Iterable[tuple[RowView | str | None, Answers]]) -> list[Decision]:
+    def decide_many(self, questions: Iterable[tuple[RowView | str | None, Replies]]) -> list[Decision]:
         """Decides each (question, answers) pair as `decide` does, but much faster than one call for each."""
         return self.decide_cases(make_case(question, answers) for question, answers in questions)
 
@@ -172,7 +177,7 @@ class Policy(Stored):
 
     def read(self, cases: Sequence[Case]) -> list[Ballot]:
         """Reads the replies as the calibration's were read, and counts their votes."""
-        cases = (self.reading or Reading()).read(cases, completed=self.scope.as_calibrated)
+        cases = self.reading.read(cases, completed=self.scope.as_calibrated)
         return read_ballots(cases, self.members, self.scouts)
 
     def decide_ballots(self, ballots: Sequence[Ballot]) -> list[Decision]:

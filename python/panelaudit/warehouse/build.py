@@ -15,7 +15,7 @@ from panelaudit.warehouse.files import connect
 from panelaudit.warehouse.holdings import Holdings, read_holdings, record_checksums
 from panelaudit.warehouse.method_hash import installed_method
 from panelaudit.warehouse.migration import migrate
-from panelaudit.warehouse.plan import Plan, Request, make_plan
+from panelaudit.warehouse.plan import BuildRequest, Plan, make_plan
 from panelaudit.warehouse.runner import OnProgress, Variables, build_tables, explain_failure
 from panelaudit.warehouse.swap import carry_user_objects, copy_whole, settled_state, staged, swap_in
 from panelaudit.warehouse.variables import default_variables
@@ -52,7 +52,7 @@ def build_warehouse(
     with staged(warehouse) as new:
         before = read_holdings(warehouse)
         removed = [*remove, *(name for name in superseded if name in before.collections)]
-        plan = make_plan(Request(folders, settings, add or bool(remove), removed, full_refresh), before)
+        plan = make_plan(BuildRequest(folders, settings, add or bool(remove), removed, full_refresh), before)
         try:
             if not plan.built:
                 parts = []

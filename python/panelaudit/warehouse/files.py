@@ -1,12 +1,12 @@
 """Opens a warehouse file, whatever its name, and says why when it cannot."""
 
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
 from panelaudit.errors import UsageError
 from panelaudit.files.database import OUT_OF_MEMORY, is_out_of_memory, open_database
+from panelaudit.types import Row
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -25,7 +25,7 @@ def sql_name(*parts: str) -> str:
     return ".".join('"' + part.replace('"', '""') + '"' for part in parts)
 
 
-def fetch_rows(result: Connection) -> list[dict[str, Any]]:
+def fetch_rows(result: Connection) -> list[Row]:
     """An executed query's rows, as dictionaries of plain values."""
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

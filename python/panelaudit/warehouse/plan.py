@@ -32,7 +32,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Request:
+class BuildRequest:
     folders: Sequence[Path]
     variables: Mapping[str, Any]  # This holds every variable, including those left at their defaults.
     keeps_others: bool = False
@@ -40,7 +40,7 @@ class Request:
     is_full_refresh: bool = False
 
 
-def make_plan(request: Request, holdings: Holdings) -> Plan:
+def make_plan(request: BuildRequest, holdings: Holdings) -> Plan:
     plan, held = Plan(), holdings.collections
     for manifest in list_manifests(request.folders):
         name, folder = manifest["collection"], Path(manifest["folder"])
@@ -68,7 +68,7 @@ def make_plan(request: Request, holdings: Holdings) -> Plan:
     return plan
 
 
-def _is_unchanged(held: Held, request: Request, name: str, folder: Path) -> bool:
+def _is_unchanged(held: Held, request: BuildRequest, name: str, folder: Path) -> bool:
     # The method's hash leaves out how files are read, which a release may change.
     if held.facts.get(("version", "panel-audit")) != version("panel-audit"):
         return False

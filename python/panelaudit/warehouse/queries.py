@@ -12,7 +12,7 @@ from sqlglot import exp
 from panelaudit.errors import UsageError
 from panelaudit.wording import listed
 
-Columns = Mapping[str, Sequence[str]]  # by table
+ColumnsByTable = Mapping[str, Sequence[str]]
 
 _QUERIES = (exp.Query, exp.Values, exp.Pivot, exp.Describe, exp.Summarize, exp.Show)
 _CHANGES = (exp.DML, exp.DDL, exp.Into, exp.Command)
@@ -44,7 +44,7 @@ def check_query(query: str) -> None:
         raise UsageError(_ONLY_QUERIES)
 
 
-def explain(error: duckdb.Error, query: str, tables: Columns, macros: Sequence[str]) -> str:
+def explain(error: duckdb.Error, query: str, tables: ColumnsByTable, macros: Sequence[str]) -> str:
     """The message for a query that failed."""
     message = str(error)
     if match := _NO_TABLE.search(message):
@@ -61,7 +61,7 @@ def no_such_table(name: str, names: Sequence[str], kind: str = "table") -> str:
     return f'there is no {kind} "{name}".{hint}'
 
 
-def _explain_column(column: str, trees: list[exp.Expr], tables: Columns) -> str | None:
+def _explain_column(column: str, trees: list[exp.Expr], tables: ColumnsByTable) -> str | None:
     named = {table.name.lower() for tree in trees for table in tree.find_all(exp.Table)}
     in_reach = [name for table, names in tables.items() if table.lower() in named for name in names]
     in_reach += [alias.alias for tree in trees for alias in tree.find_all(exp.Alias)]

@@ -14,7 +14,7 @@ import duckdb
 
 from panelaudit.warehouse.files import Connection
 
-Rows = Iterable[Sequence[Any]]
+ResultRows = Iterable[Sequence[Any]]
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
 _C1 = re.compile(r"[\x80-\x9f]")  # JSON allows these as they are, and some terminals obey them
@@ -51,7 +51,7 @@ def spreadsheet_safe_column(texts: Any) -> Any:
     return safe.take(pc.index_in(texts, distinct))
 
 
-def as_text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """NULL is empty, and a list or struct is JSON."""
     if isinstance(value, bool | list | tuple | dict):
         return json.dumps(json_value(value), ensure_ascii=False)
@@ -74,14 +74,16 @@ def json_value(value: Any) -> Any:
     return str(value)
 
 
-def write_csv(names: Sequence[str], rows: Rows, file: IO[str], shown: Callable[[str], str] = str) -> None:
+def write_csv(
+    names: Sequence[str], rows: ResultRows, file: IO[str], shown: Callable[[str], str] = str
+) -> None:
     # Python quotes a lone carriage return only if it is in the line terminator, as it is in the standard's.
     writer = csv.writer(file)
     writer.writerow(shown(spreadsheet_safe(name)) for name in names)
-    writer.writerows([shown(spreadsheet_safe(as_text(value))) for value in row] for row in rows)
+    writer.writerows([shown(spreadsheet_safe(cell_text(value))) for value in row] for row in rows)
 
 
-def write_json(names: Sequence[str], rows: Rows, file: IO[str]) -> None:
+def write_json(names: Sequence[str], rows: ResultRows, file: IO[str]) -> None:
     """One array, with an object on each line."""
     file.write("[")
     for number, row in enumerate(rows):

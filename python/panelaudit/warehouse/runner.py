@@ -18,6 +18,7 @@ from panelaudit.errors import DataError, PanelAuditError, UsageError, place
 from panelaudit.files.database import OUT_OF_MEMORY, open_database
 from panelaudit.project import PROJECT_DIR
 from panelaudit.rules.macros import render
+from panelaudit.types import Row
 from panelaudit.warehouse.files import BUILD_NAME, CATALOG, Connection, connect, fetch_rows, sql_text
 from panelaudit.warehouse.schedule import run_steps
 from panelaudit.warehouse.steps import Step, own_nodes, plan_steps
@@ -76,7 +77,7 @@ def temporary_warehouse(
         yield warehouse
 
 
-def gate_faults(warehouse: Path, most: int) -> tuple[list[dict[str, Any]], int]:
+def gate_faults(warehouse: Path, most: int) -> tuple[list[Row], int]:
     """The first rows of `data_issues` in what a failed build left, and how many more there are."""
     with suppress(duckdb.Error, UsageError), connect(warehouse) as connection:
         ((total,),) = connection.execute("select count(*) from main.data_issues").fetchall()

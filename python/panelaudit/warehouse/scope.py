@@ -3,14 +3,12 @@
 import json
 from typing import Any
 
-import duckdb
-
 from panelaudit.errors import UsageError
 from panelaudit.rules.macros import render_model
-from panelaudit.warehouse.files import fetch_rows
+from panelaudit.warehouse.files import Connection, fetch_rows
 
 
-def build_settings(connection: duckdb.DuckDBPyConnection, collection: str) -> dict[str, Any]:
+def build_settings(connection: Connection, collection: str) -> dict[str, Any]:
     """The variables that a collection was built with. The latest run's stand in for any not on record."""
     settings = fetch_rows(connection.execute("from staging.settings"))[0]
     recorded = connection.execute(
@@ -21,7 +19,7 @@ def build_settings(connection: duckdb.DuckDBPyConnection, collection: str) -> di
 
 
 def task_classes(
-    connection: duckdb.DuckDBPyConnection, collection: str | None = None, task_class: str | None = None
+    connection: Connection, collection: str | None = None, task_class: str | None = None
 ) -> list[tuple[str, str]]:
     """The (collection, task class) pairs, narrowed to the names given. An unknown name is a UsageError."""
     pairs = connection.execute(
@@ -35,6 +33,6 @@ def task_classes(
     return pairs
 
 
-def use_model(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+def use_model(connection: Connection, name: str) -> None:
     """Makes a model of `models/commands` a temporary view."""
     connection.execute(f"create or replace temp view {name} as {render_model(name)}")

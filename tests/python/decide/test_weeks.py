@@ -123,6 +123,15 @@ def test_a_policy_of_the_first_release_warns_once_and_decides_as_before(home, tm
     assert len(warned) == 1
 
 
+@pytest.mark.filterwarnings("ignore::panelaudit.decide.UncheckedOptionsWarning")
+def test_a_policy_without_a_reading_still_warns_after_it_is_saved_again(home, tmp_path):
+    stored = json.loads((home / "passes.json").read_text()) | {"reading": None}
+    (tmp_path / "old.json").write_text(json.dumps(stored))
+    Policy.load(tmp_path / "old.json").save(tmp_path / "again.json")
+    with pytest.warns(UncheckedOptionsWarning):
+        Policy.load(tmp_path / "again.json")
+
+
 def test_threads_get_their_own_decisions(home):
     policy = Policy.load(home / "spelled.json")
     verdicts = ["ok", "bad"] * 12

@@ -5,7 +5,7 @@ import pytest
 from panelaudit.collection.inventory import list_files, list_manifests
 from panelaudit.warehouse.holdings import Held, Holdings
 from panelaudit.warehouse.method_hash import installed_method
-from panelaudit.warehouse.plan import Request, make_plan
+from panelaudit.warehouse.plan import BuildRequest, make_plan
 from support.advice import write_gaps
 
 
@@ -18,5 +18,5 @@ def test_what_another_release_built_is_built_again(tmp_path, release, unchanged)
     holdings = Holdings(
         {"c": Held(manifest["manifest_sha256"], folder, facts, files, False, True)}, installed_method()
     )
-    plan = make_plan(Request([folder], {}), holdings)
+    plan = make_plan(BuildRequest([folder], {}), holdings)
     assert (plan.unchanged, plan.named) == (unchanged, ["c"])

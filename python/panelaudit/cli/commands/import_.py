@@ -7,7 +7,7 @@ import click
 from panelaudit.cli.options import CollectionPath, UserPath, import_options
 from panelaudit.collection.audits import CHOICES, audited_collection
 from panelaudit.importers.settings import OPTIONS, Settings
-from panelaudit.wording import plural
+from panelaudit.wording import counts_in_words
 
 
 @click.command("import")
@@ -44,7 +44,7 @@ def command(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
         chooser = Chooser(ask, audit_choices)
         manifest, tally = import_collection(list(paths), output, Settings(**flags), chooser=chooser)
     show_import(tally)
-    counts = ", ".join(plural(n, name[:-1]) for name, n in manifest["counts"].items())
+    counts = counts_in_words(manifest["counts"])
     click.echo()
     say(f"Sealed {output}: {counts}.", "bold")
     say(f"Next: panel-audit build {shlex.quote(str(output))}")

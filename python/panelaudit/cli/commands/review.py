@@ -13,7 +13,6 @@ from panelaudit.cli.options import (
     purpose_option,
     warehouse_option,
 )
-from panelaudit.collection.audits import audited_names
 from panelaudit.errors import DataError, UsageError
 from panelaudit.project import default_collections
 
@@ -23,10 +22,6 @@ if TYPE_CHECKING:
 _SECONDS_TO_WAIT = 60
 _ROWS = click.IntRange(0, 100_000)
 _RANDOM_GOLDS = 100
-_JOINING_TEXT = """\
-Some questions have no text in the collection. Join it on by question_id in the spreadsheet. Or store it:
-save a table with the columns question_id and question, run this, then build and export again.
-  panel-audit import TEXTS.csv --append -o COLLECTION_FOLDER"""
 
 
 @click.group("review")
@@ -100,12 +95,11 @@ def export(
     force: bool,
 ) -> None:
     """Write a sheet to fill in within a spreadsheet."""
-    from panelaudit.review.export import NO_TEXT, OFFERS, RANDOM, select_rows
-    from panelaudit.review.items import UNLABELLED
+    from panelaudit.cli.review_view import show_exported
+    from panelaudit.review.export import OFFERS, select_rows
     from panelaudit.review.sheet import check_target, write_sheet
     from panelaudit.warehouse.freshness import moved_on, sources, warn_of_stale
     from panelaudit.warehouse.reader import Warehouse
-    from panelaudit.wording import printable
 
     check_target(output, force)
     if purpose and not plan:
@@ -137,32 +131,9 @@ def export(
             show,
             hide,
         )
-    name = printable(selection.collection)
     if selection.rows:
         write_sheet(output, selection.rows)
-    click.echo(
-        f"Wrote {output}, for {name}:"
-        if selection.rows
-        else f"Nothing to review in {name}; no sheet was written."
-    )
-    for kind, n_available in selection.n_available.items():
-        if not plan or kind == UNLABELLED or selection.n_written[kind]:
-            click.echo(f"  {kind}: {selection.n_written[kind]:,} of {n_available:,}")
-    for task, (first, *others) in selection.expectations.items():
-        click.echo("\n  ".join(map(printable, (first if task == "default" else f"{task}: {first}", *others))))
-    for note in selection.notes:
-        click.echo(printable(note))
-    if selection.n_written[RANDOM]:
-        click.echo(
-            "The random labels look like the suspects, on purpose. Give each a verdict, also when it is ok."
-        )
-    if selection.rows:
-        click.echo("Fill in each row as its column to_do says; empty rows are skipped. Then run:")
-        is_audit = name in audited_names(warehouse.parent)
-        folder = str(warehouse.parent) if is_audit else "COLLECTION_FOLDER"
-        click.echo(f"  panel-audit review import {shlex.join([str(output), folder])} --reviewer NAME")
-    if any(NO_TEXT in row["to_do"] for row in selection.rows):
-        click.echo(_JOINING_TEXT)
+    show_exported(selection, output, warehouse, is_planned=bool(plan))
 
 
 def _is_given(option: str) -> bool:

@@ -50,7 +50,7 @@ def command(
     if output and output.exists() and any(map(output.samefile, inputs)):
         raise UsageError("--output would replace an input; give another name", output)
 
-    from panelaudit.cli import routing
+    from panelaudit.cli import route_view, routing
     from panelaudit.decide import Policy
 
     policy, is_csv = Policy.load(policy_file), output is not None and output.suffix.lower() == ".csv"
@@ -61,7 +61,7 @@ def command(
             kept_rows = Path(folder) if is_csv else None
             routed = routing.route_tables(policy, tables, questions=questions, kept_rows=kept_rows, **flags)
         if output and is_csv:
-            routing.write_csv(routed.decisions, Path(folder), output)
+            route_view.write_csv(routed.decisions, Path(folder), output)
         else:
-            routing.write_lines(routed.decisions, output)
-    routing.show_summary(policy, routed)
+            route_view.write_lines(routed.decisions, output)
+    route_view.show_summary(policy, routed)

@@ -4,7 +4,7 @@ import click
 
 from panelaudit.cli.options import CollectionPath, import_option
 from panelaudit.errors import UsageError
-from panelaudit.wording import plural
+from panelaudit.wording import counts_in_words, printable
 
 
 @click.command("seal")
@@ -18,7 +18,6 @@ def command(collection: Path, force: bool, collected_at: str | None) -> None:
     On a sealed collection, this says what has changed.
     """
     from panelaudit.collection.sealing import seal_by_hand
-    from panelaudit.wording import printable
 
     sealing = seal_by_hand(collection, force, collected_at)
     if sealing.changes:
@@ -31,5 +30,5 @@ def command(collection: Path, force: bool, collected_at: str | None) -> None:
         raise UsageError(
             "the collection is sealed and has changed; --force seals it as it is now", collection
         )
-    counts = ", ".join(plural(n, name[:-1]) for name, n in sealing.manifest["counts"].items())
+    counts = counts_in_words(sealing.manifest["counts"])
     click.echo(f"{'Sealed' if sealing.is_written else 'Nothing has changed in'} {collection}: {counts}.")

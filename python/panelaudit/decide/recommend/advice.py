@@ -1,16 +1,15 @@
 """Puts together the recommendation for each task class, as the document that `--json` prints."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
-import duckdb
 import numpy as np
 
 from panelaudit.decide.costs import given_costs, stored_costs
 from panelaudit.decide.recommend.answers import Answers, load_answers
 from panelaudit.decide.recommend.candidates import of_different_vendors, shortlist
+from panelaudit.decide.recommend.caution import caution_about
 from panelaudit.decide.recommend.conclusion import (
     beside_constant,
     conclude,
@@ -20,48 +19,17 @@ from panelaudit.decide.recommend.conclusion import (
 )
 from panelaudit.decide.recommend.figures import Figures, measure, outcomes, paired_differences
 from panelaudit.decide.recommend.leniency import leniency
+from panelaudit.decide.recommend.request import MAX_SIZE, Request
 from panelaudit.decide.recommend.search import Objective, Search, total_cost
 from panelaudit.decide.recommend.voting import RULES, quorum
 from panelaudit.errors import UsageError
 from panelaudit.stats.resampling import Counts, Flags, stream
-from panelaudit.warehouse.files import fetch_rows
+from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes
-from panelaudit.wording import label_caution, listed, plural
+from panelaudit.wording import listed, plural
 
 FORMAT = 1
-MAX_SIZE = 15
 MIN_QUESTIONS = 20
-
-# The size of the average question's group, and the share of the labelled questions that are disputed.
-_GROUPS_AND_TIES = """
-    select avg(group_size), avg(is_disputed::integer) filter (where is_disputed or is_ranked)
-    from (
-        select *, if(group_id is null, 1, count(*) over (partition by group_id)) as group_size
-        from questions where collection = ? and task_class = ?
-    )
-"""
-# A few copies or ties among thousands of questions move no interval.
-_NEGLIGIBLE_GROUP_SIZE, _NEGLIGIBLE_TIE_SHARE = 1.05, 0.005
-
-
-@dataclass(frozen=True)
-class Request:
-    size: int = 3
-    budget: float | None = None
-    min_coverage: float = 0.25
-    min_precision: float | None = None  # by default, the build's
-    seed: int | None = None  # by default, the build's
-    wants_cheapest: bool = False  # `size` is then the most members.
-    costs: Sequence[str] = ()  # These are the values of --cost.
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.size <= MAX_SIZE:
-            raise UsageError(f"--size must be from 1 to {MAX_SIZE}")
-        if self.budget is not None and not 0 <= self.budget < math.inf:
-            raise UsageError("--budget must be a number of zero or more")
-        for flag, share in (("--min-coverage", self.min_coverage), ("--min-precision", self.min_precision)):
-            if share is not None and not 0 <= share <= 1:
-                raise UsageError(f"{flag} must be from 0 to 1")
 
 
 class _NoAdvice(Exception):
@@ -69,7 +37,7 @@ class _NoAdvice(Exception):
 
 
 def recommend(
-    connection: duckdb.DuckDBPyConnection,
+    connection: Connection,
     request: Request,
     collection: str | None = None,
     task_class: str | None = None,
@@ -100,7 +68,7 @@ def recommend(
 class _Task:
     def __init__(
         self,
-        connection: duckdb.DuckDBPyConnection,
+        connection: Connection,
         collection: str,
         task_class: str,
         request: Request,
@@ -118,9 +86,9 @@ class _Task:
         self.costs = np.array([costs.get(model, np.nan) for model in answers.models])
         query = "select model, value from main.model_labels where collection = ? and label = 'vendor'"
         self.vendors = list(map(dict(connection.execute(query, [collection]).fetchall()).get, answers.models))
-        caution = _caution(connection, collection, task_class)
+        caution = caution_about(connection, collection, task_class)
         self.may_certify = caution is None
-        self.notes = [f"{caution} So nothing is certified here."] if caution else []
+        self.notes = [f"{caution} So no error is shown to be within the limit."] if caution else []
         query = (
             "from judge_quality where collection = ? and task_class = ? and not is_panel order by rank, judge"
         )
@@ -292,36 +260,15 @@ class _Task:
             return self.may_certify
         names = listed(sorted(self.answers.models[member] for member in members), MAX_SIZE)
         who = f"The {rule} of {names}" if len(members) > 1 else f"Alone, {names}"
-        gives = "scores near the best constant on" if self.answers.scores else "gives the commonest gold to"
+        gives = "scores near the best constant on" if self.answers.scores else "gives the commonest label to"
         note = (
-            f"{who} is lenient, so it is not certified: it {gives} {counts[0]:,} of the {counts[1]:,} "
-            "labelled items where that is wrong."
+            f"{who} is lenient, so nothing is accepted on its word: it {gives} {counts[0]:,} of the "
+            f"{counts[1]:,} labelled items where that is wrong."
         )
         would_certify = any(measure(half, self.min_precision)["verdict"] == "certify" for half in halves)
         if would_certify and note not in self.notes:
             self.notes.append(note)
         return False
-
-
-def _caution(connection: duckdb.DuckDBPyConnection, *task: str) -> str | None:
-    """Returns a reason why the search's plain rates cannot support a certificate, if there is one."""
-
-    def rows(table: str, condition: str = "true") -> list[dict[str, Any]]:
-        query = f"from {table} where collection = ? and task_class = ? and {condition}"
-        return fetch_rows(connection.execute(query, task))
-
-    if misread := rows("reading_issues", "withholds_certificates"):
-        return str(misread[0]["message"])
-    if rows("agreement_verdict", "doubt = 'lenient' and votes = n_members limit 1"):
-        return "A panel here is lenient, so a low error may only mean that bad items are rare."
-    if rows("agreement_verdict", "doubt = 'uncorrelated' and votes = n_members limit 1"):
-        return "A panel's scores here do not follow people's, so they may be near only by the tolerance."
-    ((group_size, tie_share),) = connection.execute(_GROUPS_AND_TIES, task).fetchall()
-    if group_size > _NEGLIGIBLE_GROUP_SIZE:
-        return "The questions come in groups, which these intervals do not allow for."
-    if (tie_share or 0) > _NEGLIGIBLE_TIE_SHARE:
-        return "People tie on some questions, and leaving those out flatters these figures."
-    return label_caution(rows("panel_summary"))
 
 
 def _check_searchable(answers: Answers, size: int) -> None:

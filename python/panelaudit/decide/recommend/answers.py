@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -12,9 +11,10 @@ from scipy import sparse
 from panelaudit.decide.recommend.median_vote import Scores
 from panelaudit.rules.macros import render
 from panelaudit.stats.resampling import Counts, Flags
+from panelaudit.warehouse.files import Connection
 from panelaudit.warehouse.scope import use_model
 
-Words = NDArray[np.uint64]
+PackedFlags = NDArray[np.uint64]  # Each word holds the flags of 64 questions.
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,13 @@ class Bits:
     """Sets of questions as bits, 64 to a word. Each array is indexed by model first and by word last."""
 
     n_questions: int
-    same: Words  # model × model × word; a model is the same as itself where it gave an answer
-    right: Words
-    wrong: Words
-    unseen: Words
+    same: PackedFlags  # model × model × word; a model is the same as itself where it gave an answer
+    right: PackedFlags
+    wrong: PackedFlags
+    unseen: PackedFlags
     # Model × model × word: a bit is set where the second model's key wins the tie-break. This is None if
     # models that agree always have the same grade, since the tie-break then changes nothing.
-    yields_to: Words | None
+    yields_to: PackedFlags | None
     scores: Scores | None  # on a scale, the vote reads these instead
 
     @property
@@ -93,18 +93,16 @@ class Answers:
         )
 
 
-def pack(flags: Flags) -> Words:
+def pack(flags: Flags) -> PackedFlags:
     padded = np.pad(flags, ((0, 0), (0, -flags.shape[1] % 64)))
     return np.ascontiguousarray(np.packbits(padded, axis=1)).view(np.uint64)
 
 
-def unpack(words: Words, n_questions: int) -> Flags:
+def unpack(words: PackedFlags, n_questions: int) -> Flags:
     return np.unpackbits(words.view(np.uint8), axis=-1, count=n_questions).astype(bool)
 
 
-def load_answers(
-    connection: duckdb.DuckDBPyConnection, collection: str, task_class: str, seed: int
-) -> Answers:
+def load_answers(connection: Connection, collection: str, task_class: str, seed: int) -> Answers:
     # The search breaks ties by this order, so it comes from what the models said and not from their names.
     listed = connection.execute(
         "select model from main.answer_grid where collection = ? and task_class = ? group by model"
@@ -156,7 +154,7 @@ def load_answers(
     )
 
 
-def _store_commonest(connection: duckdb.DuckDBPyConnection, collection: str, task_class: str) -> float:
+def _store_commonest(connection: Connection, collection: str, task_class: str) -> float:
     """Finds the commonest gold over all the answers, since a build stores it only for its own panels.
 
     It is stored in the temporary table `commonest`, and returned as a score (NaN if it is not a number).

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from panelaudit.decide.recommend.answers import Bits, Words, pack
+from panelaudit.decide.recommend.answers import Bits, PackedFlags, pack
 from panelaudit.decide.recommend.median_vote import median_vote
 from panelaudit.stats.resampling import Counts
 
@@ -17,12 +17,12 @@ _BATCH_WORDS = 2**14  # This is small enough for one array of a batch to stay in
 class Outcomes(NamedTuple):
     """Each is panels × words."""
 
-    accepted: Words
-    right: Words
-    wrong: Words
+    accepted: PackedFlags
+    right: PackedFlags
+    wrong: PackedFlags
     # The outcome is unknown if the accepted answer has no grade, or if missing answers could have made a
     # quorum for a wrong one.
-    unknown: Words
+    unknown: PackedFlags
 
 
 class Tally(NamedTuple):
@@ -73,7 +73,7 @@ def tally(bits: Bits, panels: Counts, rule: str) -> Tally:
     return Tally(*counts)
 
 
-def _leaders(same: Sequence[Sequence[Words]], needed: int) -> list[Words]:
+def _leaders(same: Sequence[Sequence[PackedFlags]], needed: int) -> list[PackedFlags]:
     """For each member, the questions where its group is the largest, with `needed` votes or more."""
     size = len(same)
     reaches = [_at_least(mates, needed) for mates in same]
@@ -95,18 +95,18 @@ def _leaders(same: Sequence[Sequence[Words]], needed: int) -> list[Words]:
     return [lead & ~is_tie for lead in largest]
 
 
-def _each_and(sets: Sequence[Words], others: Sequence[Words]) -> list[Words]:
+def _each_and(sets: Sequence[PackedFlags], others: Sequence[PackedFlags]) -> list[PackedFlags]:
     return [one & other for one, other in zip(sets, others, strict=True)]
 
 
-def _most(group: Sequence[Words], flags: Sequence[Words]) -> Words:
+def _most(group: Sequence[PackedFlags], flags: Sequence[PackedFlags]) -> PackedFlags:
     """The questions where more than half of the group's members have their flag."""
     with_flag = _at_least(_each_and(group, flags), 1)
     without = _at_least(_each_and(group, [~flag for flag in flags]), 1)
     return _any([with_flag[n] & ~without[n] for n in with_flag])
 
 
-def _at_least(sets: Sequence[Words], least: int) -> dict[int, Words]:
+def _at_least(sets: Sequence[PackedFlags], least: int) -> dict[int, PackedFlags]:
     """For each n from `least` up, the questions that are in n or more of the sets."""
     reach = {1: sets[0]}
     for n_seen, one in enumerate(sets[1:], 2):
@@ -117,7 +117,7 @@ def _at_least(sets: Sequence[Words], least: int) -> dict[int, Words]:
     return reach
 
 
-def _any(sets: Sequence[Words]) -> Words:
+def _any(sets: Sequence[PackedFlags]) -> PackedFlags:
     union = sets[0].copy()
     for one in sets[1:]:
         union |= one
