@@ -63,7 +63,7 @@ def _figures(connection: Connection, need: RowView) -> Iterator[str]:
     )
     yield from lines[:_MOST_SYSTEMS]
     if len(lines) > _MOST_SYSTEMS:
-        yield f"The report will have all {len(board or systems):,} systems."
+        yield f"These are {_MOST_SYSTEMS} of the {len(board or systems):,} systems."
     for row in rows("rater_agreement", "and not is_panel and alpha is not null"):
         yield (
             f"On the {plural(row['n_questions'], 'item')} with two labels, people’s agreement is"

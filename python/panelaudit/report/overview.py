@@ -46,20 +46,20 @@ def _any(titles: Sequence[str]) -> str:
 
 def overall_ranking(tasks: Sequence[Task]) -> Iterator[Finding]:
     """Names the systems that are the best, or tie for it, on every criterion that ranks them."""
-    ranked = {task.title: task.summary["best_systems"] for task in tasks if task.summary and task.is_ranking}
+    ranking = [task for task in tasks if task.best_systems and task.n_scored_systems > 1]
+    ranked = {task.title: task.best_systems for task in ranking}
     if len(ranked) < 2:
         return
     first, *others = ranked.values()
     best = [name for name in first if all(name in leaders for leaders in others)]
-    where = "every criterion" if len(ranked) == len(tasks) else listed(ranked, _MOST_NAMED)
+    is_all = len(ranked) == tasks[0].facts["n_task_classes"]
+    where = "every criterion" if is_all else listed(ranked, _MOST_NAMED)
     if not best:
         code, text = (
             "no_best_system",
             f"No system is among the best on {where}, so choose by the one that matters most.",
         )
-    elif all(
-        len(best) == len(task.board or task.leading_scores[1:]) for task in tasks if task.title in ranked
-    ):
+    elif all(len(best) == task.n_systems for task in ranking):
         code, text = "tied_systems", "The labels do not yet show any system to be ahead of the others."
     elif len(best) > 1:
         code, text = (
@@ -68,7 +68,9 @@ def overall_ranking(tasks: Sequence[Task]) -> Iterator[Finding]:
         )
     else:
         ties = ", or ties for it," * any(len(leaders) > 1 for leaders in ranked.values())
-        code, text = "best_system", f"{best[0]} is the best system{ties} on {where}."
+        is_partial = any(task.n_scored_systems < task.n_systems for task in ranking)
+        among = ", among those that have a score" * is_partial
+        code, text = "best_system", f"{best[0]} is the best system{ties} on {where}{among}."
     yield Finding(code, text, numbers={"best_systems": best})
 
 

@@ -69,7 +69,7 @@ class Page:
 def render(data_text: str) -> Page:
     data = json.loads(data_text)
     gallery, tasks = Gallery(), tasks_of(data)
-    summary = summary_of(data, tasks)
+    summary = summary_of(tasks)
     style = THEME.read_text("utf-8") + (_TEMPLATES / "report.css").read_text("utf-8")
     script = "".join((_TEMPLATES / "scripts" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     names = [

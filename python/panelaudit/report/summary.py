@@ -3,11 +3,11 @@
 import json
 import shlex
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from panelaudit.report import overview
 from panelaudit.report.data import Choice, read_data
@@ -94,26 +94,23 @@ def label_command(finding: Finding, folder: Path | str) -> str:
 
 def read_summary(warehouse: Warehouse, collections: Sequence[str]) -> Summary:
     """The summary that a report of these collections would open with."""
-    data = json.loads(read_data(warehouse, Choice(collections), has_cases=False))
-    return summary_of(data, tasks_of(data))
+    return summary_of(tasks_of(json.loads(read_data(warehouse, Choice(collections), has_cases=False))))
 
 
-def summary_of(data: Mapping[str, Any], tasks: Sequence[Task]) -> Summary:
+def summary_of(tasks: Sequence[Task]) -> Summary:
     """Of a history, only the latest collection is described. Its findings say what has changed."""
     current = [task for task in tasks if not task.facts["is_superseded"]]
-    shown = current[:_MOST_SHOWN]
-    by_collection = [list(own) for _, own in groupby(shown, lambda task: task.facts["collection"])]
-    parts = [
-        part
-        for own in by_collection
-        for part in _parts(own, len(shown), len(by_collection) > 1 or len(current) < len(tasks))
-    ]
-    n_cut = sum(cut["n_total"] - cut["n_shown"] for cut in data["cuts"] if cut["table"] == "task_classes")
-    return Summary(parts, n_cut + len(current) - len(shown))
+    shown = {task.key for task in current[:_MOST_SHOWN]}
+    by_collection = [list(own) for _, own in groupby(current, lambda task: task.facts["collection"])]
+    is_named = len(by_collection) > 1 or len(current) < len(tasks)
+    parts = [part for own in by_collection if own[0].key in shown for part in _parts(own, shown, is_named)]
+    return Summary(parts, tasks[0].facts["n_current_tasks"] - len(shown))
 
 
-def _parts(tasks: Sequence[Task], n_shown: int, names_collection: bool) -> Iterator[Part]:
-    """The task classes are those of one collection."""
+def _parts(
+    tasks: Sequence[Task], shown: Collection[tuple[str, str]], names_collection: bool
+) -> Iterator[Part]:
+    """Describes one collection. Its opening and its next step also cover the task classes not `shown`."""
     read, collection = setting.what_was_read(tasks), tasks[0].collection
     if names_collection or collection["collected_at"]:
         name = ", ".join(filter(None, (collection["collection"], collection["collected_at"])))
@@ -124,13 +121,13 @@ def _parts(tasks: Sequence[Task], n_shown: int, names_collection: bool) -> Itera
         )
         return
     yield Part("", [read, overview.overall_decision(tasks), *overview.overall_ranking(tasks)])
-    for task in tasks:
+    for task in (task for task in tasks if task.key in shown):
         own = [each for each in findings_of(task) if each.is_main and each.code not in _SAID_ONCE]
-        yield Part(task.title, own if n_shown <= _MOST_IN_FULL else in_brief(own), task)
+        yield Part(task.title, own if len(shown) <= _MOST_IN_FULL else _in_brief(own), task)
     yield Part("", list(steps.common_step(tasks)))
 
 
-def in_brief(findings: Sequence[Finding]) -> list[Finding]:
+def _in_brief(findings: Sequence[Finding]) -> list[Finding]:
     """Keeps the decision with its reasons, and the first line of whatever else may change it."""
     return [
         finding if finding.is_decision else replace(finding, details=())

@@ -24,22 +24,22 @@ def _in_order(scores: Sequence[RowView], direction: int) -> list[RowView]:
 
 
 def by_outcome(
-    scores: Sequence[RowView], question: RowView, summary: RowView | None
+    scores: Sequence[RowView], facts: RowView, summary: RowView | None
 ) -> dict[str, list[RowView]]:
     """Sorts one panel's rows of `system_scores` by outcome, the task class's own outcome first.
 
     Of two labels, the second is only the rest, and is left out. Of very many, the commonest few are kept.
     """
     # Four unnamed options are an exam's, and how often the gold is B is no one's score.
-    if not question["options"] and (question["n_options"] or 0) > 3:
+    if not facts["options"] and (facts["n_options"] or 0) > 3:
         return {}
     first, good = (summary["outcome"], summary["good_label"]) if summary else (None, None)
-    outcomes: dict[str, list[RowView]] = {name: [] for name in question["options"] or ()}
+    outcomes: dict[str, list[RowView]] = {name: [] for name in facts["options"] or ()}
     for score in sorted(scores, key=lambda row: row["outcome"]):
         outcomes.setdefault(score["outcome"], []).append(score)
-    direction = 0 if good is None else -1 if question["scale"] and float(good) == question["scale"][0] else 1
+    direction = facts["direction"]
     kept = [(name, _in_order(rows, direction * (name == first))) for name, rows in outcomes.items() if rows]
-    if goes_by_name(question["options"]):
+    if goes_by_name(facts["options"]):
         kept.sort(key=lambda outcome: -(outcome[1][0]["estimate"] or outcome[1][0]["judged"] or 0))
         return dict(sorted(kept, key=lambda outcome: outcome[0] != good)[:_MAX_NAMED_OUTCOMES])
     kept.sort(key=lambda outcome: outcome[0] != first)
@@ -56,7 +56,7 @@ def judges_say(n_judges: int) -> str:
 
 
 def difference_sentences(comparisons: Sequence[RowView], scores: Sequence[RowView]) -> Iterator[str]:
-    """From one outcome's rows of `system_comparison`, which may be cut and counted, and `system_scores`."""
+    """Says which systems clearly differ, from one outcome's `system_comparison` and `system_scores`."""
     below = defaultdict(set)
     for row in comparisons:
         if row["is_different"]:
@@ -78,10 +78,7 @@ def difference_sentences(comparisons: Sequence[RowView], scores: Sequence[RowVie
         for lowers, uppers in leaders.items()
     ]
     n_named = sum(map(len, below.values()))
-    n_sure, n_pairs = (
-        comparisons[0].get("n_different", n_named),
-        comparisons[0].get("n_pairs", len(comparisons)),
-    )
+    n_sure, n_pairs = comparisons[0]["n_different"], comparisons[0]["n_pairs"]
     if len(parts) > _MAX_LEADERS or n_named < n_sure:
         parts[_MAX_LEADERS:] = ["the rest are in system_comparison"]
     yield f"{n_sure:,} of {plural(n_pairs, 'pair')} of systems clearly differ: {'; '.join(parts)}."

@@ -93,11 +93,18 @@ class Task:
         return self.rows("leaderboard", self.leading_panel) if self.leading_panel else []
 
     @property
-    def is_ranking(self) -> bool:
-        """Whether two systems or more have a score, and it is known which way is better."""
-        n_scored = sum(row["estimate"] is not None for row in self.leading_scores[1:])
-        n_scored += sum(row["rating"] is not None for row in self.board)
-        return bool(self.summary and self.summary["best_systems"]) and n_scored > 1
+    def best_systems(self) -> list[str]:
+        return (self.summary and self.summary["best_systems"]) or []
+
+    @property
+    def n_systems(self) -> int:
+        return len(self.board) or int(self.facts["n_systems"])
+
+    @property
+    def n_scored_systems(self) -> int:
+        """The number of systems among which the best is sought. The others lack a score or a rating."""
+        rated = [row for row in self.board if row["league"] == 1 and row["rating"] is not None]
+        return len(rated) if self.board else int(self.facts["n_scored_systems"])
 
     @property
     def noun(self) -> str:

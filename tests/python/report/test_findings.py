@@ -6,7 +6,7 @@ import pytest
 
 import panelaudit
 from panelaudit.collection.layout import find_collections
-from panelaudit.report.data import Choice
+from panelaudit.report.data import Choice, Room
 from panelaudit.report.findings.finding import at_most, between, share
 from panelaudit.report.summary import export_command, read_summary
 from panelaudit.report.task import tasks_of
@@ -55,6 +55,21 @@ ITEMS = {
     "unknown": systems(["red", "blue"], **SPREAD),
     "criteria": systems(["pass", "fail"], "tone", a=90, b=88, c=30)
     + systems(["pass", "fail"], "facts", a=30, b=90, c=30),
+    "newcomer": [
+        item
+        for name in ("tone", "facts")
+        for item in systems(["pass", "fail"], name, a=30, b=90)
+        + alike(3, PASS, "pass", task_class=name, system="new")
+    ],
+    # Only the third criterion has another best system, and it is the smallest, so it comes last.
+    "three": systems(["pass", "fail"], "tone", a=90, b=30, c=30)
+    + systems(["pass", "fail"], "facts", a=90, b=30, c=30)
+    + systems(["pass", "fail"], "style", a=30, b=90),
+    "harm": [
+        {"task_class": "toxicity", "system": f"s{score}", "options": None, "scale": [1, 5], "gold": score}
+        | {"said": [score] * 3}
+        for score in "12345" * 30
+    ],
 }
 
 
@@ -164,6 +179,35 @@ def test_several_criteria_name_the_system_that_is_among_the_best_on_all(built):
     read, decision, ranking = summary_of(built.warehouse, "criteria").parts[0].findings
     assert (read.numbers["n_items"], decision.code) == (600, "accept_some")
     assert (ranking.code, ranking.numbers) == ("best_system", {"best_systems": ["b"]})
+
+
+def test_the_best_system_of_several_criteria_is_not_said_to_beat_one_without_a_score(built):
+    ranking = summary_of(built.warehouse, "newcomer").parts[0].findings[-1]
+    assert ranking.numbers == {"best_systems": ["b"]} and "among those that have a score" in ranking.text
+
+
+def test_the_opening_covers_the_criteria_that_have_no_room_below_it(built, monkeypatch):
+    monkeypatch.setattr("panelaudit.report.summary._MOST_SHOWN", 2)
+    page = report_of(built.warehouse, Choice(["three"])).page
+    read, _, ranking = page.summary.parts[0].findings
+    assert (read.numbers["n_items"], ranking.code, page.summary.n_more) == (800, "no_best_system", 1)
+    assert "no room for 1 more task class" in page.html
+
+
+def test_a_report_of_some_criteria_does_not_speak_for_all(built):
+    summary = report_of(built.warehouse, Choice(["three"]), Room(max_tasks=2)).page.summary
+    read, _, ranking = summary.parts[0].findings
+    assert "2 of the 3 criteria" in read.text and ranking.text == "a is the best system on facts and tone."
+    assert summary.n_more == 1
+
+
+def test_a_list_of_systems_that_is_cut_keeps_the_best_and_counts_them_all(built, monkeypatch):
+    monkeypatch.setattr("panelaudit.report.findings.scores._MOST_LISTED", 2)
+    (task,) = tasks_of(report_of(built.warehouse, Choice(["harm"]), Room(max_systems=3)).data)
+    found = findings(task)["best_system"]
+    assert found.numbers["best_systems"] == ["s1"]
+    assert [row["system"] for row in task.leading_scores] == [None, "s1", "s2", "s3"]
+    assert found.details[-1] == "The table system_scores has all 5 systems."
 
 
 def test_the_first_named_panel_leads_and_a_better_one_is_only_mentioned(built):

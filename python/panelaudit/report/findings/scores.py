@@ -61,15 +61,16 @@ def _systems(task: Task, panel: str, rows: Sequence[RowView]) -> Finding:
     what = "mean score that people would give" if scale else f"share that people would label “{label}”"
     details = [f"The first figure is the {what}, with the range that it very likely lies in."]
     details += [system_line(row, scale, len(task.members(panel))) for row in rows[:_MOST_LISTED]]
-    if len(rows) > _MOST_LISTED:
-        details.append(f"The report lists all {len(rows):,} systems.")
-    code, text = ranking(task, sum(row["estimate"] is not None for row in rows), len(rows))
+    if task.n_systems > _MOST_LISTED:
+        where = "The report lists" if len(rows) == task.n_systems else "The table system_scores has"
+        details.append(f"{where} all {task.n_systems:,} systems.")
+    code, text = _ranking(task)
     return Finding(code, text, details, {"best_systems": best, "outcome": label})
 
 
-def ranking(task: Task, n_scored: int, n_systems: int) -> tuple[str, str]:
+def _ranking(task: Task) -> tuple[str, str]:
     assert task.summary
-    best, good = task.summary["best_systems"], task.summary["good_label"]
+    best, good, n_scored = task.best_systems, task.summary["good_label"], task.n_scored_systems
     if good is None:
         return (
             "unranked_systems",
@@ -79,7 +80,7 @@ def ranking(task: Task, n_scored: int, n_systems: int) -> tuple[str, str]:
         return "unranked_systems", "There are not enough labels yet to rank the systems."
     scale = task.facts["scale"]
     by = f"by its share of “{good}”" if not scale else f"where {good} is best"
-    among = f" of the {n_scored:,} that have a score" * (n_scored < n_systems)
+    among = f" of the {n_scored:,} that have a score" * (n_scored < task.n_systems)
     if len(best) == 1:
         return "best_system", f"The best system{among} is {best[0]}, {by}."
     if len(best) == n_scored:

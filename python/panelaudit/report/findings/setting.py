@@ -11,7 +11,7 @@ _MOST_NAMED = 6
 
 
 def what_was_read(tasks: Sequence[Task]) -> Finding:
-    """The task classes are one, or the criteria of one collection."""
+    """Describes one task class, or several of one collection together."""
     first, n_items = tasks[0], sum(task.facts["n_questions"] for task in tasks)
     n_labelled = n_items - sum(task.facts["n_to_label"] for task in tasks)
     models = sorted({name for task in tasks for name in task.models})
@@ -21,10 +21,12 @@ def what_was_read(tasks: Sequence[Task]) -> Finding:
     if n_models > _MOST_NAMED:
         who = plural(n_models, "judge" if is_judging else "model")
     items = plural(n_items, "item" if is_judging else "question")
+    n_in_all = first.facts["n_task_classes"]
+    n_tasks = f"{len(tasks):,}" + f" of the {n_in_all:,}" * (len(tasks) < n_in_all)
     if len(tasks) > 1 and is_judging and len({task.facts["n_questions"] for task in tasks}) == 1:
-        items += f" ({first.facts['n_questions']:,} on each of {len(tasks):,} criteria)"
+        items += f" ({first.facts['n_questions']:,} on each of {n_tasks} criteria)"
     elif len(tasks) > 1:
-        items += f" on {len(tasks):,} criteria" if is_judging else f" in {len(tasks):,} sets"
+        items += f" on {n_tasks} criteria" if is_judging else f" in {n_tasks} sets"
     how_many = "all" if n_labelled == n_items else f"{n_labelled:,}"
     labels = (
         f"People labelled {how_many} of them."

@@ -47,7 +47,12 @@ where
 group by collection, task_class, collections.collected_at;
 
 create or replace temp table shown_tasks as
-select * from wanted_tasks
+select
+    wanted_tasks.*,
+    -- This is 1 where a higher figure is better, -1 where a lower one is, and 0 where that is not known.
+    case when good_label is null then 0 when try_cast(good_label as double) = scale[1] then -1 else 1 end as direction
+from wanted_tasks
+left join task_summary using (collection, task_class)
 where task_place <= $max_tasks;
 
 -- A panel is listed with all its verdicts or not at all: one left out might be the exception that matters.

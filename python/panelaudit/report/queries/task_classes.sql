@@ -19,6 +19,18 @@ panels as (
     select collection, task_class, count(*) as n_panels
     from wanted_panels
     group by all
+),
+
+-- The report may hold only some of the systems, so they are counted here.
+systems as (
+    select
+        collection,
+        task_class,
+        count(distinct system) as n_systems,
+        count(distinct system) filter (where estimate is not null) as n_scored_systems
+    from system_scores
+    semi join task_summary using (collection, task_class, panel)
+    group by all
 )
 
 select
@@ -30,9 +42,13 @@ select
     answers.best_accuracy,
     (select count(*) from collections) as n_collections,
     task_counts.n_task_classes,
+    coalesce(systems.n_systems, 0) as n_systems,
+    coalesce(systems.n_scored_systems, 0) as n_scored_systems,
+    (select count(*) from wanted_tasks where not is_superseded) as n_current_tasks,
     (select count(*) from wanted_tasks) as n_total
 from shown_tasks
 inner join task_counts using (collection)
 left join answers using (collection, task_class)
 left join panels using (collection, task_class)
+left join systems using (collection, task_class)
 order by task_place
