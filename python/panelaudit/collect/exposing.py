@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from panelaudit import limits
 from panelaudit.collect.calls import Call, Result, asker_id
 from panelaudit.collect.changes import changing, name_of, own_file, sealed
 from panelaudit.collect.coded import coded_collection
@@ -87,14 +88,16 @@ def _plan(
         columns = pa.schema({"question_id": pa.string(), "text": pa.string()})
         wrong_answers = pa.Table.from_pylist(listed, columns)
         plan = coded.exposure_plan(wrong_answers, str(study.seed), max_questions or _ALL_QUESTIONS)
+        askable = coded.query("askable", max_options=limits.MAX_LETTERED_OPTIONS)
         warn_of_unresolved(coded)
     if absent := sorted({row["model"] for row in plan} - study.models.keys()):
         warn(f"not in the study, and so not asked: {', '.join(absent)}.")
-    if bare := {
-        row["question_id"] for row in plan if not row["question"] or (row["is_choice"] and not row["options"])
-    }:
-        warn(f"{plural(len(bare), 'question')} can't be asked: the text or the options are missing.")
-    return [row for row in plan if row["model"] in study.models and row["question_id"] not in bare]
+    if unfit := {row["question_id"] for row in plan} - {row["question_id"] for row in askable}:
+        warn(
+            f"{plural(len(unfit), 'question')} can't be asked. A prompt needs the question's text, with any"
+            f" judged output in it, and the texts of its options, at most {limits.MAX_LETTERED_OPTIONS}."
+        )
+    return [row for row in plan if row["model"] in study.models and row["question_id"] not in unfit]
 
 
 def _key(row: Row) -> Key:

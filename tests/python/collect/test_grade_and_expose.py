@@ -257,6 +257,33 @@ def test_exposures_resume_and_need_the_models_that_answered_blind(server, blind,
 
 
 @pytest.mark.slow
+def test_a_question_that_a_prompt_would_show_only_in_part_is_not_asked(tmp_path):
+    forms = {
+        "whole": {"options": ["red", "blue"]},
+        "quoted": {"options": ["red", "blue"], "output": "this"},
+        "unquoted": {"options": ["red", "blue"], "output": "A judged text."},
+        "many": {"options": ["red", "blue", *(f"shade {n}" for n in range(25))]},
+        "unnamed": {"n_options": 2},
+    }
+    questions = [
+        {"question_id": name, "task_class": name, "question": "Which colour is this?"}
+        | {"gold": "red" if "options" in form else "A", **form}
+        for name, form in forms.items()
+    ]
+    answers = [
+        {"question_id": name, "model": "a", "answer": "blue" if "options" in form else "B"}
+        for name, form in forms.items()
+    ]
+    write_jsonl(tmp_path / "c" / "questions.jsonl", questions)
+    write_jsonl(tmp_path / "c" / "answers" / "all.jsonl", answers)
+    seal(tmp_path / "c")
+    with ChatServer(lambda _: "Answer: A") as server:
+        study = write_study(tmp_path, server.url, models="a")
+        assert "3 questions can't be asked" in run("expose", tmp_path / "c", "--study", study)
+    assert {name for name, *_ in rows_by_key(tmp_path / "c", "exposures")} == {"whole", "quoted"}
+
+
+@pytest.mark.slow
 def test_a_whole_study_builds_and_is_verified_blind(server, blind, imported, study):
     run("grade", blind, "--grader", "first")
     run("grade", blind, "--grader", "stranger", "--review")
