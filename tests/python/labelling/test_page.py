@@ -129,6 +129,22 @@ def test_two_people_at_once_get_different_items(folder, serve, enter):
     }
 
 
+def test_a_digit_gives_the_label_that_it_spells(folder, serve, enter):
+    page = enter(serve(folder))
+    script = (
+        "async (texts) => (await import('./draw.js')).keysOf(texts.map((text) => [text, text])).join('')"
+    )
+    for labels, keys in (
+        (["pass", "fail"], "12"),
+        (["0", "1", "2", "unsure"], "0123"),
+        (range(-2, 3), "34012"),
+        (range(1, 11), "1234567890"),
+        (range(11), "0123456789x"),
+        ("abcdefghijk", ""),
+    ):
+        assert page.evaluate(script, list(map(str, labels))) == keys
+
+
 def test_without_the_secret_there_is_no_page(folder, serve, browser):
     with browser.new_context() as context:
         page = context.new_page()

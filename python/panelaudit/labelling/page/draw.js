@@ -1,5 +1,4 @@
 // Turns what the server sends into elements. Users' texts are only ever set as text.
-const MOST_KEYS = 11;
 const LOOKS_LIKE_CODE = /```|^(\t| {2,})\S.*[;:{}()=]\s*$/m;
 
 export function make(tag, properties = {}, ...children) {
@@ -21,13 +20,14 @@ export function itemOf(card) {
   return [...parts, ...card.before.map(titled), make("div", { className: "outputs" }, ...card.outputs.map(titled))];
 }
 
-// Returns the key of each choice, or nothing if there are too many. A label that is a digit has that key.
+// Returns the key of each choice, or nothing if there are too many. A label that is a digit has that key, since
+// people press the score that they mean. The other labels take the digits that are left.
 export function keysOf(choices) {
   const texts = choices.map(([, text]) => text);
-  if (texts.length <= MOST_KEYS && texts.every((text) => /^(\d|10)$/.test(text))) {
-    return texts.map((text) => (text !== "10" ? text : texts.includes("0") ? "x" : "0"));
-  }
-  return texts.length <= 10 ? texts.map((_, place) => String((place + 1) % 10)) : [];
+  const own = texts.map((text) => (text === "10" ? (texts.includes("0") ? "x" : "0") : text.match(/^\d$/)?.[0]));
+  const free = [..."1234567890"].filter((key) => !own.includes(key));
+  const keys = own.map((key) => key ?? free.shift());
+  return keys.every(Boolean) ? keys : [];
 }
 
 // A label that is typed in full comes first, and then those that start with what is typed.
