@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from panelaudit.errors import PanelAuditWarning
-from panelaudit.report.figures import sheet
+from panelaudit.report.figures import rates, sheet
 from panelaudit.report.figures.forest import Block, Line, Point, forest
 from panelaudit.report.figures.saving import as_pdf, as_svg
-from support.reports import query
+from support.reports import query, task_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -84,10 +84,10 @@ def test_rates_are_drawn_where_the_table_has_them_with_their_counts(demo_warehou
     lines = read_back(demo_report.svg(f"simulated-demo_{name}"))
     expected = {label: values for label, *values in (row.values() for row in query(demo_warehouse, sql))}
     assert lines.keys() == expected.keys() and len(lines) > 3
-    for label, (part, whole, *rates) in expected.items():
+    for label, (part, whole, *shares) in expected.items():
         assert lines[label] == (
-            pytest.approx(sorted(rates), abs=1e-3),
-            [f"{rates[0]:.1%}", f"{part:,} of {whole:,}"],
+            pytest.approx(sorted(shares), abs=1e-3),
+            [f"{shares[0]:.1%}", f"{part:,} of {whole:,}"],
         )
 
 
@@ -101,6 +101,24 @@ def test_a_systems_raw_score_stands_beside_its_corrected_one(judged_report):
         assert lines[row["system"] or "All items"] == (pytest.approx(values, abs=1e-3), words)
 
 
+def test_a_verdict_that_is_taken_out_is_not_drawn_as_accepted(odd_warehouse):
+    task = task_of(odd_warehouse, "verdicts")
+    row = task.unanimous("all")
+
+    def colour():
+        root = ElementTree.fromstring(as_svg(rates.unanimous_verdicts(task, [row]), "a"))
+        return root.find(f".//{SVG}g[@class='intervals']")[0].get("stroke")
+
+    assert (row["verdict"], colour()) == ("certify", sheet.BLUE)
+    row["exception"] = "send"
+    assert colour() == sheet.VERMILION
+
+
+def test_a_long_trend_says_that_it_is_cut(odd_warehouse):
+    task = task_of(odd_warehouse, "a")
+    assert "the latest 24 of 30 collections" in rates.trend(task, task.rows("trend", "p1") * 10).note
+
+
 def test_every_ladder_equals_its_rows(demo_warehouse, demo_report):
     steps = query(demo_warehouse, "from lift_ladder where coding = 'protocol' order by quintile")
     seen = set()
@@ -110,8 +128,8 @@ def test_every_ladder_equals_its_rows(demo_warehouse, demo_report):
         precisions, lifts = read_back(svg), read_back(svg, 1)
         for row, label in zip(rows, precisions, strict=False):
             names = "replicated low_clustered high_clustered unreplicated unreplicated_low unreplicated_high"
-            rates = [row[f"p_{name}"] for name in names.split() if row[f"p_{name}"] is not None]
-            assert precisions[label][0] == pytest.approx(sorted(rates), abs=0.001)
+            shares = [row[f"p_{name}"] for name in names.split() if row[f"p_{name}"] is not None]
+            assert precisions[label][0] == pytest.approx(sorted(shares), abs=0.001)
             assert precisions[label][1][0] == f"{row['k_replicated']:,} of {row['n_replicated']:,}"
             value = math.inf if row["lift_is_infinite"] else row["lift"]
             ends = [end for end in (value, row["lift_score_low"], row["lift_score_high"]) if end is not None]

@@ -12,7 +12,7 @@ from panelaudit.types import RowView
 from panelaudit.wording import VERDICTS, setting
 
 _KEY = {"inconclusive": "not settled"}
-_MOST_ANSWERS = 10
+_MOST_ANSWERS, _MOST_DATES = 10, 24
 _VERDICT_MARKS = {"certify": DOT, "inconclusive": RING, "escalate": Mark("s", sheet.VERMILION)}
 
 
@@ -24,8 +24,8 @@ def _line(label: str, row: RowView, name: str, counts: tuple[str, str], mark: Ma
 
 
 def _verdict_line(label: str, row: RowView) -> Line:
-    """Its ends are what decide: the interval's lower one escalates, and the bound certifies."""
-    mark = _VERDICT_MARKS.get(row["verdict"], DOT)
+    """The line runs between the two figures that decide: the interval's lower end, and the bound."""
+    mark = _VERDICT_MARKS.get("escalate" if row.get("exception") == "send" else row["verdict"], DOT)
     point = Point(row["error_rate"], row["error_low"], row["error_bound"], mark)
     return Line(label, [point], formats.percent(point.value), formats.of(row["n_wrong"], row["n_questions"]))
 
@@ -75,21 +75,25 @@ def votes(task: Task, panel: str) -> Chart:
 
 
 def _lone_verdicts(task: Task, panel: str) -> Chart:
-    """By its confidence where it states one, and else by what it says."""
-    bands = task.votes(panel)
+    """Splits one judge's error by its confidence where it states one, and else by what it says."""
+    bands, note = task.votes(panel), ""
     rows = [(formats.votes(row).removeprefix("The judge’s ").capitalize(), row) for row in bands]
     if len(bands) == 1:
-        answers = task.rows("agreement_verdict", panel, slice_kind="answer")[:_MOST_ANSWERS]
-        rows = [("All its verdicts", bands[0]), *((f"It says “{row['slice']}”", row) for row in answers)]
-    return _verdicts(task, "How often the judge is wrong", f"{task.caption} · {task.called(panel)}", rows)
+        answers = task.rows("agreement_verdict", panel, slice_kind="answer")
+        said = [(f"It says “{row['slice']}”", row) for row in answers[:_MOST_ANSWERS]]
+        rows = [("All its verdicts", bands[0]), *said]
+        note = f"{len(said)} of its {len(answers):,} verdicts" * (len(said) < len(answers))
+    source = f"{task.caption} · {task.called(panel)}"
+    return _verdicts(task, "How often the judge is wrong", source, rows, note)
 
 
 def trend(task: Task, rows: Sequence[RowView]) -> Chart:
     source = f"{sheet.SIMULATED} · " if any(row["is_simulated"] for row in rows) else ""
     caption = f"{source}{rows[0]['task_class']} · {rows[0]['panel']}"
-    dated = [(row["collected_at"], row) for row in rows]
+    dated = [(row["collected_at"], row) for row in rows[-_MOST_DATES:]]
+    note = f"the latest {len(dated)} of {len(rows):,} collections" * (len(dated) < len(rows))
     what = "a unanimous answer is" if len(rows[-1]["members"]) > 1 else "the judge’s surest verdicts are"
-    return _verdicts(task, f"How often {what} wrong, over time", caption, dated)
+    return _verdicts(task, f"How often {what} wrong, over time", caption, dated, note)
 
 
 def unanimous_error(task: Task, rows: Sequence[RowView], by: str) -> Chart:
