@@ -184,6 +184,7 @@ class Runner:
         with self._lock:
             self._run.results.append(result)
             self._learn_from(result)
+            # A reply that was cut off counts as bad only until the model has finished one.
             is_good = reply and (call.asker in self._has_finished or reply.ending is Ending.FILTERED)
             self._n_bad_in_a_row[call.name] = 0 if is_good else self._n_bad_in_a_row[call.name] + 1
             if self._n_bad_in_a_row[call.name] == MAX_FAILURES_IN_A_ROW:

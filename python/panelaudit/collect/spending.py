@@ -1,4 +1,4 @@
-"""What `collect`, `grade` and `expose` share: the estimate, the cap, the progress bar and the account."""
+"""Makes the calls of `collect`, `grade` and `expose` within a budget, and says what they cost."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -12,7 +12,7 @@ from panelaudit.warehouse.files import Connection, fetch_rows
 
 
 class UnfitLabel(Exception):
-    """The answer is none that the item allows."""
+    """A label or an undo is refused. The page shows the message to the person."""
 
 
 class Choice(NamedTuple):
@@ -22,7 +22,7 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
-    """It holds nothing that a judge said, so nothing that is sent to the page can give that away."""
+    """An item as the page gets it. It holds nothing that a judge said, so the page cannot give that away."""
 
     question_id: str
     criterion: str | None

@@ -45,7 +45,7 @@ class View:
 
 
 def is_overlapped(question_id: str, share: float) -> bool:
-    """The lot goes by the id, so a later start draws the same items."""
+    """Whether the item gets a second label. A hash of its id decides, so every start picks the same items."""
     digest = hashlib.sha256(f"overlap:{question_id}".encode()).digest()
     return int.from_bytes(digest[:8]) < share * 2**64
 
@@ -60,8 +60,8 @@ class Desk:
         self._journal, self._batch, self._overlap = journal, batch, overlap
         self._changed = threading.Condition()
         self._cards = {card.question_id: card for card in batch.cards}
-        self._given: dict[str, dict[str, Given]] = defaultdict(dict)  # It is by person, and then by item.
-        self._labellers: dict[str, set[str]] = defaultdict(set)  # It is by item.
+        self._given: dict[str, dict[str, Given]] = defaultdict(dict)  # The keys are a person, then an item.
+        self._labellers: dict[str, set[str]] = defaultdict(set)  # The key is an item.
         self._overlapped: dict[str, Card] = {}
         self._holds: dict[str, _Hold] = {}
         self._n_changes = self._n_built = 0
@@ -156,7 +156,7 @@ class Desk:
             self._cards |= {card.question_id: card for card in batch.cards}
 
     def take_trouble(self, cause: str) -> None:
-        """The last batch stays in use."""
+        """Records why a new batch could not be worked out. The last batch stays in use."""
         with self._changed:
             self._trouble = cause
 

@@ -45,7 +45,7 @@ _WORDS = {
 
 
 def find_changes(sides: Sides) -> list[Finding]:
-    """Each is an error, until the settings say what it is."""
+    """Returns every change as an error. `check_drift` then gives it the severity in the settings."""
     return [_finding(change) for change in sides.rows("int_drift_changes")]
 
 

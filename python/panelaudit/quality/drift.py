@@ -9,7 +9,7 @@ from panelaudit.quality.changes import find_changes
 from panelaudit.quality.config import Config
 from panelaudit.quality.drift_tests import run_tests
 from panelaudit.quality.findings import DriftTest, Finding, about
-from panelaudit.quality.movers import label_free_findings
+from panelaudit.quality.movers import Z_OF_A_MOVE, label_free_findings
 from panelaudit.quality.shift_words import ACCEPT, basis, details, move
 from panelaudit.quality.sides import Sides
 from panelaudit.stats.drift import METRICS
@@ -18,7 +18,6 @@ from panelaudit.wording import plural
 
 _MIN_QUESTIONS = 20  # with fewer, next to no shift can reach significance
 _MIN_GROUPS = 10
-_Z_OF_A_MOVE = 2
 _ADVICE = {
     "accuracy": f"Find out whether its model, prompt or settings were changed, or the grader was. {ACCEPT}",
     "phi": f"Check whether either judge was changed, or whether both names now reach one model. {ACCEPT}",
@@ -65,12 +64,12 @@ def _task_findings(tests: Sequence[DriftTest], sizes: Row, config: Config) -> It
         _labelled_findings([test for test in tests if METRICS[test.metric].needs_labels], sizes, config)
     )
     yield from found
-    told = [model for finding in found if finding.rule == "accuracy_shift" for model in finding.models]
+    reported = [model for finding in found if finding.rule == "accuracy_shift" for model in finding.models]
     if not _covers("accuracy_shift", "model_moved", config):
-        told = []
-    is_told = any(_covers(finding.rule, "items_changed", config) for finding in found)
+        reported = []
+    has_other_finding = any(_covers(finding.rule, "items_changed", config) for finding in found)
     label_free = [test for test in tests if not METRICS[test.metric].needs_labels]
-    yield from label_free_findings(label_free, told, is_told)
+    yield from label_free_findings(label_free, reported, has_other_finding)
 
 
 def _covers(rule: str, other: str, config: Config) -> bool:
@@ -80,7 +79,7 @@ def _covers(rule: str, other: str, config: Config) -> bool:
 
 
 def _labelled_findings(tests: Sequence[DriftTest], sizes: Row, config: Config) -> Iterator[Finding]:
-    # A figure that moved in both comparisons is told once, by the paired one.
+    # A figure that moved in both comparisons is reported once, by the paired one.
     shifts: dict[tuple[object, ...], DriftTest] = {}
     for test in sorted(tests, key=lambda test: (not test.is_paired, -abs(test.z))):
         if test.is_significant:
@@ -117,7 +116,7 @@ def _moves_alone(shift: DriftTest, tests: Sequence[DriftTest]) -> bool:
         for test in tests
         if test.metric == "accuracy" and not test.is_paired and test.models != shift.models
     ]
-    return not others or median(others) < _Z_OF_A_MOVE
+    return not others or median(others) < Z_OF_A_MOVE
 
 
 def _shift(shift: DriftTest, n_followers: int) -> Finding:

@@ -16,7 +16,7 @@ _SIDES = ("baseline", "checked")
 
 
 def run_tests(sides: Sides, alpha: float, seed: int) -> list[DriftTest]:
-    """Every figure that is defined on both sides."""
+    """Tests every figure that is defined in both collections."""
     sides.store("int_drift_units", "int_drift_panel_questions", "int_drift_seats", "int_drift_pairs")
     sides.store("int_drift_labelled_counts", "int_drift_answer_counts")
     table = sides.table("int_drift_tests")

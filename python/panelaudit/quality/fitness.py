@@ -36,7 +36,7 @@ class Fitness(NamedTuple):
 
 
 def check_fitness(checked: Built, config: Config, n_baseline_labels: Mapping[str, int]) -> Fitness:
-    """A task class whose baseline has the labels that it lacks is measured by all its questions."""
+    """Runs the rules. Where the baseline has enough labels, unlabelled items count towards the sizes."""
     fewest = config.thresholds["too_few_questions"]["error"] or 1
     backed = [task for task, n in n_baseline_labels.items() if n >= fewest]
     with connect(checked.warehouse) as connection:

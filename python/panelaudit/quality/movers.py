@@ -6,23 +6,27 @@ from statistics import median
 from panelaudit.quality.findings import DriftTest, Finding, about
 from panelaudit.quality.shift_words import ACCEPT, basis, details, move
 
-_MIXES = ("answer_share", "mean_score")
-_LEAD = 3  # the standard errors by which a model must have moved further than other items could explain
-_SLOWER = 3  # other items move some judges more than others, but seldom this many times more
-_Z_OF_A_MOVE = 2
-_MIX_WEIGHT = 1.5
-_MIN_SHIFT = 0.02  # in a large collection, even a trifle is significant
+Z_OF_A_MOVE = 2  # Judges whose median shift is under this many standard errors count as unmoved.
+
+_MIXES = ("answer_share", "mean_score")  # These figures describe the mix of one judge's own answers.
+_LEAD = 3  # A judge must move this many standard errors further than a change of items could explain.
+_SLOWER = 3  # New items move some judges more than others, but seldom this many times more.
+_MIX_WEIGHT = 1.5  # New items may move an agreement this many times as far as they move the judges' mixes.
+_MIN_SHIFT = 0.02  # A smaller shift is not reported, since in a large collection even a trifle is significant.
 
 
 def label_free_findings(
-    tests: Sequence[DriftTest], told: Collection[str], is_told: bool
+    tests: Sequence[DriftTest], reported: Collection[str], has_other_finding: bool
 ) -> Iterator[Finding]:
-    """For one task class. Tests on labels have already named the models `told`, and perhaps the items."""
+    """Yields one task class's findings, without repeating what the tests on labels have found.
+
+    Those have named the judges in `reported`. With `has_other_finding`, changed items are not reported.
+    """
     shifts = sorted(
         (test for test in tests if test.is_significant and abs(_change(test)) >= _MIN_SHIFT),
         key=lambda t: -abs(t.z),
     )
-    named = set(told)
+    named = set(reported)
     has_mates = len({model for test in tests for model in test.models}) > 1
     for shift in shifts:
         # A model that is known to have moved is no measure of the others.
@@ -34,7 +38,7 @@ def label_free_findings(
     others = [
         shift for shift in shifts if named.isdisjoint(shift.models) and shift.metric != "mate_agreement"
     ]
-    if not is_told and (others := others or shifts * (not named)):
+    if not has_other_finding and (others := others or shifts * (not named)):
         yield _items_changed(others)
 
 
@@ -44,6 +48,7 @@ def _change(test: DriftTest) -> float:
 
 
 def _is_alone(shift: DriftTest, tests: Sequence[DriftTest], is_one_named: bool) -> bool:
+    """Whether the shift is its judge's own. `is_one_named` says that another judge is known to have moved."""
     pairs = [test for test in tests if test.metric == "agreement"]
     if shift.metric in _MIXES:
         mates = [
@@ -69,7 +74,7 @@ def _left_its_mates(shift: DriftTest, pairs: Sequence[DriftTest], tests: Sequenc
     # A lenient judge agrees less once more items fail, by up to as much as its mates' answers change.
     mix = median(_mix_moves(tests, shift.models) or [0])
     share_error = 0.5 * (1 / shift.n_baseline + 1 / shift.n_current) ** 0.5
-    explained = _MIX_WEIGHT * mix * share_error if mix > _Z_OF_A_MOVE else 0
+    explained = _MIX_WEIGHT * mix * share_error if mix > Z_OF_A_MOVE else 0
     gap = median(own) - median(others)
     return gap * shift.z > 0 and abs(gap) > max(explained, abs(median(others)), _MIN_SHIFT)
 

@@ -10,7 +10,7 @@ ACCEPT = "If the change was meant, label and audit this run, and from then on gi
 
 
 def move(shift: DriftTest, known: str | None = None) -> str:
-    """`known` is a model that the sentence has named already."""
+    """Says how a figure moved. `known` is a judge that the sentence has named, and that becomes "its"."""
     who = listed(shift.models)
     answers = "refusals" if shift.label is None else f"“{shift.label}”"
     subject = {

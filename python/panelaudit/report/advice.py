@@ -10,6 +10,8 @@ from panelaudit.types import RowView
 from panelaudit.warehouse.files import sql_text
 from panelaudit.wording import labelling_advice, plural
 
+MOST_ROWS = 100_000  # No command that we advise asks for a longer review sheet.
+
 
 @dataclass(frozen=True)
 class Step:
@@ -28,7 +30,7 @@ def workload_sentence(row: RowView) -> str:
 
 
 def open_verdicts(task: Task) -> list[RowView]:
-    """Those on all the questions, with unanimity first."""
+    """Returns the unsliced verdicts that are not settled yet, with the unanimous ones first."""
     rows = [row for panel in task.panels for row in task.votes(panel) if row["verdict"] == "inconclusive"]
     return sorted(rows, key=lambda row: (row["n_members"] - row["votes"], row["band"]))
 
@@ -38,7 +40,7 @@ def labelling_steps(task: Task) -> list[Step]:
 
 
 def listing_command(task: Task, pair: RowView) -> str:
-    """For the items that only one judge of a row of `judge_comparison` gets right."""
+    """Returns a command that lists the items which only one judge of the `pair` gets right."""
     collection, task_class, *judges = map(sql_text, (*task.key, pair["judge_a"], pair["judge_b"]))
     where = f"collection = {collection} and task_class = {task_class}"
     query = f"from judge_differences([{', '.join(judges)}]) where {where}"
@@ -56,7 +58,7 @@ def _new_labels(task: Task) -> Iterator[Step]:
     for need in sorted(task.rows("label_needs"), key=lambda row: not row["is_default"]):
         if (size := need["labels_needed"]) and (need["purpose"] == "accept" or task.is_judging):
             what = "Label to accept items." if need["purpose"] == "accept" else "Label for the scores."
-            options = f"--for {need['purpose']} --plan {min(size, 100_000)} -o {need['purpose']}.xlsx"
+            options = f"--for {need['purpose']} --plan {min(size, MOST_ROWS)} -o {need['purpose']}.xlsx"
             yield Step(what, labelling_advice(need), _export(task, options))
 
 
@@ -66,7 +68,7 @@ def _second_looks(task: Task) -> Iterator[Step]:
             f"Grade the {plural(unresolved, 'unresolved answer')}.",
             "The string rules cannot tell whether they match the right answer, so no figure counts them.",
             _export(
-                task, f"--unresolved {min(unresolved, 100_000)} --suspects 0 --unlabelled 0 -o grades.xlsx"
+                task, f"--unresolved {min(unresolved, MOST_ROWS)} --suspects 0 --unlabelled 0 -o grades.xlsx"
             ),
         )
     if any(not row["is_lean"] for row in task.rows("suspect_gold")):

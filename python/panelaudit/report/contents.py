@@ -5,7 +5,7 @@ from panelaudit.report.task import Task
 
 
 def sections(task: Task) -> dict[str, str]:
-    """Each one's short title, by the name of its template."""
+    """Returns the short title of each section that has data, by the name of its template."""
     is_graded = any(row["n_questions"] for row in task.rows("panel_summary"))
     has_ladder = any(row["n_answers"] for row in task.rows("lift_ladder"))
     scores = [row for panel in task.panels for rows in task.scores(panel).values() for row in rows]
@@ -33,7 +33,7 @@ def sections(task: Task) -> dict[str, str]:
 
 
 def heatmaps(task: Task) -> list[str]:
-    """Where every model answered the same questions, the paper's heatmap is the first one."""
+    """Names the heatmaps to draw. `phi-shared` is left out where it would only repeat `phi`."""
     pairs, shared = task.rows("error_correlation"), task.rows("shared_correlation")
     is_other = {row["n_questions"] for row in pairs} != {row["n_questions"] for row in shared}
     present = {

@@ -34,28 +34,17 @@ from panelaudit.report.task import Task, tasks_of
 from panelaudit.wording import VERDICTS, lift, listed, plural, setting
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_SCRIPTS = (
-    "common",
-    "lists",
-    "figures",
-    "heatmaps",
-    "places",
-)  # a place is shown last, once all has its size
+# `places` runs last, since it scrolls to the address's section, and the others change the page's height.
+_SCRIPTS = ("common", "lists", "figures", "heatmaps", "places")
 _RANKINGS = {"leave_panel_out": "other models", "population": "all models"}
 _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
-_WRITERS = (
-    *(
-        formats.count,
-        formats.decimal,
-        formats.percent,
-        formats.points,
-        formats.rating,
-        setting,
-        formats.p_value,
-    ),
-    *(lift, formats.span, plural, formats.quintile, heatmap.heatmap, ladder.ladder),
-    *(formats.of, pair_figures, findings_of, export_command, label_command),
+# The templates know these functions and modules by their own names.
+_FUNCTIONS = (
+    *(formats.count, formats.decimal, formats.percent, formats.points, formats.rating, formats.p_value),
+    *(formats.span, formats.of, formats.quintile, setting, lift, plural),
+    *(heatmap.heatmap, ladder.ladder, pair_figures, findings_of, export_command, label_command),
 )
+_MODULES = advice, comparisons, contents, judging, mistakes, overview, rates, rule, scorecard, systems, verdicts
 
 
 @dataclass(frozen=True)
@@ -91,12 +80,7 @@ def render(data_text: str) -> Page:
             policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
         )
     )
-    return Page(
-        signed(html),
-        {kept.stem: kept for kept in gallery.kept.values()},
-        tasks,
-        summary,
-    )
+    return Page(signed(html), {kept.stem: kept for kept in gallery.kept.values()}, tasks, summary)
 
 
 def _hash(source: str) -> str:
@@ -115,25 +99,9 @@ def environment() -> Environment:
         undefined=StrictUndefined,
         finalize=_shown,
     )
-    made.globals |= {writer.__name__: writer for writer in _WRITERS}
-    made.globals |= {
-        module.__name__.rpartition(".")[2]: module
-        for module in (
-            advice,
-            comparisons,
-            contents,
-            judging,
-            mistakes,
-            overview,
-            rates,
-            scorecard,
-            systems,
-            verdicts,
-        )
-    }
+    made.globals |= {each.__name__.rpartition(".")[2]: each for each in (*_FUNCTIONS, *_MODULES)}
     made.globals |= {
         "VERDICTS": VERDICTS,
-        "rule": rule,
         "board": leaderboard,
         "judge_findings": judge_findings,
         "thousandths": partial(formats.decimal, digits=3),

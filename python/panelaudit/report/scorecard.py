@@ -7,7 +7,7 @@ from panelaudit.wording import listed, percent, plural
 
 _CLASSES = {"fail": "failures", "failed": "failures", "pass": "passes", "passed": "passes", "tie": "ties"}
 _LOW_ALPHA = 0.2
-_MOST_UNSEEN = 0.05
+MOST_UNSEEN = 0.05  # If more of the items are unlike any labelled one, a judge's figures get a caution.
 
 
 def measure_of(judges: Sequence[RowView]) -> str:
@@ -20,7 +20,7 @@ def judge_name(row: RowView) -> str:
 
 
 def weakness(judge: RowView, classes: Sequence[RowView]) -> str:
-    """The label that it catches least, from rows of `class_errors`; on a scale, how far off it is."""
+    """Names the label that the judge catches least. On a scale, it says how far off the judge is."""
     if judge["mean_offset"] is not None:
         return f"{judge['mean_distance']:.2f} off, {judge['mean_offset']:+.2f} on average"
     own = [row for row in classes if judge_name(row) == judge_name(judge) and row["n_gold"]]
@@ -36,7 +36,7 @@ def weakness(judge: RowView, classes: Sequence[RowView]) -> str:
 def quality_sentences(judges: Sequence[RowView]) -> Iterator[str]:
     """From the models' rows of `judge_quality`, the best first."""
     best = judges[0]
-    if best["unseen_rate"] > _MOST_UNSEEN:
+    if best["unseen_rate"] > MOST_UNSEEN:
         unseen = percent(best["unseen_rate"])
         yield f"These figures leave out {unseen} of the items, which are unlike any labelled one."
     if best[measure_of(judges)] is None and len(judges) > 1:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from panelaudit.report import overview
+from panelaudit.report.advice import MOST_ROWS
 from panelaudit.report.data import Choice, read_data
 from panelaudit.report.findings import Finding, findings_of, setting, steps
 from panelaudit.report.task import Task, tasks_of
@@ -18,7 +19,6 @@ from panelaudit.wording import plural, printable
 
 _MOST_IN_FULL = 2  # With more task classes than this, each gets only its decision and its best systems.
 _MOST_SHOWN = 12
-_MOST_PLANNED = 100_000
 _SAID_ONCE = ("read", "label", "improve", "read_errors")
 _IN_BRIEF = {"best_system", "tied_systems", "outdated", "misread", "ignored_field", "not_blind", "changed"}
 
@@ -80,7 +80,7 @@ class Summary:
 
 def export_command(finding: Finding, warehouse: Path | None = None) -> str:
     where = ["-w", str(warehouse)] if warehouse else []
-    plan = ["--plan", str(min(finding.numbers["labels_needed"], _MOST_PLANNED)), "-o", "to-label.xlsx"]
+    plan = ["--plan", str(min(finding.numbers["labels_needed"], MOST_ROWS)), "-o", "to-label.xlsx"]
     return shlex.join(["panel-audit", "review", "export", *where, *(finding.labelling or ()), *plan])
 
 

@@ -164,7 +164,7 @@ class Task:
         return min(pairs, key=lambda row: row["difference"], default=None)
 
     def scores(self, panel: str) -> dict[str, list[RowView]]:
-        """Of battles there are none, since how often the first output wins is no one's score."""
+        """The scores by outcome. Battles have none, as how often the first output wins is no one's score."""
         rows = [] if self.board else self.rows("system_scores", panel)
         return systems.by_outcome(rows, self.facts, self.summary)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import NamedTuple
 
-_ONE_IN = 5  # One label in so many goes to all the items, while the others go to the aim.
+_ONE_IN = 5  # One label in this many is drawn from all the strata, and the others from those of the `Aim`.
 
 
 class Waiting(NamedTuple):
@@ -28,6 +28,8 @@ class Stratum:
 
 
 class Aim(NamedTuple):
+    """The strata that get most of the labels, because labels there may get their items accepted."""
+
     strata: Sequence[Stratum] = ()
     n_before: int = 0  # This many labels go to all the items first.
 

@@ -13,7 +13,7 @@ from panelaudit.files.cells import goes_by_name
 from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.review import items
 from panelaudit.review.columns import Columns, choose_columns, further_texts
-from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, Item, option_line, whole_scores
+from panelaudit.review.items import SUSPECT, UNLABELLED, UNRESOLVED, ItemCode, option_line, whole_scores
 from panelaudit.review.plan import read_planner
 from panelaudit.review.sheet import CRITERION, FURTHER, NAMES
 from panelaudit.warehouse.files import fetch_rows
@@ -152,5 +152,5 @@ def _sheet_row(
         "answer": row["answer"] or "",
         "given_by": row["model"] or "",
         "to_do": " ".join([to_do, *[NO_TEXT] * (not (row["question"] or texts))]),
-        "item": str(Item(kind, items.collection_digest(collection), subject, judged)),
+        "item": str(ItemCode(kind, items.collection_digest(collection), subject, judged)),
     }

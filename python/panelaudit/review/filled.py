@@ -14,9 +14,9 @@ from panelaudit.review.items import (
     UNLABELLED,
     UNRESOLVED,
     VERDICTS,
-    Item,
+    ItemCode,
     option_line,
-    parse_item,
+    parse_item_code,
     squeezed,
 )
 from panelaudit.review.sheet import COLUMNS, guarded, unguarded
@@ -35,7 +35,7 @@ class RowFault(Exception):
 @dataclass(frozen=True)
 class SheetRow:
     line: int
-    item: Item | None
+    item: ItemCode | None
     cells: Mapping[str, str]
 
     def text(self, column: str) -> str:
@@ -47,7 +47,7 @@ class SheetRow:
 
 
 def read_sheet(path: Path) -> tuple[list[SheetRow], list[str]]:
-    """The rows, and what the reader assumed."""
+    """Returns the rows, and notes on what was assumed in reading the file, such as its encoding."""
     table = read_table(path, expect=COLUMNS)
     names = [plain_name(column) for column in table.columns]
     for name in _REQUIRED:
@@ -57,7 +57,7 @@ def read_sheet(path: Path) -> tuple[list[SheetRow], list[str]]:
     rows = []
     for line, row in table:
         cells = dict(zip(names, map(as_text, row.values()), strict=True))
-        rows.append(SheetRow(line, parse_item(cells["item"]), cells))
+        rows.append(SheetRow(line, parse_item_code(cells["item"]), cells))
     return rows, table.notes
 
 

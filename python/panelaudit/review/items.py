@@ -32,7 +32,7 @@ _MAX_MOVED_COLUMNS = 3
 _MOST_STEPS = 10
 
 
-class Item(NamedTuple):
+class ItemCode(NamedTuple):
     kind: str
     collection: str  # a digest of its name
     subject: str  # a digest of the question or the answer
@@ -45,9 +45,9 @@ class Item(NamedTuple):
         )
 
 
-def parse_item(code: str) -> Item | None:
+def parse_item_code(code: str) -> ItemCode | None:
     match = _CODE.fullmatch(code.strip().lower())
-    return match and Item(KINDS["gal".index(match[1])], match[2], match[3], match[4])
+    return match and ItemCode(KINDS["gal".index(match[1])], match[2], match[3], match[4])
 
 
 def collection_digest(name: str) -> str:
@@ -144,7 +144,7 @@ def _digest(*parts: object) -> str:
 
 
 def whole_scores(scale: Sequence[float]) -> range:
-    """The scores that a person can pick from, if the scale has few. That from 0 to 1 has fractions."""
+    """Returns the scores to pick from, or none if the scale is long or has fractions, as 0 to 1 does."""
     low, high = scale
     has_steps = low == int(low) and high == int(high) and 1 < high - low <= _MOST_STEPS
     return range(int(low), int(high) + 1) if has_steps else range(0)

@@ -12,10 +12,10 @@ from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.files.writing import written_aside
 from panelaudit.review.items import UNLABELLED, VERDICTS
 
-Rows = Sequence[Mapping[str, str]]
+CellsByRow = Sequence[Mapping[str, str]]  # Each row maps a column's name to its text.
 
 CRITERION = "criterion"
-FURTHER = " (shown)"  # This ends the name of a column of the user's, so that it is none of ours.
+FURTHER = " (shown)"  # A user's own column gets this suffix, so that its name cannot clash with ours.
 # Each column, with its width in a workbook.
 COLUMNS = {
     "kind": 13,
@@ -33,7 +33,7 @@ COLUMNS = {
     "given_by": 36,
     "item": 32,
 }
-# This is no column. Where all the items share their options, it holds one a line, for a workbook's drop-down.
+# Under this key, which is not written as a column, a row lists the choices of its drop-down, one per line.
 NAMES = "names"
 _NAMES_SHEET = "options"
 _TO_FILL = ("verdict", "new_gold", "note")
@@ -57,7 +57,7 @@ def check_target(path: Path, force: bool) -> None:
         raise UsageError("the file exists, and may hold someone's work; give another name, or --force", path)
 
 
-def write_sheet(path: Path, rows: Rows) -> None:
+def write_sheet(path: Path, rows: CellsByRow) -> None:
     with written_aside(path) as aside:
         (_write_workbook if path.suffix.lower() == ".xlsx" else _write_csv)(aside, rows)
 
@@ -71,8 +71,8 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _REWRITTEN.fullmatch(text) else text
 
 
-def _columns(rows: Rows) -> list[str]:
-    """A text has a column only where some row has one."""
+def _columns(rows: CellsByRow) -> list[str]:
+    """Returns the sheet's columns. The criterion and each judged text are left out if no row has them."""
     optional = (CRITERION, *TEXT_FIELDS)
     own = [name for name in COLUMNS if name not in optional or any(row.get(name) for row in rows)]
     further = dict.fromkeys(name for row in rows for name in row if name.endswith(FURTHER))
@@ -89,7 +89,7 @@ def _cells(row: Mapping[str, str], columns: Sequence[str]) -> list[str]:
     ]
 
 
-def _write_csv(path: Path, rows: Rows) -> None:
+def _write_csv(path: Path, rows: CellsByRow) -> None:
     # Excel needs the byte-order mark to read UTF-8.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
@@ -97,7 +97,7 @@ def _write_csv(path: Path, rows: Rows) -> None:
         writer.writerows(map(guarded, _cells(row, columns)) for row in rows)
 
 
-def _write_workbook(path: Path, rows: Rows) -> None:
+def _write_workbook(path: Path, rows: CellsByRow) -> None:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.worksheet.datavalidation import DataValidation
@@ -142,8 +142,8 @@ def _write_workbook(path: Path, rows: Rows) -> None:
     book.save(path)
 
 
-def _name_drop_downs(book: Any, rows: Rows) -> dict[str, Any]:
-    """A drop-down for each list of names. It holds only 255 characters, so a hidden sheet has them."""
+def _name_drop_downs(book: Any, rows: CellsByRow) -> dict[str, Any]:
+    """Makes a drop-down for each list. One holds only 255 characters, so it points to a hidden sheet."""
     from openpyxl.worksheet.datavalidation import DataValidation
 
     lists = list(dict.fromkeys(row[NAMES] for row in rows if row.get(NAMES)))

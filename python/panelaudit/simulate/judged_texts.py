@@ -13,7 +13,7 @@ _PADDING = (
 
 
 @dataclass(frozen=True)
-class Texts:
+class JudgedTexts:
     document: int
     item: int
     is_right: bool  # For a pair, this says whether A is the right one.

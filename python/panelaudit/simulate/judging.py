@@ -10,7 +10,7 @@ import numpy as np
 
 from panelaudit.collection.manifest import seal
 from panelaudit.collection.rows import write_csv, write_jsonl
-from panelaudit.simulate.judged_texts import Texts
+from panelaudit.simulate.judged_texts import JudgedTexts
 from panelaudit.simulate.settings import require
 from panelaudit.simulate.writer import make_room
 from panelaudit.stats.resampling import Flags, Floats, stream
@@ -39,9 +39,7 @@ class Judging:
     n_documents: int = 200  # each gives one item for every system and criterion
     criteria: Sequence[str] = ("quality",)
     scale: tuple[int, int] = (1, 5)
-    document_effect: float = (
-        0.3  # the share of the variance of quality that a document's items have in common
-    )
+    document_effect: float = 0.3  # A document's items have this share of the variance of quality in common.
     shared_noise: float = 0.3  # what misleads all the judges alike
     n_raters: int = 3
     rater_noise: float = 0.5
@@ -169,14 +167,14 @@ def _seats(settings: Judging) -> list[tuple[str, Judge, int, int]]:
     ]
 
 
-def texts_of(settings: Judging, truth: JudgedTruth, item: int) -> Texts:
+def texts_of(settings: Judging, truth: JudgedTruth, item: int) -> JudgedTexts:
     """The words of one item. Its output is right where its quality is above 0."""
-    return Texts(
+    return JudgedTexts(
         truth.documents[item], item, truth.quality[item] > 0, truth.wordiness[item], settings.kind == "pairs"
     )
 
 
-def explanation(settings: Judging, texts: Texts, answer: float) -> str:
+def explanation(settings: Judging, texts: JudgedTexts, answer: float) -> str:
     return texts.explanation(answer > (sum(settings.scale) / 2 if settings.kind == "scores" else 0))
 
 

@@ -113,7 +113,7 @@ def draw(settings: Settings) -> Truth:
     return Truth(settings)
 
 
-def stream(settings: Settings, task_class: str, first_question: int, purpose: str) -> np.random.Generator:
+def block_stream(settings: Settings, task_class: str, first_question: int, purpose: str) -> np.random.Generator:
     names = (zlib.crc32(name.encode()) for name in (task_class, purpose))
     return np.random.default_rng([settings.seed, first_question, *names])
 
@@ -150,7 +150,7 @@ class _Block:
         self.n_questions, self.shape = len(number), (len(number), len(models))
 
     def rng(self, purpose: str, task_class: str | None = None) -> np.random.Generator:
-        return stream(self.settings, task_class or self.task.task_class, int(self.number[0]), purpose)
+        return block_stream(self.settings, task_class or self.task.task_class, int(self.number[0]), purpose)
 
     def chance(self, purpose: str, rate: float | Floats, shape: int | tuple[int, ...]) -> Flags:
         return self.rng(purpose).random(shape) < rate if np.any(rate) else np.zeros(shape, bool)

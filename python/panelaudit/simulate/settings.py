@@ -44,9 +44,7 @@ class Settings:
 
     models: int | Sequence[Model] = 6  # a number gives m01, m02... with accuracies from 0.8 down to 0.4
     tasks: Sequence[Task] = (Task(n_options=4),)
-    panels: int | Sequence[Panel] = (
-        0  # a number gives that many disjoint trios, p1, p2..., in the pool `trios`
-    )
+    panels: int | Sequence[Panel] = 0  # a number gives disjoint trios, p1, p2..., in the pool `trios`
     seed: int = 1
     name: str | None = None  # by default the folder's
     description: str = "Simulated answers of fictional models to fictional questions."

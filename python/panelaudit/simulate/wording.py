@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from panelaudit.simulate import world
-from panelaudit.simulate.mechanism import Ints, TaskTruth, stream
+from panelaudit.simulate.mechanism import Ints, TaskTruth, block_stream
 from panelaudit.simulate.settings import Settings
 
 Texts = Any  # an Arrow array of strings
 
 
 def join(*parts: Texts | str) -> Texts:
-    """Row by row; null where any part is."""
+    """Joins the parts row by row. The result is null where any part is null."""
     return pc.binary_join_element_wise(*parts, "")
 
 
@@ -51,10 +51,10 @@ class Wording:
     def __init__(self, settings: Settings, block: TaskTruth) -> None:
         self._block, self._is_varied = block, settings.varied_phrasing
         first, source = int(block.number[0]), block.task.twin_of or block.task.task_class
-        self._rng = stream(settings, block.task.task_class, first, "phrasing")
-        facts = stream(settings, source, first, "facts").integers(1, world.N_VALUES, (len(block.number), 2))
+        self._rng = block_stream(settings, block.task.task_class, first, "phrasing")
+        facts = block_stream(settings, source, first, "facts").integers(1, world.N_VALUES, (len(block.number), 2))
         self._true_value, self._step = facts.T
-        code = block.number + stream(settings, source, 0, "subjects").integers(world.N_SUBJECT_WORDS**2)
+        code = block.number + block_stream(settings, source, 0, "subjects").integers(world.N_SUBJECT_WORDS**2)
         high, low = np.divmod(code, world.N_SUBJECT_WORDS)
         words = world.subject_words()
         self._subject = join(pick(words, low), " ", pick(words, (high + 31 * low) % len(words)))

@@ -20,7 +20,7 @@ _PAST = {
 
 
 def decision(task: Task) -> Finding:
-    """Its code is the column `decision` of `task_summary`."""
+    """Words the column `decision` of `task_summary`, which is also the finding's code."""
     summary = task.summary
     assert summary
     code, panel = summary["decision"], summary["panel"]
@@ -161,7 +161,7 @@ def _doubt(task: Task, surest: RowView) -> str:
 
 
 def changes(task: Task) -> Iterator[Finding]:
-    """Sets the task class beside the dated collections before it."""
+    """Says whether the leading panel's verdict has changed since the dated collection before this one."""
     trend = task.rows("trend", task.leading_panel) if task.leading_panel else []
     dated = [row for row in trend if row["verdict"]]
     earlier = list(takewhile(lambda row: row["collection"] != task.facts["collection"], dated))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from panelaudit.report import comparisons, mistakes
+from panelaudit.report import comparisons, mistakes, scorecard, verdicts
 from panelaudit.report.findings.finding import Finding, between, in_words, share
 from panelaudit.report.task import Task
 from panelaudit.types import RowView
@@ -11,7 +11,6 @@ from panelaudit.wording import listed, plural
 
 _MOST_NAMED = 4
 _MOST_LABELS = 3
-_MOST_UNSEEN = 0.05
 
 
 def on_judges(task: Task) -> Iterator[Finding]:
@@ -41,7 +40,7 @@ def on_judges(task: Task) -> Iterator[Finding]:
 def _catches(task: Task, judge: RowView) -> Iterator[Finding]:
     name = judge["judge"]
     rows = [row for row in task.rows("class_errors", judge=name, is_panel=False) if row["recall"] is not None]
-    if judge["unseen_rate"] > _MOST_UNSEEN:
+    if judge["unseen_rate"] > scorecard.MOST_UNSEEN:
         unseen = share(judge["unseen_rate"])
         text = f"What {name} misses is unknown: {unseen} of the items are unlike any labelled one."
         yield Finding("catches_unknown", text)
@@ -134,8 +133,7 @@ def _on_agreement(task: Task) -> Iterator[Finding]:
     panel = task.leading_panel
     if panel not in task.juries or not (summary := task.row("panel_summary", panel)):
         return
-    member = summary["best_member"]
-    is_fit = not summary["best_member_hardly_varies"] and summary["best_member_beats_constant"] is not False
+    member, is_fit = summary["best_member"], not verdicts.best_member_flaw(summary)
     if (comparison := summary["majority_against_best"]) and (is_fit or comparison == "better"):
         text = {
             "better": f"The vote is right more often than its best {task.noun}, {member}.",

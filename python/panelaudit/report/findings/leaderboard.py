@@ -34,7 +34,7 @@ def on_board(task: Task) -> Iterator[Finding]:
 
 
 def rating_line(row: RowView, says: str | None = None) -> str:
-    """Without `says`, the line gives nothing of the judges' away."""
+    """Words one system's rating. Without `says` it omits the judges' own, which a labeller must not see."""
     judged = f"; {says} {row['judged_rating']:,.0f}" if says and row["judged_rating"] is not None else ""
     return f"{row['system']}: {row['rating']:,.0f} ({rating_range(row)}), {places(row)}{judged}"
 
@@ -175,7 +175,7 @@ def _worth(rated: Sequence[RowView]) -> Iterator[Finding]:
 
 
 def pair_leans(task: Task) -> Iterator[Finding]:
-    """These hold for any pairs, whether or not their systems are named."""
+    """Names the judges that favour a slot or a length. The pairs' systems need not be named for that."""
     rows = sorted(task.rows("pair_leans", is_leaning=True), key=lambda row: -abs(row["lean"]))
     for row in rows[:_MOST_NAMED]:
         side, rate = _SIDES[row["side"]][row["lean"] < 0], "pick_rate" if row["lean"] > 0 else "other_rate"

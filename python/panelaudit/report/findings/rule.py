@@ -12,7 +12,7 @@ _SLICES = {"answer": "it is", "category": "the category is", "system": "the syst
 
 
 def rule_sentences(task: Task, panel: str, most_named: int | None = None) -> Iterator[str]:
-    """There is one for each run of neighbouring bands that are accepted on the same terms."""
+    """Yields a sentence for each run of neighbouring bands that are accepted on the same terms."""
     bands = [row for row in task.votes(panel) if row["votes"] >= min(2, row["n_members"])]
     n_said = 0
     for terms, run in groupby(bands, lambda band: _terms(task, band, most_named)):
@@ -75,7 +75,7 @@ def _any_of(slices: Sequence[RowView], most_named: int | None) -> str:
 
 
 def when(task: Task, bands: Sequence[RowView]) -> str:
-    """The condition of neighbouring bands, of which the surest comes first."""
+    """Says when an item lies in one of these neighbouring bands, which are given from the surest down."""
     first, last = bands[0], bands[-1]
     size, fewest, most = first["n_members"], last["votes_from"], first["votes_to"]
     if size == 1:

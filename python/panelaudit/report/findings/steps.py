@@ -43,7 +43,7 @@ def _open_need(tasks: Sequence[Task]) -> list[RowView]:
 
 def _labelling(tasks: Sequence[Task], needs: Sequence[RowView]) -> Finding:
     first = tasks[0]
-    # The need that is least settled words the advice for all of them.
+    # The advice is worded for the least settled need: the status "first" sorts before "open".
     need = {
         **min(needs, key=lambda row: row["status"]),
         "labels_needed": sum(row["labels_needed"] for row in needs),

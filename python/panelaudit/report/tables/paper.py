@@ -12,7 +12,7 @@ from panelaudit.wording import lift, setting
 
 
 def tables_of(task: Task) -> list[Table]:
-    """Those that have rows."""
+    """Returns the task class's tables, leaving out those without a row."""
     panels = [row["panel"] for row in task.detailed]
     tables = [
         *(
