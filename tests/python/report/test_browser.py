@@ -208,7 +208,7 @@ def test_text_stands_out_in_the_page_and_in_its_figures(visit, judged_report, sc
         return sum(map(int, re.findall(r"\d+", colour))) / 3
 
     papers = brightness("body", "backgroundColor"), brightness("figure svg > path", "fill")
-    inks = brightness("h1", "color"), brightness("figure svg .title text", "fill")
+    inks = brightness("h1", "color"), brightness("figure svg text.title", "fill")
     darker, lighter = (papers, inks) if scheme == "dark" else (inks, papers)
     assert max(darker) < 60 and min(lighter) > 200
 

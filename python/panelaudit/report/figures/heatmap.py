@@ -50,7 +50,7 @@ def heatmap(task: Task, kind: str) -> Chart:
         for name, seat in seats.items():
             label, middle = style.fitted(name, size, room), cell * (seat + 0.5) + size / 3
             sheet.text(left - 5, top + middle, label, size=size, ha="right")
-            sheet.text(left + middle, top - 5, label, size=size, rotation=90, rotation_mode="anchor")
+            sheet.text(left + middle, top - 5, label, size=size, rotation=90)
         if has_tiers:
             _paint_tiers(sheet, models, left + side + 5, top, cell)
 
@@ -98,6 +98,4 @@ def _paint_tiers(sheet: Sheet, models: Sequence[RowView], right: float, top: flo
             axes.axvline(start - 0.5, color=style.PAPER, linewidth=3)
         name = style.fitted(models[start]["tier"] or "no tier", SMALL, cell * (end - start))
         middle = top + cell * (start + end) / 2
-        sheet.text(
-            right, middle, name, size=SMALL, color=MUTED, ha="center", rotation=-90, rotation_mode="anchor"
-        )
+        sheet.text(right, middle, name, size=SMALL, color=MUTED, ha="center", rotation=270)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -31,8 +31,6 @@ MISSING_GLYPH = "Glyph .* missing from|Matplotlib currently does not support"
 
 _TITLE_HEIGHT, _CAPTION_HEIGHT = 22, 14
 _STYLE: dict[str, Any] = {
-    "font.size": NORMAL,
-    "text.color": INK,
     "text.parse_math": False,
     "svg.fonttype": "none",
     "pdf.fonttype": 42,  # publishers refuse the default, Type 3
@@ -43,13 +41,30 @@ _STYLE: dict[str, Any] = {
 }
 
 
+class Text(NamedTuple):
+    x: float
+    y: float
+    text: str
+    size: float = NORMAL
+    color: str = INK
+    ha: str = "left"
+    rotation: float = 0
+    weight: int = 400
+    gid: str | None = None
+
+
 class Sheet:
+    """Keeps its texts apart from its figure. Laying them out takes most of matplotlib's time, and only a PDF
+    needs that, since a browser aligns an SVG's texts itself."""
+
     def __init__(self, width: float, height: float, head: float) -> None:
         self.figure = Figure(figsize=(width / 72, (height + head) / 72), dpi=72)
+        self.texts: list[Text] = []
+        self.head = head  # The title and the caption take this height, and lie above y = 0.
         self._width, self._height, self._foot = width, height + head, height
 
     def place(self, x: float, y: float) -> tuple[float, float]:
-        """As shares of the figure. The head lies above zero."""
+        """Converts a point to matplotlib's shares of the figure, which start at the bottom left."""
         return x / self._width, (self._foot - y) / self._height
 
     def axes(self, left: float, top: float, width: float, height: float) -> Axes:
@@ -61,7 +76,7 @@ class Sheet:
     def frame(
         self, box: tuple[float, float, float, float], across: Sequence[float], down: Sequence[float]
     ) -> Transform:
-        """Lays data over a box, as `axes` takes it. Axes would double the time of a report."""
+        """Maps ranges of data onto a box (left, top, width, height). It is far quicker than real axes."""
         left, top, width, height = box
         data = Bbox([(across[0], down[0]), (across[1], down[1])])
         room = Bbox([self.place(left, top), self.place(left + width, top + height)])
@@ -74,7 +89,7 @@ class Sheet:
         self.figure.add_artist(Line2D(xs, ys, transform=frame or self.figure.transFigure, **style))
 
     def text(self, x: float, y: float, text: str, **style: Any) -> None:
-        self.figure.text(*self.place(x, y), text, **style)
+        self.texts.append(Text(x, y, text, **style))
 
 
 @dataclass(frozen=True)
@@ -87,8 +102,8 @@ class Chart:
     paint: Callable[[Sheet], None]
 
     @contextmanager
-    def painted(self, *, titled: bool = True) -> Iterator[Figure]:
-        """Save it inside the block. Without a title, simulated data is still marked."""
+    def painted(self, *, titled: bool = True) -> Iterator[Sheet]:
+        """Yields the sheet while our style is in force. Without a title, simulated data is still marked."""
         source = self.source if titled else SIMULATED * self.source.startswith(SIMULATED)
         room = self.width - 2 * MARGIN
         with matplotlib.style.context(["default", _STYLE]):
@@ -96,12 +111,12 @@ class Chart:
             head = _TITLE_HEIGHT * titled + _CAPTION_HEIGHT * len(captions)
             sheet = Sheet(self.width, self.height, head)
             if titled:
-                sheet.text(MARGIN, 16 - head, self.title, size=12.5, weight="bold", gid="title")
+                sheet.text(MARGIN, 16 - head, self.title, size=12.5, weight=700, gid="title")
             for number, line in enumerate(captions):
                 y = _CAPTION_HEIGHT * (number + 1 - len(captions)) - 5
                 sheet.text(MARGIN, y, line, size=SMALL, color=MUTED, gid="caption")
             self.paint(sheet)
-            yield sheet.figure
+            yield sheet
 
 
 @cache
