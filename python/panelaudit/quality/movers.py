@@ -12,7 +12,7 @@ _MIXES = ("answer_share", "mean_score")  # These figures describe the mix of one
 _LEAD = 3  # A judge must move this many standard errors further than a change of items could explain.
 _SLOWER = 3  # New items move some judges more than others, but seldom this many times more.
 _MIX_WEIGHT = 1.5  # New items may move an agreement this many times as far as they move the judges' mixes.
-_MIN_SHIFT = 0.02  # A smaller shift is not reported, since in a large collection even a trifle is significant.
+_MIN_SHIFT = 0.02  # A smaller shift is not reported: in a large collection, even a trifle is significant.
 
 
 def label_free_findings(

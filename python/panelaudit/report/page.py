@@ -39,12 +39,12 @@ _SCRIPTS = ("common", "lists", "figures", "heatmaps", "places")
 _RANKINGS = {"leave_panel_out": "other models", "population": "all models"}
 _LADDER_FIGURE = re.compile(r"(leave_panel_out_)?(lift|precision)_q\d")
 # The templates know these functions and modules by their own names.
-_FUNCTIONS = (
+_GLOBALS = (
+    *(advice, comparisons, contents, judging, mistakes, overview, rates, rule, scorecard, systems, verdicts),
     *(formats.count, formats.decimal, formats.percent, formats.points, formats.rating, formats.p_value),
     *(formats.span, formats.of, formats.quintile, setting, lift, plural),
     *(heatmap.heatmap, ladder.ladder, pair_figures, findings_of, export_command, label_command),
 )
-_MODULES = advice, comparisons, contents, judging, mistakes, overview, rates, rule, scorecard, systems, verdicts
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def environment() -> Environment:
         undefined=StrictUndefined,
         finalize=_shown,
     )
-    made.globals |= {each.__name__.rpartition(".")[2]: each for each in (*_FUNCTIONS, *_MODULES)}
+    made.globals |= {each.__name__.rpartition(".")[2]: each for each in _GLOBALS}
     made.globals |= {
         "VERDICTS": VERDICTS,
         "board": leaderboard,

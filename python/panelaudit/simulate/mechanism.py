@@ -113,7 +113,9 @@ def draw(settings: Settings) -> Truth:
     return Truth(settings)
 
 
-def block_stream(settings: Settings, task_class: str, first_question: int, purpose: str) -> np.random.Generator:
+def block_stream(
+    settings: Settings, task_class: str, first_question: int, purpose: str
+) -> np.random.Generator:
     names = (zlib.crc32(name.encode()) for name in (task_class, purpose))
     return np.random.default_rng([settings.seed, first_question, *names])
 

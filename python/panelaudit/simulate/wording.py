@@ -52,8 +52,8 @@ class Wording:
         self._block, self._is_varied = block, settings.varied_phrasing
         first, source = int(block.number[0]), block.task.twin_of or block.task.task_class
         self._rng = block_stream(settings, block.task.task_class, first, "phrasing")
-        facts = block_stream(settings, source, first, "facts").integers(1, world.N_VALUES, (len(block.number), 2))
-        self._true_value, self._step = facts.T
+        facts = block_stream(settings, source, first, "facts")
+        self._true_value, self._step = facts.integers(1, world.N_VALUES, (len(block.number), 2)).T
         code = block.number + block_stream(settings, source, 0, "subjects").integers(world.N_SUBJECT_WORDS**2)
         high, low = np.divmod(code, world.N_SUBJECT_WORDS)
         words = world.subject_words()

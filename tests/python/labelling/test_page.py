@@ -131,9 +131,7 @@ def test_two_people_at_once_get_different_items(folder, serve, enter):
 
 def test_a_digit_gives_the_label_that_it_spells(folder, serve, enter):
     page = enter(serve(folder))
-    script = (
-        "async (texts) => (await import('./draw.js')).keysOf(texts.map((text) => [text, text])).join('')"
-    )
+    script = "async (texts) => (await import('./draw.js')).keysOf(texts.map((text) => [text, text])).join('')"
     for labels, keys in (
         (["pass", "fail"], "12"),
         (["0", "1", "2", "unsure"], "0123"),

@@ -59,7 +59,7 @@ ITEMS = {
         item
         for name in ("tone", "facts")
         for item in systems(["pass", "fail"], name, a=30, b=90)
-        + alike(3, PASS, "pass", task_class=name, system="new")
+        + alike(30, PASS, task_class=name, system="new", options=["fail", "pass"])
     ],
     # Only the third criterion has another best system, and it is the smallest, so it comes last.
     "three": systems(["pass", "fail"], "tone", a=90, b=30, c=30)
