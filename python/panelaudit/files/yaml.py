@@ -11,7 +11,7 @@ from panelaudit.errors import UsageError
 from panelaudit.files.text import check_size, open_text
 
 Shape = TypeVar("Shape", bound=BaseModel)
-Place = tuple[str | int, ...]
+SettingPath = tuple[str | int, ...]  # the keys and list indexes that lead to a setting
 
 _MAX_NODES = 200_000  # with every alias expanded
 _PLAIN_CAUSES = {
@@ -59,16 +59,16 @@ def read_yaml(path: Path, shape: type[Shape], *, as_text: bool = False) -> Shape
         raise UsageError(f"`{name}` {cause}" if name else cause, path, line) from None
 
 
-def _explain(fault: Any) -> tuple[Place, str]:
+def _explain(fault: Any) -> tuple[SettingPath, str]:
     raised = fault.get("ctx", {}).get("error")
     if isinstance(raised, ValueError):
         return (*fault["loc"], *getattr(raised, "place", ())), str(raised)
     return fault["loc"], _PLAIN_CAUSES.get(fault["type"]) or fault["msg"].removeprefix("Input ")
 
 
-def _lines_of_settings(root: yaml.Node, path: Path) -> dict[Place, int]:
-    lines: dict[Place, int] = {}
-    waiting: list[tuple[Place, yaml.Node]] = [((), root)]
+def _lines_of_settings(root: yaml.Node, path: Path) -> dict[SettingPath, int]:
+    lines: dict[SettingPath, int] = {}
+    waiting: list[tuple[SettingPath, yaml.Node]] = [((), root)]
     while waiting:
         place, node = waiting.pop()
         if len(lines) > _MAX_NODES or len(place) > limits.MAX_NESTING:

@@ -38,7 +38,7 @@ from panelaudit.importers.write.kept_labels import keep_labels
 from panelaudit.importers.write.lines import write_rows
 from panelaudit.importers.write.manifest import former_names, good_labels, stated_randomness
 from panelaudit.importers.write.own_rows import keep_rows
-from panelaudit.importers.write.panels import read_labels, write_labels, write_panels
+from panelaudit.importers.write.panels import read_model_facts, write_model_facts, write_panels
 
 
 def import_collection(
@@ -68,7 +68,7 @@ def _import(
     tally = Tally()
     sources = find_sources(paths, settings, tally)
     check_destination(replaced, files_of(sources), settings)
-    model_labels = read_labels(settings.models) if settings.models else {}
+    model_facts = read_model_facts(settings.models) if settings.models else {}
     n_bytes = sum(source.n_bytes for source in sources)
     n_bytes += sum((folder / file).stat().st_size for file in data_files(folder) if settings.append)
     with (
@@ -88,7 +88,7 @@ def _import(
                 "select name from models semi join answers using (model) order by name"
             )
         ]
-        write_labels(new, model_labels, models, tally)
+        write_model_facts(new, model_facts, models, tally)
         write_panels(new, settings, models, tally)
         _check_answers(database, settings, tally)
         grading.result()

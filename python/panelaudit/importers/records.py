@@ -71,7 +71,7 @@ class Rating:
     text: str
 
 
-Records = Iterator[Question | Answer | Rating]
+LogRecords = Iterator[Question | Answer | Rating]
 
 
 class Run(NamedTuple):

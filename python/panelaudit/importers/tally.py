@@ -32,7 +32,7 @@ class ModelTally:
     n_read: int = 0
     n_contradicted: int = 0
     n_joined: int = 0  # rows that were kept as the second order of another
-    labels: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, str] = field(default_factory=dict)  # such as its vendor and its tier
 
     @property
     def n_kept(self) -> int:

@@ -14,7 +14,7 @@ from panelaudit.files.text import open_text
 from panelaudit.types import Row
 from panelaudit.wording import listed
 
-Records = Iterator[tuple[str, int, Row]]  # each with the name of its list, and its line
+ListedRows = Iterator[tuple[str, int, Row]]  # each with the name of its list, and its line
 
 _WRAPPERS = ("data", "rows", "records", "items", "results", "answers", "questions", "examples", "samples")
 _DEEPEVAL_CASES = ("testCases", "conversationalTestCases")
@@ -27,7 +27,7 @@ _OPENED: list[Keys] = [
 def read_json(path: Path, encoding: str, expected: Set[str] = frozenset(), sheet: str | None = None) -> Table:
     """Reads JSON or JSONL. Given several lists, it takes `sheet`, or the one with most `expected` keys."""
 
-    def read() -> Records:
+    def read() -> ListedRows:
         if _is_one_document(path, encoding):
             return _list_items(path, encoding)
         return (("", line, record) for line, record in read_objects(path, encoding))
@@ -81,7 +81,7 @@ def _is_one_document(path: Path, encoding: str) -> bool:
     return not (first.endswith("}") and second.startswith("{"))
 
 
-def _list_items(path: Path, encoding: str) -> Records:
+def _list_items(path: Path, encoding: str) -> ListedRows:
     """The objects of each list, which is the whole file or stands under a key of it."""
     has_list = False
     parallel: dict[str, list[Any]] = {}  # pandas with orient="list" gives a list for each column.

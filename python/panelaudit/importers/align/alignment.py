@@ -16,7 +16,7 @@ from panelaudit.wording import shorten
 
 REQUESTS = "OpenAI Batch input"
 
-Place = Callable[[int, int | None], str]  # names a line of any run
+LineNamer = Callable[[int, int | None], str]  # It names a file and a line, given the number of the run.
 
 
 class RepeatedId(DataError):
@@ -32,7 +32,7 @@ def conflict(question_id: str, what: str, one: Any, place: str, other: Any, othe
     )
 
 
-def align(database: Scratch, run: Run, place: Place, tally: Tally) -> None:
+def align(database: Scratch, run: Run, place: LineNamer, tally: Tally) -> None:
     """Fills `links`, which points each later statement about a question to the question's first statement."""
 
     def differing(row: Fetched, what: str, one: Any, other: Any) -> RepeatedId:

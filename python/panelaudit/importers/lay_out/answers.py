@@ -12,10 +12,10 @@ from panelaudit.files.cells import read_list, split_votes, truth
 from panelaudit.files.tables.headers import ANSWER_FIELDS, MODEL_LABELS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out import answer_cells
-from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, cell_of, is_filled, or_null
+from panelaudit.importers.lay_out.cells import TEXT, Array, Arrays, Cells, cell_of, is_filled, or_null
 from panelaudit.importers.lay_out.columns.names import names_a_person
 from panelaudit.importers.lay_out.layout import Layout
-from panelaudit.importers.lay_out.questions import Columns, as_letter, metadata_of
+from panelaudit.importers.lay_out.questions import as_letter, metadata_of
 from panelaudit.importers.records import ROW_POSITIONS
 from panelaudit.importers.records import texts as texts_of
 from panelaudit.importers.repeats import ALL, run_name, runs_among
@@ -70,7 +70,7 @@ class AnswerReader:
         for model in [models] if models is not None else [pa.repeat(each, n_rows) for each in self._models]:
             self._count(model, "another epoch")
 
-    def answers(self, cells: Cells, said: Columns, models: Array | None) -> list[pa.Table]:
+    def answers(self, cells: Cells, said: Arrays, models: Array | None) -> list[pa.Table]:
         tables = []
         for slot, columns in enumerate(self._columns):
             own = _placed(said, 2 * slot)
@@ -93,7 +93,7 @@ class AnswerReader:
             self._count(rows["model"])
         return tables
 
-    def rating_columns(self, cells: Cells, said: Columns) -> list[pa.Table]:
+    def rating_columns(self, cells: Cells, said: Arrays) -> list[pa.Table]:
         layout = self._layout
         given = [
             (cells.constant(column.strip()), cells.text(column)) for column in layout.fields.get("raters", ())
@@ -110,7 +110,7 @@ class AnswerReader:
             for slot, (raters, texts) in enumerate(given, 1)
         ]
 
-    def rating_rows(self, cells: Cells, said: Columns, raters: Array) -> pa.Table:
+    def rating_rows(self, cells: Cells, said: Arrays, raters: Array) -> pa.Table:
         """Reads ratings from the rows of a long table that people gave."""
         if (is_swapped := self._is_swapped(cells)).true_count:
             rater = raters.filter(is_swapped)[0]
@@ -164,8 +164,8 @@ class AnswerReader:
         return self._model(settings.model or name, run), None
 
     def _described(
-        self, cells: Cells, said: Columns, columns: Mapping[str, str], texts: Columns, models: Array
-    ) -> Columns:
+        self, cells: Cells, said: Arrays, columns: Mapping[str, str], texts: Arrays, models: Array
+    ) -> Arrays:
         def read(name: str, rule: Callable[[str], Any], kind: pa.DataType) -> Array:
             return cells.each(lambda cell: rule(cell) if cell else None, kind, texts[name])
 
@@ -189,10 +189,10 @@ class AnswerReader:
         if self._layout.column("order") or "swapped_answer" in texts:
             own["is_swapped"] = self._is_swapped(cells)
         for name in (name for name in columns if name in MODEL_LABELS):
-            cells.each(partial(self._label, name), pa.null(), models, cells.text(columns[name]))
+            cells.each(partial(self._note_fact, name), pa.null(), models, cells.text(columns[name]))
         return own
 
-    def _failures(self, cells: Cells, columns: Mapping[str, str], texts: Columns) -> Columns:
+    def _failures(self, cells: Cells, columns: Mapping[str, str], texts: Arrays) -> Arrays:
         answers, signs = cells.filled(columns.get("answer")), []
         if "status" in texts:
             signs.append(cells.each(answer_cells.says_error, pa.bool_(), texts["status"]))
@@ -225,9 +225,9 @@ class AnswerReader:
             self._confidences.setdefault(model, set()).add(round(confidence, 3))
         return confidence
 
-    def _label(self, name: str, model: int, cell: str) -> None:
+    def _note_fact(self, name: str, model: int, cell: str) -> None:
         own = list(self._staging.models)[model]
-        if cell and self._staging.tally.of(own).labels.setdefault(name, cell) != cell:
+        if cell and self._staging.tally.of(own).facts.setdefault(name, cell) != cell:
             raise DataError(f"{own} has two values of {name}", hints=[leaving_out(name)])
 
     def _count(self, models: Array, reason: str | None = None) -> None:
@@ -246,10 +246,10 @@ def _votes(text: str, has_shape: bool) -> list[str]:
     return split_votes(text) if given is None else ["".join(texts_of(vote)) for vote in given]
 
 
-def _placed(said: Columns, slot: int) -> Columns:
+def _placed(said: Arrays, slot: int) -> Arrays:
     position = pc.add(pc.multiply(said["number"], ROW_POSITIONS), slot)
     return {"key": said["key"], "position": position, "run": said["run"], "line": said["line"]}
 
 
-def _ratings(said: Columns, slot: int, raters: Array, texts: Array) -> pa.Table:
+def _ratings(said: Arrays, slot: int, raters: Array, texts: Array) -> pa.Table:
     return pa.table(_placed(said, slot) | {"rater": raters, "text": texts}).filter(is_filled(texts))

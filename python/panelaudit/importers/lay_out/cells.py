@@ -13,6 +13,7 @@ from panelaudit.errors import DataError
 from panelaudit.importers.records import to_json
 
 Array = Any  # an Arrow array
+Arrays = dict[str, Array]  # arrays of one length, by the name of their field
 
 TEXT = pa.large_string()
 _NO_TEXT = pa.scalar(None, TEXT)

@@ -15,14 +15,12 @@ from panelaudit.files.json import as_text
 from panelaudit.files.tables.headers import BATTLE_FIELDS, PAIR_FIELDS, TEXT_FIELDS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.battles import in_order_ab
-from panelaudit.importers.lay_out.cells import TEXT, Array, Cells, cell_of, concat, is_filled, or_null
+from panelaudit.importers.lay_out.cells import TEXT, Array, Arrays, Cells, cell_of, concat, is_filled, or_null
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.sheet import Sheet
 from panelaudit.importers.records import Run, digest, digests, texts, tidy, to_json
 from panelaudit.rules.coder import ANSWER_TYPES
 from panelaudit.wording import shorten
-
-Columns = dict[str, Array]
 
 _TOTAL = "(?i)^(?:totals?|grand total|sum|average|mean|accuracy|pass rate):*$"
 _NAMES = ("category", "twin_id", "group_id", "system")
@@ -46,7 +44,7 @@ class QuestionReader:
         # Where golds are the options' numbers, this tells whether they count from 0 or from 1.
         self.first_option = self._first_option(sheet) if self._has_options and self._gold_column else None
 
-    def read(self, cells: Cells, numbers: Array) -> Columns:
+    def read(self, cells: Cells, numbers: Array) -> Arrays:
         """A statement for each row, with only the fields that the table has."""
         layout, fields = self._layout, self._layout.fields
         said = {
@@ -85,12 +83,12 @@ class QuestionReader:
         run = {"run": cells.constant(self._run.number, pa.int32()), "tool": cells.constant(self._run.tool)}
         return {"key": numbers, "number": numbers, "line": cells.line, **run, **said}
 
-    def _pair(self, cells: Cells, pair: tuple[str, str]) -> Columns:
+    def _pair(self, cells: Cells, pair: tuple[str, str]) -> Arrays:
         if not all(map(self._layout.column, pair)):
             return {}
         return dict(zip(pair, map(or_null, in_order_ab(cells, self._layout, pair)), strict=True))
 
-    def _described(self, cells: Cells) -> Columns:
+    def _described(self, cells: Cells) -> Arrays:
         column, said = self._layout.column, {}
         if self._has_options:
             said["options"], said["n_options"] = self._options(cells)
@@ -156,7 +154,7 @@ class QuestionReader:
             raise DataError(cause, line=first_line)
         return starts.pop() if first_line else None
 
-    def _check_ids(self, cells: Cells, said: Columns) -> None:
+    def _check_ids(self, cells: Cells, said: Arrays) -> None:
         names = [said[name] for name in ("id", "text") if name in said]
         if not self._layout.is_long and (self._layout.models or self._layout.has_verdicts):
             cause = "this looks like a row of totals, not a question; delete it or rename it"
@@ -168,7 +166,7 @@ class QuestionReader:
         no_question = "the row has no question, and the table has no ids"
         cells.refuse(names[0].is_null(), no_id if "id" in said else no_question)
 
-    def _made_ids(self, cells: Cells, said: Columns) -> Columns:
+    def _made_ids(self, cells: Cells, said: Arrays) -> Arrays:
         """Makes ids for a table that has none, from each row's content or its position."""
         text, options, gold = (said.get(name, cells.constant(None)) for name in ("text", "options", "gold"))
         if self._layout.is_long:
@@ -191,7 +189,7 @@ class QuestionReader:
         return dict(zip(("id", "record", "content", "gold_key"), made, strict=True)) | named
 
 
-def metadata_of(cells: Cells, layout: Layout, staging: Staging) -> Columns:
+def metadata_of(cells: Cells, layout: Layout, staging: Staging) -> Arrays:
     """Returns each row's metadata cells as one JSON object, if the table has such columns."""
     if not (columns := layout.fields.get("metadata")):
         return {}

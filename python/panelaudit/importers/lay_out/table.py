@@ -13,14 +13,14 @@ from panelaudit.files.tables import Input, Table, read_table
 from panelaudit.files.tables.headers import HEADERS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out.answers import AnswerReader
-from panelaudit.importers.lay_out.cells import Array, Cells, is_filled
+from panelaudit.importers.lay_out.cells import Array, Arrays, Cells, is_filled
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.repeats import readings_of_repeats
 from panelaudit.importers.lay_out.columns.rules import lay_out
 from panelaudit.importers.lay_out.judged_labels import on_items
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.nesting import flattened
-from panelaudit.importers.lay_out.questions import Columns, QuestionReader, metadata_of
+from panelaudit.importers.lay_out.questions import QuestionReader, metadata_of
 from panelaudit.importers.lay_out.reading import describe
 from panelaudit.importers.lay_out.sheet import Sheet
 from panelaudit.importers.read.epochs import check_epochs
@@ -151,7 +151,7 @@ def _speaks_of(cells: Cells, whole: Layout, criterion: str) -> Array:
     return reduce(pc.or_, (is_filled(cells.text(column)) for column in columns))
 
 
-def _batch(cells: Cells, said: Columns, layout: Layout, answers: AnswerReader, staging: Staging) -> Batch:
+def _batch(cells: Cells, said: Arrays, layout: Layout, answers: AnswerReader, staging: Staging) -> Batch:
     everywhere = cells.constant(True, pa.bool_())
     is_taken = answers.is_taken(cells)
     if layout.models or not layout.has_answers:
@@ -174,7 +174,7 @@ def _batch(cells: Cells, said: Columns, layout: Layout, answers: AnswerReader, s
     return Batch(pa.table(_part(cells, said, states)[1]), *tables)
 
 
-def _part(cells: Cells, said: Columns, mask: Array) -> tuple[Cells, Columns]:
+def _part(cells: Cells, said: Arrays, mask: Array) -> tuple[Cells, Arrays]:
     if not mask.false_count:
         return cells, said
     return cells.where(mask), {name: values.filter(mask) for name, values in said.items()}

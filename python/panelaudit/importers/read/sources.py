@@ -14,7 +14,7 @@ from panelaudit.files.tables import Frame, Input
 from panelaudit.files.text import open_unpacked, open_zip
 from panelaudit.importers.align.alignment import REQUESTS
 from panelaudit.importers.read.logs import helm, inspect_ai, lm_eval, openai_batch, promptfoo
-from panelaudit.importers.records import Records
+from panelaudit.importers.records import LogRecords
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.wording import listed
@@ -22,7 +22,7 @@ from panelaudit.wording import listed
 INSPECT, LM_EVAL, PROMPTFOO, HELM = "Inspect AI", "lm-evaluation-harness", "promptfoo", "HELM"
 BATCH, TABLE, QUESTIONS = "OpenAI Batch", "table", "questions"
 
-_READERS: dict[str, Callable[[Path, Settings, Tally], Records]] = {
+_READERS: dict[str, Callable[[Path, Settings, Tally], LogRecords]] = {
     INSPECT: inspect_ai.read,
     LM_EVAL: lm_eval.read,
     PROMPTFOO: promptfoo.read,
@@ -43,7 +43,7 @@ class Source:
     def n_bytes(self) -> int:
         return int(self.path.rows.nbytes) if isinstance(self.path, Frame) else self.path.stat().st_size
 
-    def read(self, sources: Sequence["Source"], settings: Settings, tally: Tally) -> Records:
+    def read(self, sources: Sequence["Source"], settings: Settings, tally: Tally) -> LogRecords:
         """Reads the records of a log. Tables are read elsewhere."""
         (path,) = files_of([self])
         if self.tool == BATCH:

@@ -17,10 +17,10 @@ from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.importers.write.destination import fresh
 
-ModelLabels = dict[str, dict[str, str]]
+ModelFacts = dict[str, dict[str, str]]
 
 
-def read_labels(path: Input) -> ModelLabels:
+def read_model_facts(path: Input) -> ModelFacts:
     if isinstance(path, Path):
         check_size(path, limits.MAX_SMALL_FILE_BYTES)
     table = read_table(path, ("model", "tier", "vendor", "bloc", "lineage"))
@@ -30,18 +30,18 @@ def read_labels(path: Input) -> ModelLabels:
         raise DataError(
             f"there is no column `model` among {', '.join(table.columns)}", path, table.header_line
         )
-    labels: ModelLabels = {}
+    facts: ModelFacts = {}
     for line, row in table:
         cells = {name: as_text(row[column]).strip() for name, column in columns.items()}
         model = cells.pop(key)
-        if not model or labels.setdefault(model, cells) != cells:
+        if not model or facts.setdefault(model, cells) != cells:
             raise DataError(
                 f"{model} has two rows that differ" if model else "the row names no model", path, line
             )
-    return labels
+    return facts
 
 
-def write_labels(folder: Path, given: ModelLabels, models: Collection[str], tally: Tally) -> None:
+def write_model_facts(folder: Path, given: ModelFacts, models: Collection[str], tally: Tally) -> None:
     if given and models:
         given = _with_runs(given, models)
         if unknown := [model for model in given if model not in models]:
@@ -50,19 +50,17 @@ def write_labels(folder: Path, given: ModelLabels, models: Collection[str], tall
                     f"the table of models names no model that has answers: {_suggest(unknown[0], models)}"
                 )
             tally.warn(f"the table of models has rows for models with no answers: {', '.join(unknown)}")
-        if unlabelled := [model for model in tally.models if model not in given]:
-            tally.note(f"the table of models has no row for {', '.join(unlabelled)}")
-    from_tables = {model: each.labels for model, each in tally.models.items() if each.labels}
+        if unlisted := [model for model in tally.models if model not in given]:
+            tally.note(f"the table of models has no row for {', '.join(unlisted)}")
+    from_tables = {model: each.facts for model, each in tally.models.items() if each.facts}
     if not (given or from_tables):
         return
     path = _path_of(folder, "models")
-    labels = read_labels(path) if path.exists() else {}
+    facts = read_model_facts(path) if path.exists() else {}
     for model, cells in (*from_tables.items(), *given.items()):
-        labels.setdefault(model, {}).update({name: value for name, value in cells.items() if value})
-    columns = dict.fromkeys(name for cells in labels.values() for name in cells)
-    write_csv(
-        fresh(path), ["model", *columns], ({"model": model, **cells} for model, cells in labels.items())
-    )
+        facts.setdefault(model, {}).update({name: value for name, value in cells.items() if value})
+    columns = dict.fromkeys(name for cells in facts.values() for name in cells)
+    write_csv(fresh(path), ["model", *columns], ({"model": model, **cells} for model, cells in facts.items()))
 
 
 def write_panels(folder: Path, settings: Settings, models: Collection[str], tally: Tally) -> None:
@@ -97,11 +95,11 @@ def write_panels(folder: Path, settings: Settings, models: Collection[str], tall
     write_csv(fresh(path), columns, rows)
 
 
-def _with_runs(labels: ModelLabels, models: Collection[str]) -> ModelLabels:
-    """A judge's labels are those of each of its runs."""
+def _with_runs(facts: ModelFacts, models: Collection[str]) -> ModelFacts:
+    """A judge's facts are those of each of its runs."""
     runs = runs_by_judge(models)
-    shared = {run: cells for name, cells in labels.items() for run in runs.get(name, ())}
-    return shared | {name: cells for name, cells in labels.items() if name in models or name not in runs}
+    shared = {run: cells for name, cells in facts.items() for run in runs.get(name, ())}
+    return shared | {name: cells for name, cells in facts.items() if name in models or name not in runs}
 
 
 def _path_of(folder: Path, kind: str) -> Path:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 from panelaudit.files.tables import plain_name
 
-Words = Sequence[str]
-
 
 def _set(*lines: str) -> frozenset[str]:
     return frozenset(" ".join(lines).split())
@@ -114,7 +112,7 @@ def describes(header: str) -> bool:
     return header.endswith(("ed", "_ok", "_hit", "_found", "_present"))
 
 
-def failure_field(words: Words) -> str | None:
+def failure_field(words: Sequence[str]) -> str | None:
     """Returns `error` if the name marks failed calls, `success` if it marks sound ones, and else None."""
     name = "_".join(words)
     return "error" if _FAILED.fullmatch(name) else "success" if _SUCCEEDED.fullmatch(name) else None
@@ -130,7 +128,7 @@ def split_part(name: str) -> tuple[str, str | None]:
     return name, None
 
 
-def without(name: str, words: Words) -> str:
+def without(name: str, words: Sequence[str]) -> str:
     """The name with these words taken out, and otherwise spelled as it was."""
     if not all(word in re.findall(r"[^\W\d_]+|\d+", name.lower()) for word in words):
         name = "_".join(words_of(name))  # Only capitals part its words, as in `humanTone`.

@@ -12,7 +12,7 @@ from panelaudit.files.json import ITEM, as_text, read_document, walk
 from panelaudit.importers.read.epochs import check_epochs
 from panelaudit.importers.read.logs.failures import CAUSES, stopped
 from panelaudit.importers.read.logs.scores import grade_of
-from panelaudit.importers.records import LETTERS, Answer, Question, Records, digest
+from panelaudit.importers.records import LETTERS, Answer, LogRecords, Question, digest
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import ending_of
@@ -43,7 +43,7 @@ _QUASI_EXACT = {
 }
 
 
-def read(path: Path, settings: Settings, tally: Tally) -> Records:
+def read(path: Path, settings: Settings, tally: Tally) -> LogRecords:
     opened = [(), ("request_states",)]
     adapter: Row = next((value for keys, _, value in walk(path, opened) if keys == ("adapter_spec",)), {})
     name, method = settings.model or as_text(adapter["model"]), as_text(adapter.get("method"))

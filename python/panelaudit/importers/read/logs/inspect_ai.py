@@ -30,8 +30,8 @@ from panelaudit.importers.read.logs.scores import grade_of
 from panelaudit.importers.records import (
     LETTERS,
     Answer,
+    LogRecords,
     Question,
-    Records,
     digest,
     message_text,
     option_index,
@@ -58,7 +58,7 @@ _STOPPED_BY = {"content_filter": "a content filter", "model_length": "the contex
 _SEVERAL_LETTERS = re.compile(r"[A-Z](?:\s*,\s*[A-Z])+")
 
 
-def read(path: Path, settings: Settings, tally: Tally) -> Records:
+def read(path: Path, settings: Settings, tally: Tally) -> LogRecords:
     header = _header(path)
     name = settings.model or as_text(header["eval"]["model"])
     tally.of(settings.model_in(name, 1))
@@ -128,7 +128,7 @@ def read(path: Path, settings: Settings, tally: Tally) -> Records:
             break
 
 
-def read_judges(path: Path, settings: Settings, tally: Tally) -> Records:
+def read_judges(path: Path, settings: Settings, tally: Tally) -> LogRecords:
     header = _header(path)
     system = settings.model or as_text(header["eval"]["model"])
     judges = Judges(header["eval"], (sample for _, sample in _samples(path) if _is_judged(sample)))

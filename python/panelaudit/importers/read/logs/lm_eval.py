@@ -9,7 +9,7 @@ from panelaudit.files.json import as_text, read_document, read_objects
 from panelaudit.importers.read.logs.failures import stopped
 from panelaudit.importers.read.logs.lm_eval_rows import read_row
 from panelaudit.importers.read.logs.scores import grade_of
-from panelaudit.importers.records import Answer, Records
+from panelaudit.importers.records import Answer, LogRecords
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.types import Row
@@ -32,7 +32,7 @@ def samples_of(results: Path) -> list[Path]:
     return [path for path, match in matches if match and match["stamp"] == stamp]
 
 
-def read(path: Path, settings: Settings, tally: Tally) -> Records:
+def read(path: Path, settings: Settings, tally: Tally) -> LogRecords:
     name = SAMPLES_NAME.fullmatch(path.name)
     task = name["task"] if name else path.name.partition(".")[0].removeprefix("samples_")
     results = _results_beside(path, name["stamp"]) if name else {}

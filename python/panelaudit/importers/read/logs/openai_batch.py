@@ -8,7 +8,7 @@ from typing import Any
 from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.json import as_text, read_objects
 from panelaudit.importers.read.logs.failures import CAUSES, stopped
-from panelaudit.importers.records import Answer, Question, Records, message_text, texts
+from panelaudit.importers.records import Answer, LogRecords, Question, message_text, texts
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import Ending, ending_of
@@ -19,7 +19,7 @@ _DATED = re.compile(r"-(?:\d{4}-\d\d-\d\d|\d{8}|\d{4})$")
 _FEW_TOKENS = 16  # A token limit this low is a way to ask for a bare letter or label.
 
 
-def read_requests(path: Path, settings: Settings, tally: Tally) -> Records:
+def read_requests(path: Path, settings: Settings, tally: Tally) -> LogRecords:
     for line, request in read_objects(path):
         body = request["body"]
         question = _question(as_text(request["custom_id"]), [as_text(body["model"])], line, settings, tally)
@@ -30,7 +30,7 @@ def read_requests(path: Path, settings: Settings, tally: Tally) -> Records:
         yield question
 
 
-def read(path: Path, batch: Sequence[Path], settings: Settings, tally: Tally) -> Records:
+def read(path: Path, batch: Sequence[Path], settings: Settings, tally: Tally) -> LogRecords:
     """Reads an output file. A failed request names no model, so `batch` gives all the files to look in."""
     candidates: list[str] | None = None
     for line, row in read_objects(path):

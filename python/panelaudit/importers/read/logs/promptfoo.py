@@ -22,7 +22,7 @@ from panelaudit.importers.read.logs.promptfoo_judges import (
     is_weightless,
     judges_answers,
 )
-from panelaudit.importers.records import Answer, Question, Records, digest, texts, tidy
+from panelaudit.importers.records import Answer, LogRecords, Question, digest, texts, tidy
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.endings import Ending, ending_of
@@ -54,7 +54,7 @@ _NOT_OF_CORRECTNESS = re.compile(
 _LARGEST_EXACT = 2**53  # of JavaScript's integers
 
 
-def read(path: Path, settings: Settings, tally: Tally) -> Records:
+def read(path: Path, settings: Settings, tally: Tally) -> LogRecords:
     repeats: dict[str, list[int]] = {}
     columns, n_epochs = set(), 1
     for _, row, position in _rows(path):
