@@ -23,6 +23,10 @@ class Works(Exception):
     """Raised to end a trial run as soon as it is known to succeed."""
 
 
+class Suspicion(Ambiguity):
+    """The plain reading is probably wrong, so the user must confirm it even if no other reading works."""
+
+
 @dataclass(frozen=True)
 class Chooser:
     ask: Callable[[Ambiguity], Hint] | None = None
@@ -83,12 +87,11 @@ def _choose(
     question = ambiguity
     if len(offered) > 1 and len(ambiguity.hints) == 1:
         # An interpretation that fails at a single line may still be the right one, if that line has a typo.
-        slip = next((fault for fault in faults if fault.line and not isinstance(fault, RepeatedId)), None)
-        if not slip:
+        slips = [fault for fault in faults if fault.line and not isinstance(fault, RepeatedId)]
+        if not (slip := next(iter(faults if isinstance(ambiguity, Suspicion) else slips), None)):
             return "only one reading of that works", ambiguity.hints[0]
-        cause = (
-            f"{ambiguity.cause}. Another reading fails at {place(slip.file, line=slip.line)}: {slip.cause}"
-        )
+        where = place(slip.file or ambiguity.file, line=slip.line)
+        cause = f"{ambiguity.cause}. Another reading fails at {where}: {slip.cause}"
         question = Ambiguity(cause, ambiguity.file, ambiguity.line, ambiguity.hints)
     if not chooser.ask:
         raise question

@@ -202,3 +202,47 @@ def test_the_user_says_whether_a_baseline_is_the_first_side(desk):
     columns = {"id": range(60), "baseline": FIRST, "candidate": SECOND, "judge": SAID, "human": TRUTH}
     first, second, _ = desk.readings(path := write(desk, columns))
     assert stored(desk.imports(path, *first)) == EXPECTED and "system_a=candidate" in " ".join(second)
+
+
+def two_games(numbers=(1, 2), **columns):
+    """In the second game the judge sees the answers swapped, and names the side as it saw it."""
+    first = pd.DataFrame(SYSTEMS | columns).assign(game=numbers[0], verdict=SAID)
+    return first, first.assign(game=numbers[1], verdict=[TURNED[side] for side in SAID])
+
+
+@pytest.mark.parametrize(
+    ("numbers", "columns", "id_column"),
+    [
+        ((1, 2), {}, "id"),
+        ((0, 1), {"judge": "heron"}, "id"),
+        (("game_1", "game_2"), {"human": TRUTH}, "id"),
+        ((1, 2), {}, "battle_id"),
+    ],
+    ids=["no labels", "a named judge", "labels", "no documented id"],
+)
+def test_games_that_name_opposite_sides_are_asked_about(desk, numbers, columns, id_column):
+    path = write(desk, pd.concat(two_games(numbers, **columns)).rename(columns={"id": id_column}))
+    as_orders = desk.readings(path)[0]
+    assert as_orders[-2:] == ["--map", "order=game"]
+    imported = desk.imports(path, *as_orders)
+    assert [item["system_a"] for item in imported.questions.values()] == FIRST
+    assert list(imported.of().values()) == SAID
+    assert list(imported.of("swapped_answer").values()) == [TURNED[side] for side in SAID]
+
+
+def test_swapped_games_stop_the_import_even_if_they_cannot_be_joined(desk):
+    first, second = two_games(human=TRUTH)
+    path = write(desk, pd.concat([first, second.assign(human=[TURNED[side] for side in TRUTH])]))
+    assert "two golds" in desk.refuses(path)
+    assert len(desk.imports(path, "--map", "order=").questions) == 120
+
+
+def test_games_whose_systems_are_swapped_too_or_whose_verdicts_agree_are_battles_of_their_own(desk):
+    first, second = two_games()
+    for again in (second.assign(model_a=SECOND, model_b=FIRST), first.assign(game=2)):
+        assert len(desk.imports(write(desk, pd.concat([first, again])), "--force").questions) == 120
+
+
+def test_a_yes_or_no_is_not_taken_for_the_number_of_an_order(desk):
+    path = write(desk, pd.concat(two_games((1, 0))).rename(columns={"game": "a_first"}))
+    assert "neither AB nor BA" in desk.refuses(path, "--map", "order=a_first")

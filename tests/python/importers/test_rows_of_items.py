@@ -137,3 +137,17 @@ def test_labels_on_only_one_models_rows_do_not_make_the_models_judges(desk):
     path = write(desk, columns | {"human": HUMAN + [""] * N_ITEMS})
     as_systems, _ = desk.readings(path)
     assert scores_of(desk.imports(path, *as_systems)) == {"sheet": "30/40"}
+
+
+CRITERIA = {"tone_judge": JUDGE, "tone_human": HUMAN, "facts_judge": OTHER, "facts_human": HUMAN}
+
+
+def test_with_several_criteria_a_sheet_without_ids_may_still_name_its_judge(desk):
+    imported = desk.imports(write(desk, {"judge_model": ["gpt"] * N_ITEMS, **CRITERIA}))
+    assert scores_of(imported) == {"gpt": "62/80"}
+
+
+def test_with_several_criteria_texts_still_tell_apart_the_rows_of_an_id(desk):
+    columns = {name: cells * 2 for name, cells in {"id": IDS, **CRITERIA}.items()}
+    imported = desk.imports(write(desk, columns | {"response": prose("A reply", 80)}))
+    assert scores_of(imported) == {"judge": "124/160"}

@@ -12,6 +12,7 @@ from panelaudit.files.cells import read_list, split_votes, truth
 from panelaudit.files.tables.headers import ANSWER_FIELDS, MODEL_LABELS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out import answer_cells
+from panelaudit.importers.lay_out.battles import are_swapped
 from panelaudit.importers.lay_out.cells import TEXT, Array, Arrays, Cells, cell_of, is_filled, or_null
 from panelaudit.importers.lay_out.columns.names import names_a_person
 from panelaudit.importers.lay_out.layout import Layout
@@ -112,7 +113,7 @@ class AnswerReader:
 
     def rating_rows(self, cells: Cells, said: Arrays, raters: Array) -> pa.Table:
         """Reads ratings from the rows of a long table that people gave."""
-        if (is_swapped := self._is_swapped(cells)).true_count:
+        if (is_swapped := are_swapped(cells, self._layout)).true_count:
             rater = raters.filter(is_swapped)[0]
             cells.refuse(is_swapped, f"{rater} is a rater, whose labels must be stated in the order AB")
         return _ratings(said, 0, raters, cells.text(self._layout.column("answer")))
@@ -187,7 +188,7 @@ class AnswerReader:
         own |= self._failures(cells, columns, texts)
         own |= {"explanation": or_null(texts["explanation"])} if "explanation" in texts else {}
         if self._layout.column("order") or "swapped_answer" in texts:
-            own["is_swapped"] = self._is_swapped(cells)
+            own["is_swapped"] = are_swapped(cells, self._layout)
         for name in (name for name in columns if name in MODEL_LABELS):
             cells.each(partial(self._note_fact, name), pa.null(), models, cells.text(columns[name]))
         return own
@@ -211,12 +212,6 @@ class AnswerReader:
             openings = pc.utf8_slice_codeunits(texts["explanation"], 0, 30)
             signs.append(cells.each(answer_cells.tells_of_failure, pa.bool_(), openings))
         return {"is_error": reduce(pc.or_, signs)} if signs else {}
-
-    def _is_swapped(self, cells: Cells) -> Array:
-        column = self._layout.column("order")
-        return cells.each(
-            partial(answer_cells.read_order, column=column or ""), pa.bool_(), cells.text(column)
-        )
 
     def _confidence(self, cell: str, model: int) -> float | None:
         scale = self._staging.settings.confidence_scale or self._layout.confidence_scale

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from panelaudit.files.cells import is_nothing, plain_label
 from panelaudit.files.tables import plain_name
 from panelaudit.files.tables.headers import BATTLE_FIELDS
-from panelaudit.importers.lay_out.answer_cells import is_swapped
+from panelaudit.importers.lay_out.answer_cells import read_order
 from panelaudit.importers.lay_out.cells import TEXT, Array, Cells
 from panelaudit.importers.lay_out.layout import Layout
 
@@ -24,7 +24,7 @@ def in_order_ab(cells: Cells, layout: Layout, pair: tuple[str, str]) -> list[Arr
         )
     if pair not in layout.pairs_as_shown:
         return [first, second]
-    turned = _are_swapped(cells, layout)
+    turned = are_swapped(cells, layout)
     return [pc.if_else(turned, second, first), pc.if_else(turned, first, second)]
 
 
@@ -53,7 +53,7 @@ def sides_by_system(column: str, layout: Layout, known: Collection[str], cells: 
     )
     is_turned = cells.constant(is_second_verdict or column == layout.column("swapped_answer"), pa.bool_())
     if any(column in part.answer_columns() for part in layout.parts().values()):
-        is_turned = pc.xor(is_turned, _are_swapped(cells, layout))
+        is_turned = pc.xor(is_turned, are_swapped(cells, layout))
     sides = pc.if_else(pc.xor(is_first, is_turned), *(cells.constant(side) for side in SIDES))
     # Where a system meets itself, its name does not say which side won, and the battle counts for nothing.
     sides = pc.if_else(pc.and_(is_first, is_second), cells.constant("tie"), sides)
@@ -66,6 +66,11 @@ def sides_by_word(column: str, sides: Mapping[str, str], cells: Cells) -> Array:
     return cells.each(lambda cell: sides.get(plain_name(cell), cell), TEXT, cells.whole(column))
 
 
-def _are_swapped(cells: Cells, layout: Layout) -> Array:
-    column = layout.column("order")
-    return cells.each(lambda cell: bool(is_swapped(cell, column or "")), pa.bool_(), cells.text(column))
+def are_swapped(cells: Cells, layout: Layout) -> Array:
+    """Whether each row's pair was shown in the order BA."""
+    column, numbered = layout.column("order"), layout.numbered_orders
+    return cells.each(
+        lambda cell: numbered[cell] if cell in numbered else read_order(cell, column or ""),
+        pa.bool_(),
+        cells.text(column),
+    )

@@ -24,6 +24,8 @@ class Layout:
     has_scores: bool = False
     # In a row of the order BA, the two cells of each of these pairs of fields have changed places.
     pairs_as_shown: list[tuple[str, str]] = field(default_factory=list)
+    # If the column of orders only numbers them, this says whether each of its two cells means BA.
+    numbered_orders: dict[str, bool] = field(default_factory=dict)
 
     @property
     def is_long(self) -> bool:
@@ -56,7 +58,15 @@ class Layout:
     def parts(self) -> dict[str | None, "Layout"]:
         """Returns a complete layout for each criterion, or just this layout if there are no criteria."""
         return {
-            name: replace(part, fields=self.fields | part.fields) for name, part in self.criteria.items()
+            name: replace(
+                self,
+                fields=self.fields | part.fields,
+                models=part.models,
+                criteria={},
+                faults=self.faults | part.faults,
+                confidence_scale=part.confidence_scale or self.confidence_scale,
+            )
+            for name, part in self.criteria.items()
         } or {None: self}
 
     def recorded(self) -> list[Columns]:

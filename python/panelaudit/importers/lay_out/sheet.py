@@ -48,17 +48,22 @@ class Sheet:
         self._spellings[column] = spell
         self._hashes.pop(column, None)
 
-    def n_distinct(self, columns: Sequence[str]) -> int:
-        """The number of rows that differ in these columns."""
-        return _n_distinct(self._hashed(columns))
+    def n_distinct(self, columns: Sequence[str], among: np.ndarray | None = None) -> int:
+        """The number of rows that differ in these columns. `among` is a mask of the rows that count."""
+        hashes = self._hashed(columns)
+        return _n_distinct(hashes if among is None else hashes[among])
+
+    def rows_with(self, column: str, texts: Sequence[str]) -> np.ndarray:
+        """Returns a mask of the rows whose cell is one of the texts."""
+        return np.isin(self._hashed([column]), self._database.hashes(pa.array(texts, TEXT)))
 
     def is_filled(self, column: str) -> bool:
         return bool(self._hashed([column]).all())
 
     def count_repeats(self, column: str, key: Sequence[str]) -> tuple[int, int]:
-        """The filled cells whose key an earlier one has, and those of them that say something new."""
+        """Counts the filled cells that repeat an earlier row's key, and those of them with a new value."""
         is_filled = self._hashed([column]) != 0
-        n_keys, n_pairs = (_n_distinct(self._hashed(own)[is_filled]) for own in (key, [*key, column]))
+        n_keys, n_pairs = (self.n_distinct(own, is_filled) for own in (key, [*key, column]))
         return int(is_filled.sum()) - n_keys, n_pairs - n_keys
 
     def differs(self, column: str, key: Sequence[str]) -> bool:
@@ -73,7 +78,7 @@ class Sheet:
         )
 
     def _hashed(self, columns: Sequence[str]) -> np.ndarray:
-        """A number for each row. That of one empty cell is 0."""
+        """Hashes each row's cells in these columns to one number. A lone empty cell gets 0."""
         combined = np.zeros(self.n_rows, np.uint64)
         for column in columns:
             if column not in self._hashes:

@@ -27,7 +27,9 @@ from panelaudit.importers.lay_out.columns.known import name_known_criterion, tak
 from panelaudit.importers.lay_out.columns.mapped import take_mapped
 from panelaudit.importers.lay_out.columns.neighbours import name_people, spell_out_initials
 from panelaudit.importers.lay_out.columns.orders import (
+    ask_about_swaps,
     give_second_orders,
+    read_numbered_orders,
     settle_order_of_pairs,
     take_second_orders,
 )
@@ -107,6 +109,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     take_known,
     take_mapped,
     take_described,
+    read_numbered_orders,
     take_battle_systems,
     take_option_columns,
     set_speakers_aside,
@@ -131,6 +134,7 @@ _OF_ANSWERS: Sequence[Rule] = (
     release_trials,
     _refuse_totals,
     take_own_id,
+    ask_about_swaps,
     part_repeated_ids,
     # All else
     take_texts,
