@@ -237,3 +237,43 @@ def test_numbered_judges_beside_numbered_people_are_no_criteria(desk, endings):
     )
     assert len(imported.questions) == len(IDS)
     assert [imported.reading[name] for name in headers[2:]] == ["one person's labels"] * 2
+
+
+SURE = [50 + at for at in IDS]
+TWO_CRITERIA = {"llm_tone": JUDGE, "human_tone": HUMAN, "llm_overall": OTHER, "human_overall": HUMAN}
+
+
+@pytest.mark.parametrize(
+    ("headers", "flags", "n_confidences"),
+    [
+        (["overall_confidence"], [], 0),
+        (["llm_overall_confidence"], [], 40),
+        (["overall_confidence", "tone_confidence"], [], 80),
+        (["llm_overall_confidence"], ["--map", "confidence="], 0),
+        (["sure"], ["--map", "confidence=sure"], 80),
+    ],
+)
+def test_a_confidence_is_the_judges_if_it_says_so_or_each_criterion_has_one(
+    desk, headers, flags, n_confidences
+):
+    imported = desk.imports(write(desk, {"id": IDS, **TWO_CRITERIA, **dict.fromkeys(headers, SURE)}), *flags)
+    assert sum(map(bool, imported.of("confidence").values())) == n_confidences
+
+
+def test_mapped_columns_reach_a_judge_that_has_a_column_of_its_own(desk):
+    columns = {"id": IDS, "gpt": JUDGE, "sure": SURE, "call": ["timeout"] * 4 + ["ok"] * 36, "human": HUMAN}
+    imported = desk.imports(write(desk, columns), "--map", "confidence=sure", "--map", "status=call")
+    assert list(imported.by("gpt", "confidence").values()) == SURE
+    assert imported.line_of("gpt").endswith("27/36 = 75.0% 4 failed")
+
+
+def test_among_several_judges_a_mapped_column_must_name_its_own(desk):
+    path = write(desk, {"id": IDS, "gpt": JUDGE, "claude": OTHER, "sure": SURE, "claude_sure": SURE})
+    assert "whose confidence" in desk.refuses(path, "--map", "confidence=sure", exit_code=2)
+    imported = desk.imports(path, "--map", "confidence=claude_sure")
+    assert [imported.by(judge, "confidence")["0"] for judge in ("gpt", "claude")] == [None, 50]
+
+
+def test_any_of_a_judges_other_columns_can_be_left_out(desk):
+    path = write(desk, {"id": IDS, "gpt": JUDGE, "gpt_reason": prose("Because"), "human": HUMAN})
+    assert set(desk.imports(path, "--map", "explanation=").of("explanation").values()) == {None}

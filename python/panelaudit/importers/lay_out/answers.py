@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 
 from panelaudit.errors import DataError, Hint, UsageError, leaving_out
 from panelaudit.files.cells import read_list, split_votes, truth
-from panelaudit.files.tables.headers import ANSWER_FIELDS, MODEL_LABELS
+from panelaudit.files.tables.headers import MODEL_LABELS
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.lay_out import answer_cells
 from panelaudit.importers.lay_out.battles import are_swapped
 from panelaudit.importers.lay_out.cells import TEXT, Array, Arrays, Cells, cell_of, is_filled, or_null
+from panelaudit.importers.lay_out.columns.companions import COMPANIONS
 from panelaudit.importers.lay_out.columns.names import names_a_person
 from panelaudit.importers.lay_out.layout import Layout
 from panelaudit.importers.lay_out.questions import as_letter, metadata_of
@@ -22,7 +23,7 @@ from panelaudit.importers.records import texts as texts_of
 from panelaudit.importers.repeats import ALL, run_name, runs_among
 from panelaudit.wording import listed
 
-_FIELDS = (*ANSWER_FIELDS, "explanation", "success")
+_FIELDS = ("answer", *COMPANIONS)
 
 
 class AnswerReader:

@@ -1,12 +1,12 @@
 """Makes models of the judges' columns, and gives each its confidence, grade, explanation and failures."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
-from panelaudit.errors import Hint
+from panelaudit.errors import Hint, UsageError
 from panelaudit.files.cells import is_nothing, number, truth
-from panelaudit.files.tables.headers import MODEL_LABELS, NAMES
+from panelaudit.files.tables.headers import ANSWER_FIELDS, MODEL_LABELS, NAMES
 from panelaudit.importers.lay_out import answer_cells
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.candidates import answer_headers
@@ -14,6 +14,9 @@ from panelaudit.importers.lay_out.columns.described import read_by
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.mapped import error_beside
 from panelaudit.importers.lay_out.columns.profile import Column, key_of
+
+# These fields say more about a judge's verdict.
+COMPANIONS = (*ANSWER_FIELDS[1:], "explanation", "success")
 
 _FITS = {
     "grade": read_by(partial(answer_cells.read_grade, column="")),
@@ -69,15 +72,17 @@ def name_models(draft: Draft) -> None:
 
 def take_companions(draft: Draft) -> None:
     layout = draft.layout
+    if not draft.is_part:
+        _give_mapped(draft)
     if layout.criteria:
         return
     by_name = {column.name: column for column in draft.columns}
+    left_out = {name for name, column in draft.settings.columns.items() if not column}
     for name, own in layout.models.items():
         for column in draft.free():
             verdict = by_name.get(own.get("answer", ""))
-            if (
-                field := _field(column, names.words_of(name), len(layout.models) == 1, verdict, draft)
-            ) is not None:
+            field = _field(column, names.words_of(name), len(layout.models) == 1, verdict, draft)
+            if field and field not in left_out:
                 own.setdefault(field, column.name)
     if not layout.models:
         verdict = next(iter(draft.judges), None)
@@ -96,6 +101,31 @@ def take_companions(draft: Draft) -> None:
     _notice_faults(draft)
 
 
+def _give_mapped(draft: Draft) -> None:
+    """Gives each companion that the user mapped to its judge, where the judges have a column each."""
+    parts = draft.layout.criteria or {"": draft.layout}
+    for field in COMPANIONS:
+        if not (field in draft.settings.columns and (column := draft.layout.column(field))):
+            continue
+        for models in (parts[criterion].models for criterion in _named_in(column, parts)):
+            if len(owners := _named_in(column, models)) > 1:
+                raise UsageError(
+                    f"nothing says whose {field} is in {column}; put one judge's name in its header, "
+                    f"as in {owners[0]}_{field}"
+                )
+            for owner in owners:
+                models[owner][field] = column
+
+
+def _named_in(column: str, candidates: Collection[str]) -> list[str]:
+    """Returns the longest of the names that the header holds, or all of them if it holds none."""
+    words = Counter(names.words_of(column))
+    sizes = {
+        name: len(own) * (Counter(own) <= words) for name in candidates for own in [names.words_of(name)]
+    }
+    return [name for name, size in sizes.items() if size == max(sizes.values())]
+
+
 def _field(
     column: Column, judge: Sequence[str], is_only: bool, verdict: Column | None, draft: Draft
 ) -> str | None:
@@ -109,8 +139,6 @@ def _field(
     is_own |= any(word in _GENERIC_JUDGE_WORDS for word in rest)
     rest = [word for word in rest if word not in _GENERIC_JUDGE_WORDS]
     if rest in (["confidence"], ["conf"]) and _FITS["confidence"](column):
-        if draft.layout.fields.get("confidence") == []:  # The user asked to leave confidences out.
-            return None
         # Confidences up to 10 are on an unclear scale. If the column names no judge, it is skipped, since it
         # is not worth asking the user about.
         is_clear = not 1 < max(column.scores, default=0) <= 10

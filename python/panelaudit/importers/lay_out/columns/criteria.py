@@ -6,6 +6,7 @@ from dataclasses import replace
 from panelaudit.errors import Hint, UsageError
 from panelaudit.importers import option_values
 from panelaudit.importers.lay_out.columns import names
+from panelaudit.importers.lay_out.columns.companions import COMPANIONS
 from panelaudit.importers.lay_out.columns.draft import Draft
 from panelaudit.importers.lay_out.columns.neighbours import twins
 from panelaudit.importers.lay_out.columns.people import is_human, is_truth, take_people, topic_of
@@ -50,6 +51,7 @@ def take_criteria(draft: Draft, lay_out: Callable[[Draft], None]) -> None:
     )
     if overall.has_answers and not asked:
         parts.setdefault(_OVERALL, overall)
+    _release_stray_confidences(list(parts.values()), draft)
     draft.layout.criteria, draft.layout.has_verdicts = parts, True
     if not any(
         part.column("gold") or part.column("raters") or part.column("votes") for part in parts.values()
@@ -67,6 +69,24 @@ def take_labelled_criteria(draft: Draft) -> None:
             part = Draft(draft.sheet, columns, draft.settings, True)
             take_people(part)
             draft.layout.criteria[name] = part.layout
+
+
+def _release_stray_confidences(parts: Sequence[Layout], draft: Draft) -> None:
+    """Frees a confidence that names no judge, unless every criterion has a confidence.
+
+    A judge that states its confidence does so on each criterion. A lone `overall_confidence` is more likely
+    that of the system which was judged.
+    """
+    if all("confidence" in set(part.fields).union(*part.models.values()) for part in parts):
+        return
+    unowned = {column.name for column in draft.columns if not column.is_judge_named}
+    for part in parts:
+        if (column := part.column("confidence")) in unowned:
+            part.release(column or "")
+        for model, own in part.models.items():
+            column = own.get("confidence", "")
+            if column in unowned and not set(names.words_of(model)) <= set(names.words_of(column)):
+                del own["confidence"]
 
 
 def _describes_whole_call(column: Column) -> bool:
@@ -181,7 +201,8 @@ def _part(
 ) -> Layout:
     if not any(each.is_verdicts and not (each.lists or each.is_wordy or _is_label(each)) for each in columns):
         return Layout()
-    settled: dict[str, list[str]] = {name: [] for name in ("gold", "raters") if name in draft.layout.fields}
+    fields = draft.layout.fields.keys() & {"gold", "raters", *COMPANIONS}
+    settled: dict[str, list[str]] = {name: [] for name in fields}
     verdicts = [column for column in columns if column.is_verdicts and not column.is_measure]
     # Beside criteria with scores, this one may be a plain yes or no.
     is_pass_or_fail = all(map(_has_two_sides, verdicts)) and any(
