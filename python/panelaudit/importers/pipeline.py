@@ -11,7 +11,7 @@ from panelaudit.collection.manifest import SPELLINGS, Manifest, read_manifest, s
 from panelaudit.errors import DataError, Hint, UsageError
 from panelaudit.files.tables import Input, plain_name
 from panelaudit.files.text import legacy_encoding
-from panelaudit.importers.align.alignment import RepeatedId
+from panelaudit.importers.align.alignment import TABLE, RepeatedId
 from panelaudit.importers.align.duplicates import drop_repeated_answers, drop_repeated_ratings
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.choosing import Chooser, Works, with_choices
@@ -19,7 +19,6 @@ from panelaudit.importers.lay_out import table
 from panelaudit.importers.read.batches import log_batches
 from panelaudit.importers.read.sources import (
     QUESTIONS,
-    TABLE,
     Source,
     files_of,
     find_sources,
@@ -136,6 +135,9 @@ def stage(sources: Sequence[Source], staging: Staging) -> None:
         for source in sources:
             if source.tool == TABLE and source.path == error.file:
                 table.ask_about_repeats(source.path, staging)
+                if error.is_across_files:
+                    error.cause += "\nIf these are different items, give each an id that no other file uses"
+                    error.cause += ", or route one file at a time" * settings.is_routing
         raise
 
 

@@ -5,22 +5,25 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from panelaudit import limits
-from panelaudit.errors import DataError
+from panelaudit.errors import DataError, Hint
 from panelaudit.files.cells import plain_label
 from panelaudit.files.json import as_text
+from panelaudit.files.tables.headers import PAIR_FIELDS
 from panelaudit.importers.align.matching import add_contents, link_by_content, link_mixed_ids
 from panelaudit.importers.records import Run, option_at, option_index, show_gold, tidy, to_json
 from panelaudit.importers.scratch import Fetched, Scratch, step
 from panelaudit.importers.tally import Tally
-from panelaudit.wording import shorten
+from panelaudit.wording import plural, shorten
 
-REQUESTS = "OpenAI Batch input"
+REQUESTS, TABLE = "OpenAI Batch input", "table"
 
 LineNamer = Callable[[int, int | None], str]  # It names a file and a line, given the number of the run.
 
 
 class RepeatedId(DataError):
     """Two rows have one id, and say different things."""
+
+    is_across_files = False
 
 
 def conflict(question_id: str, what: str, one: Any, place: str, other: Any, other_place: str) -> str:
@@ -37,7 +40,9 @@ def align(database: Scratch, run: Run, place: LineNamer, tally: Tally) -> None:
 
     def differing(row: Fetched, what: str, one: Any, other: Any) -> RepeatedId:
         first, here = place(row.old_run, row.old_line), place(run.number, row.line)
-        return RepeatedId(conflict(row.id, what, one, first, other, here), run.path, row.line)
+        error = RepeatedId(conflict(row.id, what, one, first, other, here), run.path, row.line)
+        error.is_across_files = row.old_run != run.number
+        return error
 
     _check_statements(database, run)
     facts = database.one(step("run_facts"))
@@ -87,13 +92,20 @@ def _fill_in(database: Scratch) -> None:
 
 def _compare(database: Scratch, differing: Callable[..., RepeatedId], tally: Tally) -> None:
     for row in database.rows(step("differences"), requests=REQUESTS):
-        fold, what = (
-            (tidy, f"{row.name}s")
-            if row.name in ("text", "output")
-            else (plain_label, f"values of {row.name}")
-        )
-        if fold(row.one) != fold(row.other):
+        is_text = row.name in ("text", "output", *PAIR_FIELDS)
+        fold, what = (tidy, f"{row.name}s") if is_text else (plain_label, f"values of {row.name}")
+        if fold(row.one) == fold(row.other):
+            continue
+        if row.name not in PAIR_FIELDS:
             raise differing(row, what, row.one, row.other)
+        if tidy(row.other) not in map(tidy, filter(None, row.old_pair)):
+            raise differing(row, f"values of {row.name}", row.one, row.other)
+        if row.name == PAIR_FIELDS[0]:
+            tally.warn(
+                "some rows show a pair's outputs the other way round from its first row, so their verdicts "
+                "are misread unless a column `order` gives the order of each",
+                1,
+            )
     for name, n_rows in database.one(step("regrouped"))._asdict().items():
         if n_rows:
             tally.warn(f"rows whose {name} differs from their question's first, which was kept", n_rows)
@@ -117,7 +129,7 @@ def _shuffles(
 
 def _check_positions(database: Scratch, run: Run, differing: Callable[..., RepeatedId], tally: Tally) -> None:
     """Compares the run's new questions with the earlier ones that it did not match, to catch conflicts."""
-    example, n_moved = "", 0
+    example, moved = "", set()
     for pair in database.rows(step("moved_positions"), run=run.number):
         if pair.is_same:
             golds = (_stated_gold(database, number) for number in (pair.old_number, pair.number))
@@ -125,12 +137,19 @@ def _check_positions(database: Scratch, run: Run, differing: Callable[..., Repea
         if pair.options != pair.old_options and tidy(pair.text or "") == tidy(pair.old_text or ""):
             sets = (pair.old_options or "none", pair.options or "none")
             raise DataError(differing(pair, "sets of options", *sets).cause)
-        n_moved += 1
+        moved.add(pair.number)
         example = example or differing(pair, "texts", pair.old_text, pair.text).cause
-    if n_moved:
+    if moved and run.tool == TABLE:
+        # Two tables without ids are expected to hold other items in their first rows.
+        tally.note(
+            f"{run.path.name} has no ids, so each row is a new item unless an earlier file has its question",
+            0,
+            Hint("if a column holds ids that the files share", map={"question_id": "COLUMN"}),
+        )
+    elif moved:
         tally.warn(
-            f"{n_moved:,} id(s) of {run.path.name} name other questions than in an earlier run. "
-            f"They are positions, so the questions were kept apart. For example, {example}"
+            f"{run.path.name} has other questions than an earlier file under {plural(len(moved), 'id')}. "
+            f"Its ids are only positions, so the questions were kept apart. For example, {example}"
         )
 
 

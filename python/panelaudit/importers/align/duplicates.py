@@ -61,7 +61,9 @@ def _twice(model: str, kept: Fetched, row: Fetched, staging: Staging) -> DataErr
     hints = [Hint("to keep the first or the last", duplicates=...)]
     if not staging.settings.is_routing:
         hints.append(Hint("to add a file as a model of its own", append=True, model="NAME"))
-    return RepeatedId(f"{twice} here and in {staging.place(kept.run, kept.line)}", path, row.line, hints)
+    error = RepeatedId(f"{twice} here and in {staging.place(kept.run, kept.line)}", path, row.line, hints)
+    error.is_across_files = kept.run != row.run
+    return error
 
 
 def drop_repeated_ratings(staging: Staging) -> None:

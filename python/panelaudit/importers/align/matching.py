@@ -89,7 +89,7 @@ def _claims(database: Scratch, batch: int, run: Run, tally: Tally) -> Iterator[t
             for key in _keys(known):
                 del free[key][known.number]
             if known.id != row.id:
-                tally.note("questions matched by content to another id of an earlier run", 1)
+                tally.note("some items were matched by their text to another id in an earlier file", 1)
             yield row.number, known.number, run.number
 
 

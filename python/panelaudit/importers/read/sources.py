@@ -12,7 +12,7 @@ from panelaudit.errors import DataError, Hint, PanelAuditError, UsageError
 from panelaudit.files.json import Keys, walk
 from panelaudit.files.tables import Frame, Input
 from panelaudit.files.text import open_unpacked, open_zip
-from panelaudit.importers.align.alignment import REQUESTS
+from panelaudit.importers.align.alignment import REQUESTS, TABLE
 from panelaudit.importers.read.logs import helm, inspect_ai, lm_eval, openai_batch, promptfoo
 from panelaudit.importers.records import LogRecords
 from panelaudit.importers.settings import Settings
@@ -20,7 +20,7 @@ from panelaudit.importers.tally import Tally
 from panelaudit.wording import listed
 
 INSPECT, LM_EVAL, PROMPTFOO, HELM = "Inspect AI", "lm-evaluation-harness", "promptfoo", "HELM"
-BATCH, TABLE, QUESTIONS = "OpenAI Batch", "table", "questions"
+BATCH, QUESTIONS = "OpenAI Batch", "questions"
 
 _READERS: dict[str, Callable[[Path, Settings, Tally], LogRecords]] = {
     INSPECT: inspect_ai.read,

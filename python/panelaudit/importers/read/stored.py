@@ -10,6 +10,7 @@ from panelaudit.collection.rows import read_jsonl, read_kind
 from panelaudit.errors import DataError
 from panelaudit.files.cells import number, read_scale
 from panelaudit.files.json import as_text
+from panelaudit.files.tables.headers import PAIR_FIELDS
 from panelaudit.files.text import storable
 from panelaudit.importers.align.staging import Staging
 from panelaudit.importers.read.batches import BATCH_RECORDS, batch_of, statement
@@ -98,6 +99,7 @@ def _statement(stored: dict[str, Any], line: int, run: Run, staging: Staging) ->
     return {
         **statement(question, run, staging),
         **{key: _text(origin, key) or None for key in _ORIGIN},
+        **{key: _text(stored, key) or None for key in PAIR_FIELDS},
         "number": staging.next_number(),
         "tool": _text(origin, "tool"),
         "key": name,
