@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 ALL = "all"
 
-_RUN = re.compile(r"(.+)#(\d+)")
+_RUN = re.compile(r"(.*\S)#(\d+)")  # With a space, as in `gpt #2`, it names a second judge and not a run.
 _RUN_IN_WORDS = re.compile(
     r"(.+?)[ _.:/(-]+(?:run|repeat|rep|trial|epoch|attempt|seed)[ _#-]?(\d+)\)?", re.IGNORECASE
 )

@@ -88,6 +88,20 @@ def test_a_policy_on_runs_routes_a_table_of_runs(desk):
     assert [json.loads(line)["votes"] for line in routed] == [2, 3]
 
 
+def test_labels_in_the_rows_of_other_runs_are_counted_as_left_out(desk):
+    rows = (f"{item},j,{run},{said},{'pass' * (run == item - 1)}\n" for item, run, said in ROWS)
+    imported = desk.imports(desk.write("a.csv", "id,judge,repeat,verdict,gold\n" + "".join(rows)))
+    assert [item.get("gold") for item in imported.questions.values()] == ["A", None]
+    assert "another repeat are left out; copy them to each row (1)" in imported.output
+    assert "copy them" not in desk.imports(desk.write("a.csv", SHEETS["long"]), "--force").output
+
+
+def test_numbered_judges_are_no_runs(desk):
+    rows = "".join(f"{n},{said},{said}\n" for n, said in enumerate(["pass", "fail"] * 10))
+    imported = desk.imports(desk.write("a.csv", f"id,Judge #1,Judge #2\n{rows}"), "--epoch", "all")
+    assert "give the same answer" in imported.output and not (imported.folder / "panels.csv").exists()
+
+
 def test_a_copied_column_is_warned_of(desk):
     said = ["pass", "fail", "fail"] * 10
     sheet = pd.DataFrame(

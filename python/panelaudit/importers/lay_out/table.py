@@ -1,9 +1,10 @@
 """Tables of answers, long or wide, and tables of questions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -45,7 +46,7 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
     elif any("rater" in known.fields for known in staging.settings.expected_columns):
         # The rows may still repeat, though they no longer name the raters.
         staging.rater_runs.add(run.number)
-    batches = _batches(sheet, layout, run, staging)
+    batches = _batches(sheet, layout, _epochs(draft, staging), run, staging)
     is_of_logs = is_questions and staging.settings.judges
     staging.add(run, on_items(batches, staging) if is_of_logs else batches, layout.is_long)
     if (
@@ -121,10 +122,11 @@ def _check(draft: Draft, staging: Staging) -> None:
         tally.note(f"{name}: {note}")
 
 
-def _batches(sheet: Sheet, whole: Layout, run: Run, staging: Staging) -> Iterator[Batch]:
+def _batches(
+    sheet: Sheet, whole: Layout, epochs: Mapping[str, int], run: Run, staging: Staging
+) -> Iterator[Batch]:
     """Each criterion's rows come as if they were a table of their own."""
-    parts, epochs = whole.parts(), _epochs(sheet, whole, staging)
-    readers = []
+    parts, readers = whole.parts(), []
     for criterion, layout in parts.items():
         questions = QuestionReader(sheet, layout, criterion, run, staging)
         only_model = _stem(run.path) if layout.has_answers else None
@@ -180,8 +182,9 @@ def _part(cells: Cells, said: Arrays, mask: Array) -> tuple[Cells, Arrays]:
     return cells.where(mask), {name: values.filter(mask) for name, values in said.items()}
 
 
-def _epochs(sheet: Sheet, layout: Layout, staging: Staging) -> dict[str, int]:
+def _epochs(draft: Draft, staging: Staging) -> dict[str, int]:
     """Each epoch's number, from 1, by its cell. A table may count them from 0, or name them."""
+    sheet, layout = draft.sheet, draft.layout
     if not layout.has_answers:
         return {}
     column = layout.column("epoch")
@@ -190,7 +193,21 @@ def _epochs(sheet: Sheet, layout: Layout, staging: Staging) -> dict[str, int]:
     epochs = {cell: place for place, cell in enumerate(in_order, 1)}
     noun, path = column or "epoch", sheet.table.path
     check_epochs(epochs.values() or [1], noun, path, staging.settings, staging.tally, is_log=False)
+    others = [cell for cell, epoch in epochs.items() if not staging.settings.takes(epoch)]
+    if others and (n_lost := _n_labels_only_in(sheet.rows_with(noun, others), draft)):
+        cause = f"labels that stand only in the rows of another {noun} are left out; copy them to each row"
+        staging.tally.warn(cause, n_lost)
     return epochs
+
+
+def _n_labels_only_in(rows: np.ndarray, draft: Draft) -> int:
+    """Counts the labels that are lost if these rows are left out. A wide table's golds never are."""
+    sheet, key, n_lost = draft.sheet, [*draft.identity, *draft.names_of("rater")], 0
+    kept = {part.column("gold") for part in draft.layout.parts().values() if part.models and not part.is_long}
+    for label in (column.name for column in draft.all_labels if column.name not in kept):
+        has_label = ~sheet.rows_with(label, [""])
+        n_lost += sheet.n_distinct(key, has_label) - sheet.n_distinct(key, has_label & ~rows)
+    return n_lost
 
 
 def _no_column(name: str, table: Table) -> DataError:
