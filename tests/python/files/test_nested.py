@@ -73,6 +73,12 @@ def test_other_texts_stay(text):
     assert opened(text) == text
 
 
+def test_the_keys_that_python_prints_may_be_numbers():
+    row = {"votes": repr({"by": {1: "yes"}})}
+    assert list(matches(row, steps_of("votes.by.*"))) == [{"*": "1"}]
+    assert follow(row, steps_of("votes.by.1")) == "yes"
+
+
 def test_leaves_keep_a_list_of_plain_values_whole():
     row = {"id": "1", "votes": [{"says": ["no", "maybe"], "why": ""}]}
     assert list(leaves(row)) == [(("votes", "0", "says"), ["no", "maybe"])]

@@ -519,6 +519,13 @@ def test_deepevals_cases_may_share_a_name_and_carry_a_label(desk):
     assert "test_owls #12" in imported.questions
 
 
+def test_a_reason_may_end_in_half_a_character_and_a_name_may_be_a_list(desk):
+    cases = [case(n, name=["owls", n]) for n in ITEMS]
+    cases[0]["metricsData"][0]["reason"] = "It is fine \ud83d"
+    imported = desk.imports(desk.write("run.json", {"testCases": cases}))
+    assert imported.by("heron", "explanation")['["owls", "0"]'] == "It is fine \ufffd"
+
+
 def test_an_expected_output_is_no_label_of_the_verdict(desk):
     cases = [case(n, actualOutput=str(heron(n)), expectedOutput=str(n % 2 == 0)) for n in ITEMS]
     imported = desk.imports(desk.write("run.json", {"testCases": cases}))

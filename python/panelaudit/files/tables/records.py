@@ -133,7 +133,7 @@ def as_cell(value: Any) -> Any:
     if isinstance(value, list):
         return [as_cell(item) for item in value]
     if isinstance(value, dict):
-        return {key: as_cell(item) for key, item in value.items()}
+        return {as_text(key): as_cell(item) for key, item in value.items()}
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if type(value) is float:

@@ -12,6 +12,7 @@ from panelaudit.errors import DataError
 from panelaudit.files.json import as_text
 from panelaudit.files.tables import Table
 from panelaudit.files.tables.nested import ABSENT, Steps, filled_in, follow, matches, opened, steps_of
+from panelaudit.files.text import storable
 from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.read.exports import ANY, EXPORTS, Export, Paths, Votes
 from panelaudit.types import Row
@@ -100,7 +101,8 @@ def _is_shown(sign: str, rows: Sequence[Row]) -> bool:
 
 def _item(row: Row, export: Export, number: int) -> Row:
     item = {name: _unwrapped(_value_at(row, paths)) for name, paths in export.item.items()}
-    if not item.get("id"):
+    item["id"] = as_text(item.get("id"))
+    if not item["id"]:
         if export.if_no_id:
             raise DataError(export.if_no_id)
         item["id"] = str(number)
@@ -154,7 +156,7 @@ def _votes(row: Row, kind: Votes, left_out: Counter[str]) -> Iterator[Vote]:
         speaker = _text_at(row, kind.speaker, binding) or kind.unnamed
         # Without its Z, a time in whole seconds sorts before one that goes on with a fraction.
         time = _text_at(row, kind.time, binding).removesuffix("Z")
-        yield Vote(is_from_person, criterion, speaker, label, explanation, error, time)
+        yield Vote(is_from_person, *map(storable, (criterion, speaker, label, explanation, error, time)))
 
 
 def _check_is_whole(row: Row, column: str) -> None:
