@@ -32,7 +32,7 @@ def check_size(path: Path, limit: int | None = None) -> None:
 
 
 def check_unpacked_size(n_bytes: int, path: Path) -> None:
-    """Refuses what unpacks to too much, in all or for its stored size, so that a bomb fails early."""
+    """Refuses a file that unpacks to too many bytes, or to too many times its size, as a zip bomb does."""
     if n_bytes > limits.MAX_UNPACKED_BYTES:
         raise DataError(f"the file unpacks to over the limit of {limits.MAX_UNPACKED_BYTES:,} bytes", path)
     if n_bytes > limits.PACKING_RATIO_FROM_BYTES and n_bytes > limits.MAX_PACKING_RATIO * path.stat().st_size:
@@ -151,7 +151,7 @@ def text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 
 def line_blocks(path: Path, encoding: str | None = None) -> Iterator[list[str]]:
-    """The same lines, some at a time."""
+    """Yields the file's lines in lists, which is much quicker than yielding each one."""
     n_lines = 0
     with open_text(path, encoding) as file:
         while text := file.read(2**14) + file.readline(limits.MAX_LINE_BYTES + 1):

@@ -24,7 +24,7 @@ def text(given: object) -> str:
 
 
 def table(given: Any) -> Any:
-    """Each interface has checked its paths and frames already."""
+    """Takes a table as it is, since the command and the Python API each check their own paths and frames."""
     return given
 
 
@@ -71,7 +71,7 @@ def epoch(given: Any) -> int | str:
 
 
 def names(given: Names) -> list[str]:
-    """A text is parted by commas, and an item that holds one is written in double quotes."""
+    """Reads a list of names. A text is split at commas, so a name that holds one needs double quotes."""
     if isinstance(given, str):
         given = next(csv.reader([" ".join(given.splitlines())], skipinitialspace=True), [])
     return [name for item in given if (name := str(item).strip())]
@@ -122,7 +122,7 @@ def columns(given: Pairs) -> dict[str, str]:
 
 
 def labels(given: Names) -> list[list[str]]:
-    """Each label, then its other spellings."""
+    """Returns a list for each label, which holds its name and then its other spellings."""
     found = [[name.strip() for name in label.split("=")] for label in names(given)]
     spelled = [name.casefold() for label in found for name in label]
     if not (2 <= len(found) <= limits.MAX_OPTIONS and all(spelled) and len(set(spelled)) == len(spelled)):

@@ -49,7 +49,8 @@ def import_collection(
 ) -> tuple[Manifest, Tally]:
     """Writes the collection `folder`, or fails and leaves everything as it was.
 
-    `replaced` is a neighbour of `folder` whose place, and whose labels, it takes.
+    `replaced` is an earlier collection beside `folder`, under another name. It is removed, and the labels
+    that people added to it are carried over.
     """
     attempt = partial(_import, paths, folder, replaced or folder)
     with legacy_encoding(settings.encoding):
@@ -117,7 +118,7 @@ def _import(
 
 
 def stage(sources: Sequence[Source], staging: Staging) -> None:
-    """Adds the files' rows."""
+    """Reads every file into the scratch database, and drops the repeated answers and ratings."""
     settings, tally = staging.settings, staging.tally
     try:
         for source in sources:
@@ -166,7 +167,7 @@ def _check_raters(database: Scratch, settings: Settings) -> None:
 
 
 def _check_answers(database: Scratch, settings: Settings, tally: Tally) -> None:
-    # Appended to a collection, a table of questions alone brings golds that came later.
+    # An appended table needs no answers, since it may only bring labels that were given later.
     if database.one("from answers where run > 0") or (settings.append and not tally.models):
         return
     if reasons := sorted({reason for model in tally.models.values() for reason in model.left_out}):

@@ -138,10 +138,10 @@ class Settings:
         values.encoding,
     )
 
-    # This is no option. An audit, or a route, names the folder in which the tables' own rows are to be kept.
+    # The user cannot set this. `audit` and `route` name the folder that keeps the tables' own rows.
     kept_rows: Path | None = None
 
-    # These are no options. They hold what a policy knows of a table that it is to route.
+    # The user cannot set these. They hold what a policy knows about a table that it is to route.
     expected_models: Sequence[str] = ()
     expected_task_class: str | None = None
     expected_columns: "Sequence[Columns]" = ()
@@ -151,7 +151,7 @@ class Settings:
         return bool(self.expected_models)
 
     def given(self, keywords: Mapping[str, Any]) -> Self:
-        """These settings with the options that the keywords name. None is as if left out."""
+        """Returns a copy with the options that the keywords set. A keyword whose value is None is ignored."""
         read: dict[str, Any] = {}
         for keyword, value in keywords.items():
             if (name := _FIELDS.get(keyword)) is None:
@@ -177,7 +177,7 @@ class Settings:
         return self.epoch in (epoch, repeats.ALL)
 
     def model_in(self, model: str, epoch: int) -> str:
-        """Where every epoch is taken, each is a model of its own."""
+        """Names the model in one epoch. If all epochs are taken, each counts as a separate model."""
         return repeats.run_name(model, epoch) if self.takes_all_epochs else model
 
     @property

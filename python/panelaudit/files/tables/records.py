@@ -14,7 +14,7 @@ from panelaudit.files.text import open_text
 from panelaudit.types import Row
 from panelaudit.wording import listed
 
-ListedRows = Iterator[tuple[str, int, Row]]  # each with the name of its list, and its line
+ListedRows = Iterator[tuple[str, int, Row]]  # Each row comes after the name of its list and its line.
 
 _WRAPPERS = ("data", "rows", "records", "items", "results", "answers", "questions", "examples", "samples")
 _DEEPEVAL_CASES = ("testCases", "conversationalTestCases")
@@ -128,6 +128,7 @@ def column_names(keys: Iterable[str], path: Input) -> list[str]:
 
 
 def as_cell(value: Any) -> Any:
+    """Turns a value into text. A list or an object keeps its shape, with texts inside it."""
     if isinstance(value, str):
         return value
     if isinstance(value, list):

@@ -54,9 +54,8 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what the reader assumed, for the user to see
     nested: Sequence[str] = ()  # the columns that are paths into others
     shaped: Sequence[str] = ()  # the columns in which a cell may be a list or an object
-    parts: Mapping[str, tuple[str | None, str]] = field(
-        default_factory=dict
-    )  # For an export, this maps a column to its criterion and to the name that the column rules use.
+    # For an export, this maps a column to its criterion and to the name that the column rules use.
+    parts: Mapping[str, tuple[str | None, str]] = field(default_factory=dict)
     # For an export, this maps some fields to the columns that are known to hold them.
     known: Mapping[str, str] = field(default_factory=dict)
     # If this is false, a cut-off last row is only a warning, since a sealed file must keep opening.

@@ -27,13 +27,13 @@ class Staging:
         self.paths: dict[int, Input] = {}  # by run
         self.models: dict[str, int] = {}  # each one's number
         self.n_numbered = 0  # A run numbers its rows from above this.
-        # Otherwise raters are known only by the names of their columns, which may mislead.
+        # If this is false, raters are only guessed from their columns' names, so a misfit is not an error.
         self.expects_raters = bool(
             settings.raters or settings.scale or settings.judges or settings.columns.get("raters")
         )
         self.has_verdicts = False  # whether a table has judges' verdicts or scores
         self.has_scores = False  # whether a table's names show that its numbers are scores
-        self.has_criteria = False  # whether a table has columns for each of several
+        self.has_criteria = False  # whether a table has columns for several criteria
         self.unscored: set[str] = set()  # the criteria that are pass or fail, beside others with scores
         self.rater_runs: set[int] = set()  # These have a row for each rater, and so repeat each verdict.
         self._spellings: dict[str, str] = {}
@@ -43,7 +43,7 @@ class Staging:
         return storable(place(self.paths[run], line=line))
 
     def start_run(self, path: Input, tool: str) -> Run:
-        """A file of the collection has no tool."""
+        """Numbers a file: from 1 up if it is imported, or from 0 down if it is stored, and so has no tool."""
         number = max([0, *self.paths]) + 1 if tool else min([1, *self.paths]) - 1
         self.paths[number] = path
         return Run(number, path, tool)
@@ -53,7 +53,7 @@ class Staging:
         return self.n_numbered
 
     def name(self, text: str) -> str:
-        """A name as it was first spelled: one system saves é as one character, and another as two."""
+        """Returns the name in the Unicode form that it first had, since é may be one character or two."""
         if text.isascii():
             return text
         text = storable(text)
@@ -70,7 +70,7 @@ class Staging:
         return self.models[name]
 
     def add_model(self, name: str) -> int:
-        """A model of this import. Gives its number."""
+        """Enters a model in this import's tally, and returns its number."""
         if not name.strip():
             raise DataError("the model has no name", hints=[Hint(model=...)])
         self.tally.of(self.name(name))
@@ -78,7 +78,7 @@ class Staging:
 
     @property
     def inverted_models(self) -> list[str]:
-        """Those that the user asked to turn round, where a judge stands for all its runs."""
+        """The models that --invert names. A judge's name covers all its runs."""
         runs = runs_by_judge(self.tally.models)
         return list(dict.fromkeys(run for name in self.settings.invert for run in runs.get(name, [name])))
 
@@ -108,7 +108,7 @@ class Staging:
         database.clear("run_statements", *(table for table in _READ[1:] if n_rows[table]))
 
     def finish(self) -> None:
-        """Call this after the last run."""
+        """Stores the models' names and frees the tables of the last run. Call this after that run."""
         self.database.fill("models", ((number, name) for name, number in self.models.items()))
         self.database.clear("read_statements", "question_keys", "links")
 

@@ -120,7 +120,7 @@ class AnswerReader:
         return _ratings(said, 0, raters, cells.text(self._layout.column("answer")))
 
     def check_confidences(self) -> None:
-        """Call this once every row is read."""
+        """Asks about confidences whose scale is unclear. Call this once every row is read."""
         names = list(self._staging.models)
         for model, confidences in self._confidences.items():
             answer_cells.check_confidence_scale(names[model], confidences)

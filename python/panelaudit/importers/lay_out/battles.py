@@ -16,7 +16,7 @@ SIDES = ("A", "B")
 
 
 def in_order_ab(cells: Cells, layout: Layout, pair: tuple[str, str]) -> list[Array]:
-    """Each row's cells of two fields, such as its two systems or its two outputs."""
+    """Returns each row's two systems, or its two outputs, swapped back if the row has them as BA."""
     first, second = (cells.text(layout.column(name)) for name in pair)
     if pair == BATTLE_FIELDS:
         first, second = (
@@ -62,7 +62,7 @@ def sides_by_system(column: str, layout: Layout, known: Collection[str], cells: 
 
 
 def sides_by_word(column: str, sides: Mapping[str, str], cells: Cells) -> Array:
-    """`sides` has the side for each word, as `plain_name` spells it."""
+    """Replaces each word such as `left` by its side. `sides` spells the words as `plain_name` does."""
     return cells.each(lambda cell: sides.get(plain_name(cell), cell), TEXT, cells.whole(column))
 
 

@@ -41,7 +41,7 @@ class Layout:
         return self.fields[name][0] if self.fields.get(name) else None
 
     def release(self, column: str) -> None:
-        """Frees the field that has only this column."""
+        """Unassigns the column, by removing any field that consists of it alone."""
         self.fields = {name: columns for name, columns in self.fields.items() if columns != [column]}
 
     def answer_columns(self) -> list[str]:

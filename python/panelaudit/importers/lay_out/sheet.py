@@ -44,7 +44,7 @@ class Sheet:
             yield cells
 
     def respell(self, column: str, spell: Callable[[Cells], Array]) -> None:
-        """From now on, the column holds what `spell` makes of the rows."""
+        """Replaces the column's cells by the result of `spell`, in every later pass over the sheet."""
         self._spellings[column] = spell
         self._hashes.pop(column, None)
 

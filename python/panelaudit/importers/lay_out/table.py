@@ -61,7 +61,7 @@ def stage(run: Run, staging: Staging, is_questions: bool) -> None:
 
 
 def ask_about_repeats(path: Input, staging: Staging) -> None:
-    """For a table whose rows share ids. It raises nothing where no column tells those rows apart."""
+    """Asks what the rows that share an id are, if some column tells them apart."""
     if found := readings_of_repeats(_laid_out(path, staging, False)):
         raise Ambiguity(found[0], path, None, found[1])
 
@@ -79,7 +79,7 @@ def _laid_out(path: Input, staging: Staging, is_questions: bool) -> Draft:
 
 
 def _check(draft: Draft, staging: Staging) -> None:
-    """Stops where the layout lacks something, and tells of what was assumed."""
+    """Stops if a needed column is missing, and notes what was assumed."""
     layout, table, settings, tally = draft.layout, draft.sheet.table, draft.settings, staging.tally
     name, has_answers = table.path.name, layout.has_answers and not draft.is_questions
     if not (layout.column("question_id") or layout.column("question") or layout.id_texts):
@@ -125,7 +125,7 @@ def _check(draft: Draft, staging: Staging) -> None:
 def _batches(
     sheet: Sheet, whole: Layout, epochs: Mapping[str, int], run: Run, staging: Staging
 ) -> Iterator[Batch]:
-    """Each criterion's rows come as if they were a table of their own."""
+    """Reads the rows into batches. Each criterion is read as if it were a separate table."""
     parts, readers = whole.parts(), []
     for criterion, layout in parts.items():
         questions = QuestionReader(sheet, layout, criterion, run, staging)

@@ -20,7 +20,7 @@ def settle_answer_types(database: Scratch, settings: Settings, tally: Tally) -> 
     classes = list(database.rows(step("open_classes")))
     if classes and not settings.answer_type:
         database.build("sampled_golds", most=_MAX_GOLDS)
-        # What the collection holds keeps its meaning, and new questions follow it.
+        # A stored task class keeps its type, so that its grades stay the same. New questions take that type.
         stored = [(row.task_class, row.stated_type, True) for row in classes if row.has_stored_golds]
         untyped = [row.task_class for row in classes if not (row.has_stored_golds or row.is_typed)]
         inferred = [(name, _infer(database, name, settings, tally), False) for name in untyped]

@@ -222,7 +222,7 @@ def _class_names(survey: Survey) -> dict[Key, str]:
     meant = set(map(plain_label, survey.non_golds)) - {"nan", "null"}
     for text in survey.answers:
         key, plain = label_key(text), plain_label(text)
-        # A wrong number is wrong, however seldom it is said.
+        # Even a rare number becomes a label, so that it counts as a wrong answer and not an unreadable one.
         recurs = (
             survey.recurrences[key] > 1
             or isinstance(key, bool)

@@ -121,7 +121,7 @@ def recorded_labels(
 def _tell_options(
     inferred: Mapping[tuple[str, ...], Sequence[str]], n_task_classes: int, tally: Tally
 ) -> None:
-    """`inferred` holds the task classes that have each list of options."""
+    """Notes the options that were inferred. `inferred` holds the task classes that have each list of them."""
     for options, names in inferred.items():
         which = "" if len(names) == n_task_classes else f" of {listed(map(repr, names))}"
         shown = (

@@ -32,7 +32,7 @@ _Key = tuple[str, bool]  # The flag says whether the text is a row's name.
 
 @dataclass
 class Label:
-    """A line of the file of labels that are set aside."""
+    """A label that people added, with the item that it was given to. `why` is set if it is set aside."""
 
     kind: str
     row: Row

@@ -47,7 +47,11 @@ def _next_file(folder: Path, is_appended: bool) -> Path:
 def question_lines(
     database: Scratch, is_appended: bool = False, has_question: bool = True, has_others: bool = True
 ) -> Iterator[bytes]:
-    """A policy reads none of the other texts, and the question only in open form."""
+    """Yields the questions' lines of JSON.
+
+    Routing leaves texts out to save time: `has_question` keeps the question's, and `has_others` keeps the
+    outputs, the reference and the metadata.
+    """
     (n_stored,) = database.one("select count(*) from first_statements where run <= 0")
     is_listed_whole = not database.one(
         "from first_statements where run > 0 and tool != $tool", tool=QUESTIONS

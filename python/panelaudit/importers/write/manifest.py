@@ -13,7 +13,7 @@ from panelaudit.wording import listed
 
 
 def stated_randomness(earlier: Manifest, settings: Settings, tally: Tally) -> Manifest:
-    """What was said of earlier rows does not cover added ones."""
+    """Records --random-labels. An import that appends must give it again, since it may add other labels."""
     if settings.random_labels:
         return {RANDOM_LABELS: True}
     if earlier.get(RANDOM_LABELS) is not True:
@@ -44,7 +44,7 @@ def good_labels(database: Scratch, settings: Settings) -> Manifest:
 
 
 def former_names(replaced: Path, name: str) -> Manifest:
-    """The manifest's field by which a review sheet that is still out finds its collection."""
+    """Records the collection's earlier names, so that a review sheet exported under one can still come in."""
     earlier = read_manifest(replaced)
     names = [
         former

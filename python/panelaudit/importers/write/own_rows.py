@@ -10,9 +10,9 @@ from panelaudit.importers.scratch import Scratch, step
 
 
 def note_rows(sheet: Sheet, database: Scratch, run: int, n_before: int, criteria: list[str]) -> None:
-    """Call this once the table's rows are aligned. It moves the sheet's file, which cannot be read again.
+    """Notes the item of each of the table's rows, whose statements are numbered from above `n_before`.
 
-    The table's statements are numbered from `n_before`.
+    Call this once the rows are aligned. It moves the sheet's file, so the sheet cannot be read again.
     """
     sheet.spool.rename(database.folder / f"{run}.rows.arrow")
     database.extend("row_items", run=run, n_before=n_before, criteria=criteria)

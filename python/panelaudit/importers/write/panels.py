@@ -1,4 +1,4 @@
-"""Writes models.csv and panels.csv from the flags, over what the collection has."""
+"""Writes models.csv and panels.csv from the options, and keeps what those files already hold."""
 
 import difflib
 from collections.abc import Collection
@@ -96,7 +96,7 @@ def write_panels(folder: Path, settings: Settings, models: Collection[str], tall
 
 
 def _with_runs(facts: ModelFacts, models: Collection[str]) -> ModelFacts:
-    """A judge's facts are those of each of its runs."""
+    """Copies a judge's facts to each of its runs."""
     runs = runs_by_judge(models)
     shared = {run: cells for name, cells in facts.items() for run in runs.get(name, ())}
     return shared | {name: cells for name, cells in facts.items() if name in models or name not in runs}

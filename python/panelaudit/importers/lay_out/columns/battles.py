@@ -177,7 +177,7 @@ def _refuse_names_of_sides(
 
 
 def _needs_spelling(column: Column, sides: dict[str, str]) -> bool:
-    """A and `model_a` are read as they are, as in any table of pairs."""
+    """Whether any cell needs to be replaced by its side. Later steps understand `A` and `model_a` unaided."""
     worded = (cell for cell in column.values if plain_name(cell) in sides)
     return any(one_spelling(cell) != sides[plain_name(cell)].lower() for cell in worded)
 

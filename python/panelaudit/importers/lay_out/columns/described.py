@@ -67,7 +67,7 @@ def take_option_columns(draft: Draft) -> None:
 
 
 def take_golds_of_questions(draft: Draft) -> None:
-    """A table of questions has no answers, so a column named like one is the gold."""
+    """Takes a column such as `answer` for the gold, since a table of questions has no models' answers."""
     settings = draft.settings
     draft.take("gold", ("answer", "answer_key", "label"))
     draft.take("aliases", ("answers",))

@@ -90,7 +90,7 @@ def _documented(fit: Sequence[Column], labels: Sequence[Column], draft: Draft) -
     if not draft.labels and any(column not in labels for column in found):
         found = [column for column in found if column.header != "label"]
     if labels and all(label.is_verdicts for label in labels):
-        # A text that never speaks of the labels is what was judged, if anything else can be the verdict.
+        # Prose that seldom mentions a label is the judged output, provided another column can be the verdict.
         found = [each for each in found if not (fit and each.is_wordy and each.mentioning(labels) < 0.5)]
         return preferring(found, lambda column: column in fit or column in labels)
     if any(column.says(names.ROLES) for column in draft.columns):
@@ -148,7 +148,7 @@ def _with_documented(others: list[Column], own: Column, draft: Draft) -> list[Co
         return others if len(others) > 1 or others[0].is_judge_named or not draft.labels else [own]
     # Numbered votes that name nobody are one judge's tries, and `verdict` is what that judge settled on.
     others = [other for other in others if not _is_numbered_try(other)]
-    # Beside several judges, a plain `verdict` is what the panel made of it.
+    # Beside several judges, a plain `verdict` is their combined verdict, and not another judge's.
     n_judges = sum(other.is_judge_named or other.is_spelled_like([own]) for other in others)
     if n_judges > 1 and not own.is_judge_named:
         return others

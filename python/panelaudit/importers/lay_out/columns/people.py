@@ -8,7 +8,7 @@ from panelaudit.importers.lay_out.columns import names
 from panelaudit.importers.lay_out.columns.draft import Draft, preferring
 from panelaudit.importers.lay_out.columns.profile import Column
 
-# One of these is the gold where no surer column is, if it holds what the models say.
+# If no column is plainly the gold, one of these is, provided that it has the same values as the answers.
 MAYBE_GOLDS = ("label", "answer", "answer_key", "key", "correct", "actual", "final_label")
 
 _GOLDS = NAMES["gold"]
@@ -107,7 +107,7 @@ def take_unnamed_gold(draft: Draft) -> None:
         if column.header == "answer":
             is_beside_predictions = all(judge.header.startswith(("pred", "model_")) for judge in judges)
             return _may_be_key(column, judges) and (is_beside_predictions or not draft.layout.column("model"))
-        # Beside several judges, these may be what the panel made of it, or whether it was right.
+        # These may hold the judges' combined verdict, or say whether it was right, and so are not labels.
         is_derived = (column.header == "correct" and column.is_two_sided) or (
             column.header == "final_label" and len(judges) > 1
         )
@@ -136,7 +136,7 @@ def shows_as_judge(column: Column, draft: Draft) -> bool:
 
 
 def are_verdicts_on(reference: Column, others: Sequence[Column], draft: Draft) -> bool:
-    """Whether the table's answers are verdicts, and no attempts at the reference."""
+    """Whether the other columns judge an output, rather than try to give the answer in `reference`."""
     verdicts = [
         other
         for other in others

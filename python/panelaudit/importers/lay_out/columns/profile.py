@@ -25,9 +25,10 @@ from panelaudit.rules.labels import (
 )
 
 _SAMPLE_ROWS = 2000
-_MAX_COUNTED = 1500  # A column with more values than this is known by the sample alone.
+_MAX_COUNTED = 1500  # If a column has more distinct values than this, only the sample is counted.
 _KEPT_CHARACTERS = 300  # of each end of a cell
-# This is enough to tell a column of verdicts with their reasons from one of prose. No answer is read by it.
+# This finds the verdict in a cell such as "PASS - well argued", to tell such a column from prose. The answers
+# themselves are read later, by the string rules.
 _FIRST_WORD = re.compile(
     r"\W*(?:(?:\w+ )?(?:verdict|answer|result|label|decision|judge?ment|grade)\W*:\W*)?"
     r"([^\W\d_]{2,})[*_\]\"' ]*(?:$|[.,:;!\n–—]|- )",

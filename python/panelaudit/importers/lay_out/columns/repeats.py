@@ -33,7 +33,7 @@ _AMOUNTS = {
 
 
 class Rows(Enum):
-    """What the rows with one key are like."""
+    """How the rows that share a key compare in some columns."""
 
     DIFFERENT = auto()
     NEARLY_ALIKE = auto()
@@ -122,7 +122,7 @@ def _fewest(columns: Sequence[Column], key: Sequence[str], draft: Draft) -> list
 
 
 def readings_of_repeats(draft: Draft) -> tuple[str, list[Hint]] | None:
-    """Which columns tell apart the rows that still share an id, and what those rows may then be."""
+    """Returns a message that says how rows with one id differ, and the options for each explanation."""
     if not (draft.identity and draft.repeats(draft.row_key)):
         return None
     ids = draft.names_of("question_id") or draft.names_of("question")
@@ -142,7 +142,7 @@ def readings_of_repeats(draft: Draft) -> tuple[str, list[Hint]] | None:
 
 
 def _roles(draft: Draft) -> list[tuple[str, list[str], str]]:
-    """The fields that a parting column may fill, with the columns that they have already."""
+    """Lists what a column that tells rows apart may be: a field, its present columns, and words for it."""
     verdicts, labels = (
         compare_rows(draft, own, draft.row_key) for own in (draft.all_verdicts, draft.all_labels)
     )

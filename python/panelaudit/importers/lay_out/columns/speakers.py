@@ -77,7 +77,7 @@ def _holds_names(column: Column, draft: Draft) -> bool:
 
 
 def _is_the_only_verdict(column: Column, draft: Draft) -> bool:
-    """Judges' names would come with a column of what they said, and with several rows for an item."""
+    """Whether a column `judge` holds verdicts. Names would come with a verdict column and repeated items."""
     if (
         len(column.counts) < 2
         or any(map(names.names_a_model, column.counts))

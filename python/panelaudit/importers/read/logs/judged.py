@@ -16,9 +16,9 @@ VERDICTS = {"C": "correct", "I": "incorrect", "P": "partial", "N": "incorrect"}
 def judged_item(
     asked: Question, system: str, output: str, criterion: str, part: str = "", reference: str = ""
 ) -> Question:
-    """`asked` is what the system was asked. `part` names one of the criteria, where there are several.
+    """Makes the item that the graders judged, from what the system was `asked` and its output.
 
-    The reference is the gold of `asked`, unless the criterion has one of its own.
+    `part` names the criterion if there are several. The reference is by default the gold of `asked`.
     """
     parts = {"Task": asked.text, "Output": output, "Criterion": criterion}
     task = "/".join(filter(None, (asked.task, part)))

@@ -40,5 +40,5 @@ create table rating_spellings (
 -- One row per question whose id clashed with another's, with the id that it gets.
 create table renamed (number bigint, question_id varchar);
 
--- This order takes rows from all over a file, and is the same each time.
+-- Sorting by this samples rows from all over a file, and gives the same sample each time.
 create macro scattered(place) as place * 7919 % 10007;

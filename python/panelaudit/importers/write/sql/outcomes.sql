@@ -1,4 +1,4 @@
--- One row per model and case, with its number of answers. A case is all that the warehouse's grading reads.
+-- One row per model and case, with its number of answers. A case is a distinct input to the warehouse's grading.
 with
 rated as (
     select question, to_json(list_sort(list(text)))::varchar as ratings from ratings group by question
