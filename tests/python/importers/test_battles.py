@@ -246,3 +246,10 @@ def test_games_whose_systems_are_swapped_too_or_whose_verdicts_agree_are_battles
 def test_a_yes_or_no_is_not_taken_for_the_number_of_an_order(desk):
     path = write(desk, pd.concat(two_games((1, 0))).rename(columns={"game": "a_first"}))
     assert "neither AB nor BA" in desk.refuses(path, "--map", "order=a_first")
+
+
+def test_different_pairs_with_one_id_may_name_opposite_sides_by_chance(desk):
+    verdicts = "AB" * 24 + "AA" * 8 + "BB" * 8
+    outputs = {f"output_{side}": [f"Reply {side} number {n} says this." for n in range(80)] for side in "ab"}
+    path = write(desk, {"id": [n // 2 for n in range(80)], **outputs, "judge": list(verdicts)})
+    assert len(desk.imports(path).questions) == 80

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from panelaudit.collection.items import IS_GOLD_APPENDED, Item, difference, key_of, read_items
+from panelaudit.collection.item_changes import difference
+from panelaudit.collection.items import IS_GOLD_APPENDED, Item, key_of, read_items
 from panelaudit.collection.layout import SET_ASIDE, SHEET_RATINGS, data_files, holds_added_labels, kind_of
 from panelaudit.collection.manifest import Manifest, read_manifest
 from panelaudit.collection.rows import (

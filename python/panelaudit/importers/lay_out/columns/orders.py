@@ -70,8 +70,10 @@ def _names_opposite_sides(verdict: Column, key: Sequence[str], draft: Draft) -> 
     n_a, n_b = sheet.n_distinct(key, says_a), sheet.n_distinct(key, says_b)
     n_both = n_a + n_b - sheet.n_distinct(key, says_a | says_b)
     n_a_again, n_b_again = int(says_a.sum()) - n_a, int(says_b.sum()) - n_b
-    # By chance, AA, AB and BB occur as p², 2pq and q². The second term is one standard error.
-    return n_both > 2 * sqrt(n_a_again * n_b_again) + sqrt(n_both + n_a_again + n_b_again)
+    # By chance, AA, AB and BB occur as p², 2pq and q².
+    by_chance, standard_error = 2 * sqrt(n_a_again * n_b_again), sqrt(n_both + n_a_again + n_b_again)
+    # Without systems, rows with one id may be different pairs, whose verdicts do differ by chance.
+    return n_both > by_chance + standard_error * (1 if draft.of(*BATTLE_FIELDS) else 3)
 
 
 def take_second_orders(draft: Draft) -> None:
