@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
-from panelaudit.inference.frames import TASK, Columns, groups, schema, to_arrow
+from panelaudit.inference.frames import TASK, ColumnArrays, groups, schema, to_arrow
 from panelaudit.stats.differences import holm, two_sided_p
 from panelaudit.stats.proportions import mcnemar_exact, paired_interval
 
@@ -15,7 +15,7 @@ _FIGURES = "difference difference_low difference_high uncorrected_p_value p_valu
 
 
 def compared_systems(differences: DuckDBPyRelation) -> pa.Table:
-    def test(pairs: Columns) -> Columns:
+    def test(pairs: ColumnArrays) -> ColumnArrays:
         plain = two_sided_p(pairs["t"].astype(float), pairs["df"].astype(float))
         return {"uncorrected_p_value": plain, "p_value": holm(plain)}
 
@@ -26,7 +26,7 @@ def compared_systems(differences: DuckDBPyRelation) -> pa.Table:
 
 
 def compared_judges(contests: DuckDBPyRelation) -> pa.Table:
-    def test(pairs: Columns) -> Columns:
+    def test(pairs: ColumnArrays) -> ColumnArrays:
         only_a, only_b = pairs["effective_only_a"], pairs["effective_only_b"]
         plain = np.nan_to_num(list(map(mcnemar_exact, only_a, only_b)), nan=1)
         low, high = paired_interval(only_a, only_b, pairs["effective_size"])
@@ -50,7 +50,7 @@ def compared_judges(contests: DuckDBPyRelation) -> pa.Table:
 
 
 def _tested(
-    relation: DuckDBPyRelation, family: Sequence[str], test: Callable[[Columns], Columns], columns: pa.Schema
+    relation: DuckDBPyRelation, family: Sequence[str], test: Callable[[ColumnArrays], ColumnArrays], columns: pa.Schema
 ) -> pa.Table:
     """The pairs with the columns that `test` gives for each family of them."""
     rows = []

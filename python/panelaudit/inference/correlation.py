@@ -9,7 +9,7 @@ import numpy as np
 from duckdb import DuckDBPyRelation
 
 from panelaudit.inference.bits import Grades, grades_by_task
-from panelaudit.inference.frames import TASK, Columns, groups, records
+from panelaudit.inference.frames import TASK, ColumnArrays, groups, records
 from panelaudit.stats.correlation import METRICS, bootstrap_phi
 from panelaudit.stats.draws import Draws
 from panelaudit.stats.labels import permute_labels
@@ -42,7 +42,7 @@ def correlation_rows(
             yield from _scope_rows(scope, models, task, found, codes, settings)
 
 
-def pair_matrix(models: list[str], pairs: Columns, metric: str) -> Floats:
+def pair_matrix(models: list[str], pairs: ColumnArrays, metric: str) -> Floats:
     """A metric as a symmetric matrix, NaN where it is undefined."""
     rows = {model: row for row, model in enumerate(models)}
     matrix = np.full((len(models), len(models)), np.nan)
@@ -58,7 +58,7 @@ def _codes(values: list[str | None]) -> Counts:
 
 
 def _scope_rows(
-    scope: Any, models: list[str], task: Grades, pairs: Columns, codes: dict[str, Counts], settings: Any
+    scope: Any, models: list[str], task: Grades, pairs: ColumnArrays, codes: dict[str, Counts], settings: Any
 ) -> Iterator[dict[str, Any]]:
     rows = [task.rows[model] for model in models]
     graded, correct = task.graded[rows], task.correct[rows]

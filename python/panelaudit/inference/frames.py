@@ -12,7 +12,7 @@ from duckdb import DuckDBPyRelation
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-Columns = dict[str, NDArray[Any]]
+ColumnArrays = dict[str, NDArray[Any]]
 
 TASK = ("collection", "task_class")
 LADDER_ROW = (*TASK, "panel", "coding", "ranking", "quintile")
@@ -35,7 +35,7 @@ def only_row(relation: DuckDBPyRelation) -> SimpleNamespace:
     return SimpleNamespace(**row)
 
 
-def groups(relation: DuckDBPyRelation, keys: Sequence[str]) -> Iterator[tuple[Any, Columns]]:
+def groups(relation: DuckDBPyRelation, keys: Sequence[str]) -> Iterator[tuple[Any, ColumnArrays]]:
     """Each key, as a named tuple, with its other columns as arrays.
 
     The rows are sorted, so that no draw depends on the order in which SQL wrote them.

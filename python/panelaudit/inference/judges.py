@@ -10,7 +10,7 @@ from duckdb import DuckDBPyRelation
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from panelaudit.inference.frames import TASK, Columns, groups
+from panelaudit.inference.frames import TASK, ColumnArrays, groups
 from panelaudit.stats.judges import label_figures, score_figures
 from panelaudit.stats.resampling import Floats, batches, order_statistics, resample_counts, stream
 
@@ -44,7 +44,7 @@ def judge_intervals(cells: DuckDBPyRelation, settings: SimpleNamespace) -> dict[
     return intervals
 
 
-def _draws(rows: Columns, n_draws: int, rng: np.random.Generator) -> Iterator[dict[str, Floats]]:
+def _draws(rows: ColumnArrays, n_draws: int, rng: np.random.Generator) -> Iterator[dict[str, Floats]]:
     cells, cell_of = np.unique([rows["said"], rows["gold"], rows["is_correct"]], axis=1, return_inverse=True)
     said, gold, is_correct = cells
     # The unit that is resampled is a whole group, or a single question if it has no group.

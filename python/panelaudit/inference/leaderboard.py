@@ -8,7 +8,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyRelation
 from scipy.special import stdtrit
 
-from panelaudit.inference.frames import TASK, Columns, groups, schema, to_arrow
+from panelaudit.inference.frames import TASK, ColumnArrays, groups, schema, to_arrow
 from panelaudit.stats.ratings import Battles, comparable, fit_ratings, leagues
 from panelaudit.stats.resampling import Flags
 
@@ -32,7 +32,7 @@ def leaderboard(systems: DuckDBPyRelation, sums: DuckDBPyRelation) -> pa.Table:
     )
 
 
-def _rows(systems: Columns, sums: Columns) -> Iterator[dict[str, Any]]:
+def _rows(systems: ColumnArrays, sums: ColumnArrays) -> Iterator[dict[str, Any]]:
     """Both are sorted by the system's name, and so by its place."""
     judged, labelled, corrected = (
         Battles(
@@ -62,7 +62,7 @@ def _rows(systems: Columns, sums: Columns) -> Iterator[dict[str, Any]]:
             yield row | {"league": league}
 
 
-def _ratable(corrected: Battles, labelled: Battles, members: Flags, systems: Columns) -> Flags:
+def _ratable(corrected: Battles, labelled: Battles, members: Flags, systems: ColumnArrays) -> Flags:
     """Battles against a system without a rating play no part, so their labels do not count for the others."""
     wanted = members & np.array([not doubt for doubt in systems["doubt"]])
     while True:
@@ -89,8 +89,8 @@ def _judged_ratings(judged: Battles, members: Flags) -> np.ndarray:
 
 
 def _corrected(
-    corrected: Battles, labelled: Battles, rated: Flags, members: Flags, systems: Columns, judged: np.ndarray
-) -> Columns:
+    corrected: Battles, labelled: Battles, rated: Flags, members: Flags, systems: ColumnArrays, judged: np.ndarray
+) -> ColumnArrays:
     ratings, covariance = fit_ratings(corrected, rated)
     variances, df, n_rivals = np.diag(covariance), systems["n_units"][rated] - 1, rated.sum() - 1
     errors = np.sqrt(np.maximum(variances, 0))

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyRelation
 
 from panelaudit.inference.bits import Grades, grades_by_task, unpack
 from panelaudit.inference.correlation import pair_matrix
-from panelaudit.inference.frames import TASK, Columns, groups, records
+from panelaudit.inference.frames import TASK, ColumnArrays, groups, records
 from panelaudit.stats.draws import Draws
 from panelaudit.stats.lift_nulls import Panel, base_rate_null, bivariate_null, permutation_null, summarise
 from panelaudit.stats.resampling import Floats, stream
@@ -54,7 +54,7 @@ def null_rows(
             yield from _selection_rows(task, grades, panels, ladders, settings)
 
 
-def _panels(sets: list[tuple[Any, Columns]], grades: Grades) -> dict[str, Panel]:
+def _panels(sets: list[tuple[Any, ColumnArrays]], grades: Grades) -> dict[str, Panel]:
     n_questions = grades.graded.shape[1]
     replicated: dict[str, dict[int, Any]] = defaultdict(dict)
     quintiles: dict[str, dict[str, Any]] = defaultdict(
