@@ -1,6 +1,6 @@
 -- One row per verdict of a task class that compares two outputs: how much of the win it gives to the first.
 -- A task class has rows only if each of its options names a side or a tie.
-{% set kind = '(?:[a-z]+[ _])?' %}
+{% set noun = '(?:[a-z]+[ _])?' %}
 
 with tasks as (
     select
@@ -28,10 +28,10 @@ sides as (
     select
         *,
         case
-            when rules.says_tie(label) or regexp_matches(lower(label), '^(?:tie|both|neither)') then 0.5
+            when rules.picks_neither(label) then 0.5
             when is_third_a_tie and label = 'C' then 0.5
-            when regexp_full_match(lower(label), '{{ kind }}(?:a|1|first|left)') then 1
-            when regexp_full_match(lower(label), '{{ kind }}(?:b|2|second|right)') then 0
+            when regexp_full_match(lower(label), '{{ noun }}(?:a|1|first|left)') then 1
+            when regexp_full_match(lower(label), '{{ noun }}(?:b|2|second|right)') then 0
         end::double as share_of_a
     from verdicts
 )

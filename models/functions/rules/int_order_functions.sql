@@ -4,6 +4,10 @@
 create or replace macro rules.says_tie(text) as
 regexp_full_match(rules.loose_text(text), '\W*(?:tied?|draw|equal|same|[ab] ?= ?[ab])\W*');
 
+-- An option that prefers neither candidate may say more than "tie", as `tie (bothbad)` and `both_good` do.
+create or replace macro rules.picks_neither(name) as
+rules.says_tie(name) or regexp_matches(lower(name), '^(?:tie|both|neither)(?:$|[^a-z]|good|bad)');
+
 -- Of three options without texts, the third is the tie.
 create or replace macro rules.tie_verdict(options, n_options) as
 coalesce(
@@ -15,7 +19,7 @@ coalesce(
 create or replace macro rules.candidates(options, n_options) as
 case when options is null then case when n_options in (2, 3) then ['A', 'B'] end else list_transform(
     [list_filter(list_transform(options, lambda name, place: case
-        when not (rules.says_tie(name) or regexp_matches(lower(name), '^(?:tie|both|neither)\b')) then rules.option_key(place)
+        when not rules.picks_neither(name) then rules.option_key(place)
     end), lambda letter: letter is not null)],
     lambda letters: case when len(letters) = 2 then letters end
 )[1] end;

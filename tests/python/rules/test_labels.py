@@ -1,7 +1,8 @@
 from itertools import product
 
-from panelaudit.rules.coder import strings, written_scores
+from panelaudit.rules.coder import Question, strings, written_scores
 from panelaudit.rules.functions import query
+from panelaudit.rules.judging import are_pairs
 from panelaudit.rules.labels import Labels, cell_score
 
 
@@ -33,3 +34,10 @@ def test_a_reply_is_read_once_and_a_number_not_by_the_sql(monkeypatch):
     labels.scores(texts, keep=True)
     assert labels.of_answers(texts) == {"4": "pass", "Yes, poor. Score: 1": "fail"}
     assert asked == ["Yes, poor. Score: 1"]
+
+
+def test_two_candidates_may_stand_beside_any_way_of_picking_neither():
+    neither = ["tie", "Draw", "A=B", "tie (bothbad)", "both_bad", "bothgood", "Neither is right"]
+    thirds = [*neither, "tier 3", "Botha"]
+    found = are_pairs([Question(options=["A", "B", third]) for third in thirds])
+    assert [third for third, is_pair in zip(thirds, found, strict=True) if is_pair] == neither

@@ -31,6 +31,14 @@ def renamed(items, ending):
     return [item | {side: item[side] + ending for side in ("system_a", "system_b")} for item in items]
 
 
+def with_options(items, names):
+    """`names` gives the new name of A, of B and of the tie, in the order of the new options."""
+    return [
+        item | {"options": list(names.values()), "gold": names[item["gold"]], "said": [names[item["said"][0]]]}
+        for item in items
+    ]
+
+
 def texts(is_first_longer):
     return dict(
         zip(("output_a", "output_b"), ("long enough", "short")[:: 1 if is_first_longer else -1], strict=True)
@@ -51,15 +59,8 @@ ITEMS = {
         PLAIN, [at for at, item in enumerate(PLAIN) if item["system_a"] == "alder" or at % 10 == 0]
     ),
     "copied": [item | {"group_id": at} for at, item in enumerate(WHOLE) for _ in range(4)],
-    "turned_options": [
-        item
-        | {"options": ["tie", "second", "first"]}
-        | {
-            "gold": {"A": "first", "B": "second"}.get(item["gold"], "tie"),
-            "said": [{"A": "first", "B": "second"}.get(item["said"][0], "tie")],
-        }
-        for item in WHOLE
-    ],
+    "turned_options": with_options(WHOLE, {"tie": "tie", "B": "second", "A": "first"}),
+    "tiers": with_options(WHOLE, {"A": "tier_1", "B": "tier_2", "tie": "both_bad"}),
     "judge_failed": [item | {"said": [None if "alder" in item.values() else item["gold"]]} for item in WHOLE],
     "crowd": [battle(f"x-{at}", f"y-{at}", "A") for at in range(1001)],
     "strict_order": [battle(f"s{at:02}", f"s{at + 1:02}", said="A") for at in range(30)] * 20,
@@ -95,7 +96,7 @@ def found(built, collection):
     return findings(task_of(built.warehouse, collection))
 
 
-@pytest.mark.parametrize("collection", ["whole", "turned_options", "copied"])
+@pytest.mark.parametrize("collection", ["whole", "turned_options", "tiers", "copied"])
 def test_with_every_label_the_ratings_are_a_logistic_regressions(built, collection):
     assert column(built, collection, "rating") == pytest.approx(reference_ratings(WHOLE), abs=0.05)
     judged = reference_ratings(WHOLE, lambda item: item["said"][0])
