@@ -13,7 +13,7 @@ pairs as (
         question_id,
         group_id,
         options,
-        ({{ gold_names('questions') }})[1] as label,
+        ({{ gold_names('questions') }})[1] as gold_label,
         nullif(sign(length(output_a) - length(output_b)), 0) as longer_side
     from {{ ref('questions') }} as questions
     semi join sides using ({{ task }})
@@ -26,7 +26,7 @@ verdicts as (
         answers.model,
         pairs.group_id,
         pairs.longer_side,
-        pairs.label,
+        pairs.gold_label,
         {{ option_name('answers.answer_key', 'pairs.options') }} as said,
         coalesce(weights.weight, 1)::double as weight,
         count(*) as n
@@ -40,18 +40,12 @@ verdicts as (
 -- A pick is 1 for the side, -1 against it, and 0 for a tie.
 picks as (
     select
-        verdicts.*,
+        *,
         unnest(['first', 'longer']) as side,
         unnest([1, longer_side]) as direction,
-        (2 * by_model.share_of_a - 1) * direction as pick,
-        (2 * by_people.share_of_a - 1) * direction as peoples_pick
-    from verdicts
-    {% for name, column in [('by_model', 'said'), ('by_people', 'label')] %}
-        inner join sides as {{ name }}
-            on
-                verdicts.collection = {{ name }}.collection and verdicts.task_class = {{ name }}.task_class
-                and verdicts.{{ column }} = {{ name }}.label
-    {% endfor %}
+        (2 * said_share - 1) * direction as pick,
+        (2 * gold_share - 1) * direction as peoples_pick
+    from ({{ with_shares_of_a('verdicts', 'sides') }})
 ),
 
 groups as (
@@ -66,7 +60,7 @@ groups as (
         fsum(n * weight * (pick - peoples_pick)) as excess,
         if(group_id is null, fsum(n * pow(weight * (pick - peoples_pick), 2)), excess * excess) as squares
     from picks
-    where direction is not null
+    where pick is not null and peoples_pick is not null
     group by {{ test }}, group_id
 ),
 

@@ -1,45 +1,34 @@
 -- One row for a task class's raters, and one for each panel of two or more: Krippendorff's alpha among them.
 {% set among = 'collection, task_class, among, is_panel' %}
 
-with given as (
+with by_people as (
+    select * from {{ ref('int_ratings') }}
+    union all by name
+    select * from {{ ref('int_double_labels') }}
+),
+
+by_models as (
+    select * rename (judge as model) from {{ ref('int_judge_answers') }}
+    where not is_panel and (said is not null or score is not null)
+),
+
+given as (
     select
-        collection,
-        task_class,
-        question_id,
+        *,
         'raters' as among,
-        false as is_panel,
-        rater,
-        label,
-        score
-    from {{ ref('int_ratings') }}
-    union all
+        false as is_panel
+    from by_people
+    union all by name
     select
         collection,
         task_class,
-        question_id,
-        'raters' as among,
-        false as is_panel,
-        rater,
-        label,
-        null as score
-    from {{ ref('int_double_labels') }}
-    union all
-    select
-        collection,
-        task_class,
-        answers.question_id,
-        members.panel as among,
-        true as is_panel,
+        by_models.question_id,
         model as rater,
-        answers.said as label,
-        answers.score
-    from (
-        select
-            *,
-            judge as model
-        from {{ ref('int_judge_answers') }}
-        where not is_panel and (said is not null or score is not null)
-    ) as answers
+        by_models.said as label,
+        by_models.score,
+        members.panel as among,
+        true as is_panel
+    from by_models
     inner join {{ with_mates(ref('panel_members')) }} as members using (collection, task_class, model)
 ),
 

@@ -13,44 +13,33 @@ panels as (
     semi join sides using ({{ task }})
 ),
 
+items as (
+    {{ scored_items('panels', ref('int_questions'), ref('int_panel_labels'), ref('int_gold_reviews')) }}
+),
+
 -- A review of only the disputed labels moves them towards the judges, so the first labels stand after one.
 battles as (
     select
         {{ panel }},
-        questions.system_a,
-        questions.system_b,
-        questions.group_id,
-        hash(labels.stratum) as stratum,
-        case when labels.has_answer then labels.answer when not labels.has_answer then 'tie' end as said,
-        if(reviews.gold_review = 'one_sided', questions.first_golds, questions.golds)[1] as gold_key,
-        {{ option_name('gold_key', 'questions.options') }} as gold_label,
-        case when gold_key is not null then coalesce(labels.layer, 'own') end as layer,
-        coalesce(labels.layer != 'sampled' or labels.outcome is not null, true) as is_checked,
-        -- The weights depend only on whether there is one.
+        system_a,
+        system_b,
+        group_id,
+        hash(items.stratum) as stratum,
+        case when has_answer then answer when not has_answer then 'tie' end as said,
+        if(gold_review = 'one_sided', first_golds, golds)[1] as gold_key,
+        {{ option_name('gold_key', 'options') }} as gold_label,
+        case when gold_key is not null then layer_if_labelled end as layer,
+        -- The weights depend only on whether the outcome is known, so any number will do.
         case when gold_key is not null and is_checked then 0 end as outcome,
         count(*) as n
-    from {{ ref('int_questions') }} as questions
-    inner join panels using ({{ task }})
-    left join {{ ref('int_panel_labels') }} as labels using ({{ panel }}, question_id)
-    left join {{ ref('int_gold_reviews') }} as reviews using ({{ task }})
-    where
-        questions.system_a != questions.system_b and not questions.is_disputed
-        and (not questions.is_left_out or reviews.gold_review = 'one_sided')
+    from items
+    where system_a != system_b and (not is_left_out or gold_review = 'one_sided')
     group by all
 ),
 
 cells as (
-    select
-        battles.*,
-        by_panel.share_of_a as judged,
-        by_label.share_of_a as gold
-    from battles
-    {% for name, column in [('by_panel', 'said'), ('by_label', 'gold_label')] %}
-        left join sides as {{ name }}
-            on
-                battles.collection = {{ name }}.collection and battles.task_class = {{ name }}.task_class
-                and battles.{{ column }} = {{ name }}.label
-    {% endfor %}
+    select * rename (said_share as judged, gold_share as gold)
+    from ({{ with_shares_of_a('battles', 'sides') }})
 ),
 
 weights as (

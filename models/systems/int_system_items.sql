@@ -7,28 +7,24 @@ with panels as (
     select distinct {{ panel }} from {{ ref('panel_members') }}
 ),
 
--- An item that a member left unanswered is the system's all the same. Such items are a stratum of their own.
 items as (
     select
         {{ panel }},
-        questions.system,
-        questions.group_id,
-        questions.scale,
-        questions.options,
-        questions.golds,
-        questions.first_golds,
-        questions.is_left_out,
-        reviews.gold_review,
-        labels.stratum,
-        case when questions.scale is null then labels.answer end as said,
-        case when questions.scale is not null then rules.score_of(labels.answer_key) end as said_score,
-        case when questions.golds is not null then coalesce(labels.layer, 'own') end as layer,
-        coalesce(labels.layer != 'sampled' or labels.outcome is not null, true) as is_checked
-    from {{ ref('int_questions') }} as questions
-    inner join panels using (collection, task_class)
-    left join {{ ref('int_panel_labels') }} as labels using ({{ panel }}, question_id)
-    left join {{ ref('int_gold_reviews') }} as reviews using (collection, task_class)
-    where (questions.has_fixed_options or questions.scale is not null) and not questions.is_disputed
+        system,
+        group_id,
+        scale,
+        options,
+        golds,
+        first_golds,
+        is_left_out,
+        gold_review,
+        stratum,
+        case when scale is null then answer end as said,
+        case when scale is not null then rules.score_of(answer_key) end as said_score,
+        case when golds is not null then layer_if_labelled end as layer,
+        is_checked
+    from ({{ scored_items('panels', ref('int_questions'), ref('int_panel_labels'), ref('int_gold_reviews')) }})
+    where has_fixed_options or scale is not null
 ),
 
 readings as (
@@ -65,7 +61,7 @@ cells as (
         case when scale is null then list_transform(golds, lambda gold: {{ option_name('gold', 'options') }}) end
             as gold_labels,
         case when scale is not null then golds[1]::double end as gold_score,
-        -- The weights depend only on whether there is one.
+        -- The weights depend only on whether the outcome is known, so any number will do.
         case when golds is not null and is_checked then 0 end as outcome,
         count(*) as n
     from readings
