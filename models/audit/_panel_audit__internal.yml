@@ -32,6 +32,10 @@ models:
     config: {materialized: ephemeral}
     description: >-
       One row per task class in which more labels may let more items be accepted: where they promise the most.
+  - name: int_score_needs
+    config: {materialized: ephemeral}
+    description: >-
+      One row per panel with systems' scores or a leaderboard: what more labels would do for their intervals.
   - name: int_leading_panels
     config: {materialized: ephemeral}
     description: >-

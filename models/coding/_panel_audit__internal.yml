@@ -52,8 +52,6 @@ models:
       - {name: rater, data_type: varchar, description: Who gave the rating.}
       - {name: score, data_type: double, description: "The score, on a scale."}
       - {name: label, data_type: varchar, description: "Otherwise the option's letter, or the text."}
-  - name: int_rater_golds
-    description: One row per rated question, with the gold that its ratings give.
   - name: int_both_orders
     description: One row per answer and gold in the task classes that have both orders, with its joint verdict.
   - name: int_ignored_fields

@@ -14,6 +14,10 @@ with stated as (
     where stated.is_object and collection in (select collection from {{ ref('collections') }})
 ),
 
+rated as (
+    {{ rater_golds(ref('int_ratings'), 'collection, question_id') }}
+),
+
 questions as (
     select
         stated.* replace (
@@ -24,7 +28,7 @@ questions as (
         rated.tied_golds
     from stated
     left join {{ ref('int_copies') }} as copies using (collection, question_id)
-    left join {{ ref('int_rater_golds') }} as rated using (collection, question_id)
+    left join rated using (collection, question_id)
 ),
 
 -- A commitment does not cover a second verdict, which could have been added afterwards.
