@@ -47,6 +47,15 @@
 {% endmacro %}
 
 
+{#
+    A question whose gold a review replaced is graded twice. Joined on `is_regraded`, this gives it the `sign` 1 for
+    the gold that stands and -1 for the first gold. Its key times that sign is its key in int_asked.
+#}
+{% macro gold_versions() -%}
+    (values (false, 1), (true, 1), (true, -1)) as versions (is_regraded, sign)
+{%- endmacro %}
+
+
 {# A choice question's golds as keys, a score in one spelling, and other golds as they are. #}
 {% macro standard_golds(golds, question) -%}
     case

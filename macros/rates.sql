@@ -22,30 +22,3 @@
         )
     )
 {%- endmacro %}
-
-
-{#
-    For each `key` of `golds` (gold_score, scale, tolerance, weight): `constant`, the whole number that is near the
-    most weight, and that `weight`. Each gold opens and closes a run of whole numbers, so a wide scale costs no more.
-#}
-{% macro best_constant_score(golds, key) %}
-    with _runs as (
-        select
-            *,
-            ceil(greatest(gold_score - tolerance - 1e-9, scale[1])) as lowest,
-            floor(least(gold_score + tolerance + 1e-9, scale[2])) as highest
-        from {{ golds }}
-    ),
-    _steps as (
-        select {{ key }}, unnest([lowest, highest, highest + 1]) as constant, unnest([weight, 0, -weight]) as step
-        from _runs
-        where lowest <= highest
-    ),
-    _levels as (
-        select {{ key }}, constant, internal.stable(fsum(fsum(step)) over (partition by {{ key }} order by constant)) as weight
-        from _steps
-        group by {{ key }}, constant
-    )
-    select * from _levels
-    qualify row_number() over (partition by {{ key }} order by weight desc, constant desc) = 1
-{% endmacro %}

@@ -8,10 +8,7 @@ with first_golds as (
 ),
 
 verdicts as (
-    select
-        *,
-        bool_or(slice_kind = 'all' and verdict = 'certify') over (partition by {{ panel }}, band) as is_band_certified
-    from {{ ref('int_label_budgets') }}
+    select * from {{ ref('int_label_budgets') }}
 )
 
 select
@@ -45,11 +42,10 @@ select
     band,
     bands.confidence_from,
     bands.confidence_to,
-    {{ has_answer('bands') }} and not verdicts.is_taken_out and (verdicts.verdict = 'certify' or is_band_certified)
-        as is_accepted,
+    {{ has_answer('bands') }} and verdicts.is_cleared as is_accepted,
     case
         when verdicts.is_taken_out then 'send'
-        when is_accepted and not is_band_certified then 'accept'
+        when is_accepted and not verdicts.is_band_certified then 'accept'
     end as exception
 from {{ ref('int_vote_counts') }} as counts
 inner join {{ ref('int_vote_bands') }} as bands using ({{ panel }}, votes, band)

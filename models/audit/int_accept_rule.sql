@@ -174,10 +174,13 @@ slices as (
     {{ doubtful_slices('items', band, limit) }}
 )
 
+-- A row `is_cleared` if its own certificate or its band's covers it, and it was not taken out.
 select
     verdicts.*,
     {{ limit }} as allowed_error,
     coalesce(slices.is_taken_out, false) as is_taken_out,
+    bool_or(slice_kind = 'all' and verdict = 'certify') over (partition by {{ band }}) as is_band_certified,
+    slices.is_taken_out is not true and (verdict = 'certify' or is_band_certified) as is_cleared,
     slices as among_certified
 from verdicts
 left join slices using ({{ row }})

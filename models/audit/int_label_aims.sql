@@ -12,7 +12,6 @@ with answering_bands as (
 verdicts as (
     select
         *,
-        bool_or(slice_kind = 'all' and verdict = 'certify') over (partition by {{ band }}) as is_band_certified,
         max(standing.n_labels) over (partition by {{ band }}) as n_band_labels,
         coalesce(standing.effective_size, 0) as size,
         coalesce(worst_rate, 0) as seen,
@@ -26,15 +25,12 @@ verdicts as (
 judged as (
     select
         *,
-        not is_taken_out and (verdict = 'certify' or is_band_certified) as is_accepted,
         -- An error above four fifths of the limit would take thousands of labels, so such a row is given up.
         best_rate < 0.8 * {{ limit }} and coalesce(case
             when is_taken_out then not among_certified.is_doubtful
             -- A few unlucky labels can raise these two doubts, so they count only after a hundred.
             when doubt in ('lenient', 'uncorrelated') then n_band_labels < 100
-            else doubt in (
-                'no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_questions', 'too_few_groups', 'too_near'
-            )
+            else {{ is_short_of_labels('doubt') }}
         end, false) as is_open
     from verdicts
 ),
@@ -43,7 +39,7 @@ judged as (
 gains as (
     select
         *,
-        sum(if(slice_kind = 'answer' and (is_accepted or not is_open), n_unlabelled, 0))
+        sum(if(slice_kind = 'answer' and (is_cleared or not is_open), n_unlabelled, 0))
             over (partition by {{ band }}) as n_closed,
         n_unlabelled - if(slice_kind = 'all', n_closed, 0) as gain
     from judged
@@ -67,7 +63,7 @@ sized as (
         {% endfor %}
         n_unlabelled / n_left_to_label as share
     from gains
-    where is_open and not is_accepted and gain > 0 and n_left_to_label > 0
+    where is_open and not is_cleared and gain > 0 and n_left_to_label > 0
 )
 
 select

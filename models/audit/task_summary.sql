@@ -100,9 +100,7 @@ decided as (
             when if(leaders.n_unlabelled > 0, leaders.n_accepted, leaders.n_acceptable) > 0 then 'accept'
             when coalesce(surest.n_labels, 0) = 0 then 'no_labels'
             when surest.verdict = 'escalate' then 'too_wrong'
-            when coalesce(surest.doubt, '') not in (
-                'no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_groups', 'too_few_questions', 'too_near'
-            ) then 'withheld'
+            when surest.doubt is null or not ({{ is_short_of_labels('surest.doubt') }}) then 'withheld'
             -- The decision must ask for labels only where the advice on labelling does.
             when needs.status in ('first', 'open') then 'too_few_labels'
             when surest.doubt = 'too_near' or needs.status = 'hopeless' then 'too_near'

@@ -28,7 +28,7 @@ pairs as (
         swapped.final_answer as swapped_final_answer
     from {{ ref('stg_answers') }} as answers
     inner join questions using (collection, question_id)
-    inner join (values (false, 1), (true, 1), (true, -1)) as versions (is_regraded, sign) using (is_regraded)
+    inner join {{ gold_versions() }} using (is_regraded)
     left join texts as given  -- outer for the plan's sake, as in int_graded_answers
         on
             questions.question_key = given.question_key

@@ -30,7 +30,7 @@ texts as (
         given.given_key
     from given
     inner join {{ ref('int_questions') }} as questions using (collection, question_id)
-    inner join (values (false, 1), (true, 1), (true, -1)) as versions (is_regraded, sign) using (is_regraded)
+    inner join {{ gold_versions() }} using (is_regraded)
 ),
 
 claims as (
