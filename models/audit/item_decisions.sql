@@ -8,6 +8,7 @@ with items as (
         questions.category,
         questions.system,
         questions.is_disputed,
+        questions.is_left_out,
         {{ label_text('questions') }} as label,
         ({{ waits_for_label() }}) or (votes.status = 'unlabelled' and not questions.is_disputed) as is_waiting,
         {{ answer_class('votes.answer_key', 'questions') }} as answer,
@@ -51,13 +52,14 @@ select
     question_id,
     panel_answer as verdict,
     case
-        when is_disputed then 'send to a person'
+        when is_disputed or is_left_out then 'send to a person'
         when is_waiting is not true then 'already labelled'
         when is_accepted then 'accept'
         else 'send to a person'
     end as decision,
     case
         when is_disputed then 'People’s labels tie, or they could not tell.'
+        when is_left_out then 'A review found its label wrong, and gave no other.'
         when is_waiting is not true then coalesce('Go by people’s label: ' || label, 'It has been graded.')
         when is_accepted then such_verdicts || ' are seldom wrong.'
         when panel is null then 'No panel has judges that all answered these items.'

@@ -161,6 +161,14 @@ def test_corrected_golds_certify_only_beside_a_random_sample(built, collection, 
     assert "Under the labels before review, the error is 13.0%" in row["reason"]
 
 
+def test_a_label_that_a_review_struck_out_is_not_the_one_to_go_by(built):
+    struck_out, upheld = (
+        built.one("item_decisions", collection="suspects_struck_out", question_id=name) for name in ("20", "0")
+    )
+    assert pick(struck_out, "decision final_label") == ("send to a person", None)
+    assert pick(upheld, "decision final_label") == ("already labelled", "fail")
+
+
 def test_models_that_dispute_most_of_one_label_lean(built):
     leaning = built.rows("suspect_gold", collection="lenient")
     assert {pick(row, "is_lean n_same_gold_suspect n_same_gold") for row in leaning} == {(True, 59, 65)}
