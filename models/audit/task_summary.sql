@@ -100,6 +100,8 @@ decided as (
             when if(leaders.n_unlabelled > 0, leaders.n_accepted, leaders.n_acceptable) > 0 then 'accept'
             when coalesce(surest.n_labels, 0) = 0 then 'no_labels'
             when surest.verdict = 'escalate' then 'too_wrong'
+            -- A certified band accepts nothing while each of its answers has too few labels of its own.
+            when surest.verdict = 'certify' and needs.status in ('first', 'open') then 'too_few_labels'
             when surest.doubt is null or not ({{ is_short_of_labels('surest.doubt') }}) then 'withheld'
             -- The decision must ask for labels only where the advice on labelling does.
             when needs.status in ('first', 'open') then 'too_few_labels'

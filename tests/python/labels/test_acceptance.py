@@ -113,6 +113,13 @@ def test_the_rule_stops_at_the_first_band_that_is_not_certified(built):
     assert accepted(built, "safe_splits")["n_accepted"] == 0
 
 
+def test_flawless_judges_whose_answers_each_lack_labels_are_not_turned_down(built):
+    assert row_of(built, "thin_answers")["verdict"] == "certify"
+    summary = built.one("task_summary", collection="thin_answers")
+    assert pick(summary, "decision n_accepted") == ("too_few_labels", 0)
+    assert built.one("label_needs", collection="thin_answers", purpose="accept")["status"] == "open"
+
+
 def test_an_error_near_the_limit_asks_for_no_labels(built):
     row = row_of(built, "near_limit")
     assert pick(row, "doubt labels_needed") == ("too_near", None) and "--max-error" in row["reason"]

@@ -71,6 +71,7 @@ def scored(judged):
 
 
 SAFE = both(98, 2, 400)
+TOPICS = [f"topic {number}" for number in range(12)]
 FIRST_ROWS = placed(mixed(both(98, 2)) + mixed(both(0, 0, 400)))
 
 ITEMS = {
@@ -88,6 +89,11 @@ ITEMS = {
     "one_good_category": both(100, 0, 200, category="good") + both(80, 20, 200, category="poor"),
     "safe_splits": both(20, 0, 40) + part(SPLIT, 200, 0, 400) + part(["fail", "fail", "pass"], 200, 0, 400),
     "near_limit": both(455, 45, 2000),
+    "thin_answers": [
+        item
+        for name in TOPICS
+        for item in alike(8, [name] * 3, name, options=TOPICS) + alike(100, [name] * 3, options=TOPICS)
+    ],
     "first_rows": FIRST_ROWS,
     "top_of_each": chapters(0),
     "top_and_random": chapters(100),
