@@ -1,5 +1,5 @@
 -- One row per question, model and arm: an answer to show the model that differs from its graded blind answer.
--- A choice answer is shown by its letter. `expose` builds one collection, and sets the two variables.
+-- A choice answer is shown by its key. `expose` builds one collection, and sets `seed` and `n_questions`.
 {% set seed = "getvariable('seed')" %}
 
 with asked as (
@@ -44,7 +44,7 @@ texts as (
     union all
     select
         question_key,
-        unnest(list_transform(range(n_options), lambda position: chr(65 + position::integer))) as text,
+        unnest(list_transform(range(n_options), lambda place: rules.option_key(place + 1))) as text,
         null as given_key,
         false as is_gold
     from asked
