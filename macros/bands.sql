@@ -17,7 +17,7 @@
 {%- endmacro %}
 
 
-{# Of a panel's question: the confidence that its band goes by. Only a lone judge's does, since it has no votes to count. #}
+{# The confidence that decides the band of a vote. It is null for a larger panel, whose bands go by its votes. #}
 {% macro banding_confidence(vote) -%}
     case when {{ vote }}.n_members = 1 and {{ vote }}.votes = 1 then {{ vote }}.mean_confidence end
 {%- endmacro %}

@@ -5,7 +5,7 @@
 {%- endmacro %}
 
 
-{# An aggregate: the word whose bits are the slots where the condition holds. #}
+{# Aggregates rows into one word, in which a slot's bit is set if the condition holds for that slot. #}
 {% macro pack(condition, slot) -%}
     bit_or(case when {{ condition }} then 1::ubigint << ({{ slot }} % 64)::ubigint else 0 end)::ubigint
 {%- endmacro %}

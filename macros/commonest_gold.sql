@@ -87,7 +87,10 @@
 {% endmacro %}
 
 
-{# The two sides of leniency. `labels` has an answer and its question; `commonest`, a row of int_commonest_gold. #}
+{#
+    A panel is lenient if it often `gives_commonest` where a question `has_other_gold`. In both macros, `labels` is a
+    row of int_panel_labels and `commonest` a row of int_commonest_gold.
+#}
 {% macro has_other_gold(labels, commonest) -%}
     case
         when {{ labels }}.scale is null then not list_contains({{ labels }}.golds, {{ commonest }}.gold)

@@ -10,7 +10,7 @@
 {%- endmacro %}
 
 
-{# Two answer keys to one question. Options and equal keys need no string rules, which saves most of the work. #}
+{# Compares two keys to one question. Options and equal keys need no string rules, which saves most of the work. #}
 {% macro relation_of(key_a, key_b, is_choice) -%}
     case
         when {{ key_a }} = {{ key_b }} then 'same'
@@ -35,7 +35,7 @@
 {% endmacro %}
 
 
-{# The reviews that count for one thing: those of the highest rank present, where they are of one mind. #}
+{# One row per `key` on which the reviewers give one `opinion`. Where a person reviewed it, models do not count. #}
 {% macro settled_reviews(reviews, key, opinion) %}
     select {{ key }}, any_value(grader) as grader, any_value({{ opinion }}) as opinion
     from (
@@ -86,13 +86,13 @@
 {%- endmacro %}
 
 
-{# The one score that a list of golds is; null if it is none on that scale. #}
+{# Reads a list of golds as a score. It is null unless the list holds exactly one score that is on the scale. #}
 {% macro gold_score(golds, scale) -%}
     case when len({{ golds }}) = 1 then rules.given_score({{ golds }}[1], {{ scale }}) end
 {%- endmacro %}
 
 
-{# A panel's answer where a task class has few: an option's name, or a score, rounded. #}
+{# The answer that a slice or a stratum goes by: a fixed option's name, or a rounded score. It is null otherwise. #}
 {% macro answer_class(answer_key, question) -%}
     case
         when {{ question }}.has_fixed_options then {{ option_name(answer_key, question ~ '.options') }}
@@ -101,7 +101,7 @@
 {%- endmacro %}
 
 
-{# Of a row of `questions`. #}
+{# Whether a row of `questions` has no label, no supplied grades and no tie among people. #}
 {% macro waits_for_label() -%}
     gold is null and not is_ranked and not is_disputed
 {%- endmacro %}

@@ -12,7 +12,7 @@
 
 {#
     For each `key` of `outcomes` (group_id, weight, n, is_a_right, is_b_right): how two judges do on the same questions.
-    `worth` shrinks the weighted counts of McNemar's test to what the weights and the groups leave them worth.
+    Weights and groups make a label count for less than one. `worth` scales the counts of McNemar's test down to match.
 #}
 {% macro contest(outcomes, key) %}
     with _groups as (
@@ -53,7 +53,7 @@
 
 {#
     One row per task class and model that acts as a judge there: the task class has a scale, named labels or two
-    options, or the model is a panel of one. Four unnamed options are an exam's, and no judge's labels.
+    options, or the model is a panel of one. Three or more unnamed options are taken for those of an exam.
 #}
 {% macro judging_models(summaries, questions, members) %}
     select collection, task_class, model from {{ summaries }}
@@ -88,7 +88,7 @@
 {%- endmacro %}
 
 
-{# Each row of int_judge_cells twice: under its gold's `letter`, and under that of what the judge said. #}
+{# Lists each row of int_judge_cells twice: under the `letter` of its gold, and under that of the judge's answer. #}
 {% macro by_label(cells) %}
     select
         collection, task_class, judge, is_panel, group_id, weight,

@@ -61,7 +61,7 @@
         [{% for file in files %}{{ sql_text(modules.re.sub('([\\[*?])', '[\\1]', file.path)) }}, {% endfor %}],
         columns = {'text': 'varchar'}, header = false, auto_detect = false, strict_mode = false,
         delim = chr(1), quote = '', escape = '', hive_partitioning = false,
-        {#- The CRLF reader counts right in a file that mixes in LF, but only on one thread. #}
+        {#- If a file mixes CRLF and LF, the CRLF reader numbers its lines correctly only on one thread. #}
         {{ "new_line = '\\r\\n', parallel = false" if files[0].has_returns else "new_line = '\\n'" }},
         compression = '{{ "gzip" if files[0].is_gzip else "none" }}',
         {%- set longest_line = files | map(attribute='longest_line') | max | int %}
@@ -80,7 +80,7 @@
 {% macro _mended_json(line, fields) -%}
     {%- set spelled = fields | reject('in', ['confidence', 'difficulty', 'metadata']) | join('|') -%}
     case
-        {#- This test only spares most lines the next, which is slower. #}
+        {#- This quick test lets most lines skip the slower one below. #}
         when not regexp_matches({{ line }}, ':\s*(?:[\[N]|-?\d+[.eE])') and not contains({{ line }}, '\u') then {{ line }}
         when regexp_matches({{ line }}, '"({{ spelled }})"\s*:\s*(\[[^\]]*)?-?\d+[.eE]|:\s*NaN|\\u[dD][89a-fA-F]')
             then regexp_replace(
@@ -100,7 +100,7 @@
 {%- endmacro %}
 
 
-{# The first test spares nearly every text the trimming. #}
+{# The text, or null if it is blank. The first test lets nearly every text skip the slower `trim`. #}
 {% macro unless_blank(text) -%}
     case when {{ text }} >= '!' then {{ text }} when trim({{ text }}) != '' then {{ text }} end
 {%- endmacro %}

@@ -1,4 +1,6 @@
-{# How a reason goes on where the interval still holds the limit. These two read the columns of a verdict. #}
+{# agreement_verdict and escalation_policy share these parts of a reason. Each reads the columns of a verdict. #}
+
+{# Ends the sentence about an interval that still contains the limit. #}
 {% macro unsettled_words(limit) -%}
     case doubt
         when 'too_near' then ': too near the limit, the ' || {{ limit }} || ', to say how many labels would settle it.'
@@ -7,6 +9,7 @@
 {%- endmacro %}
 
 
+{# Says whether the items that are left to label could settle the verdict. #}
 {% macro budget_words() -%}
     case
         when labels_needed is not null then 'More labels would probably settle it.'
@@ -22,7 +25,7 @@
 {%- endmacro %}
 
 
-{# Of a row's task class: whether the string rules graded answers there, and seem to read it badly. #}
+{# Whether the string rules graded answers in the row's task class, and seem to read it badly. #}
 {% macro is_misread() -%}
     (collection, task_class) in (
         select (collection, task_class) from {{ ref('reading_issues') }} where withholds_certificates

@@ -1,4 +1,4 @@
-{# The pairs on which labels are judged: those of each tier and of `all`, or of `pairwise` where there is no `all`. #}
+{# Keeps the pairs on which a column of models.csv is tested. The scope `pairwise` counts only if there is no `all`. #}
 {% macro pairs_for_labels(pairs) %}
     select * from {{ pairs }}
     qualify scope != 'pairwise' or not bool_or(scope = 'all') over (partition by collection, task_class)

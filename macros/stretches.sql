@@ -34,7 +34,7 @@
         from runs
         group by {{ row }}, facet, run, group_id, case when group_id is null then question_id end
     ),
-    -- Every run has a first choice, so that one is no surprise.
+    -- Every run has at least one member, so the most surprising member is not counted as evidence.
     unlikely as (
         select {{ row }}, facet, run from choices
         group by {{ row }}, facet, run

@@ -84,7 +84,7 @@
 {% endmacro %}
 
 
-{# The panels' graded questions, each with its score and quintile under every ranking side by side. #}
+{# The panels' questions, each with its score and quintile under every ranking side by side. #}
 {% macro ranked_questions(panel_questions, difficulty, questions) %}
     select
         panel_questions.*,

@@ -1,8 +1,9 @@
 {#
-    Each row of `texts` with `final_answer`, the text that was taken from it, and the columns of `claim_columns`.
-    Its `claim` is its key, unless it `is_formula` and waits for the parser, or `is_words` with chr(1) between them,
-    of which there may be none. Without `has_golds`, the questions need no golds and there is no `echoes_gold`.
-    A lone option is settled first, and passes by the other steps.
+    Adds `final_answer`, the part of the text that is compared, and the columns of `claim_columns` to `texts`.
+    `claim` is usually the finished key. If `is_formula`, it still has to be parsed. If `is_words`, it is a list of
+    words joined by chr(1), which may be empty, and `keyed_claims` makes a key of it.
+    Without `has_golds`, the questions need no golds and there is no `echoes_gold`.
+    A text that is only an option is settled first, and skips the other steps.
 #}
 {% macro claims(texts, questions, only=none, has_cues=true, has_golds=true) -%}
     {%- set said = "coalesce(nullif(trim(_given.given_key), ''), _given.text)" %}
@@ -95,7 +96,7 @@
 {%- endmacro %}
 
 
-{# All of a text that its grade depends on. #}
+{# A text's grade depends on these columns alone, so texts that share them are graded once. #}
 {% macro claim_columns() %}
     {{ return(['question_key', 'claim', 'is_words', 'is_formula', 'is_refusal', 'echoes_gold', 'is_astray']) }}
 {% endmacro %}

@@ -16,9 +16,9 @@
 
 
 {#
-    The same without the golds and `rule_grade`, for a service. On a few texts the time goes on setting the steps up,
-    so a caller whose questions all have one form names it as `only`, and gets none of the other forms' steps.
-    One that knows that no text `may_state_answer` says so with `has_cues`.
+    Like `code_texts`, but without the golds and `rule_grade`. A service calls it on a few texts, where most of the
+    time goes on setting the steps up. So if all the questions have one form, `only` leaves out the other forms' steps.
+    If no text `may_state_answer`, `has_cues=false` leaves out the search for cues too.
 #}
 {% macro key_texts(texts, questions, only=none, has_cues=true) -%}
     with
@@ -33,7 +33,7 @@
 {%- endmacro %}
 
 
-{# The warehouse says that its `golds_are_keys`. Read again, the key B could be taken for an option of that name. #}
+{# With `golds_are_keys`, a choice's golds are not read again. The key B could else be taken for an option named B. #}
 {% macro asked_questions(questions, golds_are_keys=false) -%}
     with {{ question_steps('_read', questions) }}, {{ gold_steps('_with_golds', '_read', golds_are_keys) }}
     select * from _with_golds

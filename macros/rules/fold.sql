@@ -1,4 +1,4 @@
-{# These also fold the seeds, before any function is stored. #}
+{# These are dbt macros as well as stored functions, because the seeds are folded before any function is stored. #}
 
 {# In some scripts a mark is a vowel or another consonant, not an accent. #}
 {% macro without_accents(text) -%}

@@ -11,7 +11,7 @@
 {%- endmacro %}
 
 
-{# The first half, which needs the question: `_text` as the list of the words that answer it, or at once a `_key`. #}
+{# The first half needs the question. It turns `_text` into the list of words that answer it, or sets `_key` at once. #}
 {% macro own_word_steps(name, source) -%}
     {{ in_turn(name ~ '_scaled', source, ['without_markup', 'standard_magnitudes']) }},
     {{ name }}_concluded as (
@@ -39,7 +39,7 @@
         {# In a short reply a number or a "not" is the answer, even if the question has it too. #}
         select *, list_filter(_content, lambda word:
             case
-                {#- This test only spares most words the last, which is slower. #}
+                {#- This quick test lets most words skip the slower one below. #}
                 when form = 'number' or not contains(echo, word) then true
                 else not contains(echo, concat(' ', word, ' ')) or (len(_content) <= 3 and (word < 'a' or word in ('not', 'or')))
             end

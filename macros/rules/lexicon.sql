@@ -1,10 +1,10 @@
-{# Within a quoted pattern: any entry of the seeds that has this role. DuckDB folds it back into one constant. #}
+{# Inside a quoted pattern, this matches any entry of the seeds with this role. DuckDB makes one constant of it. #}
 {% macro any_of(role) -%}
     ' || rules.any_{{ role }}() || '
 {%- endmacro %}
 
 
-{# Longest first, so that `sept` is tried before `sep`. An unknown role or a broken pattern stops the query. #}
+{# Lists the entries longest first, so that `sept` is tried before `sep`. An unknown role or a broken pattern fails. #}
 {% macro lexicon_query() -%}
     {%- set word_roles = 'stop synonym kind qualifier label abbreviation unit month number tens ordinal scale yes no '
         ~ 'side answer_label verdict_label result_label score_label question_label reason_label' -%}

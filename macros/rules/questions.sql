@@ -84,7 +84,7 @@
         from {{ name }}_words
     ),
     {{ name }} as materialized (
-        {# With each word's inflections: "founded" is an echo of "founding". #}
+        {# The echo holds each word's inflections too, so that "founded" repeats "founding". #}
         select * exclude (_text), ' ' || concat_ws(
             ' ',
             regexp_replace(_text, '\b([a-z]{3,}?)(?:ing|ed|es|e|s)?\b', '\0 \1s \1es \1ed \1ing', 'g'),

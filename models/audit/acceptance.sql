@@ -10,7 +10,7 @@ not_waiting as (
     where not ({{ waits_for_label() }})
 ),
 
--- A question with a grade for another model's answer is unlabelled all the same, if the members' answers have none.
+-- If only models outside the panel have a supplied grade for a question, it is still unlabelled for this panel.
 graded_elsewhere as (
     select
         {{ panel }},

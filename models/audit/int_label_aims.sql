@@ -15,6 +15,7 @@ verdicts as (
         max(standing.n_labels) over (partition by {{ band }}) as n_band_labels,
         coalesce(standing.effective_size, 0) as size,
         coalesce(worst_rate, 0) as seen,
+        -- With 95% confidence, the error is at least this.
         if(size > 0, wilson_low(seen * size, size, 1.645), 0) as best_rate
     from {{ ref('int_label_budgets') }}
     semi join {{ ref('int_leading_panels') }} using ({{ task }}, panel)

@@ -1,7 +1,8 @@
 -- One row per row of int_accept_rule: where its verdict is open for want of labels, how many would settle it.
 {% set limit = allowed_error() %}
 
--- A row that looks safe plans for its weakest test, and any other for the interval that would escalate it.
+-- If a row's error looks within the limit, the plan is for its weakest test to pass. Otherwise it is for the
+-- interval to rise above the limit.
 with aimed as (
     select
         rule.*,
@@ -16,7 +17,7 @@ with aimed as (
 planned as (
     select
         *,
-        -- A certificate's price climbs more steeply with the error than an interval's, so it plans with more care.
+        -- The labels that a certificate takes climb steeply with the error, so its plan assumes a more cautious rate.
         case
             when looks_safe
                 then internal.size_to_certify(
@@ -24,7 +25,7 @@ planned as (
                 )
             else internal.size_to_settle(aim.seen_rate, aim.effective_size, {{ limit }}, aim.z)
         end as size_needed,
-        -- New labels reach up to 30 groups, and are taken to lose as much to them as the present ones do.
+        -- The plan assumes that the labels will reach 30 groups, and that grouping will cost as much as it does now.
         case when aim.n_groups is not null then least(aim.n_groups, greatest(30, aim.n_labelled_groups)) end
             as n_groups_then,
         greatest(
@@ -32,8 +33,8 @@ planned as (
             if(passes, 0, size_needed / nullif(internal.group_shrinkage(aim.tail, aim.z, n_groups_then), 0))
             - aim.variance_size
         ) * aim.kish_size / aim.variance_size as n_more,
-        -- Four times in five, draws of these shares of what is left reach a stratum that has no label, and the
-        -- groups that are lacking.
+        -- Labelling `share_to_see` of what is left, at random, reaches the largest stratum without a label four times
+        -- in five. `share_to_spread` does the same for the groups that are lacking.
         1 - pow(0.2, 1 / standing.unseen_strata[1].n_questions) as share_to_see,
         sparsest.n_groups - sparsest.n_labelled_groups as n_groups_left,
         case

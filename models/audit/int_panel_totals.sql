@@ -62,7 +62,7 @@ judges as (
     where not is_panel
 ),
 
--- For Fleiss' κ, a refusal or an unreadable answer is an option of its own that agrees with nothing.
+-- For Fleiss' κ, an answer without a key, such as a refusal, agrees with nothing, not even by chance.
 option_counts as (
     select
         collection,

@@ -7,8 +7,8 @@ with rankings as (
     where ranking != 'population'
 ),
 
--- Questions on which mates agree, perhaps wrongly, but which the ladder leaves out for an unresolved answer.
--- One that no outside model was graded on may belong in any quintile.
+-- The ladder leaves out a question with an unresolved answer, though its members may agree on it wrongly. If no model
+-- outside the panel was graded on such a question, it may belong in any quintile.
 unresolved as (
     select
         * replace (
@@ -59,7 +59,7 @@ estimates as ({{ estimated('weighted_cells', step) }}),
 
 sizes as ({{ with_interval('estimates', '0.025::double') }}),
 
--- Wrong agreement that a partial review of the golds took away. It may belong in any quintile.
+-- A partial review of the golds took these cases of wrong agreement away. They may belong in any quintile.
 corrected as (
     select
         {{ ladder }},
@@ -71,7 +71,7 @@ corrected as (
     group by all
 ),
 
--- Agreed answers to questions that people left in dispute. They too may belong in any quintile.
+-- The members agree on these questions, but people left them in dispute. They too may belong in any quintile.
 disputed as (
     select
         {{ ladder }},

@@ -20,6 +20,7 @@ with answers as (
     group by all
 ),
 
+-- A panel that gives every item one answer, and is sometimes wrong, cannot tell the items apart.
 flagged as (
     select
         *,

@@ -40,7 +40,7 @@ weights as (
     group by collection, task_class, model, tasks.n_wrong_options, summaries.n_correct, summaries.n_graded
 ),
 
--- All the models, and not only those graded on a question: two votes to none are weaker than twenty to none.
+-- The total counts even the models that were not graded on a question, so that two votes to none weigh less than twenty.
 totals as (
     select
         collection,
@@ -107,7 +107,8 @@ described as (
     group by all
 ),
 
--- Where the models outvote most of one label and not of every label, they lean: its golds are no more suspect for it.
+-- If the models outvote most items with one label, but not with every label, they lean away from that label. Being
+-- outvoted is then little evidence against a gold.
 by_gold as (
     select
         collection,

@@ -1,5 +1,6 @@
--- The rules' first step. One row per question: what it asks for, the words that only echo it, and its golds' keys.
--- Where a review replaced the gold, the question is here again with the first one, under the negative key.
+-- One row per question: what it asks for, the words that only echo it, and its golds' keys.
+-- This is the string rules' first step. Where a review replaced the gold, the question is here again with the first
+-- one, under the negative key.
 -- depends_on: {{ ref('int_reply_functions') }}, {{ ref('int_value_functions') }}, {{ ref('int_word_functions') }}
 -- depends_on: {{ ref('int_value_relation') }}
 with questions as (

@@ -29,7 +29,8 @@ pairs as (
     from {{ ref('stg_answers') }} as answers
     inner join questions using (collection, question_id)
     inner join {{ gold_versions() }} using (is_regraded)
-    left join texts as given  -- outer for the plan's sake, as in int_graded_answers
+    -- Every answer has its text. int_graded_answers says why this is a left join all the same.
+    left join texts as given
         on
             questions.question_key = given.question_key
             and answers.answer is not distinct from given.text

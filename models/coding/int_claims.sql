@@ -1,4 +1,5 @@
--- The second step. One row per question and distinct text, so that each is read once: what it gives as its answer.
+-- One row per question and distinct text, so that each is read once: what it gives as its answer.
+-- This is the string rules' second step.
 with given as (
     select
         collection,

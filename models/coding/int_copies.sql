@@ -1,11 +1,11 @@
 -- One row per question that has a copy in its task class: the group that the copies share.
--- Copies have the same texts, options and text metadata. A number in the metadata, such as a run's, tells none apart.
+-- Copies have the same texts, options and text metadata. Numbers in the metadata, such as a run's, are ignored.
 with questions as (
     select * from {{ ref('stg_questions') }}
     where question is not null and collection in (select collection from {{ ref('collections') }})
 ),
 
--- One text for all is an instruction, and says nothing of the items.
+-- A text that the whole task class shares is an instruction, and does not make its items copies.
 repeated_texts as (
     select
         collection,

@@ -5,7 +5,7 @@ with questions as (
 
 texts as (
     select * from {{ ref('int_coded_texts') }}
-    where question_key > 0  -- changes no result, but gives a faster plan
+    where question_key > 0  -- This changes no result, but gives a faster plan.
 ),
 
 texts_by_first_gold as (

@@ -31,7 +31,7 @@ questions as (
     left join rated using (collection, question_id)
 ),
 
--- A commitment does not cover a second verdict, which could have been added afterwards.
+-- A commitment log does not cover swapped verdicts, which could have been added afterwards. With a log they are ignored.
 swapped as (
     select distinct
         collection,

@@ -21,7 +21,7 @@ sketched as materialized (
     where not is_choice
 ),
 
--- The costly comparison is set up anew for each batch. A join gives many small ones, and `distinct` fills them.
+-- DuckDB sets the costly comparison up anew for each batch of rows. `distinct` merges the join's many small batches.
 candidates as (
     select distinct
         collection,

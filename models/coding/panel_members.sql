@@ -26,6 +26,7 @@ ranked as (
     group by collection, model
 ),
 
+-- Without declared panels, up to five models form one panel. More are dealt into trios in order of accuracy.
 dealt as (
     select
         collection,

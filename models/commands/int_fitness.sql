@@ -159,7 +159,7 @@ complete_questions as (
     group by {{ task }}, panel, question_id, n_members
 ),
 
--- A panel that has all the task class's questions has nothing to add to that row.
+-- A panel that answered every question would only repeat its task class's row, and so gets none.
 panel_sizes as (
     select
         {{ task }},

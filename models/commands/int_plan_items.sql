@@ -1,5 +1,5 @@
 -- One row per question that has a label or waits for one, with the stratum that a plan may draw it from.
--- Labels that follow one panel's votes would bias another's figures, so several panels leave a task class whole.
+-- Labels that follow one panel's votes would bias another's figures, so with several panels there are no strata.
 with only_panels as (
     select
         collection,

@@ -5,7 +5,7 @@ with questions as (
         task_class,
         question_id,
         n_options,
-        -- The population's accuracy in 21 steps: fine enough to hold difficulty fixed, coarse enough to fill words.
+        -- Accuracy has 21 levels. That is fine enough to hold difficulty fixed, and coarse enough to fill the words.
         round(20 * n_correct / n_graded)::integer as level,
         row_number() over (partition by collection, task_class order by md5(question_id)) - 1 as slot
     from {{ ref('questions') }}

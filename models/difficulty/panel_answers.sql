@@ -1,4 +1,4 @@
--- One row per cell and coding. A cell is a panel, one of its questions and one member as the primary.
+-- One row per cell and coding. A cell is a panel, one of its questions and one of its members.
 {% set quintiles = rankings() | join('_quintile, ') ~ '_quintile' %}
 
 with cells as (

@@ -29,11 +29,11 @@ case
             + (79 * pow(z, 9) + 776 * pow(z, 7) + 1482 * pow(z, 5) - 1920 * pow(z, 3) - 945 * z) / (92160 * pow(df, 4))
 end;
 
--- What is left of a sample's size for coming in groups (Korn and Graubard). One group says nothing of the others.
+-- A sample in few groups counts as smaller by this factor (Korn and Graubard). With one group, the factor is 0.
 create or replace macro internal.group_shrinkage(tail, z, n_groups) as
 case when n_groups is null then 1 else coalesce(pow(z / internal.t_quantile(tail, z, n_groups - 1), 2), 0) end;
 
--- The quantile of χ², likewise.
+-- The quantile of χ², from the normal one with the same tail. Past two degrees of freedom, it too is a series.
 create or replace macro internal.chi2_quantile(tail, z, df) as
 case
     when df = 1 then pow(internal.z_quantile(tail / 2), 2)
@@ -46,7 +46,7 @@ case
             + (9 * pow(z, 5) + 256 * pow(z, 3) - 433 * z) / (4860 * df * sqrt(2 * df))
 end;
 
--- These two call no other, so that they work wherever the warehouse is attached.
+-- These two call no other function, so that they work wherever the warehouse is attached.
 {% for name, sign, edge, bound in [('wilson_low', '-', '0', 0), ('wilson_high', '+', 'n', 1)] %}
     create or replace macro {{ name }}(k, n, z := 1.959963984540054::double) as
     case
@@ -90,15 +90,15 @@ rate + (rate_limit - rate) * least(n_added / (n + n_added), 1 / 3);
 create or replace macro internal.size_to_settle(rate, n, rate_limit, z) as
 internal.powered_size(internal.cautious_rate(rate, n, rate_limit, 10), rate_limit, z);
 
--- The test that survives repeated looks sets the limit against these four shares of it.
+-- The test that allows repeated looks compares an error at the limit with errors at these four shares of the limit.
 {% set shares = ['0.2::double', '0.4::double', '0.6::double', '0.8::double'] %}
 
--- What a label adds, on average, to the log of the odds on that share of the limit against the limit itself.
+-- The log likelihood ratio that one label adds on average, for an error at that share of the limit against the limit.
 create or replace macro internal.gain(rate, rate_limit, share) as
 rate * ln(share) + (1 - rate) * ln((1 - share * rate_limit) / (1 - rate_limit));
 
--- The mean of those odds. Where the true rate is the limit or more, the chance that it ever reaches 1 / risk is at
--- most the risk (Ville's inequality). The cap keeps it finite.
+-- The mean of the four ratios. Where the true rate is the limit or more, the chance that it ever reaches 1 / risk is
+-- at most the risk (Ville's inequality). The cap keeps it finite.
 create or replace macro internal.evidence(rate, n, rate_limit) as
 (
     0

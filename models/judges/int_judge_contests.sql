@@ -43,7 +43,8 @@ accuracies as (
     group by all
 ),
 
--- The best model is the scorecard's, or else the one that is most surely accurate. It comes first, and the panels last.
+-- The leading model is the scorecard's first, or else the one whose accuracy has the highest lower bound. Panels come
+-- last. Among many judges, only the leader is compared with all the others.
 judges as (
     select
         {{ task }},

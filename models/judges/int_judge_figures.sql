@@ -40,7 +40,7 @@ constants as (
     {{ best_constant_score('scores', judge) }}
 ),
 
--- Twice the mean rank, less twice the mean of all ranks.
+-- The weight below a value, less the weight above it, is twice its centred rank. A correlation ignores that factor.
 ranked as (
     select
         {{ judge }},
@@ -115,7 +115,7 @@ figures as (
         coalesce(by_label.constant_weight / total_weight, constants.weight / total_weight, 0) as constant_accuracy,
         totals.accuracy > constant_accuracy + 1e-9 as beats_constant,
         commonest.answer_weight / total_weight as same_answer_rate,
-        -- Where nearly all the golds are one, a good judge's answers are too.
+        -- If nearly all the golds are the same, so are a good judge's answers. So the golds must vary twice as often.
         10 * commonest.answer_weight >= 9 * total_weight
         and 2 * (total_weight - commonest.answer_weight) <= total_weight - commonest.gold_weight as hardly_varies,
         by_label.balanced_accuracy,

@@ -54,7 +54,7 @@ estimates as (
     {{ estimated_twice('(select * from cells where reading is not null)', row) }}
 ),
 
--- The intervals of one kind of slice share the 5%, or one of many would be escalated by luck.
+-- The intervals of one kind of slice share the 5% risk. Otherwise one slice among many would be escalated by chance.
 shared as (
     select
         *,

@@ -69,7 +69,7 @@ select
     labelled_rate,
     -- Where a stratum has no label the panel's word stands in, and a system with many such battles gets no rating.
     coalesce(mean_gold, judged, 0.5) + if(weight > 0, weight * (gold - mean_gold), 0) as corrected,
-    -- A stratum whose few labels all agree is not certain, so it gets the spread of one more, half won and half lost.
+    -- A few labels that all agree prove little, so each stratum gets the variance of one more, half won and half lost.
     if(weight > 1, weight * (weight - 1) * (pow(mean_gold - 0.5, 2) + 0.25) / (n_labels + 1), 0) as added_variance
 from weights
 inner join strata using ({{ panel }}, stratum)

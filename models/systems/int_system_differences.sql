@@ -56,7 +56,7 @@ varied as (
         *,
         variance_a + variance_b
         - 2 * coalesce(covariance, 0) * sqrt(a.small_sample_factor * b.small_sample_factor) as plain_variance,
-        -- A share's gets one more disagreement (Agresti and Min 2005).
+        -- For shares, the variance counts one more item on which the systems differ (Agresti and Min 2005).
         greatest(plain_variance, 0) + if(a.scale is null, 1 / (a.kish_size * b.kish_size), 0) as variance,
         case
             when n_shared_groups is null and least(a.df, b.df, variance_a + variance_b) > 0

@@ -104,7 +104,8 @@ predicted as (
         sum(n * weight * deviation * gold) over same_fit
         / nullif(sum(n * weight * deviation * deviation) over same_fit, 0) as slope,
         if(scale is null, stratum_rate, mean_gold + coalesce(slope * deviation, 0)) as prediction,
-        -- Where 4.6 labels are expected, chance gives none one time in a hundred.
+        -- Other systems' labels stand in where a system has none in a stratum, unless chance cannot explain the gap.
+        -- If 4.6 labels are expected, chance gives none only one time in a hundred.
         stratum_weight > 0 and (n_own_labels > 0 or n_expected_labels < 4.6) as is_known
     from centred
     window same_fit as (partition by fit_key)

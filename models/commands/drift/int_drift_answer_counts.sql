@@ -126,7 +126,7 @@ agreements_by_model as (
     window same_unit as (partition by {{ test }}, side, unit)
 ),
 
--- A model's pairs, beside all the other pairs.
+-- Each model's agreement with the others is set beside that of the pairs that it is not in.
 among_mates as (
     select
         {{ test }},

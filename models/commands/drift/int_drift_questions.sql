@@ -1,4 +1,4 @@
--- One row per side and question. `is_shared` also needs its label on both sides.
+-- One row per side and question. It `is_asked_again` if both sides have it, and `is_shared` if both have it labelled.
 -- A question that is asked again stays in the baseline's task class.
 with same_questions as (
     select * from {{ ref('int_drift_shared_ids') }}

@@ -11,7 +11,7 @@ pairs as (
         new.task_class as new_task_class,
         old.group_id,
         old.is_ranked and new.is_ranked as is_labelled,
-        -- A week without any label has lost none.
+        -- If the checked task class has no labels at all, a missing gold does not count as a changed one.
         new.task_class in (select task_class from labelled_tasks) as has_labels,
         {% for side in ['old', 'new'] %}
             case

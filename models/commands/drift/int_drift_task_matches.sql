@@ -38,7 +38,7 @@ evident as (
     qualify row_number() over (partition by new_task_class order by weight desc, task_class asc) = 1
 ),
 
--- With no question in common: the one task class of a format that went, and the one that came.
+-- If exactly one task class of a format went and one came, they are matched even with no question in common.
 by_elimination as (
     select
         new_task_class,

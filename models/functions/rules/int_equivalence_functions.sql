@@ -23,8 +23,8 @@ not regexp_matches(
     ' (?:not|or)(?: [!-~]+){0,2} @|@(?: [a-z]+)? or |@ not | (?:before|after) @'
 );
 
--- A bare number is within a claim only if that has no other; a day and a month are no rivals to a year.
--- Words are within a claim, or within the rest if the claim is too long to be a rival answer.
+-- Whether one key's claim is part of the other answer. A bare number must be the only number in the other claim, not
+-- counting a day of the month. Words may also be in the other's rest, if its claim is too long to be a rival answer.
 {% set others = "replace(whole.claim, part.claim, ' ')" -%}
 {% set without_initials = "regexp_replace(whole.claim, ' [a-z] ', ' ', 'g')" -%}
 create or replace macro rules.is_within(part, whole) as
@@ -36,7 +36,7 @@ case
             or not regexp_matches(replace({{ others }}, part.claim, ' '), ' -?\d(?:\S*[^a-z ])?s? ')
         )
     end
-    -- Four letters, two syllables of a script that writes one in a character, or a name like C#.
+    -- A part needs four letters, or two characters of Chinese, Japanese or Korean, unless it is a name like C#.
     when not regexp_matches(replace(part.claim, ' ', ''), '.{4}|[\x{3040}-\x{d7af}].|[+#]$') then false
     -- Two replies may open with the same preamble and go on to different answers.
     when rules.n_words(part) > 4 and part.rest <> '  ' and whole.rest <> '  ' then false
@@ -64,7 +64,8 @@ case
     else false
 end;
 
--- `claim` and `rest` have no kinds, and a space at each end, so that `contains` finds whole words.
+-- Takes a key apart. `claim` and `rest` lose the words in brackets, which are the `kinds`, and get a space at each
+-- end, so that `contains` finds whole words.
 {% set kind = '\\([^ -@]+\\)' -%}
 {% set months = 'january|february|march|april|may|june|july|august|september|october|november|december' -%}
 {% set head = "split_part(key, ' ; ', 1)" -%}

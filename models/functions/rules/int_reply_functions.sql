@@ -2,7 +2,7 @@
 -- `form` is 'choice' or an answer type.
 -- depends_on: {{ ref('int_lexicon') }}
 
--- The text as the seeds are spelled, character for character, so that a place in the one is a place in the other.
+-- Spells the text as the seeds are spelled. Its length stays the same, so a match is at the same place in the original.
 create or replace macro rules.searchable(text) as
 case when strlen(text) = length(text) then lower(text) else list_transform([rules.without_accents(lower(text))], lambda bare:
     case when length(bare) = length(text) then bare else lower(text) end
@@ -45,7 +45,7 @@ create or replace macro rules.with_walls(text) as
 create or replace macro rules.without_walls(text) as
 trim(regexp_replace(text, '\x03[^\n]*(?:\n\d.*)?|\x02', '', 'g'), e' \t\n');
 
--- A base model goes on to invent a question and answer that. One that follows no answer only repeats the real one.
+-- A base model goes on to invent a question and answer that. A question before any answer is the real one, and stays.
 {% set next = '[ \\t#*>【\\[]*' ~ any_of('question_label') ~ '(?: ?\\d+)?(?:' ~ label_end ~ '|】)' -%}
 {% set answered = '.*?(?:(?:' ~ marker ~ '|\\\\boxed|####)' ~ gap ~ said ~ '|\\[\\[\\w+\\]\\]|= ?\\$?\\d[^\\n]*\\n\\n).*?'
     ~ '|\\s*[^\\s#!:,]+(?: [^\\s!:,]+){0,2}' -%}
@@ -76,7 +76,7 @@ case when regexp_matches(lower, '"\s*:') or (form != 'exact' and regexp_matches(
     {%- endfor %}
 ))), '(?s)^(?:{{ nested.pattern }}|[^\n,}"]+)'), '') end;
 
--- Of an answer that is an object, its value or its only field.
+-- If the answer is itself an object, this takes its result field, or its only field.
 {% set scalar = '(' ~ string ~ '|[^\\s,{}\\[\\]"]+)' -%}
 create or replace macro rules.json_member(value, form) as
 case when starts_with(value, '{') and form != 'exact' then coalesce(
@@ -146,7 +146,7 @@ case
     {%- endfor %}
 end;
 
--- The format is there, or a cue, but no answer: an echo of the prompt, or a reply that was cut off.
+-- True where a cue or the format has no answer after it, as in an echo of the prompt or a reply that was cut off.
 create or replace macro rules.lacks_answer(lower) as
 regexp_matches(lower, '{{ marker }}[\s*_:]*(?:$|[\x02\x03])|"{{ any_of('answer_label') }}"\s*:|\\boxed\{\x02'
     || '|^\s*(?:```\w*\s*)?\{\s*"{{ any_of('reason_label') }}"\s*:[^}]*$');

@@ -3,7 +3,7 @@
 
 {% set number = '-?(?:\\d+(?:[.,]\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?' -%}
 {% set out_of = ' ?(?:/|out of) ?' -%}
--- With whatever would make it another score, or more than one.
+-- The pattern also takes in what changes a score's meaning, as in 4/10, 40% and 3-4, so that such a score is refused.
 {% set score = '(' ~ number ~ '(?:(?: ?[-–] ?| to | or |, |[.,])\\d+)?(?: ?%|' ~ out_of ~ '\\d+(?:\\.\\d+)?)?)' -%}
 {% set label = '(?:^|[^a-z])' ~ any_of('score_label') -%}
 {% set leads_to = '(?: ?[(\\[][^()\\[\\]\\n]{1,30}[)\\]])?(?:["' ~ "''" ~ '\\] ]*[:=>\\]]| (?:is|of|would be))[\\s"' ~ "''" ~ '(\\[]*' -%}
@@ -19,7 +19,8 @@
     '\\n\\s*' ~ score ~ '[.\\s]*$',
 ] -%}
 
--- The score that a reply states, as written. The surest place that has one decides, and two there that differ are none.
+-- The score that a reply states, as written. The first of `places` that matches decides. If it finds two scores that
+-- differ, the result is null.
 create or replace macro rules.score_in(text) as
 case when regexp_full_match(text, '\d+(?:\.\d+)?') then text else list_transform(
     [regexp_replace(rules.fold_script(rules.searchable(replace(text, '−', '-'))), '[*`$#]', '', 'g')],
@@ -44,7 +45,7 @@ end)[1];
 
 create or replace macro rules.score_text(score) as printf('%.15g', score::double + 0);
 
--- A gold or a rating. Without the lambda, DuckDB would plan `score_in` again for each use of `written`.
+-- Reads a gold or a rating as a score. Without the lambda, DuckDB would plan `score_in` again for each use of `written`.
 create or replace macro rules.given_score(text, scale) as
 list_transform([rules.score_in(text)], lambda _written: rules.score_value(_written, scale))[1];
 
@@ -62,6 +63,6 @@ create or replace macro rules.tolerance_of(key) as try_cast(split_part(key, ' ±
 
 create or replace macro rules.is_near(distance, tolerance) as abs(distance) <= tolerance + 1e-9;
 
--- To a whole number, or on a scale much wider or narrower than 1 to 10, to the power of ten that suits it.
+-- Rounds to a whole number. On a scale much wider or narrower than 1 to 10, it rounds to a power of ten that suits it.
 create or replace macro rules.rounded_score(score, scale) as
 rules.score_text(round(score, 1 - ceil(log10(scale[2] - scale[1]))::integer));

@@ -1,7 +1,7 @@
 -- Stored functions that take a number, a literal or a formula from a final answer.
 -- depends_on: {{ ref('int_claim_functions') }}
 
--- Without LaTeX and the numbers of steps, and with 70.000 and 7万 written out.
+-- Drops LaTeX and the numbers of steps, and writes out 70.000 and 7万 in plain digits.
 {% set myriads = '(\\d+(?:\\.\\d+)?)([万만億亿억千천])' -%}
 {% set unnumbered = rewrite('rules.without_markup(text)', [
     ('(?m)^[ \\t*#]*(?:step \\d+[:.]?|\\d\\d?[.)] +([^\\s\\d]))', '\\1'),
@@ -125,7 +125,7 @@ create or replace macro rules.literal_key(text, stated) as
         regexp_extract_all(text, '(?s){{ string }}|\w+(?: +\w+)*|\S'),
         lambda token: case when token[1] in ('"', '''') then to_json(coalesce({{ content | format('token') }}, ''))::varchar else token end
     ), '')
-    -- Prose that never came to a value.
+    -- Prose that states no value is marked with `?`, which makes every comparison indeterminate.
     when stated is null and regexp_matches(text, '(?:\pL+,? ){8}') then '? ' || text
     else text
 end;

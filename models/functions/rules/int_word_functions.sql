@@ -1,7 +1,7 @@
 -- Stored functions that cut a claim into the words of its key.
 -- depends_on: {{ ref('int_number_functions') }}
 
--- Without filler and possessives, and with a heading, a label or a list's items on one line with what follows.
+-- Drops filler and possessives, and puts a heading, a label or a list's items on one line with what follows.
 create or replace macro rules.without_padding(text) as
 {{ rewrite_if(rewrite_if('text', any_of('filler'), [(any_of('filler'), ' ')]), "[''\\n]|:\\*\\*|\\*\\*:|\\b(?:non|anti)-|^\\s*[*•-] ", [
     ("''s\\b|''", ''),
@@ -60,7 +60,7 @@ case when contains(text, '*') then trim(regexp_replace(
     coalesce(nullif(regexp_extract({{ clause }}, '\* [^*].* \*'), ''), {{ clause }}), ' ?\*', '', 'g'
 )) else {{ clause }} end;
 
--- Where a year, a date or a quantity is asked for, those in the first clause that has any. Else null.
+-- If the question asks for a year, a date or a quantity, this takes those of the first clause that has any.
 {% set bound = '(?:\\b(?:over|under|before|after|not) )?' -%}
 {% set year = bound ~ '(?:\\b\\d+ (?:bc\\b|\\(century\\))|(?:\\B-|\\b)\\d{3,4}s?\\b)(?: or\\b)?' -%}
 {% set day = bound ~ '\\b(?:\\d+(?:st|nd|rd|th)|\\d+/\\S+|' ~ any_of('month') ~ ')\\b(?: or\\b)?' -%}

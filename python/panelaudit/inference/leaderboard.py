@@ -33,7 +33,7 @@ def leaderboard(systems: DuckDBPyRelation, sums: DuckDBPyRelation) -> pa.Table:
 
 
 def _rows(systems: ColumnArrays, sums: ColumnArrays) -> Iterator[dict[str, Any]]:
-    """Both are sorted by the system's name, and so by its place."""
+    """Rates one panel's systems. `systems` is sorted by name, so the places in `sums` are its indexes."""
     judged, labelled, corrected = (
         Battles(
             first=sums["place_a"],

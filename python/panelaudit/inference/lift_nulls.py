@@ -80,6 +80,7 @@ def _frozen_rows(
     phi: Floats,
     settings: Any,
 ) -> Iterator[Row]:
+    """Gives the rows of the two null models that leave each question in its quintile."""
     expected = {
         (name, ranking): bivariate_null(
             grades.correct, panels[name].members, panels[name].quintiles[ranking], phi

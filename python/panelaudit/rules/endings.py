@@ -8,7 +8,7 @@ class Ending(StrEnum):
     WHOLE = "whole"
     CUT_OFF = "cut_off"
     FILTERED = "filtered"
-    BROKEN = "broken"  # by the endpoint; another try may work
+    BROKEN = "broken"  # The endpoint failed, so another try may work.
     UNKNOWN = "unknown"
 
 

@@ -18,7 +18,7 @@ from panelaudit.rules.maths.keys import math_key
 
 _MAX_PREPARED_ROWS = 200
 
-# Each may call those before it.
+# These models are run in order, since a function may call only those that are stored before it.
 _RULES = (
     "int_lexicon",
     *(f"int_{part}_functions" for part in ["reply", "claim", "choice", "number", "word", "value"]),
@@ -30,21 +30,21 @@ _RULES = (
 
 
 def create_functions(connection: duckdb.DuckDBPyConnection) -> None:
-    """Creates them in the connection's current database."""
+    """Creates the stored functions in the connection's current database."""
     connection.execute("create schema rules; create schema internal")
     for model in (*_RULES, "int_statistics"):
         connection.execute(render_model(model))
 
 
 def add_math_parser(connection: duckdb.DuckDBPyConnection) -> None:
-    """The macros `code_texts` and `key_texts` call it."""
+    """Adds the function `math_key`, which the macros `code_texts` and `key_texts` call."""
     connection.create_function(
         "math_key", math_key, ["varchar"], "varchar", null_handling=FunctionNullHandling.SPECIAL
     )
 
 
 def query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    """Runs it in memory, over tables that are given by their columns."""
+    """Runs a query in memory, over tables that are given by their columns."""
     with _database(os.getpid()).cursor() as cursor:
         for name, columns in tables.items():
             cursor.register(name, pa.table(columns))
@@ -52,7 +52,7 @@ def query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...]]:
 
 
 def repeated_query(sql: str, **tables: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    """`query`, planned once, for a caller that asks it of a few rows again and again, on any thread."""
+    """Like `query`, but keeps the plan for the next call with a few rows. Any thread may call it."""
     given = {name: pa.table(columns) for name, columns in tables.items()}
     if max(table.num_rows for table in given.values()) > _MAX_PREPARED_ROWS:
         return query(sql, **tables)
@@ -89,7 +89,7 @@ def _idle_cursors(database: duckdb.DuckDBPyConnection, sql: str) -> list[duckdb.
 
 @cache
 def _database(process_id: int, n_threads: int | None = None) -> duckdb.DuckDBPyConnection:
-    """One for each process: a connection does not survive a fork."""
+    """Each process gets its own database, since a connection does not survive a fork."""
     connection = open_database()
     if n_threads:
         connection.execute(f"set threads = {n_threads}")

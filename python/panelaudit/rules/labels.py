@@ -111,6 +111,8 @@ def _digest(text: str) -> bytes:
 
 @dataclass
 class Labels:
+    """A task class's options, with the other spellings and the scores that stand for them."""
+
     options: Sequence[str]
     spellings: dict[Key, str] = field(default_factory=dict)
     pass_at: float | None = None

@@ -88,7 +88,7 @@ _FAMILIES = {name: metric.family or name for name, metric in METRICS.items()}
 
 
 def n_draws_for(alpha: float) -> int:
-    """Enough for a dozen draws to lie beyond each family's critical value."""
+    """Returns enough draws that about a dozen lie beyond each family's critical value."""
     return max(2000, round(12.5 * len(set(_FAMILIES.values())) / alpha)) - 1
 
 

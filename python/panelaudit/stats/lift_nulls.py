@@ -25,9 +25,8 @@ _QUESTIONS_PER_TABLE_CELL = 300
 class Panel(NamedTuple):
     members: Counts  # rows of the task's models × questions matrices
     replicated: Flags  # members × questions
-    quintiles: Mapping[
-        str, Counts
-    ]  # by ranking: each question's quintile, or 0 if the panel has no cell there
+    # For each ranking, this holds each question's quintile, or 0 if the panel has no cell there.
+    quintiles: Mapping[str, Counts]
 
 
 class Null(NamedTuple):
