@@ -44,7 +44,7 @@ models:
         data_type: double
         description: >-
           The estimated error over the band's questions, labelled or not, with each label at its weight and a
-          disputed question as half an error. Null where unseen_rate is over 5%.
+          disputed question as half an error or more. Null where unseen_rate is over 5%.
       - name: error_low
         data_type: double
         description: The lower end of its interval, at confidence_level. It allows for weights, groups and unseen_rate.
@@ -64,7 +64,8 @@ models:
         data_type: varchar
         description: >-
           certify where error_bound is within the limit, 1 − min_precision, and there is no doubt; escalate where
-          error_low is beyond it; else inconclusive.
+          error_low is beyond it, or the panel gives one answer to every item and is sometimes wrong; else
+          inconclusive.
       - &labels_needed
         name: labels_needed
         data_type: bigint
@@ -324,7 +325,7 @@ models:
 
   - name: discipline_audit
     description: >-
-      One row per panel and rule of the four.
+      One row per panel of two or more and rule of the paper's four.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, panel, rule]}
@@ -402,8 +403,8 @@ models:
       - name: is_lean
         data_type: boolean
         description: >-
-          Whether the models outvote most questions with this gold. They then lean away from that label, and
-          the row is little evidence of a wrong gold.
+          Whether the models outvote most of the ten or more questions with this gold, and do not do so for every
+          gold. They then lean away from that label, and the row is little evidence of a wrong gold.
 
   - name: paper_comparison
     description: >-
@@ -575,6 +576,7 @@ models:
         data_type: varchar[]
         description: >-
           The system with the best estimate, and those that are not clearly behind it. Null without a good label.
+          With a leaderboard, it lists the systems that could be first in the largest league.
       - name: best_judges
         data_type: varchar[]
         description: The leading model of judge_comparison, and those that it does not clearly beat.
@@ -619,6 +621,7 @@ models:
         data_type: double
         description: >-
           For scores, half the width of the widest system's interval, as a share of the scale. At 0.05 it is settled.
+          For a leaderboard it is that of the median system, as a chance to win.
 
   - name: item_decisions
     description: >-

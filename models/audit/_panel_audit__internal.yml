@@ -1,7 +1,7 @@
 models:
   - name: int_accept_rule
     description: >-
-      One row per panel, band of votes and slice: the rule for what to accept.
+      One row per panel, band and slice: the rule for what to accept.
   - name: int_accepted
     description: >-
       One row per panel and question whose answer int_accept_rule accepts, with the bound of its certificate.
@@ -24,7 +24,7 @@ models:
       One row per panel or pool, ranking and quintile: what the ladder's interval does not allow for.
   - name: int_vote_counts
     description: >-
-      One row per panel, number of votes and slice: the plain counts.
+      One row per panel, number of votes, band and slice: the plain counts.
   - name: int_good_labels
     description: >-
       One row per task class with fixed options or a scale: its good label, and the outcome that stands for it.

@@ -1,4 +1,4 @@
--- One row per panel and rule of the four.
+-- One row per panel of two or more and rule of the paper's four.
 {% set panel = 'collection, task_class, panel' %}
 {% set min_shared_questions, min_quintile_questions = 100, 30 %}
 

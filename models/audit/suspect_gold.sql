@@ -40,7 +40,7 @@ weights as (
     group by collection, task_class, model, tasks.n_wrong_options, summaries.n_correct, summaries.n_graded
 ),
 
--- The total counts even the models that were not graded on a question, so that two votes to none weigh less than twenty.
+-- The total counts models that were not graded on a question too, so two votes to none weigh less than twenty.
 totals as (
     select
         collection,

@@ -198,7 +198,8 @@ models:
 
   - name: reading_issues
     description: >-
-      One row per task class and sign that the string rules read it badly. It is empty where there is none.
+      One row per task class and sign that the string rules read it badly, or that a field is ignored. It is empty
+      where there is none.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, issue, message]}

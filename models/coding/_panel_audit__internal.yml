@@ -1,16 +1,14 @@
 models:
   - name: int_asked
     description: >-
-      The rules' first step. One row per question: what it asks for, the words that only echo it, and its
-      golds' keys. Where a review replaced the gold, the question is here again with the first one, under the
-      negative key.
+      One row per question: what it asks for, the words that only echo it, and its golds' keys. Where a review
+      replaced the gold, the question is here again with the first one, under the negative key.
   - name: int_claims
     description: >-
-      The second step. One row per question and distinct text, so that each is read once: what it gives as its
-      answer.
+      One row per question and distinct text, so that each is read once: what it gives as its answer.
   - name: int_graded_claims
     description: >-
-      The last step. One row per question and distinct claim: its answer key, and its grade against the golds.
+      One row per question and distinct claim: its answer key, and its grade against the golds.
   - name: int_coded_texts
     config: {materialized: ephemeral}
     description: >-

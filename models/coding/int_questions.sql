@@ -31,7 +31,7 @@ questions as (
     left join rated using (collection, question_id)
 ),
 
--- A commitment log does not cover swapped verdicts, which could have been added afterwards. With a log they are ignored.
+-- A commitment log does not cover swapped verdicts, which could have been added afterwards. So it rules them out.
 swapped as (
     select distinct
         collection,

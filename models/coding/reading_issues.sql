@@ -1,4 +1,4 @@
--- One row per task class and sign that the string rules read it badly.
+-- One row per task class and sign that the string rules read it badly, or that a field is ignored.
 {% set task = 'collection, task_class' %}
 
 with untyped as (

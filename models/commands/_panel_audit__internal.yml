@@ -10,7 +10,7 @@ models:
       One row per fitness rule and thing that it measures: `k` of `n`, with an `example` where one helps.
   - name: int_given_answers
     description: >-
-      One row per answer as it was given, with its grade and its question: what the router is calibrated on.
+      One row per answer as it was given, with its question: what the router is calibrated on.
   - name: int_labelled_answers
     description: >-
       One row per answer to a labelled question, as the search for a panel counts it.

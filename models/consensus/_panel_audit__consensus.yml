@@ -1,7 +1,7 @@
 models:
   - name: consensus_error
     description: >-
-      One row per panel: how often all its members agree and are wrong.
+      One row per panel of two or more: how often all its members agree and are wrong.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, panel]}

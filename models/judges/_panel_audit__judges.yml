@@ -135,7 +135,7 @@ models:
         description: Those that are both.
       - name: recall
         data_type: double
-        description: n_caught over n_gold.
+        description: The share of the questions with this gold that it caught, with each label at its weight.
       - name: recall_low
         data_type: double
         description: The lower end of the 95% Wilson interval of recall.
@@ -144,7 +144,7 @@ models:
         description: Its upper end.
       - name: precision
         data_type: double
-        description: n_caught over n_said.
+        description: The share of the questions to which it gave this label that have it as their gold, weighted likewise.
       - name: precision_low
         data_type: double
         description: The lower end of the 95% Wilson interval of precision.
@@ -154,8 +154,8 @@ models:
 
   - name: rater_agreement
     description: >-
-      One row for a task class's raters, and one for each panel where there are fixed options or a scale: how
-      well they agree among themselves.
+      One row for a task class's raters, and one for each panel of two or more where there are fixed options or
+      a scale: how well they agree among themselves.
     config:
       contract: {enforced: true}
       meta: {key: [collection, task_class, among, is_panel]}
@@ -261,8 +261,8 @@ models:
       - name: leading_model
         data_type: varchar
         description: >-
-          The task class's first model by judge_quality's rank, or else by accuracy. It is clearly the best only if
-          it is judge_a, and is_different, beside every other model.
+          The task class's first model by judge_quality's rank, or else by the lower bound of its accuracy. It is
+          clearly the best only if it is judge_a, and is_different, beside every other model.
       - name: n_questions
         data_type: bigint
         description: The labelled questions that both answered.
@@ -313,18 +313,22 @@ models:
     columns:
       - *collection
       - *task_class
-      - name: question_id
+      - &question_id
+        name: question_id
         data_type: varchar
         description: "{{ doc('question_id') }}"
-      - name: judge
+      - &model_as_judge
+        name: judge
         data_type: varchar
         description: "{{ doc('model') }}"
-      - name: verdict
+      - &verdict
+        name: verdict
         data_type: varchar
         description: >-
           What the judge said, as the option's text, the score or its own words. Null where the call failed or no
           verdict can be read.
-      - name: label
+      - &label
+        name: label
         data_type: varchar
         description: >-
           People's label, in the same form; null where the item has none. Several right answers are joined by a
@@ -335,37 +339,48 @@ models:
       - name: grade
         data_type: varchar
         description: The grade, as in answer_grid.
-      - name: confidence
+      - &confidence
+        name: confidence
         data_type: double
         description: The judge's confidence, from 0 to 100; null if it gave none.
-      - name: explanation
+      - &explanation
+        name: explanation
         data_type: varchar
         description: The reason that it gave, or else its whole reply where that says more than the verdict.
-      - name: system
+      - &system
+        name: system
         data_type: varchar
         description: Whose output it is.
-      - name: category
+      - &category
+        name: category
         data_type: varchar
         description: "{{ doc('category') }}"
-      - name: question
+      - &question
+        name: question
         data_type: varchar
         description: "{{ doc('question') }}"
-      - name: output
+      - &output
+        name: output
         data_type: varchar
         description: The text that was judged.
-      - name: output_a
+      - &output_a
+        name: output_a
         data_type: varchar
         description: The first output of a pair.
-      - name: output_b
+      - &output_b
+        name: output_b
         data_type: varchar
         description: The second output of a pair.
-      - name: reference
+      - &reference
+        name: reference
         data_type: varchar
         description: The reference or the context that the output was held against.
-      - name: system_a
+      - &system_a
+        name: system_a
         data_type: varchar
         description: In a battle, whose output is the first.
-      - name: system_b
+      - &system_b
+        name: system_b
         data_type: varchar
         description: Whose is the second.
 
@@ -379,55 +394,21 @@ models:
     columns:
       - *collection
       - *task_class
-      - name: question_id
-        data_type: varchar
-        description: "{{ doc('question_id') }}"
-      - name: judge
-        data_type: varchar
-        description: "{{ doc('model') }}"
-      - name: verdict
-        data_type: varchar
-        description: >-
-          What the judge said, as the option's text, the score or its own words. Null where the call failed or no
-          verdict can be read.
-      - name: label
-        data_type: varchar
-        description: >-
-          People's label, in the same form; null where the item has none. Several right answers are joined by a
-          slash.
-      - name: confidence
-        data_type: double
-        description: The judge's confidence, from 0 to 100; null if it gave none.
-      - name: explanation
-        data_type: varchar
-        description: The reason that it gave, or else its whole reply where that says more than the verdict.
-      - name: system
-        data_type: varchar
-        description: Whose output it is.
-      - name: category
-        data_type: varchar
-        description: "{{ doc('category') }}"
-      - name: question
-        data_type: varchar
-        description: "{{ doc('question') }}"
-      - name: output
-        data_type: varchar
-        description: The text that was judged.
-      - name: output_a
-        data_type: varchar
-        description: The first output of a pair.
-      - name: output_b
-        data_type: varchar
-        description: The second output of a pair.
-      - name: reference
-        data_type: varchar
-        description: The reference or the context that the output was held against.
-      - name: system_a
-        data_type: varchar
-        description: In a battle, whose output is the first.
-      - name: system_b
-        data_type: varchar
-        description: Whose is the second.
+      - *question_id
+      - *model_as_judge
+      - *verdict
+      - *label
+      - *confidence
+      - *explanation
+      - *system
+      - *category
+      - *question
+      - *output
+      - *output_a
+      - *output_b
+      - *reference
+      - *system_a
+      - *system_b
 
   - name: judge_leans
     description: >-

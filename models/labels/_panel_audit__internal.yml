@@ -5,7 +5,7 @@ models:
       have.
   - name: int_error_estimates
     description: >-
-      One row per panel, reading, band of votes, slice and scope: the estimated error of the panel's answer.
+      One row per panel, reading, band, slice and scope: the estimated error of the panel's answer.
   - name: int_first_votes
     config:
       meta: {empty_without: [stg_reviews]}
@@ -26,7 +26,7 @@ models:
       depends on.
   - name: int_label_mix
     description: >-
-      One row per panel: in what its labelled questions differ from the rest, by Pearson's χ².
+      One row per panel with unlabelled questions: how its labelled questions differ from the rest, by Pearson's χ².
   - name: int_left_to_label
     description: >-
       One row per task class: its questions, and those that `review export` draws from when labels are wanted.
@@ -40,4 +40,4 @@ models:
       and weight.
   - name: int_vote_bands
     description: >-
-      One row per panel and number of votes, with the band of votes that it is judged in.
+      One row per panel, number of votes and band. A lone judge's bands follow its confidence.

@@ -69,7 +69,9 @@ models:
           widths. NULL where there is a doubt.
       - name: is_judged_off
         data_type: boolean
-        description: Whether the judges' own figure lies outside the estimate's interval.
+        description: >-
+          Whether the judges' own figure lies outside the estimate's interval. False where they left over 5% of the
+          items unanswered.
 
   - name: system_comparison
     description: >-
@@ -150,7 +152,7 @@ models:
         description: Those with a gold.
       - name: judged_rating
         data_type: double
-        description: Its rating by the panel's verdicts alone. A vote without a majority counts as a tie.
+        description: Its rating by the panel's verdicts alone. A tied vote or a refusal counts as a tie.
       - name: rating
         data_type: double
         description: Its rating by the verdicts and the labels together. NULL where there is a doubt.
@@ -174,9 +176,10 @@ models:
       - name: doubt
         data_type: varchar
         description: >-
-          Why it has no rating: too_few_labels (under 10 against rated systems), uneven_labels (some systems' battles were labelled far
-          more often than others'), unseen (over 5% of its battles are unlike any labelled one) or one_sided (it won
-          or lost all its battles against the systems that could be rated, or met none of them).
+          Why it has no rating: too_few_labels (under 10 against rated systems, or all in one group), uneven_labels
+          (some systems' battles were labelled far more often than others'), unseen (over 5% of its battles are
+          unlike any labelled one) or one_sided (it won or lost all its battles against the systems that could be
+          rated, or met none of them).
       - name: label_worth
         data_type: double
         description: How many labels alone would pin the rating down as well as one does beside the judges.

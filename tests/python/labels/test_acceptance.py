@@ -65,10 +65,11 @@ def test_acceptance_quotes_the_certificate(built):
 
 
 def test_acceptance_counts_what_the_votes_list(built):
-    sql = """select n_accepted, count(*) filter (where is_accepted and status = 'unlabelled') as n_listed,
+    sql = """select collection, task_class, panel, n_accepted,
+                 count(*) filter (where is_accepted and status = 'unlabelled') as n_listed,
                  error_rate <= error_bound and error_bound <= max_error as is_within
              from acceptance join panel_votes using (collection, task_class, panel) group by all"""
-    rows = query(built.warehouse, sql.replace("select ", "select collection, task_class, panel, ", 1))
+    rows = query(built.warehouse, sql)
     assert all(row["n_accepted"] == row["n_listed"] for row in rows)
     assert {row["is_within"] for row in rows if row["n_accepted"]} == {True}
 

@@ -46,13 +46,15 @@ def test_no_wrong_answer_gives_nulls_and_tied_quintiles(cases):
     assert {row["phi"] for row in cases.rows("error_correlation", collection="no_wrong_answer")} == {None}
 
 
-def test_one_model_has_a_summary_and_no_panel(cases):
+def test_one_model_has_a_summary_and_no_ladder(cases):
     assert cases.one("model_summary", collection="one_model")["accuracy"] == 0.5
     assert cases.rows("lift_ladder", collection="one_model") == []
 
 
 def test_the_pooled_lift_sums_the_ladder(real):
-    for pooled in real.rows("pooled_lift", collection="mmlu-pro"):
+    rows = real.rows("pooled_lift", collection="mmlu-pro")
+    assert rows
+    for pooled in rows:
         key = {name: pooled[name] for name in ("collection", "panel", "coding")}
         ladder = real.rows("lift_ladder", ranking="population", **key)
         for count in ("n_replicated", "k_replicated", "n_unreplicated", "k_unreplicated"):
