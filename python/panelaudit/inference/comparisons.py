@@ -50,7 +50,10 @@ def compared_judges(contests: DuckDBPyRelation) -> pa.Table:
 
 
 def _tested(
-    relation: DuckDBPyRelation, family: Sequence[str], test: Callable[[ColumnArrays], ColumnArrays], columns: pa.Schema
+    relation: DuckDBPyRelation,
+    family: Sequence[str],
+    test: Callable[[ColumnArrays], ColumnArrays],
+    columns: pa.Schema,
 ) -> pa.Table:
     """The pairs with the columns that `test` gives for each family of them."""
     rows = []

@@ -89,7 +89,12 @@ def _judged_ratings(judged: Battles, members: Flags) -> np.ndarray:
 
 
 def _corrected(
-    corrected: Battles, labelled: Battles, rated: Flags, members: Flags, systems: ColumnArrays, judged: np.ndarray
+    corrected: Battles,
+    labelled: Battles,
+    rated: Flags,
+    members: Flags,
+    systems: ColumnArrays,
+    judged: np.ndarray,
 ) -> ColumnArrays:
     ratings, covariance = fit_ratings(corrected, rated)
     variances, df, n_rivals = np.diag(covariance), systems["n_units"][rated] - 1, rated.sum() - 1

@@ -163,7 +163,8 @@ def test_corrected_golds_certify_only_beside_a_random_sample(built, collection, 
 
 def test_a_label_that_a_review_struck_out_is_not_the_one_to_go_by(built):
     struck_out, upheld = (
-        built.one("item_decisions", collection="suspects_struck_out", question_id=name) for name in ("20", "0")
+        built.one("item_decisions", collection="suspects_struck_out", question_id=name)
+        for name in ("20", "0")
     )
     assert pick(struck_out, "decision final_label") == ("send to a person", None)
     assert pick(upheld, "decision final_label") == ("already labelled", "fail")

@@ -34,7 +34,8 @@ def renamed(items, ending):
 def with_options(items, names):
     """`names` gives the new name of A, of B and of the tie, in the order of the new options."""
     return [
-        item | {"options": list(names.values()), "gold": names[item["gold"]], "said": [names[item["said"][0]]]}
+        item
+        | {"options": list(names.values()), "gold": names[item["gold"]], "said": [names[item["said"][0]]]}
         for item in items
     ]
 
