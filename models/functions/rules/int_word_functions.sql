@@ -29,9 +29,14 @@ create or replace macro rules.with_marked_asides(text) as
 ]) }};
 
 -- `_` shields what is only spelled like a stop word: vitamin A, "the symbol is As". A last "I" is a numeral.
+-- In the first sentence, a kind of thing before a number is also part of its name, since Town 90 is not City 90. So it
+-- gets a shielded copy. The parts of a work need none, since "season 3" is also called "the third".
+{% set numbered_kind = '^([^.!?\\n]*?)\\b(' ~ any_of('kind') ~ ') (\\d)' -%}
 {% set clause_end = '([[:punct:]\\s]*$|\\**[,;]|\\**\\.\\s+(?:s?he|it|the|this)\\b)' -%}
 create or replace macro rules.with_shielded_letters(text) as
-{{ rewrite_if('text', '\\b(?:is \\W*[a-z]{2}|[ai])(?:[[:punct:]]|\\s*$)|\\ba m(?:aj|in)or|' ~ any_of('label') ~ ' a\\b', [
+{{ rewrite_if('text', '\\b(?:is \\W*[a-z]{2}|[ai])(?:[[:punct:]]|\\s*$)|\\ba m(?:aj|in)or|' ~ any_of('label') ~ ' a\\b|' ~ numbered_kind, [
+    (numbered_kind, '\\1\\2_ \\2 \\3'),
+    ('\\b(?:season|episode|chapter)_ ', ''),
     ('\\b' ~ any_of('label') ~ ' a\\b', '\\0_'),
     ('\\ba( major| minor)' ~ clause_end, 'a_\\1\\2'),
     ('(\\bis \\W*(?:[a-z]{2}|i)|[ *"]a)' ~ clause_end, '\\1_\\2'),

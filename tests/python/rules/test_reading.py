@@ -282,3 +282,20 @@ def test_many_options_without_texts_are_named_by_their_keys():
         "[": None,
     }
     assert keys_of(Question(n_options=30), expected) == expected
+
+
+@pytest.mark.parametrize("question", [None, "Which city is the capital?", "In which season does he leave?"])
+def test_a_kind_of_thing_before_a_number_is_part_of_the_name(question):
+    expected = {
+        ("City90", "Town90"): "unresolved",
+        ("City 90", "Town 90"): "unresolved",
+        ("City90", "Village90"): "unresolved",
+        ("City90", "The capital is Town90."): "unresolved",
+        ("City90", "City91"): "incorrect",
+        ("City90", "It is City 90."): "correct",
+        ("Season 3", "3"): "correct",
+        ("Season 3", "the third season"): "correct",
+        ("the city of Salem", "Salem town"): "correct",
+    }
+    coded = code_texts((Question(question, golds=[gold]), text) for gold, text in expected)
+    assert dict(zip(expected, (row.rule_grade for row in coded), strict=True)) == expected
