@@ -5,12 +5,17 @@ import re
 import shutil
 
 import openpyxl
+import pyarrow as pa
 import pytest
 
 from panelaudit import Policy
+from panelaudit.collect.coded import CodedCollection
 from panelaudit.collection.rows import read_kind
 from panelaudit.decide.slices import Exceptions, Slice
+from panelaudit.files.cells import OPTION_KEYS
+from panelaudit.files.database import open_database
 from panelaudit.files.tables import read_table
+from panelaudit.rules.functions import add_math_parser
 from support.handmade import class_names, write_collection
 from support.importing import run
 
@@ -85,6 +90,16 @@ def test_a_policy_tells_the_class_b_from_the_key_b(intents, tmp_path):
         ("#40", "B", False),
         ("#45", "card_fee", True),
     ]
+
+
+def test_any_option_may_be_shown_as_the_wrong_answer(intents):
+    none = pa.array([], pa.string())
+    with open_database(intents.parent / "warehouse.duckdb", read_only=True) as connection:
+        add_math_parser(connection)
+        plan = CodedCollection(connection, "intents").exposure_plan(
+            pa.table({"question_id": none, "text": none}), "1", 1800
+        )
+    assert {row["shown"] for row in plan if row["arm"] == "direct"} == set(OPTION_KEYS[:45])
 
 
 def test_the_check_finds_a_judge_that_falls_to_one_late_class(intents, tmp_path):
