@@ -98,7 +98,9 @@
 
 {# Whether a row's `doubt` is one that more labels may end. #}
 {% macro is_short_of_labels(doubt) -%}
-    {{ doubt }} in ('no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_questions', 'too_few_groups', 'too_near')
+    {{ doubt }} in (
+        'no_labels', 'unseen', 'one_label', 'too_few_labels', 'too_few_questions', 'too_few_groups', 'too_near'
+    )
 {%- endmacro %}
 
 

@@ -45,7 +45,7 @@ end)[1];
 
 create or replace macro rules.score_text(score) as printf('%.15g', score::double + 0);
 
--- Reads a gold or a rating as a score. Without the lambda, DuckDB would plan `score_in` again for each use of `written`.
+-- Reads a gold or a rating as a score. Without the lambda, DuckDB would plan `score_in` for each use of `written`.
 create or replace macro rules.given_score(text, scale) as
 list_transform([rules.score_in(text)], lambda _written: rules.score_value(_written, scale))[1];
 
