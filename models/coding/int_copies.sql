@@ -1,20 +1,43 @@
 -- One row per question that has a copy in its task class: the group that the copies share.
 -- Copies have the same texts, options and text metadata. Numbers in the metadata, such as a run's, are ignored.
+{% set fewest_bytes_of_an_output = 40 %}
+
 with questions as (
     select * from {{ ref('stg_questions') }}
-    where question is not null and collection in (select collection from {{ ref('collections') }})
+    where collection in (select collection from {{ ref('collections') }})
 ),
 
--- A text that the whole task class shares is an instruction, and does not make its items copies.
-repeated_texts as (
+-- Different items often have the same short output, such as "Yes", so only a longer one can stand in for a question.
+hashed as (
     select
         collection,
         task_class,
-        hash(question) as text_hash,
-        count(*) filter (where group_id is null) as n_ungrouped
+        question_id,
+        group_id,
+        case when question is not null then hash(question) end as question_hash,
+        hash(question, output, output_a, output_b) as text_hash,
+        coalesce(greatest(strlen(output), strlen(output_a), strlen(output_b)) >= {{ fewest_bytes_of_an_output }}, false)
+            as has_long_output
     from questions
-    group by collection, task_class, text_hash
-    qualify n_ungrouped > 1 and count(*) over (partition by collection, task_class) > 1
+    where question is not null or has_long_output
+),
+
+-- A text that the whole task class shares is an instruction, and does not make its items copies.
+identified as (
+    select * from hashed
+    window task as (partition by collection, task_class)
+    qualify
+        (question_hash is not null and min(question_hash) over task != max(question_hash) over task)
+        or (has_long_output and min(text_hash) over task != max(text_hash) over task)
+),
+
+repeated as (
+    select
+        collection,
+        question_id
+    from identified
+    where group_id is null
+    qualify count(*) over (partition by collection, task_class, text_hash) > 1
 ),
 
 candidates as (
@@ -27,9 +50,7 @@ candidates as (
         [output, output_a, output_b, reference, system_a, system_b] as judged_texts,
         metadata
     from questions
-    where group_id is null and (collection, task_class, hash(question)) in (
-        select (collection, task_class, text_hash) from repeated_texts
-    )
+    semi join repeated using (collection, question_id)
 ),
 
 metadata_texts as (

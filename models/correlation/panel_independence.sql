@@ -48,10 +48,10 @@ observed as (
 runs as (
     select
         {{ panel }},
-        regexp_extract(min(model), '^(.+)#\d+$', 1) as judge
+        regexp_extract(min(model), '^(.*\S)#\d+$', 1) as judge
     from {{ ref('panel_members') }}
     group by all
-    having bool_and(regexp_matches(model, '.#\d+$')) and count(distinct regexp_replace(model, '#\d+$', '')) = 1
+    having bool_and(regexp_matches(model, '\S#\d+$')) and count(distinct regexp_replace(model, '#\d+$', '')) = 1
 )
 
 select

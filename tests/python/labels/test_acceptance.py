@@ -143,12 +143,16 @@ def test_labels_from_one_stretch_do_not_speak_for_the_rest(built, collection, fa
     assert accepted(built, collection)["n_accepted"] == 0
 
 
-@pytest.mark.parametrize("collection", ["random_rows", "stated_random", "one_text"])
+@pytest.mark.parametrize(
+    "collection", ["random_rows", "stated_random", "one_text", "short_outputs", "one_output"]
+)
 def test_random_labels_are_taken_as_they_are(built, collection):
     assert pick(accepted(built, collection), "n_accepted error_bound") == approx((800, bound(4, 200, 0.03)))
 
 
-@pytest.mark.parametrize("collection", ["thirteen_documents", "thirteen_copied"])
+@pytest.mark.parametrize(
+    "collection", ["thirteen_documents", "thirteen_copied", "thirteen_outputs", "thirteen_instructed"]
+)
 def test_a_certificate_needs_labels_in_thirty_groups(built, collection):
     row = row_of(built, collection)
     assert pick(row, "doubt error_bound") == ("too_few_groups", approx(3 / 13))

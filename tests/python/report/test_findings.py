@@ -11,6 +11,7 @@ from panelaudit.report.findings.finding import at_most, between, share
 from panelaudit.report.summary import export_command, read_summary
 from panelaudit.report.task import tasks_of
 from panelaudit.warehouse.runner import build_tables
+from support.accepting import ITEMS as ACCEPTING
 from support.accepting import both, part
 from support.handmade import held_open, pick
 from support.importing import run
@@ -48,6 +49,7 @@ ITEMS = {
     "bare": alike(60, PASS) + alike(60, FAIL),
     "lenient": part(PASS, 300, 12, 300) + part(FAIL, 3, 0, 3),
     "passes_marked": part(PASS, 200, 0, 300) + part(FAIL, 0, 0, 100),
+    "thin_answers": ACCEPTING["thin_answers"],
     "skipping": both(100, 0, 200) + alike(60, ["pass", "pass", None], "fail"),
     "good": systems(["good", "bad"], **SPREAD),
     "supported": systems(["supported", "hallucinated"], **SPREAD),
@@ -107,6 +109,7 @@ def summary_of(warehouse, *collections):
         ("bare", "no_labels", 0, "first"),
         ("lenient", "withheld", 0, "hopeless"),
         ("passes_marked", "too_few_labels", 0, "open"),
+        ("thin_answers", "too_few_labels", 0, "open"),
     ],
 )
 def test_the_decision_is_a_column_and_comes_second(built, collection, code, n_accepted, status):
@@ -117,6 +120,11 @@ def test_the_decision_is_a_column_and_comes_second(built, collection, code, n_ac
     assert (read.code, decision.code, decision.numbers["n_accepted"]) == ("read", code, n_accepted)
     assert ("label" in [each.code for each in rest]) == (status in ("first", "open"))
     assert len(built.rows("item_decisions", collection=collection, decision="accept")) == n_accepted
+
+
+def test_a_sound_panel_whose_answers_each_lack_labels_is_told_why_nothing_is_accepted(built):
+    _, decision, *_ = summary_of(built.warehouse, "thin_answers").findings
+    assert "“topic " in decision.details[-1] and "too few labels" in decision.details[-1]
 
 
 def test_a_verdict_that_nearly_passes_asks_for_few_labels(built):

@@ -26,13 +26,13 @@ def mixed(items):
     return random.Random(1).sample(items, len(items))
 
 
-def documents(n_labelled, n_documents, field="group_id"):
+def documents(n_labelled, n_documents, field="group_id", text="Text"):
     """Flawless documents of ten items, of which some, drawn at random, are labelled whole."""
     chosen = random.Random(1).sample(range(n_documents), n_labelled)
     return placed(
         item
         for number in range(n_documents)
-        for item in both(*((5, 0, 0) if number in chosen else (0, 0, 5)), **{field: f"Text {number}"})
+        for item in both(*((5, 0, 0) if number in chosen else (0, 0, 5)), **{field: f"{text} {number}"})
     )
 
 
@@ -71,6 +71,7 @@ def scored(judged):
 
 
 SAFE = both(98, 2, 400)
+LONG_OUTPUT = "This reply is long enough to be its item's own. It is number"
 TOPICS = [f"topic {number}" for number in range(12)]
 FIRST_ROWS = placed(mixed(both(98, 2)) + mixed(both(0, 0, 400)))
 
@@ -105,6 +106,12 @@ ITEMS = {
     "thirteen_documents": documents(13, 100),
     "forty_documents": documents(40, 100),
     "thirteen_copied": documents(13, 100, "question"),
+    "thirteen_outputs": documents(13, 100, "output", LONG_OUTPUT),
+    "thirteen_instructed": [
+        item | {"question": "Is it good?"} for item in documents(13, 100, "output", LONG_OUTPUT)
+    ],
+    "short_outputs": [item | {"output": ["Yes", "No"][n % 2]} for n, item in enumerate(SAFE)],
+    "one_output": [item | {"output": LONG_OUTPUT} for item in SAFE],
     "one_text": [item | {"question": "Is it good?"} for item in SAFE],
     "other_outputs": [
         item
