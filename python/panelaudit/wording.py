@@ -8,6 +8,8 @@ from typing import Any
 # The verdicts as a reader sees them.
 VERDICTS = {"certify": "accept", "inconclusive": "not enough labels yet", "escalate": "send to a person"}
 
+DEFAULT_TASK_CLASS = "default"  # Items that name no task class get this one, which no message should show.
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -33,6 +35,11 @@ def listed(names: Iterable[str], most: int = 5, total: int | None = None) -> str
 def counts_in_words(counts: Mapping[str, int]) -> str:
     """Words the `counts` of a manifest, as in `20 questions, 1 model, 20 answers`."""
     return ", ".join(plural(number, nouns.removesuffix("s")) for nouns, number in counts.items())
+
+
+def task_phrase(task_class: str) -> str:
+    """Names a task class after a word such as "of"."""
+    return "these items" if task_class == DEFAULT_TASK_CLASS else repr(task_class)
 
 
 def percent(rate: float | None) -> str:

@@ -9,14 +9,14 @@ from panelaudit.decide.asking import cheapest_first, expected_cost
 from panelaudit.decide.calibration import Calibration
 from panelaudit.decide.examples import Labelled
 from panelaudit.stats.risk_control import fewest_to_certify
-from panelaudit.wording import listed, percent, setting
+from panelaudit.wording import DEFAULT_TASK_CLASS, listed, percent, setting
 
 _ERRORS_SHOWN = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
 
 
 def show_data(labelled: Labelled, notes: Sequence[str]) -> None:
     names = (labelled.collection, labelled.task_class, f"panel {labelled.panel}")
-    where = ", ".join(name for name in names if name not in ("default", "panel all"))
+    where = ", ".join(name for name in names if name not in (DEFAULT_TASK_CLASS, "panel all"))
     for line in (f"{where}: {len(labelled.examples):,} labelled items.", *notes, ""):
         say(line)
 

@@ -5,7 +5,7 @@ from rich.table import Table
 
 from panelaudit.cli.terminal import console, table
 from panelaudit.types import Row
-from panelaudit.wording import VERDICTS, printable, setting
+from panelaudit.wording import DEFAULT_TASK_CLASS, VERDICTS, printable, setting
 
 _ROLES = {
     "recommended": "best panel",
@@ -26,9 +26,8 @@ def show(advice: Row) -> None:
     out = console()
     for task in advice["task_classes"]:
         out.rule(style="dim")
-        out.print(
-            printable("{collection}, {task_class}".format(**task).removesuffix(", default")), style="bold"
-        )
+        names = [task["collection"], *[task["task_class"]] * (task["task_class"] != DEFAULT_TASK_CLASS)]
+        out.print(printable(", ".join(names)), style="bold")
         out.print(
             "{n_models:,} models; chosen on {n_choosing:,} questions, measured on {n_held_out:,}.".format(
                 **task

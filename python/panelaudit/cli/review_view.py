@@ -9,7 +9,7 @@ from panelaudit.collection.audits import audited_names
 from panelaudit.review.export import NO_TEXT, RANDOM, Selection
 from panelaudit.review.intake import Imported
 from panelaudit.review.items import UNLABELLED
-from panelaudit.wording import printable
+from panelaudit.wording import DEFAULT_TASK_CLASS, printable
 
 _JOINING_TEXT = """\
 Some questions have no text in the collection. Join it on by question_id in the spreadsheet. Or store it:
@@ -28,7 +28,8 @@ def show_exported(selection: Selection, output: Path, warehouse: Path, *, is_pla
         if not is_planned or kind == UNLABELLED or selection.n_written[kind]:
             click.echo(f"  {kind}: {selection.n_written[kind]:,} of {n_available:,}")
     for task, (first, *others) in selection.expectations.items():
-        click.echo("\n  ".join(map(printable, (first if task == "default" else f"{task}: {first}", *others))))
+        heading = first if task == DEFAULT_TASK_CLASS else f"{task}: {first}"
+        click.echo("\n  ".join(map(printable, [heading, *others])))
     for note in selection.notes:
         click.echo(printable(note))
     if selection.n_written[RANDOM]:

@@ -9,6 +9,7 @@ from panelaudit.files.cells import OPTION_KEYS, number, written_option
 from panelaudit.review.columns import Columns, further_texts
 from panelaudit.review.items import option_line, whole_scores
 from panelaudit.warehouse.files import Connection, fetch_rows
+from panelaudit.wording import DEFAULT_TASK_CLASS
 
 
 class UnfitLabel(Exception):
@@ -67,7 +68,7 @@ def _card(row: Mapping[str, Any], further: Mapping[str, str]) -> Card:
     outputs |= {"Output A": row["output_a"] or "", "Output B": row["output_b"] or ""} if is_pair else {}
     return Card(
         row["question_id"],
-        None if row["task_class"] == "default" else row["task_class"],
+        None if row["task_class"] == DEFAULT_TASK_CLASS else row["task_class"],
         {title: text for title, text in before.items() if text},
         outputs,
         _choices(row),

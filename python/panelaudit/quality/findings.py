@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from typing import Any, Literal
 
-from panelaudit.wording import listed, plural
+from panelaudit.wording import DEFAULT_TASK_CLASS, listed, plural
 
 FORMAT = 1
 
@@ -38,7 +38,7 @@ class Finding:
 
 def about(task_class: str | None, message: str) -> str:
     """Puts the criterion before a message, unless the user never named one."""
-    return message if task_class in (None, "", "default") else f"{task_class}: {message}"
+    return message if task_class in (None, "", DEFAULT_TASK_CLASS) else f"{task_class}: {message}"
 
 
 @dataclass(frozen=True)

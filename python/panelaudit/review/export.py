@@ -18,7 +18,7 @@ from panelaudit.review.plan import read_planner
 from panelaudit.review.sheet import CRITERION, FURTHER, NAMES
 from panelaudit.warehouse.files import fetch_rows
 from panelaudit.warehouse.scope import build_settings, task_classes, use_model
-from panelaudit.wording import lean_notes
+from panelaudit.wording import DEFAULT_TASK_CLASS, lean_notes
 
 _TO_DO = {
     SUSPECT: "Is the gold right? Verdict: ok, disputed or wrong. If wrong, put the right answer in new_gold.",
@@ -142,7 +142,7 @@ def _sheet_row(
         lines, golds = {"": "A score from {:g} to {:g}".format(*row["scale"])}, row["gold_names"] or []
     return {
         "kind": kind,
-        CRITERION: row["task_class"] * (row["task_class"] != "default"),
+        CRITERION: row["task_class"] * (row["task_class"] != DEFAULT_TASK_CLASS),
         "question_id": row["question_id"],
         "question": row["question"] or "",
         **texts,

@@ -78,7 +78,7 @@ def test_verdicts_and_labels_with_nothing_in_common_stop_the_import(desk):
 def test_a_judge_that_runs_against_the_labels_can_be_turned_round(desk):
     path = write(desk, {"id": IDS, "judge": [1 - side for side in ones(JUDGE)], "human": ones(HUMAN)})
     assert (
-        "judge runs against the labels" in (output := desk.imports(path).output)
+        "judge runs against the labels of these items" in (output := desk.imports(path).output)
         and "--invert judge" in output
     )
     imported = desk.imports(path, "--force", "--invert", "judge")

@@ -5,6 +5,7 @@ from panelaudit.importers.scratch import Scratch, step
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.tally import Tally
 from panelaudit.rules.coder import likely_type
+from panelaudit.wording import task_phrase
 
 _MAX_GOLDS = 5000  # This many golds of one task class are enough to infer its answer type.
 _AS = {
@@ -27,7 +28,7 @@ def settle_answer_types(database: Scratch, settings: Settings, tally: Tally) -> 
         database.fill("class_types", [*stored, *inferred])
     database.build("kinds", answer_type=settings.answer_type, tolerance=settings.tolerance)
     if settings.tolerance is not None and (row := database.one(step("classes_without_numbers"))):
-        hint = Hint(f"if {row.task_class!r} has them", answer_type="number")
+        hint = Hint(f"if the answers of {task_phrase(row.task_class)} are numbers", answer_type="number")
         raise UsageError("a tolerance is for numbers", hints=[hint])
     is_given = settings.answer_type or settings.tolerance is not None
     if is_given and not (classes or database.one("from kinds where scale is not null")):
@@ -40,5 +41,7 @@ def _infer(database: Scratch, task_class: str, settings: Settings, tally: Tally)
         return "number" if settings.tolerance is not None else None
     found = likely_type(golds)
     how = _AS[found or "text"]
-    tally.note(f"by its golds, the answers of {task_class!r} are compared {how}", 0, Hint(answer_type=...))
+    tally.note(
+        f"by its golds, the answers of {task_phrase(task_class)} are compared {how}", 0, Hint(answer_type=...)
+    )
     return found

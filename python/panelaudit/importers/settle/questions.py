@@ -20,8 +20,6 @@ from panelaudit.importers.tally import Tally
 from panelaudit.rules.labels import Labels
 from panelaudit.wording import listed, shorten
 
-DEFAULT_TASK_CLASS = "default"
-
 
 def sort_into_kinds(database: Scratch, default_task_class: str | None) -> None:
     database.view("described_questions")

@@ -15,7 +15,7 @@ from panelaudit.importers.scratch import step
 from panelaudit.importers.settle.questions import tell_of_mark
 from panelaudit.rules.judging import given_scores
 from panelaudit.rules.labels import Labels, is_mark, score_in
-from panelaudit.wording import listed, plural, shorten
+from panelaudit.wording import listed, plural, shorten, task_phrase
 
 _MIN_ECHOED = 0.2  # At least this share of open-form ratings must equal some model's answer.
 
@@ -32,7 +32,7 @@ def settle_ratings(staging: Staging, labels: Mapping[str, Labels]) -> None:
         tally.warn(f"{rater} differs between the rows of one question, so it is not read as a rater")
     database.build("strange_raters", is_doubtful=not staging.expects_raters, min_echoed=_MIN_ECHOED)
     for task_class, n in database.rows("from strange_raters order by task_class"):
-        cause = f"the raters of {task_class!r} seldom say what a model says"
+        cause = f"the raters of {task_phrase(task_class)} seldom say what a model says"
         tally.warn(cause, n, Hint("to take them in", raters="A,B,C"))
     kinds = list(database.rows(step("distinct_ratings")))
     spelled = _spellings([kind[:5] for kind in kinds], labels)

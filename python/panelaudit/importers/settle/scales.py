@@ -11,7 +11,7 @@ from panelaudit.importers.records import scale_text
 from panelaudit.importers.scratch import Fetched, Scratch, step
 from panelaudit.rules.judging import given_scores
 from panelaudit.rules.labels import is_mark, score_in
-from panelaudit.wording import listed, shorten
+from panelaudit.wording import listed, shorten, task_phrase
 
 _MIN_SHARE = 0.8  # A task class looks like scores if this share of its answers are small numbers.
 _FINEST_WHOLE = 10  # Whole scores up to this are few enough to be matched exactly.
@@ -41,7 +41,7 @@ def settle_scales(staging: Staging) -> None:
             ]
             raise UsageError(cause, hints=hints)
         if asked and row.has_options:
-            cause = f"a scale is for scores, but the questions of {row.task_class!r} have options"
+            cause = f"a scale is for scores, but the questions of {task_phrase(row.task_class)} have options"
             raise UsageError(cause, hints=[Hint(scale=...)])
         if not row.has_options:
             tally.note("the answers are scores from {:g} to {:g}".format(*json.loads(row.new_scale)))
@@ -88,8 +88,8 @@ def notice_scores(staging: Staging, labels: Collection[str]) -> None:
     if found:
         lowest, highest = min(row.lowest for row in found), max(row.highest for row in found)
         tally.warn(
-            f"the answers of {listed(repr(row.task_class) for row in found)} look like scores ({lowest:g} to "
-            f"{highest:g}), and are right only if they equal the label",
+            f"the answers of {listed(task_phrase(row.task_class) for row in found)} look like scores "
+            f"({lowest:g} to {highest:g}), and are right only if they equal the label",
             0,
             Hint("to state their range", scale="LOW-HIGH"),
             Hint("to state the lowest that passes", pass_at="SCORE"),

@@ -9,12 +9,13 @@ from panelaudit.importers.settle.orders import are_restated
 from panelaudit.importers.settle.ratings import settle_ratings
 from panelaudit.importers.settle.scales import notice_scores, settle_scales
 from panelaudit.rules.labels import Labels
+from panelaudit.wording import DEFAULT_TASK_CLASS
 
 
 def settle(staging: Staging) -> dict[str, Labels]:
     """Builds `named_questions`, `kinds`, `kept` and `ratings`, and returns each task class's labels."""
     database, settings, tally = staging.database, staging.settings, staging.tally
-    questions.sort_into_kinds(database, questions.DEFAULT_TASK_CLASS)
+    questions.sort_into_kinds(database, DEFAULT_TASK_CLASS)
     settle_scales(staging)
     labels = find_labels(staging)
     notice_scores(staging, labels)

@@ -11,7 +11,7 @@ from panelaudit.importers.scratch import Scratch, step
 from panelaudit.importers.settings import Settings
 from panelaudit.importers.settle.doubts import as_option
 from panelaudit.importers.tally import Tally
-from panelaudit.wording import listed, shorten
+from panelaudit.wording import listed, shorten, task_phrase
 
 
 def add_cautions(staging: Staging) -> None:
@@ -44,8 +44,8 @@ def refuse_nonsense(database: Scratch, settings: Settings, tally: Tally) -> None
     if tally.readings and not settings.is_open_form and (row := database.one(step("unmatched_classes"))):
         gold = show_gold(json.loads(row.golds), json.loads(row.options or "[]"))
         cause = (
-            f"of {row.n_labelled:,} answers with a gold in {row.task_class!r}, {row.n_correct:,} match it: "
-            f"{shorten(row.answer or '', 40)} stands against {shorten(gold, 40)}"
+            f"of {row.n_labelled:,} answers with a gold in {task_phrase(row.task_class)}, {row.n_correct:,} "
+            f"match it: {shorten(row.answer or '', 40)} stands against {shorten(gold, 40)}"
         )
         hints = [
             Hint("if the columns were mistaken", map={"answer": "COLUMN", "gold": "COLUMN"}),
@@ -61,7 +61,8 @@ def _warn_of_opposites(database: Scratch, settings: Settings, tally: Tally) -> N
             judge not in settings.invert
         )
         tally.warn(
-            f"{name} runs against the labels of {task_class!r}, and agrees with only {n_correct:,} of {n:,}",
+            f"{name} runs against the labels of {task_phrase(task_class)}, and agrees with only "
+            f"{n_correct:,} of {n:,}",
             0,
             Hint("if its verdicts mean the opposite", invert=as_option(inverted)),
         )

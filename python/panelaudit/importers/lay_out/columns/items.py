@@ -15,7 +15,7 @@ from panelaudit.importers.lay_out.columns.repeats import (
     spare_columns,
 )
 from panelaudit.importers.lay_out.columns.speakers import is_a_name
-from panelaudit.importers.settle.questions import DEFAULT_TASK_CLASS
+from panelaudit.wording import DEFAULT_TASK_CLASS
 
 _ID_WORDS = ("id", "idx", "index")
 _ROW_NAME = re.compile(r"column_1|unnamed_0|item|case|sample|example|row")

@@ -10,8 +10,7 @@ from panelaudit.importers.lay_out.exported.pairing import OVERALL, shared_criter
 from panelaudit.importers.lay_out.exported.votes import Record, Vote
 from panelaudit.importers.read.exports import Export
 from panelaudit.importers.settings import Settings
-from panelaudit.importers.settle.questions import DEFAULT_TASK_CLASS
-from panelaudit.wording import listed
+from panelaudit.wording import DEFAULT_TASK_CLASS, listed
 
 _MAX_VALUES = 1000  # This many values are enough to tell labels from texts.
 
