@@ -38,7 +38,7 @@ def counts_in_words(counts: Mapping[str, int]) -> str:
 
 
 def task_phrase(task_class: str) -> str:
-    """Names a task class after a word such as "of"."""
+    """Names a task class in a message, as in "the labels of 'tone'" or "the labels of these items"."""
     return "these items" if task_class == DEFAULT_TASK_CLASS else repr(task_class)
 
 

@@ -26,8 +26,10 @@ def show(advice: Row) -> None:
     out = console()
     for task in advice["task_classes"]:
         out.rule(style="dim")
-        names = [task["collection"], *[task["task_class"]] * (task["task_class"] != DEFAULT_TASK_CLASS)]
-        out.print(printable(", ".join(names)), style="bold")
+        heading = task["collection"]
+        if task["task_class"] != DEFAULT_TASK_CLASS:
+            heading += f", {task['task_class']}"
+        out.print(printable(heading), style="bold")
         out.print(
             "{n_models:,} models; chosen on {n_choosing:,} questions, measured on {n_held_out:,}.".format(
                 **task

@@ -35,7 +35,7 @@ def on_ignored_categories(names: Sequence[str]) -> Iterator[str]:
     if names:
         yield (
             f"Warning: an audit sends {listed(map(repr, names))} to a person, but with --no-category a policy"
-            " cannot. Its bound then fails if more of the items are of those."
+            " cannot. Its bound may then fail if those categories become more common."
         )
 
 

@@ -1,4 +1,4 @@
-"""Reads cases from JSONL files of questions and of answers, which may list the questions in any order."""
+"""Reads cases from JSONL files of questions and of answers. The answers may come in any order."""
 
 import pickle
 import tempfile
@@ -14,6 +14,7 @@ from panelaudit.files.json import read_objects
 from panelaudit.files.tables.headers import TEXT_FIELDS
 from panelaudit.types import Row
 
+# No policy reads these fields, and they are often long, so they are not written to the temporary file.
 _UNREAD_FIELDS = {"explanation", "metadata", *TEXT_FIELDS}
 
 
@@ -51,13 +52,13 @@ class _Spool:
     """Keeps the rows on disk until each question has all of its answers, since their texts may be long."""
 
     def __init__(self, file: IO[bytes], unread_fields: Collection[str]) -> None:
-        self._file, self._unread_fields, self._n_bytes = file, unread_fields, 0
+        self._file, self._unread_fields = file, unread_fields
         self.starts: dict[str, array[int]] = {}  # This says where each question's rows begin in the file.
 
     def put(self, question_id: str, file_number: int, line: int, row: Row) -> None:
         kept = {name: value for name, value in row.items() if name not in self._unread_fields}
-        self.starts.setdefault(question_id, array("q")).append(self._n_bytes)
-        self._n_bytes += self._file.write(pickle.dumps((file_number, line, kept)))
+        self.starts.setdefault(question_id, array("q")).append(self._file.tell())
+        self._file.write(pickle.dumps((file_number, line, kept)))
 
     def by_question(self) -> Iterator[list[tuple[int, int, Row]]]:
         """Yields the rows of each question, in the order in which they were put."""

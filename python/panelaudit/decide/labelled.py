@@ -20,6 +20,7 @@ from panelaudit.files.database import open_database
 from panelaudit.warehouse.files import Connection, fetch_rows
 from panelaudit.warehouse.runner import temporary_warehouse
 from panelaudit.warehouse.scope import use_model
+from panelaudit.wording import task_phrase
 
 _BY_QUESTION = (
     "select * exclude (model, given_answer), list(given_answer) as answers from int_given_answers"
@@ -145,12 +146,14 @@ def read_warehouse(
 
 
 def _check_doubts(warehouse: Connection, of_panel: Mapping[str, str]) -> int:
-    """Raises DataError if no policy may rest on the labels. Returns the most votes that are lenient."""
+    """Raises DataError if the audit has a doubt that rules out any policy.
+
+    Otherwise it returns the highest number of votes at which the panel is lenient, or 0 if it never is.
+    """
     of_task = {name: of_panel[name] for name in ("collection", "task_class")}
     for (message,) in warehouse.execute(_MISREAD, of_task).fetchall():
-        raise DataError(
-            f"no policy can rest on the string rules' grades of {of_panel['task_class']!r}. {message}"
-        )
+        items = task_phrase(of_panel["task_class"])
+        raise DataError(f"no policy can rest on the string rules' grades of {items}. {message}")
     lenient_votes = _lenient_votes(warehouse, of_panel)
     if warehouse.execute(_UNCORRELATED, of_panel).fetchall():
         raise DataError(

@@ -88,7 +88,7 @@ class _Task:
         self.vendors = list(map(dict(connection.execute(query, [collection]).fetchall()).get, answers.models))
         caution = caution_about(connection, collection, task_class)
         self.may_certify = caution is None
-        self.notes = [f"{caution} So no error is shown to be within the limit."] if caution else []
+        self.notes = [f"{caution} So no panel can be shown to be within the limit."] if caution else []
         query = (
             "from judge_quality where collection = ? and task_class = ? and not is_panel order by rank, judge"
         )

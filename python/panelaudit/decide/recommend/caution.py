@@ -17,7 +17,7 @@ _NEGLIGIBLE_GROUP_SIZE, _NEGLIGIBLE_TIE_SHARE = 1.05, 0.005
 
 
 def caution_about(connection: Connection, collection: str, task_class: str) -> str | None:
-    """Returns the reason why they cannot, or None if they can."""
+    """Says why this task class's error rates cannot be relied on, or returns None if they can."""
     task = [collection, task_class]
 
     def rows(table: str, condition: str = "true") -> list[Row]:

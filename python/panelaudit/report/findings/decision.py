@@ -140,12 +140,12 @@ def _reasons(task: Task, code: str, panel: str) -> Iterator[str]:
         unseen = share(surest["unseen_rate"])
         yield f"{subject} cannot be judged yet: {unseen} of those {task.item}s are unlike any labelled one."
     elif code == "too_few_labels" and surest["verdict"] == "certify":
-        yield f"{subject} is wrong seldom enough."
+        yield f"{subject} is right often enough for your limit."
         if task.rows("agreement_verdict", panel, band=surest["band"], exception="send"):
-            yield f"But the unlabelled {task.item}s fall under exceptions, or have less sure verdicts."
+            yield "But some answers, categories or systems still have to go to a person."
             yield from _exceptions(task, panel)
         else:
-            yield f"But the unlabelled {task.item}s have less sure verdicts."
+            yield f"But none of the unlabelled {task.item}s has so sure a verdict."
     elif code == "withheld" or surest["doubt"] == "one_label" or is_constant:
         yield _doubt(task, surest)
     elif code == "too_wrong":
