@@ -118,8 +118,14 @@
             when answer_key is null and not is_refusal then 'unparsed'
             when first_gold is null and gold_abstains is not true then 'unlabelled'
             when is_refusal then if(gold_abstains, 'unresolved', 'refused')
-            when _relation = 'same' then 'correct'
             when _relation = 'indeterminate' then 'unresolved'
+            when _relation = 'same' then case
+                when list_contains(_gold_keys, answer_key) or _given.echoes_gold then 'correct'
+                when not regexp_full_match(answer_key, '[a-z ]+') then 'correct'
+                {#- "Fiji" is part of "Fiji dollar", but it only repeats the question. #}
+                when list_has_all(string_split(echo, ' '), string_split(answer_key, ' ')) then 'unresolved'
+                else 'correct'
+            end
             when form = 'math' and first_gold in ('yes', 'no') and answer_key not in ('yes', 'no') then 'unresolved'
             when _given.echoes_gold then 'unresolved'
             else 'incorrect'

@@ -28,8 +28,14 @@
         from {{ name }}_opening
     ),
     {{ word_steps(name ~ '_words', name ~ '_whole') }},
-    {{ name }}_marked as (
+    {{ name }}_owned as (
         select *, rules.with_marked_owner(_text, owner, echo) as _marked from {{ name }}_words
+    ),
+    {{ name }}_marked as (
+        select * replace (
+            case when form = 'text' and asks = 'thing' then rules.with_marked_series(_marked, echo) else _marked end as _marked
+        )
+        from {{ name }}_owned
     ),
     {{ name }}_content as (
         select * exclude (_marked), list_filter(_marked, lambda word: not regexp_full_match(word, '{{ any_of('stop') }}\.?')) as _content

@@ -116,3 +116,16 @@ case when list_contains(words, owner) then list_transform(words, lambda word, pl
         then word || chr(1)
     else word
 end) else words end;
+
+-- Asked which Apollo mission it was, "Apollo 11" must keep its name, or it would be the same as "Gemini 11". So a word
+-- before a number gets the same mark, unless it is a verb or the number is the question's own.
+create or replace macro rules.with_marked_series(words, echo) as
+list_transform(words, lambda word, place: case
+    when
+        regexp_full_match(words[place + 1], '[1-9]\d*|[vx]i*|i[ivx]|iii')
+        and regexp_full_match(word, '[a-z]{3,}')
+        and not regexp_full_match(word, '{{ any_of('stop') }}|{{ any_of('kind') }}|.*ed')
+        and not contains(echo, concat(' ', words[place + 1], ' '))
+        then word || chr(1)
+    else word
+end);

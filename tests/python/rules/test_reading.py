@@ -299,3 +299,24 @@ def test_a_kind_of_thing_before_a_number_is_part_of_the_name(question):
     }
     coded = code_texts((Question(question, golds=[gold]), text) for gold, text in expected)
     assert dict(zip(expected, (row.rule_grade for row in coded), strict=True)) == expected
+
+
+def test_a_word_of_the_question_neither_hides_a_wrong_name_nor_passes_for_the_answer():
+    mission = Question("Which Apollo mission first landed on the Moon?", golds=["Apollo 11"])
+    king = Question("Which King Henry had six wives?", golds=["Henry VIII"])
+    currency = Question("What is the currency of Fiji?", golds=["Fiji dollar"])
+    magazine = Question("What magazine names the Time Person of the Year?", golds=["Time"])
+    cases = [
+        (mission, "Gemini 11", "unresolved"),
+        (mission, "Apollo", "unresolved"),
+        (mission, "Apollo 13", "incorrect"),
+        (mission, "11", "correct"),
+        (mission, "It was Apollo 11, in July 1969.", "correct"),
+        (king, "Edward VIII", "unresolved"),
+        (king, "Henry 8", "correct"),
+        (currency, "Fiji", "unresolved"),
+        (currency, "the dollar", "correct"),
+        (magazine, "Time magazine", "correct"),
+    ]
+    coded = code_texts((question, text) for question, text, _ in cases)
+    assert [row.rule_grade for row in coded] == [grade for *_, grade in cases]
