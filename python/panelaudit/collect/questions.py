@@ -94,6 +94,8 @@ def _rows(
     if n_unlabelled := sum(not item.golds for item in table.items):
         table.notes.append(f"{plural(n_unlabelled, 'question')} with no gold")
     _warn_of_right_distractors(made, source, table.path)
+    if source.ask_as != "open":
+        _warn_of_repeated_golds(table)
 
 
 def _warn_of_right_distractors(
@@ -123,6 +125,17 @@ def _warn_of_right_distractors(
             f"{path.name}: in {plural(len(lines), 'question')} a wrong option may equal the gold, as "
             f"{shorten(option, 40)} and {shorten(gold, 40)} do (lines {listed(lines, 8)}). "
             "If so, take it out of the file before the first call."
+        )
+
+
+def _warn_of_repeated_golds(table: QuestionTable) -> None:
+    """Warns of a table's own options that give the right answer twice, since only one letter can be right."""
+    lines = [str(item.line) for item in table.items if item.golds and item.options.count(item.golds[0]) > 1]
+    if lines:
+        warn(
+            f"{table.path.name}: in {plural(len(lines), 'question')} the right answer is among the options"
+            f" twice (lines {listed(lines, 8)}). Only the first will count as right, so take the other"
+            " out of the file before the first call."
         )
 
 

@@ -166,3 +166,9 @@ def test_a_distractor_that_equals_the_gold_is_warned_of_and_stays_as_registered(
     with pytest.warns(PanelAuditWarning, match=r"1 question .* '1000' and '1,000' do \(lines 2\)"):
         rows = build(tmp_path, text, ask_as="choice").rows
     assert sorted(sorted(row["options"]) for row in rows) == [["1,000", "10", "100", "1000"], ["2", "3", "4"]]
+
+
+def test_a_right_answer_that_is_among_the_options_twice_is_warned_of(tmp_path):
+    text = "question,A,B,C,answer\nQ1,x,x,z,C\nQ2,x,y,y,C\n"
+    with pytest.warns(PanelAuditWarning, match=r"1 question .* twice \(lines 3\)"):
+        build(tmp_path, text)
