@@ -99,7 +99,10 @@ def _assemble(new: Path, old: Path, before: Holdings, plan: Plan, parts: list[Pa
         migrate(old, new, leaving)
     try:
         with connect(new, read_only=False) as connection:
-            if plan.carried and leaving:
+            if not plan.carried:
+                # No row is deleted, so closing the file need not write the staged answers again.
+                connection.execute("set max_vacuum_tasks = 0")
+            elif leaving:
                 merge.drop(connection, leaving)
             for part in parts:
                 merge.take(connection, part)
