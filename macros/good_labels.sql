@@ -34,3 +34,9 @@
         when lower({{ label }}) in ('no', 'n', 'false', '0') then -1
     end
 {%- endmacro %}
+
+
+{# 1 where a higher figure is better, -1 where a lower one is, and null where the good label is not known. #}
+{% macro direction_of(good_label, scale) -%}
+    case when try_cast({{ good_label }} as double) = {{ scale }}[1] then -1 when {{ good_label }} is not null then 1 end
+{%- endmacro %}

@@ -56,9 +56,5 @@ select
     {{ task }},
     good_label,
     if(scale is null, coalesce(good_label, first_label), 'score') as outcome,
-    case
-        when good_label is null then null
-        when scale is not null and good_label::double = scale[1] then -1
-        else 1
-    end as direction
+    {{ direction_of('good_label', 'scale') }} as direction
 from chosen

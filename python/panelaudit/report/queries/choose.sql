@@ -49,8 +49,7 @@ group by collection, task_class, collections.collected_at;
 create or replace temp table shown_tasks as
 select
     wanted_tasks.*,
-    -- This is 1 where a higher figure is better, -1 where a lower one is, and 0 where that is not known.
-    case when good_label is null then 0 when try_cast(good_label as double) = scale[1] then -1 else 1 end as direction
+    coalesce({{ direction_of('good_label', 'scale') }}, 0) as direction
 from wanted_tasks
 left join task_summary using (collection, task_class)
 where task_place <= $max_tasks;
